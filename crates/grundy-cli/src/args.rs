@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use grundy::Budget;
-use grundy_core::words::as_override;
+use grundy_core::units;
 
 use crate::failure::Failure;
-use crate::units;
 
 /// An exact solver for impartial games: who wins, by which move, and why.
 #[derive(Debug, Parser)]
@@ -356,8 +355,8 @@ pub struct Limits {
 
 impl Limits {
     /// The same, with this much time unless --time is given.
-    pub fn or_seconds(&self, seconds: u64) -> Self {
-        Self { time: self.time.or(Some(Duration::from_secs(seconds))), ..self.clone() }
+    pub fn or_time(&self, time: Duration) -> Self {
+        Self { time: self.time.or(Some(time)), ..self.clone() }
     }
 
     pub fn budget(&self) -> Budget {
@@ -367,40 +366,9 @@ impl Limits {
     }
 }
 
-/// The words that follow any overrides.
-pub fn after_overrides(words: &[String]) -> &[String] {
-    &words[words.iter().map_while(|word| as_override(word)).count()..]
-}
-
-/// The words of a position or of ranges, as the one text that the library reads.
-pub fn joined(words: &[String]) -> String {
-    let (mut text, mut last, mut follows_game) = (Vec::new(), "", false);
-    for word in after_overrides(words) {
-        // The shell has taken the quotes off an empty str, and off a later game and its overrides.
-        let constant = as_override(word).filter(|_| follows_game);
-        let is_game = last == "+" && !word.starts_with(|c: char| "+[({'\" ".contains(c));
-        text.push(match constant {
-            Some((name, value)) => format!("{name}={}", as_one_word(value)),
-            None if word.is_empty() => "''".into(),
-            None if is_game || word.starts_with('@') => as_one_word(word.trim()),
-            None => word.trim().into(),
-        });
-        (last, follows_game) = (word, is_game || constant.is_some());
-    }
-    text.join(" ")
-}
-
-/// Puts text that has blanks in quotes.
-fn as_one_word(text: &str) -> String {
-    match ['"', '\''].into_iter().find(|&quote| !text.contains(quote)) {
-        Some(quote) if text.contains(char::is_whitespace) => format!("{quote}{text}{quote}"),
-        _ => text.into(),
-    }
-}
-
 /// Reads the command line, and whether it asks for JSON, which matters even if it is faulty.
-pub fn parse() -> (Result<Cli, Failure>, bool) {
-    let words: Vec<OsString> = std::env::args_os().map(shield_negative).collect();
+pub fn parse(words: impl IntoIterator<Item = OsString>) -> (Result<Cli, Failure>, bool) {
+    let words: Vec<OsString> = words.into_iter().map(shield_negative).collect();
     let flags: Vec<_> = words.iter().take_while(|word| *word != "--").collect();
     let json = flags.iter().any(|word| *word == "--json" || *word == "--format=json")
         || flags.windows(2).any(|pair| pair[0] == "--format" && pair[1] == "json");

@@ -5,11 +5,12 @@ use std::io;
 use grundy::{BigUint, Count, CountOptions};
 use grundy_core::wording::grouped;
 
-use crate::args::{CountArgs, joined};
+use crate::args::CountArgs;
 use crate::asking::ask;
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::watcher::{Answers, Watcher};
+use crate::words::joined;
 
 pub fn run(args: &CountArgs, out: &mut Output) -> Result<(), Failure> {
     let (watcher, budget) = Watcher::start(&args.limits, Answers::AtTheEnd, args.game.json);

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 
-use grundy::Judge;
+use grundy::internal::Judge;
 
 use crate::args::JudgeArgs;
 use crate::failure::Failure;

@@ -1,41 +1,56 @@
 //! The verbs `law` and `check`.
 
 use std::io::{self, Write};
+use std::path::Path;
 
+use grundy::internal::{LAW_TIME, check_certificate_path, save_certificate};
 use grundy::{CheckOptions, Clues, Datum, Language, Law, LawOptions, Status, Survey};
 use grundy_core::wording::{counted, grouped};
 use grundy_core::words::sum_is_for_solve;
 
-use crate::args::{CheckArgs, Emit, LawArgs, after_overrides};
+use crate::args::{CheckArgs, Emit, GameArgs, LawArgs};
 use crate::asking::ask;
 use crate::failure::Failure;
 use crate::output::Output;
-use crate::verify;
 use crate::watcher::{Answers, Watcher};
+use crate::words::after_overrides;
 
 const LABEL: usize = 7;
 
-fn refuse_sum() -> Failure {
-    let error = sum_is_for_solve();
-    Failure::input(error.to_string(), error.help().unwrap_or_default())
+fn check_destination(path: Option<&Path>, game: &GameArgs) -> Result<(), Failure> {
+    let check = |path| check_certificate_path(path, &game.game, game.checkpoint.as_deref());
+    Ok(path.map_or(Ok(()), check)?)
+}
+
+/// Writes a certificate if one was asked for, or says why not.
+fn save(path: Option<&Path>, certificate: Option<&str>) -> Result<(), Failure> {
+    match (path, certificate) {
+        (Some(path), Some(text)) => save_certificate(path, text)?,
+        (Some(_), None) => {
+            let _ =
+                writeln!(io::stderr(), "note: nothing is proved, so no certificate was written");
+        }
+        (None, _) => {}
+    }
+    Ok(())
 }
 
 pub fn law(args: &LawArgs, out: &mut Output) -> Result<(), Failure> {
     if args.constants.iter().any(|word| word == "+") {
-        return Err(refuse_sum());
+        return Err(sum_is_for_solve().into());
     }
     if let Some(word) = after_overrides(&args.constants).first() {
         let help = "`law` takes no position; only NAME=value may follow the game";
         return Err(Failure::input(format!("unexpected `{}`", word.trim()), help));
     }
-    verify::check_destination(args.certificate.as_deref(), &args.game)?;
+    check_destination(args.certificate.as_deref(), &args.game)?;
     let (watcher, budget) =
-        Watcher::start(&args.limits.or_seconds(10), Answers::AtTheEnd, args.game.json);
+        Watcher::start(&args.limits.or_time(LAW_TIME), Answers::AtTheEnd, args.game.json);
     let (law, kept) = ask(&args.game, &args.constants, (&watcher, &budget), |solver| {
         Ok(solver.law(LawOptions::new().values(args.values), &budget)?)
     })?;
     drop(watcher);
-    let saved = verify::save(args.certificate.as_deref(), law.certificate()).and(kept);
+    let saved = save(args.certificate.as_deref(), law.certificate()).and(kept);
     let language = args.emit.filter(|_| law.status != Status::None).map(|emit| match emit {
         Emit::Python => Language::Python,
         Emit::Cpp => Language::Cpp,
@@ -169,21 +184,21 @@ pub fn check(args: &CheckArgs, out: &mut Output) -> Result<(), Failure> {
         args.words.split_last().map_or(("", &[][..]), |(last, rest)| (last.as_str(), rest));
     // Later in the words, a `+` is more likely part of a formula without quotes.
     if after_overrides(constants).first().is_some_and(|word| word == "+") {
-        return Err(refuse_sum());
+        return Err(sum_is_for_solve().into());
     }
     if !after_overrides(constants).is_empty() {
         let help = "put the whole formula in quotes, as in 'n % 4 == 0'";
         return Err(Failure::input("the formula is more than one word", help));
     }
-    verify::check_destination(args.certificate.as_deref(), &args.game)?;
+    check_destination(args.certificate.as_deref(), &args.game)?;
     let (watcher, budget) =
-        Watcher::start(&args.limits.or_seconds(10), Answers::AtTheEnd, args.game.json);
+        Watcher::start(&args.limits.or_time(LAW_TIME), Answers::AtTheEnd, args.game.json);
     let options = CheckOptions::new().values(args.values);
     let (check, kept) = ask(&args.game, constants, (&watcher, &budget), |solver| {
         Ok(solver.check(formula, options, &budget)?)
     })?;
     drop(watcher);
-    let saved = verify::save(args.certificate.as_deref(), check.certificate()).and(kept);
+    let saved = save(args.certificate.as_deref(), check.certificate()).and(kept);
     match check.status {
         _ if args.game.json => out.json(&check)?,
         Status::Refuted => {

@@ -3,13 +3,15 @@
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::mem::ManuallyDrop;
 
-use grundy::{Budget, ErrorKind, Outcome, Play, Turn};
+use grundy::internal::{Play, Turn};
+use grundy::{Budget, ErrorKind, Outcome};
 
-use crate::args::{PlayArgs, joined};
+use crate::args::PlayArgs;
 use crate::asking::open;
 use crate::failure::{Failure, Problem};
 use crate::output::Output;
 use crate::watcher::{Answers, Watcher};
+use crate::words::joined;
 
 /// The most moves that are listed, and how many are shown as examples where there are more.
 const MOST_LISTED: usize = 60;
@@ -37,7 +39,7 @@ pub fn run(args: &PlayArgs, out: &mut Output) -> Result<(), Failure> {
     let mut solver = ManuallyDrop::new(thinking(args, |budget| {
         open(&args.game, args.misere, &args.position, budget)
     })?);
-    let play = thinking(args, |budget| solver.play(&joined(&args.position), budget))?;
+    let play = thinking(args, |budget| Play::new(&mut solver, &joined(&args.position), budget))?;
     writeln!(out, "Type a move's number, the move itself, or hint, undo or quit.")?;
     Session { args, play, history: Vec::new(), out }.run()
 }

@@ -6,11 +6,12 @@ use std::io::{self, Read, Write};
 use grundy::{Budget, Explanation, Outcome, Solution, SolveOptions, Solver};
 use grundy_core::wording::counted;
 
-use crate::args::{SolveArgs, after_overrides, joined};
+use crate::args::SolveArgs;
 use crate::asking::ask;
 use crate::failure::{Failure, Problem};
 use crate::output::Output;
 use crate::watcher::{Answers, Watcher};
+use crate::words::{after_overrides, joined};
 
 /// The width of the labels under a verdict.
 const LABEL: usize = 5;
@@ -116,7 +117,7 @@ fn in_full(solution: &Solution, args: &SolveArgs, out: &mut Output) -> io::Resul
         out.field("ends", LABEL, format!("after {} of best play", counted(distance, "move")))?;
     }
     out.field("why", LABEL, &solution.why)?;
-    if let Some(picture) = &solution.picture {
+    if let Some(picture) = grundy::internal::picture(solution) {
         writeln!(out)?;
         picture.lines().try_for_each(|row| writeln!(out, "  {row}"))?;
     }
@@ -137,7 +138,7 @@ fn explain(explanation: &Explanation, outcome: Outcome, out: &mut Output) -> io:
         Outcome::Draw => "Why some moves lose",
     })?;
     for refutation in &explanation.refutations {
-        out.field("if", LABEL, &refutation.mistake.text)?;
+        out.field("if", LABEL, &refutation.r#move.text)?;
         let reply = refutation.reply.as_ref().map(|reply| reply.text.as_str());
         match (reply, refutation.outcome) {
             (Some(reply), Outcome::Draw) => out.field("then", LABEL, format!("{reply} (a draw)")),

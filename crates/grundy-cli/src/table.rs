@@ -1,25 +1,26 @@
-//! The verb `table`, in each of its formats.
+//! The verb `table`.
 
-use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use grundy::{Budget, Datum, Outcome, Row, Solver, TableOptions};
+use grundy::{Budget, Outcome, Solver, TableOptions};
 use grundy_plot::{Collector, Grid, MOST_CELLS};
 
-use crate::args::{Format, TableArgs, after_overrides, joined};
+use crate::args::{Format, TableArgs};
 use crate::asking::ask;
 use crate::failure::Failure;
+use crate::grid;
 use crate::output::Output;
-use crate::picture;
+use crate::rows::{Table, not_a_sequence};
 use crate::watcher::{Answers, Watcher};
+use crate::words::{after_overrides, joined};
 
 pub fn run(args: &TableArgs, out: &mut Output) -> Result<(), Failure> {
     let format = choose_format(args)?;
-    args.plot.as_deref().map(picture::is_png).transpose()?;
-    let is_drawn = args.plot.is_some() || format == Format::Grid;
-    if picture::sides(&joined(&args.ranges)).is_some_and(|sides| {
+    args.plot.as_deref().map(grundy_plot::is_png).transpose()?;
+    let is_drawn = is_drawn(args, format);
+    if grid::sides(&joined(&args.ranges)).is_some_and(|sides| {
         is_drawn && sides.into_iter().fold(1, usize::saturating_mul) > MOST_CELLS
     }) {
         return Err(grundy_plot::too_many(MOST_CELLS).into());
@@ -36,6 +37,10 @@ pub fn run(args: &TableArgs, out: &mut Output) -> Result<(), Failure> {
     saved
 }
 
+fn is_drawn(args: &TableArgs, format: Format) -> bool {
+    args.plot.is_some() || format == Format::Grid
+}
+
 /// Writes the rows, and gives them too if they are to be drawn.
 fn write(
     solver: &mut Solver,
@@ -46,17 +51,15 @@ fn write(
     let ranges = joined(&args.ranges);
     let mut names: Vec<String> =
         solver.columns(&ranges, budget)?.into_iter().map(Into::into).collect();
+    let mut drawn = is_drawn(args, format).then(|| Collector::new(&names, MOST_CELLS));
     names.extend(["outcome", "value"][..1 + usize::from(args.values)].iter().map(|&n| n.into()));
-    let is_drawn = args.plot.is_some() || format == Format::Grid;
-    let mut drawn = is_drawn
-        .then(|| Collector::new(&names[..names.len() - 1 - usize::from(args.values)], MOST_CELLS));
     // With a picture, the rows are written only if a format is named.
     let has_rows =
         format != Format::Grid && (args.plot.is_none() || args.format.is_some() || args.game.json);
     let mut table = Table::new(args, format, names, out);
     let options = TableOptions::new()
         .values(args.values)
-        .losing(args.losing && !is_drawn)
+        .losing(args.losing && drawn.is_none())
         .trust_law(args.trust_law);
     let (mut written, mut is_noted) = (Ok(()), false);
     let made = solver.table(&ranges, options, budget, |row| {
@@ -66,7 +69,9 @@ fn write(
                 "note: these rows come from a law that is checked and not proved"
             );
         }
-        written = drawn.as_mut().map_or(Ok(()), |drawn| drawn.add(row).map_err(Failure::from));
+        written = drawn.as_mut().map_or(Ok(()), |drawn| {
+            drawn.add(row.position, row.outcome, row.value).map_err(Failure::from)
+        });
         if written.is_ok() && has_rows && (!args.losing || row.outcome == Outcome::Loss) {
             written = table.row(row);
         }
@@ -95,9 +100,9 @@ fn draw(grid: &Grid, args: &TableArgs, format: Format, out: &mut Output) -> Resu
             overrides.iter().cloned().chain(args.game.misere.then(|| "in misère play".into())),
         );
         title.extend(args.trust_law.then(|| "(may be from a law that is not proved)".into()));
-        picture::save(grid, path, &title.join(" "), args.values)?;
+        grid.save(path, &title.join(" "), args.values)?;
     }
-    if format == Format::Grid { picture::write_grid(grid, args.values, out) } else { Ok(()) }
+    if format == Format::Grid { grid::write_grid(grid, args.values, out) } else { Ok(()) }
 }
 
 fn choose_format(args: &TableArgs) -> Result<Format, Failure> {
@@ -107,7 +112,7 @@ fn choose_format(args: &TableArgs) -> Result<Format, Failure> {
         (None, false)
             if !args.losing
                 && args.plot.is_none()
-                && picture::suits_a_grid(&joined(&args.ranges), args.values) =>
+                && grid::suits_a_grid(&joined(&args.ranges), args.values) =>
         {
             Ok(Format::Grid)
         }
@@ -125,119 +130,5 @@ fn choose_format(args: &TableArgs) -> Result<Format, Failure> {
             Err(not_a_sequence())
         }
         (Some(format), _) => Ok(format),
-    }
-}
-
-fn not_a_sequence() -> Failure {
-    Failure::input(
-        "a b-file lists one sequence, so only the last argument may vary, and it must be a number",
-        "give the other arguments one value each, or use --format csv",
-    )
-}
-
-/// Writes rows as they come. The header waits for the first, so that bad input prints nothing.
-struct Table<'a> {
-    args: &'a TableArgs,
-    format: Format,
-    names: Vec<String>,
-    out: &'a mut Output,
-    rows: u64,
-    /// For text: each column is as wide as its widest cell so far.
-    widths: Vec<usize>,
-    /// For letters: the arguments that the current line has in common.
-    line: Vec<Datum>,
-    cell: String,
-}
-
-impl<'a> Table<'a> {
-    fn new(args: &'a TableArgs, format: Format, names: Vec<String>, out: &'a mut Output) -> Self {
-        let typed = |column: usize| {
-            after_overrides(&args.ranges).get(column).map_or(0, |range| range.len().min(20))
-        };
-        let widths = names.iter().enumerate().map(|(i, name)| name.len().max(typed(i))).collect();
-        Self { args, format, names, out, rows: 0, widths, line: Vec::new(), cell: String::new() }
-    }
-
-    fn header(&mut self) -> io::Result<()> {
-        if matches!(self.format, Format::Text | Format::Csv) {
-            for (column, name) in self.names.clone().iter().enumerate() {
-                self.cell(column, name)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn row(&mut self, row: Row<'_>) -> Result<(), Failure> {
-        if self.rows == 0 {
-            self.header()?;
-        }
-        self.rows += 1;
-        match self.format {
-            Format::Json => self.out.json(&row)?,
-            Format::Text | Format::Csv | Format::Grid => self.cells(row)?,
-            Format::Bfile => self.term(row)?,
-            Format::Wl => self.letter(row)?,
-        }
-        Ok(())
-    }
-
-    fn cells(&mut self, row: Row<'_>) -> io::Result<()> {
-        for (column, argument) in row.position.iter().enumerate() {
-            self.cell(column, argument)?;
-        }
-        let column = row.position.len();
-        self.cell(column, row.outcome)?;
-        match row.value {
-            Some(value) => self.cell(column + 1, Datum::from(value.clone())),
-            None if !self.args.values => Ok(()),
-            None => self.cell(column + 1, if self.format == Format::Text { "-" } else { "" }),
-        }
-    }
-
-    fn cell(&mut self, column: usize, content: impl std::fmt::Display) -> io::Result<()> {
-        self.cell.clear();
-        let _ = write!(self.cell, "{content}");
-        let (cell, out) = (&self.cell, &mut *self.out);
-        if self.format == Format::Text {
-            let (length, width) = (cell.chars().count(), &mut self.widths[column]);
-            *width = length.max(*width);
-            let padding = *width - length + if column > 0 { 2 } else { 0 };
-            (0..padding).try_for_each(|_| out.write_all(b" "))?;
-        } else if column > 0 {
-            out.write_all(b",")?;
-        }
-        if self.format == Format::Csv && cell.contains([',', '"']) {
-            write!(out, "\"{}\"", cell.replace('"', "\"\""))?;
-        } else {
-            out.write_all(cell.as_bytes())?;
-        }
-        if column + 1 == self.names.len() { out.write_all(b"\n") } else { Ok(()) }
-    }
-
-    fn term(&mut self, row: Row<'_>) -> Result<(), Failure> {
-        let Some(index @ Datum::Int(_)) = row.position.last() else { return Err(not_a_sequence()) };
-        Ok(match row.value {
-            _ if self.args.losing => writeln!(self.out, "{} {index}", self.rows),
-            Some(value) => writeln!(self.out, "{index} {}", Datum::from(value.clone())),
-            None if self.args.values => {
-                let cause = format!("position {index} has no Grundy value under these rules");
-                return Err(Failure::input(cause, "leave out --values"));
-            }
-            None => writeln!(self.out, "{index} {}", u8::from(row.outcome == Outcome::Win)),
-        }?)
-    }
-
-    /// The last argument runs along a line, and a change in any other starts a new one.
-    fn letter(&mut self, row: Row<'_>) -> io::Result<()> {
-        let shared = row.position.split_last().map_or(&[][..], |(_, shared)| shared);
-        if shared != self.line {
-            self.out.write_all(if self.rows > 1 { b"\n" } else { b"" })?;
-            self.line = shared.to_vec();
-        }
-        self.out.write_all(match row.outcome {
-            Outcome::Win => b"W",
-            Outcome::Loss => b"L",
-            Outcome::Draw => b"D",
-        })
     }
 }

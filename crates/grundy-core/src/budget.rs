@@ -37,6 +37,8 @@ impl std::fmt::Display for Progress {
 #[derive(Clone, Debug)]
 pub struct Budget {
     deadline: Option<(Instant, Duration)>,
+    /// When it counts as cancelled.
+    interrupt: Option<Instant>,
     /// The count of steps at which a portion ends.
     most_steps: u64,
     threads: usize,
@@ -58,6 +60,7 @@ impl Budget {
     pub fn new(memory: usize) -> Self {
         Self {
             deadline: None,
+            interrupt: None,
             most_steps: u64::MAX,
             threads: 1,
             reads_files: true,
@@ -71,6 +74,14 @@ impl Budget {
     #[must_use]
     pub fn with_time(mut self, time: Duration) -> Self {
         self.deadline = Instant::now().checked_add(time).map(|deadline| (deadline, time));
+        self
+    }
+
+    /// Counts as cancelled once `time` has passed from now. Unlike a limit on time, this does not
+    /// change how work shares out its effort, so what finishes first gives its usual answer.
+    #[must_use]
+    pub fn interrupted_after(mut self, time: Duration) -> Self {
+        self.interrupt = Instant::now().checked_add(time);
         self
     }
 
@@ -106,6 +117,13 @@ impl Budget {
     #[must_use]
     pub fn with_memory(mut self, memory: usize) -> Self {
         self.account = Arc::new(Account::new(memory));
+        self
+    }
+
+    /// Draws on the memory account of `other`.
+    #[must_use]
+    pub fn with_memory_of(mut self, other: &Self) -> Self {
+        self.account = Arc::clone(&other.account);
         self
     }
 
@@ -146,6 +164,17 @@ impl Budget {
         self.account.free()
     }
 
+    /// The bytes that reservations hold.
+    pub fn used_memory(&self) -> usize {
+        self.account.used()
+    }
+
+    /// Whether the work is cancelled.
+    pub fn is_interrupted(&self) -> bool {
+        self.signals.cancelled.load(Ordering::Relaxed)
+            || self.interrupt.is_some_and(|moment| Instant::now() >= moment)
+    }
+
     /// Makes every later [`check`](Self::check) fail.
     pub fn cancel(&self) {
         self.signals.cancelled.store(true, Ordering::Relaxed);
@@ -153,7 +182,7 @@ impl Budget {
 
     /// Fails once the time is up or the work is cancelled. It reads the clock, about 25 ns.
     pub fn check(&self) -> Result<()> {
-        if self.signals.cancelled.load(Ordering::Relaxed) {
+        if self.is_interrupted() {
             return Err(Error::new(ErrorKind::Interrupted, format!("interrupted{}", self.after())));
         }
         match self.deadline {
@@ -264,6 +293,14 @@ mod tests {
     fn a_need_that_rounds_to_the_limit_is_not_quoted() {
         let error = Budget::new(1 << 20).out_of_memory((1 << 20) + 1);
         assert_eq!(error.to_string(), "the memory budget of 1 MiB ran out");
+    }
+
+    #[test]
+    fn a_timed_interrupt_is_no_limit_on_time_and_spares_the_original() {
+        let budget = Budget::new(0);
+        let hasty = budget.clone().interrupted_after(Duration::ZERO);
+        assert_eq!(hasty.check().unwrap_err().kind(), ErrorKind::Interrupted);
+        assert_eq!((hasty.time_left(), budget.check()), (None, Ok(())));
     }
 
     #[test]

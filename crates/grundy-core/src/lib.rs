@@ -15,6 +15,7 @@ mod range;
 mod signature;
 mod source;
 pub mod term;
+pub mod units;
 pub mod wording;
 pub mod words;
 

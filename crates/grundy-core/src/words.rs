@@ -2,9 +2,6 @@
 
 use crate::Error;
 
-/// How a checkpoint starts, so that nothing else is written over one.
-pub const CHECKPOINT_MAGIC: &[u8] = b"grundy-checkpoint\n";
-
 /// Reads `NAME=value`.
 pub fn as_override(word: &str) -> Option<(&str, &str)> {
     let is_name = |name: &str| {

@@ -1,6 +1,6 @@
 //! Colours that differ in lightness as well as hue, so that colour-blind readers can tell them apart.
 
-use grundy::Outcome;
+use grundy_core::Outcome;
 
 /// Red, green and blue.
 pub type Colour = [u8; 3];

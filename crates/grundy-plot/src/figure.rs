@@ -1,6 +1,6 @@
 //! Lays a grid out as a picture, with a title, axes and a legend.
 
-use grundy::Outcome;
+use grundy_core::Outcome;
 use grundy_core::wording::grouped;
 use num_traits::ToPrimitive;
 

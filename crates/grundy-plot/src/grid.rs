@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use grundy::{BigInt, Datum, Outcome, Row};
 use grundy_core::wording::{abridged, grouped};
-use grundy_core::{Error, Result};
+use grundy_core::{Datum, Error, Outcome, Result};
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 /// The most positions in a picture.
@@ -111,22 +111,25 @@ impl Collector {
     }
 
     /// Adds a row.
-    pub fn add(&mut self, row: Row<'_>) -> Result<()> {
+    pub fn add(
+        &mut self,
+        position: &[Datum],
+        outcome: Outcome,
+        value: Option<&BigUint>,
+    ) -> Result<()> {
         if self.cells.len() == self.most {
             return Err(too_many(self.most));
         }
         let width = self.axes.len();
-        for (place, (axis, argument)) in self.axes.iter_mut().zip(row.position).enumerate() {
+        for (place, (axis, argument)) in self.axes.iter_mut().zip(position).enumerate() {
             if let Some(first) = argument.as_int().filter(|_| self.cells.is_empty()) {
                 axis.steps = Steps::From(first.clone());
             }
             let step = axis.step(argument, self.steps.iter_mut().skip(place).step_by(width));
             self.steps.push(step);
         }
-        self.cells.push(Cell {
-            outcome: row.outcome,
-            value: row.value.and_then(ToPrimitive::to_f64).unwrap_or(f64::NAN),
-        });
+        self.cells
+            .push(Cell { outcome, value: value.and_then(ToPrimitive::to_f64).unwrap_or(f64::NAN) });
         Ok(())
     }
 

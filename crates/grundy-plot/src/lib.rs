@@ -5,12 +5,14 @@
 
 mod colours;
 mod figure;
+mod file;
 mod grid;
 mod pixels;
 mod scene;
 mod svg;
 
 pub use colours::{Colour, outcome_colour, value_colour};
+pub use file::is_png;
 pub use grid::{Axis, Cell, Collector, Grid, MOST_CELLS, too_many};
 
 impl Grid {

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use grundy::internal::{Play, position_of, small_ranges};
 use grundy::{Budget, CheckOptions, Datum, ErrorKind, LawOptions, Outcome, Solver, TableOptions};
 use grundy_plot::{Collector, Grid};
 use serde::Deserialize;
@@ -59,7 +60,7 @@ pub(crate) fn map(question: MapQuestion, budget: &Budget) -> Answer {
     let ranges = question
         .ranges
         .filter(|ranges| !ranges.trim().is_empty())
-        .unwrap_or_else(|| solver.small_ranges());
+        .unwrap_or_else(|| small_ranges(&mut solver));
     let names: Vec<String> = solver.columns(&ranges, budget)?.into_iter().map(Into::into).collect();
     let (mut rows, mut added, mut count) = (Collector::new(&names, MOST_MAPPED), Ok(()), 0);
     let mut bytes = 0;
@@ -77,7 +78,7 @@ pub(crate) fn map(question: MapQuestion, budget: &Budget) -> Answer {
                     "the positions are too large for a map",
                     "use `grundy table`",
                 )),
-                false => rows.add(row).map_err(Problem::from),
+                false => rows.add(row.position, row.outcome, row.value).map_err(Problem::from),
             };
             if added.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         },
@@ -117,7 +118,7 @@ fn described(grid: &Grid, solver: &mut Solver) -> Value {
         "wrap": (axes.len() == 1).then(|| grid.wrap()),
         "outcomes": String::from_iter(grid.cells.iter().map(letter)),
         "values": values,
-        "positions": Vec::from_iter((0..grid.cells.len()).map(|cell| solver.position_of(&grid.position(cell)))),
+        "positions": Vec::from_iter((0..grid.cells.len()).map(|cell| position_of(solver, &grid.position(cell)))),
     })
 }
 
@@ -148,7 +149,7 @@ pub(crate) fn check(question: CheckQuestion, budget: &Budget) -> Answer {
         solver.check(&question.formula, CheckOptions::new().values(question.values), budget)?;
     let mut answer = json!(check);
     answer["position"] =
-        check.counterexample.map(|arguments| solver.position_of(&arguments)).into();
+        check.counterexample.map(|arguments| position_of(&mut solver, &arguments)).into();
     Ok(answer)
 }
 
@@ -167,7 +168,7 @@ pub(crate) struct PlayQuestion {
 
 pub(crate) fn play(question: PlayQuestion, budget: &Budget) -> Answer {
     let mut solver = question.game.open(budget)?;
-    let mut play = solver.play(&question.position, budget)?;
+    let mut play = Play::new(&mut solver, &question.position, budget)?;
     let start = play.turn(0, budget)?.outcome;
     let mut played = question
         .moves

@@ -26,7 +26,7 @@ pub struct Solution {
     pub distance: Option<u64>,
     /// A small board as lines of text for people, with `o` where the first of `moves` is made.
     #[serde(skip)]
-    pub picture: Option<String>,
+    pub(crate) picture: Option<String>,
     /// Why other moves fail, if asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Explanation>,
@@ -84,8 +84,7 @@ pub struct Explanation {
 #[non_exhaustive]
 pub struct Refutation {
     /// The bad move.
-    #[serde(rename = "move")]
-    pub mistake: Move,
+    pub r#move: Move,
     /// What it comes to for the player who makes it.
     pub outcome: Outcome,
     /// The other player's best reply, or `None` where the move itself ends the game.

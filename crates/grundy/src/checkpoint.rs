@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use grundy_core::wording::abridged;
-use grundy_core::words::CHECKPOINT_MAGIC as MAGIC;
 use grundy_core::{Budget, Error, Result};
 use grundy_search::{Checkpoint, Resumable};
 
+const MAGIC: &[u8] = b"grundy-checkpoint\n";
 const VERSION: u32 = 1;
 /// The bytes before the subject, and those of the checksum.
 const HEAD: u64 = MAGIC.len() as u64 + 8;
@@ -57,6 +57,14 @@ pub(crate) fn attach(work: &mut dyn Resumable, path: &Path, budget: &Budget) -> 
     let (mut saved, file) = read().map_err(|error: Error| error.at(&name))?;
     let is_resumed = work.resume(saved.as_mut().map(|saved| saved as _), Box::new(file), budget)?;
     if is_resumed { Ok(()) } else { Err(damaged("it does not hold this game's work").at(name)) }
+}
+
+/// Whether there is a checkpoint at this path, so that nothing else is written over it.
+pub(crate) fn is_at(path: &Path) -> bool {
+    let mut start = [0; MAGIC.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == MAGIC
 }
 
 fn open(path: &Path) -> Result<Option<File>> {

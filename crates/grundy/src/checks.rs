@@ -33,8 +33,7 @@ pub struct Check {
     /// Whether there is a counterexample, and none has a smaller sum of numbers and lengths.
     pub smallest: bool,
     /// A move from the counterexample that shows the formula to be wrong, if one move can.
-    #[serde(rename = "move")]
-    pub witness: Option<Move>,
+    pub r#move: Option<Move>,
     /// How many positions were checked.
     pub checked: u64,
     /// What is wrong at the counterexample, the proof, or which positions were checked.
@@ -57,7 +56,7 @@ impl Check {
             status,
             counterexample: None,
             smallest: false,
-            witness: None,
+            r#move: None,
             checked,
             why,
             unproved: None,
@@ -82,7 +81,7 @@ impl Check {
         Self {
             counterexample: Some(at),
             smallest: true,
-            witness,
+            r#move: witness,
             ..Self::new(Status::Refuted, checked, why)
         }
     }
@@ -154,6 +153,9 @@ fn by_proof(
     checked: u64,
     budget: &Budget,
 ) -> Result<std::result::Result<Check, String>> {
+    if let Some(obstacle) = opened.obstacle {
+        return Ok(Err(obstacle.into()));
+    }
     let proved = |opened: &Opened, formula: &Formula, grounds: Grounds<'_>| {
         let check = Check::new(Status::Proved, checked, grounds.why());
         Check {

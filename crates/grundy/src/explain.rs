@@ -52,7 +52,7 @@ fn refutations(
         let reply = reply.map(|reply| Move::shown(reply, game, budget)).transpose()?;
         let mistake = Move::shown(candidate, game, budget)?;
         held.grow(mistake.bytes() + reply.as_ref().map_or(0, Move::bytes), budget)?;
-        found.push(Refutation { mistake, outcome, reply });
+        found.push(Refutation { r#move: mistake, outcome, reply });
     }
     Ok((found, true))
 }

@@ -15,7 +15,8 @@ use crate::solver::until_break;
 ///
 /// ```
 /// use std::ops::ControlFlow;
-/// use grundy::{Budget, Judge};
+/// use grundy::Budget;
+/// use grundy::internal::Judge;
 ///
 /// let mut output = String::new();
 /// let input = "3\n2 1 3\n2\n1 1\n0\n".as_bytes();

@@ -20,7 +20,7 @@ use crate::rule_game::RuleGame;
 use crate::survey::Survey;
 
 /// How long `law` and `check` work if the budget sets no time.
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
+pub const LAW_TIME: Duration = Duration::from_secs(10);
 
 /// How sure an answer about a law is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -152,7 +152,7 @@ pub(crate) fn timed(budget: &Budget) -> Budget {
     budget.clear_progress();
     match budget.time_left() {
         Some(_) => budget.clone(),
-        None => budget.clone().with_time(DEFAULT_TIME),
+        None => budget.clone().with_time(LAW_TIME),
     }
 }
 
@@ -257,7 +257,7 @@ pub(crate) fn law(opened: &mut Opened, values: bool, budget: &Budget) -> Result<
         period: periodicity.map(|known| known.period.into()),
         preperiod: periodicity.map(|known| known.preperiod.into()),
         saltus: periodicity.map(|known| known.saltus),
-        unproved,
+        unproved: unproved.or(opened.obstacle.map(Into::into)),
         automaton: bare
             .map(|theory| Automaton::of(theory.automaton(values).unwrap_or(&theory.proof().law))),
         clues,

@@ -41,6 +41,7 @@
 
 mod answers;
 mod budget;
+mod builder;
 mod catalogue;
 mod certificate;
 mod checkpoint;
@@ -49,6 +50,8 @@ mod count;
 mod error;
 mod explain;
 mod input;
+#[doc(hidden)]
+pub mod internal;
 mod judge;
 mod laws;
 mod machine;
@@ -67,17 +70,16 @@ mod trust;
 
 pub use answers::{Count, Explanation, Move, Refutation, Row, Solution};
 pub use budget::Budget;
+pub use builder::SolverBuilder;
 pub use catalogue::{GameInfo, games};
 pub use certificate::{Automaton, Verification, verify};
 pub use checks::Check;
 pub use error::Error;
 pub use grundy_core::{Convention, Datum, ErrorKind, Game, Nimber, Outcome, Progress};
 pub use grundy_laws::Language;
-pub use judge::Judge;
 pub use laws::{Clues, Law, Status};
 pub use num_bigint::{BigInt, BigUint};
 pub use options::{CheckOptions, CountOptions, LawOptions, SolveOptions, TableOptions};
-pub use play::{Play, Played, Turn};
 pub use search::Search;
-pub use solver::{Solver, SolverBuilder};
+pub use solver::Solver;
 pub use survey::{RareValues, Survey};

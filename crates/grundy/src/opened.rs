@@ -6,7 +6,7 @@ use grundy_core::{Budget, Convention, Datum, Error, Result, Source};
 use grundy_rules::{Formula, Reading, RuleFile, Rules, with_stack};
 use grundy_search::GameSolver;
 
-use crate::rule_game::RuleGame;
+use crate::rule_game::{Callbacks, Caller, Outline, RuleGame};
 use crate::{catalogue, input};
 
 pub(crate) struct Opened {
@@ -17,6 +17,8 @@ pub(crate) struct Opened {
     pub(crate) convention: Convention,
     pub(crate) recipe: Option<Recipe>,
     pub(crate) name: String,
+    /// What keeps every law of it from a proof, if that is known beforehand.
+    pub(crate) obstacle: Option<&'static str>,
 }
 
 /// What a rule file's game is made of.
@@ -30,7 +32,28 @@ pub(crate) struct Recipe {
 impl Opened {
     pub(crate) fn built_in(name: &str, convention: Convention, budget: &Budget) -> Result<Self> {
         let game = catalogue::open(name, convention, budget)?;
-        Ok(Self { game, file: RuleFile::empty(), convention, name: name.into(), recipe: None })
+        Ok(Self {
+            game,
+            file: RuleFile::empty(),
+            convention,
+            name: name.into(),
+            recipe: None,
+            obstacle: None,
+        })
+    }
+
+    pub(crate) fn callbacks(callbacks: Arc<dyn Callbacks>, name: &str, outline: Outline) -> Self {
+        let features = outline.features;
+        Self {
+            game: Box::new(RuleGame::run_by(Caller::new(callbacks, features), outline)),
+            file: RuleFile::empty(),
+            convention: features.convention,
+            recipe: None,
+            name: name.into(),
+            obstacle: Some(
+                "the function runs as a callback, and only compiled rules can be proved",
+            ),
+        }
     }
 
     pub(crate) fn rule_file(
@@ -58,6 +81,7 @@ impl Opened {
                 file,
                 convention,
                 name,
+                obstacle: None,
             })
         })
     }

@@ -71,7 +71,7 @@ impl Proofs {
             let mut vars =
                 logic.iter().flat_map(|logic| &logic.moves).flat_map(|each| each.when.free_vars());
             self.has_loops = vars.any(|var| var >= FIRST_COUNTER);
-            self.is_readable = Some(logic.is_some());
+            self.is_readable = Some(logic.is_some()).filter(|_| !budget.is_interrupted());
         }
         !self.is_ruled_out(values)
     }
@@ -134,6 +134,7 @@ impl Proofs {
             let began = Instant::now();
             *attempt = match laws::prove(opened, None, values, &budget.portion(u64::MAX, time))? {
                 Ok(theory) => Attempt::Proved(Box::new(theory)),
+                Err(_) if budget.is_interrupted() => Attempt::Untried,
                 Err(_) if time < PROVING_TIME && began.elapsed() > time / 2 => {
                     Attempt::CutShort(time)
                 }

@@ -4,8 +4,7 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use grundy_core::{Convention, Datum, ErrorKind};
-use grundy_rules::MOST_BYTES;
+use grundy_core::{Datum, ErrorKind};
 use grundy_search::{GameSolver, Position, TableQuery};
 
 use crate::count::count;
@@ -16,101 +15,30 @@ use crate::solve::solve;
 use crate::sum::{self, Guests};
 use crate::trust::Trust;
 use crate::{
-    Budget, Check, CheckOptions, Count, CountOptions, Error, Law, LawOptions, Play, Row, Solution,
-    SolveOptions, TableOptions, catalogue, checkpoint, checks, laws,
+    Budget, Check, CheckOptions, Count, CountOptions, Error, Law, LawOptions, Row, Solution,
+    SolveOptions, SolverBuilder, TableOptions, checkpoint, checks, laws,
 };
 
 /// A game that is ready for questions. It keeps what it works out for the next one.
 ///
 /// Positions and ranges are written as on the command line.
 pub struct Solver {
-    opened: Opened,
+    pub(crate) opened: Opened,
     proofs: Proofs,
     trust: Trust,
     guests: Guests,
 }
 
-/// Opens a [`Solver`] with more than a name.
-///
-/// ```
-/// use grundy::{Budget, Outcome, SolveOptions, Solver};
-///
-/// let mut solver = Solver::builder("stone-game").misere(true).build()?;
-/// let solution = solver.solve("1 1 1", SolveOptions::new(), &Budget::new())?;
-/// assert_eq!(solution.outcome, Outcome::Loss);
-/// # Ok::<(), grundy::Error>(())
-/// ```
-#[derive(Clone, Debug)]
-pub struct SolverBuilder {
-    game: String,
-    convention: Convention,
-    budget: Option<Budget>,
-    rules: Option<String>,
-    constants: Vec<(String, String)>,
-}
-
-impl SolverBuilder {
-    /// Plays so that a player with no move wins.
-    #[must_use]
-    pub fn misere(mut self, on: bool) -> Self {
-        self.convention = if on { Convention::Misere } else { Convention::Normal };
-        self
-    }
-
-    /// Takes this text as the rule file. The game's name then only labels it in messages.
-    #[must_use]
-    pub fn rules(mut self, text: &str) -> Self {
-        self.rules = Some(text.into());
-        self
-    }
-
-    /// Overrides a constant of a rule file, with a value written as on the command line.
-    #[must_use]
-    pub fn constant(mut self, name: &str, value: &str) -> Self {
-        self.constants.push((name.into(), value.into()));
-        self
-    }
-
-    /// Limits the work of opening the game, such as reading its file.
-    #[must_use]
-    pub fn budget(mut self, budget: &Budget) -> Self {
-        self.budget = Some(budget.clone());
-        self
-    }
-
-    /// Opens the game.
-    pub fn build(self) -> Result<Solver, Error> {
-        self.open()
-            .map(|opened| Solver {
-                opened,
-                proofs: Proofs::default(),
-                trust: Trust::default(),
-                guests: Guests::default(),
-            })
-            .map_err(Error)
-    }
-
-    pub(crate) fn open(self) -> grundy_core::Result<Opened> {
-        let (name, budget) = (&self.game, self.budget.unwrap_or_default().0);
-        let source = match (self.rules, self.constants.first()) {
-            (Some(text), _) => input::read_text(name, text.as_bytes(), MOST_BYTES, &budget)?,
-            _ if catalogue::is_path(name, &budget) => input::read_file(name, MOST_BYTES, &budget)?,
-            (_, None) => return Opened::built_in(name, self.convention, &budget),
-            (_, Some((constant, _))) => {
-                catalogue::open(name, self.convention, &budget)?;
-                return Err(grundy_core::Error::input(format!(
-                    "a built-in game has no constant `{constant}`"
-                ))
-                .with_help(
-                    "`NAME=value` is for rule files; `grundy games NAME` prints one to start from",
-                ));
-            }
-        };
-        Opened::rule_file(source, &self.constants, self.convention, &budget)
-    }
-}
-
 impl Solver {
+    pub(crate) fn of(opened: Opened) -> Self {
+        Self {
+            opened,
+            proofs: Proofs::default(),
+            trust: Trust::default(),
+            guests: Guests::default(),
+        }
+    }
+
     /// Opens a built-in game such as `subtraction:1,4`, or the rule file at a path.
     pub fn new(game: &str) -> Result<Self, Error> {
         Self::builder(game).build()
@@ -118,13 +46,7 @@ impl Solver {
 
     /// Starts to open a game with further settings.
     pub fn builder(game: &str) -> SolverBuilder {
-        SolverBuilder {
-            game: game.into(),
-            convention: Convention::Normal,
-            budget: None,
-            rules: None,
-            constants: Vec::new(),
-        }
+        SolverBuilder::new(game)
     }
 
     /// Takes up the work that this file holds, if it exists, and from now on saves to it at
@@ -146,13 +68,7 @@ impl Solver {
         self.opened.game.resumable().map_or(Ok(()), |work| work.save()).map_err(Error)
     }
 
-    /// The names of the game's arguments. A table takes one range for each.
-    pub fn parameters(&self) -> impl Iterator<Item = &str> {
-        self.opened.game.signature().parameters.iter().map(|parameter| parameter.name.as_str())
-    }
-
-    /// The names of the arguments in a table of `ranges`: the game's
-    /// [`parameters`](Self::parameters), and an optional last one if it has a range.
+    /// The names of the arguments in a table of `ranges`, one for each item of [`Row::position`].
     pub fn columns(&mut self, ranges: &str, budget: &Budget) -> Result<Vec<&str>, Error> {
         let given =
             input::ranges(ranges, &mut *self.opened.game, &budget.0).map_err(Error)?.items.len();
@@ -164,20 +80,6 @@ impl Solver {
             .iter()
             .map(|each| each.name.as_str())
             .collect())
-    }
-
-    /// Ranges whose table shows the game at a glance. Later versions may choose others.
-    pub fn small_ranges(&mut self) -> String {
-        match self.opened.game.notation() {
-            Some(notation) => notation.small_ranges().into(),
-            None => input::small_ranges(self.opened.game.signature()),
-        }
-    }
-
-    /// The arguments of a table's row, as [`solve`](Self::solve) and [`play`](Self::play) take them.
-    pub fn position_of(&mut self, arguments: &[Datum]) -> String {
-        let separator = self.opened.game.notation().map_or(" ", |notation| notation.separator());
-        arguments.iter().map(Datum::to_string).collect::<Vec<_>>().join(separator)
     }
 
     /// Finds who wins a position, and a winning move.
@@ -216,11 +118,6 @@ impl Solver {
                 sum::solve((opened, proofs), guests, (position, others), options, budget)
             }
         }
-    }
-
-    /// Starts a game from a position, which may be a sum of games.
-    pub fn play(&mut self, position: &str, budget: &Budget) -> Result<Play<'_>, Error> {
-        Play::new(self, position, budget).map_err(Error)
     }
 
     /// Does some work on the game, or the sum of games, that a typed position is in.

@@ -12,13 +12,14 @@ use crate::{Budget, Error, Move, Solver, sum};
 /// A list of moves is cut once it has this size.
 const MOST_BYTES: usize = 8 << 20;
 
-/// A game in progress, from [`Solver::play`].
+/// A game in progress.
 ///
 /// ```
+/// use grundy::internal::Play;
 /// use grundy::{Budget, Outcome, Solver};
 ///
 /// let (mut solver, budget) = (Solver::new("nim")?, Budget::new());
-/// let mut play = solver.play("3 5", &budget)?;
+/// let mut play = Play::new(&mut solver, "3 5", &budget)?;
 /// assert_eq!(play.make("take 1 from heap 1", &budget)?.outcome, Outcome::Loss);
 /// let reply = play.best(&budget)?.unwrap();
 /// assert_eq!(reply.text, "take 3 from heap 2, leaving 2");
@@ -71,8 +72,14 @@ pub struct Played {
 }
 
 impl<'a> Play<'a> {
-    pub(crate) fn new(solver: &'a mut Solver, start: &str, budget: &Budget) -> Result<Self> {
-        let position = solver.with_game(start, &budget.0, &mut |_, first| Ok(first))?;
+    /// Starts a game from a position, which may be a sum of games.
+    pub fn new(
+        solver: &'a mut Solver,
+        start: &str,
+        budget: &Budget,
+    ) -> std::result::Result<Self, Error> {
+        let position =
+            solver.with_game(start, &budget.0, &mut |_, first| Ok(first)).map_err(Error)?;
         Ok(Self {
             solver,
             start: start.into(),

@@ -1,43 +1,41 @@
-//! A rule file as a game that every verb can ask about.
+//! A game of the user's own, as one that every verb can ask about.
 //!
-//! A position is the list of the parameters of `moves`, or a sum of such lists.
+//! A `Runner` runs its rules: a `compiled` rule file, or `callbacks` into Python. A position is one
+//! part, or a sum of parts.
 
+mod callbacks;
+mod compiled;
 mod moves;
+mod runner;
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
-use grundy_core::wording::abridged;
 use grundy_core::{
-    Budget, Datum, Error, Outcome, Range, Result, Signature, Ticker, box_size, for_each_in_box,
+    Budget, Datum, Error, Outcome, Parameter, Range, Result, Signature, Ticker, box_size,
+    for_each_in_box,
 };
-use grundy_rules::{Evaluator, Machine, Rules, with_stack};
+use grundy_rules::with_stack;
 use grundy_search::{
     GameSolver, Label, Method, Move, Moves, PackedSearch, Position, Row, RowSink, TableQuery,
     Verdict, Want, Wanted, packed_moves, packed_parts,
 };
 use num_bigint::BigUint;
 
-pub(crate) use self::moves::describe;
+pub use self::callbacks::Callbacks;
+pub(crate) use self::callbacks::Caller;
+pub(crate) use self::compiled::{Compiled, describe};
+pub use self::runner::Outline;
+use self::runner::{Runner, Words};
 use crate::input;
 
 /// A budget that runs out this many moves deep may mean a game with no end.
 const SUSPICIOUS_DEPTH: usize = 10_000;
 
-pub(crate) struct RuleGame {
-    rules: Arc<Rules>,
+pub(crate) struct RuleGame<R = Compiled> {
+    outline: Outline,
     signature: Signature,
-    search: PackedSearch<Machine>,
-    is_of_parts: bool,
-    /// Room for `begin`.
-    words: [Vec<i64>; 2],
-}
-
-fn too_large(values: &[Datum]) -> Error {
-    let shown: Vec<String> = values.iter().map(abridged).collect();
-    Error::input(format!("the position {} overflows 64 bits", abridged(shown.join(" "))))
-        .with_help("search works on 64-bit integers; ask about a smaller position")
-        .past_limit()
+    search: PackedSearch<R>,
+    words: Words,
 }
 
 /// The parts of a position.
@@ -48,34 +46,26 @@ pub(crate) fn parts_of(position: &Position) -> &[Datum] {
     }
 }
 
-impl RuleGame {
-    /// The game whose arguments are its positions, whatever `start`, `valid` and `samples` say.
-    pub(crate) fn of_parts(rules: Arc<Rules>, budget: &Budget) -> Result<Self> {
-        let mut game = Self { is_of_parts: true, ..Self::new(rules, budget)? };
-        game.signature.parameters = game.rules.position().to_vec();
-        Ok(game)
-    }
-
-    pub(crate) fn new(rules: Arc<Rules>, budget: &Budget) -> Result<Self> {
+impl<R: Runner> RuleGame<R> {
+    pub(crate) fn run_by(runner: R, outline: Outline) -> Self {
         let example: Vec<_> =
-            rules.arguments().iter().map(|each| input::example_of(&each.kind)).collect();
-        let word: String = rules
-            .alphabet()
+            outline.arguments.iter().map(|each| input::example_of(&each.kind)).collect();
+        let word: String = outline
+            .alphabet
             .iter()
             .filter(|c| c.is_ascii_graphic() && !"'\"[](),".contains(**c))
             .take(3)
             .collect();
         let word = if word.is_empty() { "abc".into() } else { word };
         let signature = Signature {
-            parameters: rules.arguments().to_vec(),
+            parameters: outline.arguments.clone(),
             optional: None,
             repeats: false,
             example: example.join(" ").replace("abc", &word),
-            alphabet: rules.alphabet().to_vec(),
+            alphabet: outline.alphabet.clone(),
             has_notation: false,
         };
-        let search = PackedSearch::new(Machine::new(rules.clone(), budget)?);
-        Ok(Self { rules, signature, search, is_of_parts: false, words: Default::default() })
+        Self { outline, signature, search: PackedSearch::new(runner), words: Words::default() }
     }
 
     /// The result of the position that `arguments` start, unless `valid` refuses them.
@@ -83,11 +73,11 @@ impl RuleGame {
     fn result_of(
         &mut self,
         arguments: &[Datum],
-        words: &mut [Vec<i64>; 2],
+        words: &mut Words,
         want: Want,
         budget: &Budget,
     ) -> Result<Option<(Outcome, Option<u32>)>> {
-        let is_valid = self.begin(arguments, words, budget)?;
+        let is_valid = self.search.game().begin(arguments, words, budget)?;
         let Some(start) = packed_moves(&words[1]).next().filter(|_| is_valid) else {
             return Ok(None);
         };
@@ -99,66 +89,19 @@ impl RuleGame {
         }))
     }
 
-    /// The parts of a position as words.
-    fn pack(&self, parts: &[Datum]) -> Result<Vec<i64>> {
-        let mut words = Vec::new();
-        for fields in parts.iter().filter_map(Datum::as_list) {
-            let start = words.len();
-            words.push(0);
-            Rules::pack(self.rules.position(), fields, &mut words)
-                .ok_or_else(|| too_large(fields))?;
-            words[start] = (words.len() - start - 1) as i64;
-        }
-        Ok(words)
-    }
-
     /// The parts of a position as words, or the verdict of a game that is over.
     fn in_play(
         &mut self,
         position: &Position,
         budget: &Budget,
     ) -> Result<std::result::Result<Vec<i64>, Outcome>> {
-        let words = self.pack(parts_of(position))?;
+        let words = self.search.game().pack(parts_of(position))?;
         for part in packed_parts(&words) {
             if let Some(verdict) = self.search.game().verdict(part, budget)? {
                 return Ok(Err(verdict));
             }
         }
         Ok(Ok(words))
-    }
-
-    /// Replaces `words` by the move to the position that `arguments` start, unless `valid` refuses
-    /// them. Arguments too large for native code go to the evaluator, since `start` may shrink them.
-    fn begin(
-        &mut self,
-        arguments: &[Datum],
-        words: &mut [Vec<i64>; 2],
-        budget: &Budget,
-    ) -> Result<bool> {
-        let [given, started] = words;
-        given.clear();
-        if self.is_of_parts {
-            Rules::pack(self.rules.position(), arguments, given)
-                .ok_or_else(|| too_large(arguments))?;
-            let ending =
-                grundy_search::PackedMove::ending(self.search.game().verdict(given, budget)?);
-            started.clear();
-            started.extend([&[given.len() as i64], &given[..], &[ending]].into_iter().flatten());
-            return Ok(true);
-        }
-        if Rules::pack(self.rules.arguments(), arguments, given).is_some() {
-            let machine = self.search.game();
-            return Ok(machine.is_valid(given, budget)?
-                && machine.start(given, started, budget).map(|()| true)?);
-        }
-        let mut evaluator = Evaluator::new(&self.rules, budget)?;
-        if !evaluator.is_valid(arguments)? {
-            return Ok(false);
-        }
-        let start = evaluator.start(arguments)?;
-        *started = self.pack(&start.parts)?;
-        started.push(grundy_search::PackedMove::ending(start.verdict));
-        Ok(true)
     }
 
     /// The outcome and perhaps the value, and whether play can cycle.
@@ -171,7 +114,7 @@ impl RuleGame {
         let search = &mut self.search;
         let value = match want {
             Want::Outcome => None,
-            Want::CheapValue if self.rules.features().has_sums => {
+            Want::CheapValue if self.outline.features.has_sums => {
                 search.value_with_outcome(parts, budget)?
             }
             Want::CheapValue => search.cheap_value(parts, budget)?,
@@ -198,52 +141,24 @@ impl RuleGame {
         let (depth, from, to) =
             self.search.last_step().filter(|&(depth, ..)| depth >= SUSPICIOUS_DEPTH)?;
         let (from, to) = (from.to_vec(), to.to_vec());
-        let moment = Budget::new(1 << 20).with_time(std::time::Duration::from_millis(100));
-        let mut found = None;
-        let visit = |option: grundy_search::PackedMove<'_>, origin: &dyn Fn() -> _| {
-            found = packed_parts(option.parts).any(|part| part == to).then(origin);
-            Ok(if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        };
-        self.search.game().trace_moves(&from, &moment, visit).ok()?;
-        Some(self.rules.too_long(error, depth, &from, found?))
-    }
-
-    /// Has the engine take a grid at once, where the box of arguments is a box of positions.
-    fn expect(
-        &mut self,
-        low: &[Datum],
-        high: &[Datum],
-        values: bool,
-        budget: &Budget,
-    ) -> Result<()> {
-        let (mut corners, rules) = ([Vec::new(), Vec::new()], &self.rules);
-        let mut packed = [low, high]
-            .into_iter()
-            .zip(&mut corners)
-            .map(|(at, words)| Rules::pack(rules.arguments(), at, words));
-        if rules.starts_at_arguments()
-            && rules.features().dimensions.is_some()
-            && packed.all(|done| done.is_some())
-        {
-            self.search.expect(&corners[0], &corners[1], values, budget)?;
-        }
-        Ok(())
+        self.search.game().blame(error, depth, &from, &to)
     }
 }
 
-impl GameSolver for RuleGame {
+impl<R: Runner> GameSolver for RuleGame<R> {
     fn signature(&self) -> &Signature {
         &self.signature
     }
 
     fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Position> {
         let mut words = Default::default();
-        if !with_stack(|| self.begin(arguments, &mut words, budget))? {
-            return Err(self.rules.invalid(arguments));
+        if !with_stack(|| self.search.game().begin(arguments, &mut words, budget))? {
+            return Err(self.search.game().invalid(arguments));
         }
         let parts = packed_moves(&words[1]).flat_map(|start| packed_parts(start.parts));
-        let mut parts: Vec<Datum> = parts.map(|part| self.rules.unpack(part)).collect();
-        Ok(Position(if parts.len() == 1 && !self.rules.starts_with_sum() {
+        let spelling = self.search.game().spelling();
+        let mut parts: Vec<Datum> = parts.map(|part| spelling.unpack(part)).collect();
+        Ok(Position(if parts.len() == 1 && !self.outline.starts_with_sum {
             parts.remove(0)
         } else {
             Datum::Sum(parts)
@@ -261,9 +176,7 @@ impl GameSolver for RuleGame {
                     (outcome, value @ Some(_), _) if parts_of(position).len() > 1 => {
                         (outcome, value, "the xor of the values of the parts, each found by search")
                     }
-                    (outcome, value, _) => {
-                        (outcome, value, "a search of the moves in the rule file")
-                    }
+                    (outcome, value, _) => (outcome, value, R::SEARCH),
                 },
             };
             Ok(Verdict {
@@ -322,15 +235,7 @@ impl GameSolver for RuleGame {
     }
 
     fn is_listed(&mut self, arguments: &[Datum], budget: &Budget) -> Result<bool> {
-        if self.is_of_parts {
-            return Ok(true);
-        }
-        let given = &mut self.words[0];
-        given.clear();
-        with_stack(|| match Rules::pack(self.rules.arguments(), arguments, given) {
-            Some(()) => self.search.game().is_valid(given, budget),
-            None => Evaluator::new(&self.rules, budget)?.is_valid(arguments),
-        })
+        with_stack(|| self.search.game().is_valid(arguments, &mut self.words, budget))
     }
 
     fn label(
@@ -346,24 +251,20 @@ impl GameSolver for RuleGame {
         Ok(result?.map(|(outcome, value)| Label { outcome, value: value.map(Into::into) }))
     }
 
-    fn fields(&self) -> &[grundy_core::Parameter] {
-        self.rules.position()
+    fn fields(&self) -> &[Parameter] {
+        &self.outline.position
     }
 
     fn has_values(&self) -> bool {
-        self.rules.features().has_values()
+        self.outline.features.has_values()
     }
 
     fn scale(&self) -> u64 {
-        self.rules.scale()
+        self.outline.scale
     }
 
     fn samples(&mut self, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Datum>>>> {
-        if self.is_of_parts {
-            Ok(None)
-        } else {
-            with_stack(|| self.search.game().samples(most, budget))
-        }
+        with_stack(|| self.search.game().samples(most, budget))
     }
 
     fn sequels(
@@ -372,10 +273,7 @@ impl GameSolver for RuleGame {
         most: usize,
         budget: &Budget,
     ) -> Result<Option<Vec<grundy_search::Sequel>>> {
-        let starts_at_arguments = self.rules.starts_at_arguments() || self.is_of_parts;
-        with_stack(|| {
-            starts_at_arguments.then(|| self.list_sequels(arguments, most, budget)).transpose()
-        })
+        with_stack(|| self.search.game().sequels(arguments, most, budget))
     }
 
     fn find_move(
@@ -386,9 +284,9 @@ impl GameSolver for RuleGame {
         budget: &Budget,
     ) -> Result<Option<Move>> {
         if !self.is_listed(arguments, budget)? {
-            return Err(self.rules.invalid(arguments));
+            return Err(self.search.game().invalid(arguments));
         }
-        with_stack(|| self.first_move_to(arguments, most, loses, budget))
+        with_stack(|| self.search.game().find_move(arguments, most, loses, budget))
     }
 
     fn table(
@@ -405,7 +303,10 @@ impl GameSolver for RuleGame {
         };
         let (low, high): (Vec<_>, Vec<_>) =
             ranges.iter().map(|range| (range.first(), last(range))).unzip();
-        self.expect(&low, &high, query.values, budget)?;
+        let runner = self.search.game();
+        if let Some((low, high)) = runner.corner(&low).zip(runner.corner(&high)) {
+            self.search.expect(&low, &high, query.values, budget)?;
+        }
         let want = if query.values { Want::Value } else { Want::Outcome };
         let (total, mut done, mut words, mut ticker) =
             (box_size(ranges), 0, Default::default(), Ticker::default());

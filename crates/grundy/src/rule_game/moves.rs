@@ -1,20 +1,19 @@
-//! A rule file's moves as people see them: where each leads, its line and its loop variables.
+//! The moves of a user's game as people see them: where each leads, and where in the rules it is made.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
-use grundy_core::{Budget, Datum, Outcome, Reservation, Result};
-use grundy_rules::{Evaluator, Origin, Rules, Successor};
-use grundy_search::{GameSolver, Move, Moves, Position, Sequel, Wanted, packed_parts};
+use grundy_core::{Budget, Datum, Reservation, Result};
+use grundy_search::{Move, Moves, Position, Wanted, packed_parts};
 
+use super::runner::Runner;
 use super::{RuleGame, parts_of};
 
 /// A move before it is worded: the part that it changes, and the parts that it leaves of that.
 struct Change {
     index: usize,
     parts: Vec<i64>,
-    origin: Origin,
+    place: String,
 }
 
 /// Moves that leave the same parts in another order are one move.
@@ -29,7 +28,7 @@ fn bytes_for(words: usize) -> usize {
     512 + 64 * words
 }
 
-impl RuleGame {
+impl<R: Runner> RuleGame<R> {
     pub(super) fn list_moves(
         &mut self,
         position: &Position,
@@ -79,55 +78,6 @@ impl RuleGame {
         )
     }
 
-    /// The first of `most` moves that ends the game with a win, or leads to valid arguments that lose.
-    pub(super) fn first_move_to(
-        &mut self,
-        arguments: &[Datum],
-        most: usize,
-        loses: &mut dyn FnMut(&[Datum]) -> bool,
-        budget: &Budget,
-    ) -> Result<Option<Move>> {
-        let rules = self.rules.clone();
-        let mut evaluator = Evaluator::new(&rules, budget)?;
-        let start = evaluator.start(arguments)?;
-        if most == 0 || !rules.starts_at_arguments() || start.verdict.is_some() {
-            return Ok(None);
-        }
-        let wins = |to: &Successor| match (to.verdict, &to.parts[..]) {
-            (None, [Datum::List(to)]) => self.is_listed(to, budget) == Ok(true) && loses(to),
-            (verdict, _) => verdict == Some(Outcome::Loss),
-        };
-        let from = Position(start.parts[0].clone());
-        let position = from.0.as_list().unwrap_or_default();
-        Ok(evaluator
-            .find_move(position, most, wins)?
-            .map(|(to, origin)| describe(&from, 0, to.parts, &origin)))
-    }
-
-    /// What the first `most` moves from the position with these fields lead to.
-    pub(super) fn list_sequels(
-        &mut self,
-        fields: &[Datum],
-        most: usize,
-        budget: &Budget,
-    ) -> Result<Vec<Sequel>> {
-        let (position, mut sequels) = (Position(Datum::List(fields.into())), Vec::new());
-        for part in packed_parts(&self.in_play(&position, budget)?.unwrap_or_default()) {
-            self.search.game().trace_moves(part, budget, |option, _| {
-                let parts = packed_parts(option.parts).map(|part| self.rules.unpack(part));
-                sequels.push(
-                    option.verdict.map_or_else(|| Sequel::Parts(parts.collect()), Sequel::Over),
-                );
-                Ok(if sequels.len() < most {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                })
-            })?;
-        }
-        Ok(sequels)
-    }
-
     /// The first `most` moves that `keeps` accepts, in the parts that `looks_at` accepts.
     fn trace(
         &mut self,
@@ -144,10 +94,10 @@ impl RuleGame {
             if changes.len() == most {
                 break;
             }
-            self.search.game().trace_moves(part, budget, |option, origin| {
+            self.search.game().trace_moves(part, budget, &mut |option, place| {
                 if keeps(index, option.parts) {
                     held.grow(bytes_for(option.parts.len()), budget)?;
-                    changes.push(Change { index, parts: option.parts.to_vec(), origin: origin() });
+                    changes.push(Change { index, parts: option.parts.to_vec(), place: place() });
                 }
                 Ok(if changes.len() == most {
                     ControlFlow::Break(())
@@ -156,31 +106,22 @@ impl RuleGame {
                 })
             })?;
         }
-        let (rules, position): (Arc<Rules>, _) = (self.rules.clone(), position.clone());
+        let (spelling, position) = (self.search.game().spelling(), position.clone());
         Ok(Box::new(changes.into_iter().map(move |change| {
             let _paid = &held;
-            let parts = packed_parts(&change.parts).map(|part| rules.unpack(part)).collect();
-            describe(&position, change.index, parts, &change.origin)
+            let parts = packed_parts(&change.parts).map(|part| spelling.unpack(part)).collect();
+            describe(&position, change.index, parts, &change.place, &|part| spelling.written(part))
         })))
     }
 }
 
-/// One part as Python would write it: the value of a lone parameter, or a tuple of them.
-fn written(part: &Datum) -> String {
-    match part.as_list().unwrap_or_default() {
-        [only] => only.to_string(),
-        fields => {
-            format!("({})", fields.iter().map(Datum::to_string).collect::<Vec<_>>().join(", "))
-        }
-    }
-}
-
 /// The move that turns the part at `index` into the parts `new`.
-pub(crate) fn describe(
+pub(super) fn describe(
     from: &Position,
     index: usize,
     mut new: Vec<Datum>,
-    origin: &Origin,
+    place: &str,
+    written: &dyn Fn(&Datum) -> String,
 ) -> Move {
     let old = parts_of(from);
     let left = match &new[..] {
@@ -192,14 +133,10 @@ pub(crate) fn describe(
     } else {
         String::new()
     };
-    let variables = if origin.variables.is_empty() {
-        String::new()
-    } else {
-        format!(", {}", origin.variables.join(", "))
-    };
+    let place = if place.is_empty() { String::new() } else { format!(" ({place})") };
     let to = match from.0 {
         Datum::List(_) if new.len() == 1 => new.remove(0),
         _ => Datum::Sum([&old[..index], &new, &old[index + 1..]].concat()),
     };
-    Move { text: format!("{which}to {left} (line {}{variables})", origin.line), to: Position(to) }
+    Move { text: format!("{which}to {left}{place}"), to: Position(to) }
 }

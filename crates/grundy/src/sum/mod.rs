@@ -71,7 +71,7 @@ pub(crate) fn solve(
     if let Some(explanation) = &mut solution.explanation {
         explanation.line.iter_mut().for_each(narrow);
         for refutation in &mut explanation.refutations {
-            narrow(&mut refutation.mistake);
+            narrow(&mut refutation.r#move);
             refutation.reply.iter_mut().for_each(narrow);
         }
     }

@@ -11,13 +11,14 @@ fn amount(text: &str, units: &[(&str, f64)]) -> Option<f64> {
     (number > 0.0).then_some(number * scale)
 }
 
+/// Seconds, or a number with a unit. The error is a way forward.
 pub fn time(text: &str) -> Result<Duration, &'static str> {
     let units = [("", 1.0), ("s", 1.0), ("ms", 1e-3), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
     let seconds = amount(text, &units).ok_or("write a positive time, such as 10, 0.5, 5m or 2h")?;
     Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }
 
-/// Every prefix is a power of 1,024, however it is spelt.
+/// Bytes. Every prefix is a power of 1,024, however it is spelt.
 pub fn size(text: &str) -> Result<usize, &'static str> {
     let text = text.trim().to_lowercase();
     let bare = text.strip_suffix("ib").or(text.strip_suffix('b')).unwrap_or(&text);
@@ -29,6 +30,7 @@ pub fn size(text: &str) -> Result<usize, &'static str> {
     }
 }
 
+/// A count from 1 up.
 pub fn threads(text: &str) -> Result<usize, &'static str> {
     text.trim().parse().ok().filter(|&threads| threads > 0).ok_or("write a whole number from 1 up")
 }

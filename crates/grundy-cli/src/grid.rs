@@ -1,7 +1,6 @@
-//! A table as a picture: a file for `--plot`, or a grid of characters.
+//! A table as a grid of characters.
 
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 
 use anstyle::{Ansi256Color, AnsiColor, Style};
 use grundy::Outcome;
@@ -13,32 +12,6 @@ use crate::output::Output;
 
 /// The most rows that are held back to make a grid unasked.
 const MOST_ROWS: usize = 200;
-
-/// Whether a path is for a PNG file. It refuses, before any work, one that cannot be a picture's.
-pub fn is_png(path: &Path) -> Result<bool, Failure> {
-    let refuse =
-        |cause: &str, help| Err(Failure::input(format!("{}: {cause}", path.display()), help));
-    if path.is_dir()
-        || path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir())
-    {
-        return refuse("a picture cannot be written there", "name a file in a folder that exists");
-    }
-    match path.extension().map(|end| end.to_string_lossy().to_lowercase()).as_deref() {
-        Some("png") => Ok(true),
-        Some("svg") => Ok(false),
-        _ => refuse("the name does not say what kind of picture to make", "end it in .svg or .png"),
-    }
-}
-
-pub fn save(grid: &Grid, path: &Path, game: &str, values: bool) -> Result<(), Failure> {
-    let bytes = if is_png(path)? { grid.png(game, values) } else { grid.svg(game, values).into() };
-    std::fs::write(path, bytes).map_err(|error| {
-        Failure::input(
-            format!("{}: cannot write the picture: {error}", path.display()),
-            "check the path and its permissions",
-        )
-    })
-}
 
 /// How many numbers each of the typed ranges has that has more than one. `None` if any is of another kind.
 pub fn sides(ranges: &str) -> Option<Vec<usize>> {

@@ -7,8 +7,8 @@ use grundy::{BigUint, Budget, Datum, ErrorKind, Move, Outcome, SolveOptions, Sol
 use tempfile::TempDir;
 
 const FILES: [(&str, &str); 4] = [
-    ("kayles.py", include_str!("../../../examples/kayles.py")),
-    ("coins.py", include_str!("../../../examples/coins.py")),
+    ("kayles.py", include_str!("../../../../examples/kayles.py")),
+    ("coins.py", include_str!("../../../../examples/coins.py")),
     (
         "race.py",
         "from grundy import DRAW, LOSS, WIN
@@ -274,7 +274,7 @@ fn compare(kinds: u32, misere: bool, seed: u64) {
         let listed: BTreeSet<Whole> = moves.iter().map(|played| after(&whole, played)).collect();
         assert_eq!(listed, winning, "{text}");
         for refutation in &explanation.refutations {
-            let to = after(&whole, &refutation.mistake);
+            let to = after(&whole, &refutation.r#move);
             assert_eq!(refutation.outcome, plain.outcome(&to).opposite(), "{text}");
             if let Some(reply) = &refutation.reply {
                 assert_eq!(plain.outcome(&after(&to, reply)), refutation.outcome, "{text}");

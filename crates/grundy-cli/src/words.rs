@@ -1,0 +1,34 @@
+//! Puts the words that the shell has cut back together.
+
+use grundy_core::words::as_override;
+
+/// The words that follow any overrides.
+pub fn after_overrides(words: &[String]) -> &[String] {
+    &words[words.iter().map_while(|word| as_override(word)).count()..]
+}
+
+/// The words of a position or of ranges, as the one text that the library reads.
+pub fn joined(words: &[String]) -> String {
+    let (mut text, mut last, mut follows_game) = (Vec::new(), "", false);
+    for word in after_overrides(words) {
+        // The shell has taken the quotes off an empty str, and off a later game and its overrides.
+        let constant = as_override(word).filter(|_| follows_game);
+        let is_game = last == "+" && !word.starts_with(|c: char| "+[({'\" ".contains(c));
+        text.push(match constant {
+            Some((name, value)) => format!("{name}={}", as_one_word(value)),
+            None if word.is_empty() => "''".into(),
+            None if is_game || word.starts_with('@') => as_one_word(word.trim()),
+            None => word.trim().into(),
+        });
+        (last, follows_game) = (word, is_game || constant.is_some());
+    }
+    text.join(" ")
+}
+
+/// Puts text that has blanks in quotes.
+fn as_one_word(text: &str) -> String {
+    match ['"', '\''].into_iter().find(|&quote| !text.contains(quote)) {
+        Some(quote) if text.contains(char::is_whitespace) => format!("{quote}{text}{quote}"),
+        _ => text.into(),
+    }
+}

@@ -1,0 +1,203 @@
+//! The verb `verify`: checks a certificate again from the rules in it.
+
+use std::io::Read;
+
+use grundy_core::wording::abridged;
+use grundy_core::{Budget, Convention, Datum, ErrorKind, Reservation, Result, Source};
+use grundy_laws::{Comparison, Measure, Proof, Theory};
+use grundy_rules::{MOST_BYTES, Reading};
+use serde::Serialize;
+
+use super::{Claim, Evidence, File, Rank, damaged, parse};
+use crate::opened::{Opened, Recipe};
+use crate::{input, theorem};
+
+/// The largest certificate, and what reading it takes for each byte.
+const LARGEST: usize = 64 << 20;
+const WORK_PER_BYTE: usize = 16;
+/// The most measures in a ranking.
+const MOST_MEASURES: usize = 16;
+
+/// Whether a certificate holds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Verification {
+    /// Whether it proves what it claims, of the rules that it holds.
+    pub holds: bool,
+    /// What it proves, or the first flaw.
+    pub reason: String,
+}
+
+/// Checks a certificate again from the rules in it. It learns nothing, and trusts nothing in the file.
+/// Messages call the input `name`. A file that cannot be read as a certificate is an error.
+///
+/// ```
+/// use grundy::{Budget, LawOptions, Solver};
+///
+/// let rules = "def moves(a, b):\n    for k in range(min(a, b)):\n        yield k, max(a, b)\n";
+/// let mut solver = Solver::builder("game.py").rules(rules).build()?;
+/// let law = solver.law(LawOptions::new(), &Budget::new())?;
+/// let certificate = law.certificate().expect("the law is proved");
+/// assert!(grundy::verify(certificate.as_bytes(), "game.json", &Budget::new())?.holds);
+/// # Ok::<(), grundy::Error>(())
+/// ```
+pub fn verify(
+    input: impl Read,
+    name: &str,
+    budget: &crate::Budget,
+) -> std::result::Result<Verification, crate::Error> {
+    let check = || {
+        let budget = &budget.0;
+        let source =
+            input::read_text(name, input, LARGEST, budget).map_err(|error| match error.kind() {
+                // Its help has the limit on the size, or what to do about the path.
+                ErrorKind::Input => match error.help().map(String::from) {
+                    Some(help) => damaged(error).with_help(help),
+                    None => damaged(error),
+                },
+                _ => error,
+            })?;
+        let _held = Reservation::new(source.text().len() * WORK_PER_BYTE, budget)?;
+        let file = parse(source.text()).map_err(|error| error.at(name))?;
+        let flaw = grundy_rules::with_stack(|| flaw_of(&file, budget)).map_err(|error| {
+            if error.kind() == ErrorKind::Input { error.at(name) } else { error }
+        })?;
+        let subject = file.game.as_ref().map_or("these rules".into(), abridged);
+        let play = if file.misere { " in misère play" } else { "" };
+        let reason = match (&flaw, &file.formula, file.claim) {
+            (Some(flaw), ..) => flaw.clone(),
+            (_, Some(formula), Claim::Losing) => {
+                format!("under {subject}{play}, the player to move loses exactly when {formula}")
+            }
+            (_, Some(formula), Claim::Values) => format!("under {subject}, the value is {formula}"),
+            (_, None, Claim::Losing) => {
+                format!("its law gives the losing positions under {subject}{play}")
+            }
+            (_, None, Claim::Values) => format!("its law gives the values under {subject}"),
+        };
+        Ok(Verification { holds: flaw.is_none(), reason })
+    };
+    check().map_err(crate::Error)
+}
+
+fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
+    let convention = if file.misere { Convention::Misere } else { Convention::Normal };
+    let values = file.claim == Claim::Values;
+    let checked = match file {
+        File {
+            game: Some(game),
+            theorem: Some(evidence),
+            rules: None,
+            ranking: None,
+            domain: None,
+            law: None,
+            ..
+        } if file.constants.is_empty() => {
+            if game.contains('@') {
+                return Err(damaged("its `game` names a file"));
+            }
+            Opened::built_in(game, convention, budget).and_then(|opened| {
+                flaw_of_theorem(opened, evidence, values, file.formula.as_deref(), budget)
+            })
+        }
+        File {
+            rules: Some(rules),
+            ranking: Some(ranking),
+            domain: Some(domain),
+            law: Some(law),
+            game: None,
+            theorem: None,
+            ..
+        } => {
+            if rules.len() > MOST_BYTES || ranking.len() > MOST_MEASURES {
+                return Err(damaged("its rules or its ranking are too long"));
+            }
+            let measure = |rank: &Rank| match rank {
+                Rank::Sum { weights, constant } => Measure::Weighted(weights.clone(), *constant),
+                Rank::Largest => Measure::Largest,
+            };
+            let Some((domain, law)) = domain.read("domain", budget)?.zip(law.read("law", budget)?)
+            else {
+                return Ok(Some(
+                    "an automaton gives one number different answers, by its leading zeros".into(),
+                ));
+            };
+            let proof = Proof { domain, law, ranking: ranking.iter().map(measure).collect() };
+            let opened = Opened::rule_file(
+                Source::file("rules", rules.clone()),
+                &file.constants,
+                convention,
+                budget,
+            );
+            opened.and_then(|opened| {
+                flaw_of_proof(&opened, proof, values, file.formula.as_deref(), budget)
+            })
+        }
+        _ => {
+            return Err(damaged(
+                "it needs either `rules`, `ranking`, `domain` and `law`, or `game` and `theorem`",
+            ));
+        }
+    };
+    // What cannot be compiled or decided is not shown to hold.
+    checked.or_else(|error| match error.kind() {
+        ErrorKind::Input => Ok(Some(format!(
+            "it cannot be checked: {}",
+            error.to_string().lines().next().unwrap_or_default()
+        ))),
+        _ => Err(error),
+    })
+}
+
+fn wrong_formula(comparison: Comparison) -> Option<String> {
+    let Comparison::DiffersAt(at) = comparison else { return None };
+    Some(format!(
+        "the formula is wrong at ({})",
+        at.iter().map(|each: &Datum| abridged(each)).collect::<Vec<_>>().join(", ")
+    ))
+}
+
+fn flaw_of_proof(
+    opened: &Opened,
+    proof: Proof,
+    values: bool,
+    formula: Option<&str>,
+    budget: &Budget,
+) -> Result<Option<String>> {
+    let Some(Recipe { rules, .. }) = &opened.recipe else {
+        return Ok(Some("there are no rules".into()));
+    };
+    if values && !proof.is_of_values() {
+        return Ok(Some("it claims the values, and its law has none".into()));
+    }
+    let theory = match Theory::verify(proof, rules, budget)? {
+        Ok(theory) => theory,
+        Err(flaw) => return Ok(Some(flaw)),
+    };
+    let Some(text) = formula else { return Ok(None) };
+    let formula = opened.formula(text, Reading::of(values), budget)?;
+    Ok(wrong_formula(theory.compare(
+        &formula,
+        values,
+        (&opened.file, opened.convention),
+        budget,
+    )?))
+}
+
+fn flaw_of_theorem(
+    mut opened: Opened,
+    evidence: &Evidence,
+    values: bool,
+    formula: Option<&str>,
+    budget: &Budget,
+) -> Result<Option<String>> {
+    let Some(theorem) = opened.game.theorem(values, budget)? else {
+        return Ok(Some("this game has no such theorem".into()));
+    };
+    if Evidence::of(&theorem) != *evidence {
+        return Ok(Some("the period or the preperiod is not the one that the moves give".into()));
+    }
+    let Some(text) = formula else { return Ok(None) };
+    let formula = opened.formula(text, Reading::of(values), budget)?;
+    Ok(wrong_formula(theorem::compare(&mut opened, &theorem, &formula, values, budget)?))
+}

@@ -1,0 +1,73 @@
+//! What the command line, the page and the Python package need beyond the public API.
+//!
+//! Nothing here is part of that API, and all of it changes without notice.
+
+use std::sync::Arc;
+
+use grundy_core::{Datum, Result};
+use grundy_rules::MOST_BYTES;
+pub use grundy_search::{Features, PackedMove};
+
+pub use crate::certificate::saving::{check_certificate_path, save_certificate};
+pub use crate::judge::Judge;
+pub use crate::laws::LAW_TIME;
+use crate::opened::Opened;
+pub use crate::play::{Play, Played, Turn};
+pub use crate::rule_game::{Callbacks, Outline};
+use crate::{Budget, Error, Solution, Solver, catalogue, input};
+
+/// The public face of a budget.
+pub fn public_budget(budget: grundy_core::Budget) -> Budget {
+    Budget(budget)
+}
+
+/// What is behind that face.
+pub fn inner_budget(budget: Budget) -> grundy_core::Budget {
+    budget.0
+}
+
+/// What is behind the public face of an error.
+pub fn inner_error(error: Error) -> grundy_core::Error {
+    error.0
+}
+
+/// A small board as lines of text for people, with `o` where the first of the moves is made.
+pub fn picture(solution: &Solution) -> Option<&str> {
+    solution.picture.as_deref()
+}
+
+/// Ranges whose table shows the game at a glance.
+pub fn small_ranges(solver: &mut Solver) -> String {
+    match solver.opened.game.notation() {
+        Some(notation) => notation.small_ranges().into(),
+        None => input::small_ranges(solver.opened.game.signature()),
+    }
+}
+
+/// The arguments of a table's row, as `solve` and `play` take them.
+pub fn position_of(solver: &mut Solver, arguments: &[Datum]) -> String {
+    let separator = solver.opened.game.notation().map_or(" ", |notation| notation.separator());
+    arguments.iter().map(Datum::to_string).collect::<Vec<_>>().join(separator)
+}
+
+/// Whether text is due as the word at `place` of a position, and so should be in quotes.
+pub fn is_text_due(solver: &Solver, place: usize) -> bool {
+    let signature = solver.opened.game.signature();
+    let parameter = match &signature.parameters[..] {
+        // The items of a lone collection need no brackets.
+        [only] if only.kind != grundy_core::Kind::Str => Some(only),
+        all => all.get(place),
+    };
+    !signature.has_notation && parameter.is_some_and(|each| each.kind.has_text())
+}
+
+/// The text of the rule file that `game` names, or `None` if it names none.
+pub fn rule_text(game: &str, budget: &grundy_core::Budget) -> Result<Option<String>> {
+    let read = || Ok(input::read_file(game, MOST_BYTES, budget)?.text().into());
+    catalogue::is_path(game, budget).then(read).transpose()
+}
+
+/// Opens a game whose rules run outside grundy.
+pub fn open_callbacks(callbacks: Arc<dyn Callbacks>, name: &str, outline: Outline) -> Solver {
+    Solver::of(Opened::callbacks(callbacks, name, outline))
+}

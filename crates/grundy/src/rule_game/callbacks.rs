@@ -1,0 +1,137 @@
+//! Runs rules that stay in another language, which numbers the parts as it meets them.
+//!
+//! A part is one word, its number, and a position shows it as a list of that number.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use grundy_core::{Budget, Datum, Error, Outcome, Reservation, Result};
+use grundy_search::{Features, MoveSink, PackedGame, packed_moves};
+
+use super::runner::{Runner, Spelling, Tracer, Words};
+
+/// The functions of a game. Moves are words, as a [`PackedGame`] lists them, and a move's mark is its
+/// line, or 0.
+pub trait Callbacks: Send + Sync {
+    /// Whether the arguments are a real start.
+    fn is_valid(&self, arguments: &[Datum]) -> Result<bool>;
+
+    /// The error for arguments that are not.
+    fn invalid(&self, arguments: &[Datum]) -> Error;
+
+    /// The move to the position that valid arguments start.
+    fn start(&self, arguments: &[Datum]) -> Result<Vec<i64>>;
+
+    /// What `end` says of a part.
+    fn verdict(&self, part: i64) -> Result<Option<Outcome>>;
+
+    /// Hands over the moves from a part, a few at a time, until `sink` breaks.
+    fn moves(
+        &self,
+        part: i64,
+        sink: &mut dyn FnMut(&[i64]) -> Result<ControlFlow<()>>,
+    ) -> Result<()>;
+
+    /// The first `most` arguments that laws should learn from, if there is a list of them.
+    fn samples(&self, most: usize) -> Result<Option<Vec<Vec<Datum>>>>;
+
+    /// A part, for people.
+    fn written(&self, part: i64) -> String;
+
+    /// The memory that the parts so far take up.
+    fn bytes(&self) -> usize;
+}
+
+struct Numbered(Arc<dyn Callbacks>);
+
+fn number_of(part: &Datum) -> i64 {
+    part.as_list().and_then(|only| only.first()?.as_u64()).unwrap_or_default() as i64
+}
+
+impl Spelling for Numbered {
+    fn unpack(&self, part: &[i64]) -> Datum {
+        part.iter().copied().collect()
+    }
+
+    fn written(&self, part: &Datum) -> String {
+        self.0.written(number_of(part))
+    }
+}
+
+pub(crate) struct Caller {
+    callbacks: Arc<dyn Callbacks>,
+    features: Features,
+    held: Reservation,
+}
+
+impl Caller {
+    pub(crate) fn new(callbacks: Arc<dyn Callbacks>, features: Features) -> Self {
+        Self { callbacks, features, held: Reservation::default() }
+    }
+}
+
+impl PackedGame for Caller {
+    fn features(&self) -> Features {
+        self.features
+    }
+
+    fn moves(&mut self, part: &[i64], budget: &Budget, sink: &mut MoveSink<'_>) -> Result<()> {
+        self.callbacks.moves(part[0], &mut |moves| {
+            budget.check()?;
+            self.held.resize(self.callbacks.bytes(), budget)?;
+            if moves.is_empty() { Ok(ControlFlow::Continue(())) } else { sink(moves) }
+        })
+    }
+}
+
+impl Runner for Caller {
+    const SEARCH: &'static str = "a search of the moves that the function gives";
+
+    fn spelling(&self) -> Arc<dyn Spelling> {
+        Arc::new(Numbered(self.callbacks.clone()))
+    }
+
+    fn pack(&self, parts: &[Datum]) -> Result<Vec<i64>> {
+        Ok(parts.iter().flat_map(|part| [1, number_of(part)]).collect())
+    }
+
+    fn begin(&mut self, arguments: &[Datum], words: &mut Words, budget: &Budget) -> Result<bool> {
+        let is_valid = self.is_valid(arguments, words, budget)?;
+        if is_valid {
+            words[1] = self.callbacks.start(arguments)?;
+        }
+        Ok(is_valid)
+    }
+
+    fn is_valid(&mut self, arguments: &[Datum], _: &mut Words, budget: &Budget) -> Result<bool> {
+        budget.check()?;
+        self.callbacks.is_valid(arguments)
+    }
+
+    fn invalid(&self, arguments: &[Datum]) -> Error {
+        self.callbacks.invalid(arguments)
+    }
+
+    fn verdict(&mut self, part: &[i64], _: &Budget) -> Result<Option<Outcome>> {
+        self.callbacks.verdict(part[0])
+    }
+
+    fn trace_moves(&mut self, part: &[i64], budget: &Budget, visit: &mut Tracer<'_>) -> Result<()> {
+        self.moves(part, budget, &mut |moves| {
+            for option in packed_moves(moves) {
+                let place = || match option.mark {
+                    0 => String::new(),
+                    line => format!("line {line}"),
+                };
+                if visit(option, &place)?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+
+    fn samples(&mut self, most: usize, _: &Budget) -> Result<Option<Vec<Vec<Datum>>>> {
+        self.callbacks.samples(most)
+    }
+}

@@ -1,0 +1,253 @@
+//! Runs a rule file: as native code, and in the evaluator where arguments pass 64 bits.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Duration;
+
+use grundy_core::wording::abridged;
+use grundy_core::{Budget, Datum, Error, Outcome, Result};
+use grundy_rules::{Evaluator, Machine, Origin, Rules, Successor};
+use grundy_search::{
+    Features, GridView, Move, MoveSink, PackedGame, PackedMove, Position, Scan, Sequel,
+    packed_parts,
+};
+
+use super::runner::{Outline, Runner, Spelling, Tracer, Words};
+use super::{RuleGame, moves};
+
+pub(crate) struct Compiled {
+    rules: Arc<Rules>,
+    machine: Machine,
+    /// Whether the arguments are the position, whatever `start`, `valid` and `samples` say.
+    is_of_parts: bool,
+}
+
+impl RuleGame {
+    pub(crate) fn new(rules: Arc<Rules>, budget: &Budget) -> Result<Self> {
+        Self::compiled(rules, false, budget)
+    }
+
+    /// The game whose arguments are its positions.
+    pub(crate) fn of_parts(rules: Arc<Rules>, budget: &Budget) -> Result<Self> {
+        Self::compiled(rules, true, budget)
+    }
+
+    fn compiled(rules: Arc<Rules>, is_of_parts: bool, budget: &Budget) -> Result<Self> {
+        let outline = Outline {
+            features: rules.features(),
+            position: rules.position().into(),
+            arguments: if is_of_parts { rules.position() } else { rules.arguments() }.into(),
+            alphabet: rules.alphabet().into(),
+            scale: rules.scale(),
+            starts_with_sum: rules.starts_with_sum(),
+        };
+        let machine = Machine::new(rules.clone(), budget)?;
+        Ok(Self::run_by(Compiled { rules, machine, is_of_parts }, outline))
+    }
+}
+
+fn too_large(values: &[Datum]) -> Error {
+    let shown: Vec<String> = values.iter().map(abridged).collect();
+    Error::input(format!("the position {} overflows 64 bits", abridged(shown.join(" "))))
+        .with_help("search works on 64-bit integers; ask about a smaller position")
+        .past_limit()
+}
+
+/// The value of a lone parameter, or a tuple of them.
+fn written(part: &Datum) -> String {
+    match part.as_list().unwrap_or_default() {
+        [only] => only.to_string(),
+        fields => {
+            format!("({})", fields.iter().map(Datum::to_string).collect::<Vec<_>>().join(", "))
+        }
+    }
+}
+
+fn place(origin: &Origin) -> String {
+    let line = format!("line {}", origin.line);
+    origin.variables.iter().fold(line, |text, variable| text + ", " + variable)
+}
+
+/// The move in a rule file that turns the part at `index` into the parts `new`.
+pub(crate) fn describe(from: &Position, index: usize, new: Vec<Datum>, origin: &Origin) -> Move {
+    moves::describe(from, index, new, &place(origin), &written)
+}
+
+impl Spelling for Rules {
+    fn unpack(&self, part: &[i64]) -> Datum {
+        Rules::unpack(self, part)
+    }
+
+    fn written(&self, part: &Datum) -> String {
+        written(part)
+    }
+}
+
+impl PackedGame for Compiled {
+    fn features(&self) -> Features {
+        self.machine.features()
+    }
+
+    #[inline]
+    fn moves(&mut self, part: &[i64], budget: &Budget, sink: &mut MoveSink<'_>) -> Result<()> {
+        self.machine.moves(part, budget, sink)
+    }
+
+    #[inline]
+    fn scan(&mut self, part: &[i64], grid: GridView<'_>, budget: &Budget) -> Result<Scan> {
+        self.machine.scan(part, grid, budget)
+    }
+
+    #[inline]
+    fn work(&self) -> u64 {
+        self.machine.work()
+    }
+}
+
+impl Runner for Compiled {
+    const SEARCH: &'static str = "a search of the moves in the rule file";
+
+    fn spelling(&self) -> Arc<dyn Spelling> {
+        self.rules.clone()
+    }
+
+    fn pack(&self, parts: &[Datum]) -> Result<Vec<i64>> {
+        let mut words = Vec::new();
+        for fields in parts.iter().filter_map(Datum::as_list) {
+            let start = words.len();
+            words.push(0);
+            Rules::pack(self.rules.position(), fields, &mut words)
+                .ok_or_else(|| too_large(fields))?;
+            words[start] = (words.len() - start - 1) as i64;
+        }
+        Ok(words)
+    }
+
+    /// Arguments too large for native code go to the evaluator, since `start` may shrink them.
+    fn begin(&mut self, arguments: &[Datum], words: &mut Words, budget: &Budget) -> Result<bool> {
+        let [given, started] = words;
+        given.clear();
+        if self.is_of_parts {
+            Rules::pack(self.rules.position(), arguments, given)
+                .ok_or_else(|| too_large(arguments))?;
+            let ending = PackedMove::ending(self.machine.verdict(given, budget)?);
+            started.clear();
+            started.extend([&[given.len() as i64], &given[..], &[ending]].into_iter().flatten());
+            return Ok(true);
+        }
+        if Rules::pack(self.rules.arguments(), arguments, given).is_some() {
+            return Ok(self.machine.is_valid(given, budget)?
+                && self.machine.start(given, started, budget).map(|()| true)?);
+        }
+        let mut evaluator = Evaluator::new(&self.rules, budget)?;
+        if !evaluator.is_valid(arguments)? {
+            return Ok(false);
+        }
+        let start = evaluator.start(arguments)?;
+        *started = self.pack(&start.parts)?;
+        started.push(PackedMove::ending(start.verdict));
+        Ok(true)
+    }
+
+    fn is_valid(
+        &mut self,
+        arguments: &[Datum],
+        words: &mut Words,
+        budget: &Budget,
+    ) -> Result<bool> {
+        if self.is_of_parts {
+            return Ok(true);
+        }
+        let [given, _] = words;
+        given.clear();
+        match Rules::pack(self.rules.arguments(), arguments, given) {
+            Some(()) => self.machine.is_valid(given, budget),
+            None => Evaluator::new(&self.rules, budget)?.is_valid(arguments),
+        }
+    }
+
+    fn invalid(&self, arguments: &[Datum]) -> Error {
+        self.rules.invalid(arguments)
+    }
+
+    fn verdict(&mut self, part: &[i64], budget: &Budget) -> Result<Option<Outcome>> {
+        self.machine.verdict(part, budget)
+    }
+
+    fn trace_moves(&mut self, part: &[i64], budget: &Budget, visit: &mut Tracer<'_>) -> Result<()> {
+        self.machine.trace_moves(part, budget, |option, origin| visit(option, &|| place(&origin())))
+    }
+
+    fn samples(&mut self, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Datum>>>> {
+        if self.is_of_parts { Ok(None) } else { self.machine.samples(most, budget) }
+    }
+
+    fn corner(&self, arguments: &[Datum]) -> Option<Vec<i64>> {
+        let (rules, mut words) = (&self.rules, Vec::new());
+        rules.features().dimensions.filter(|_| rules.starts_at_arguments())?;
+        Rules::pack(rules.arguments(), arguments, &mut words).map(|()| words)
+    }
+
+    fn blame(&mut self, error: &Error, depth: usize, from: &[i64], to: &[i64]) -> Option<Error> {
+        let moment = Budget::new(1 << 20).with_time(Duration::from_millis(100));
+        let mut found = None;
+        let visit = |option: PackedMove<'_>, origin: &dyn Fn() -> _| {
+            found = packed_parts(option.parts).any(|part| part == to).then(origin);
+            Ok(if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        };
+        self.machine.trace_moves(from, &moment, visit).ok()?;
+        Some(self.rules.too_long(error, depth, from, found?))
+    }
+
+    fn sequels(
+        &mut self,
+        at: &[Datum],
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Sequel>>> {
+        if !self.rules.starts_at_arguments() && !self.is_of_parts {
+            return Ok(None);
+        }
+        let (mut part, mut sequels) = (Vec::new(), Vec::new());
+        Rules::pack(self.rules.position(), at, &mut part).ok_or_else(|| too_large(at))?;
+        if self.machine.verdict(&part, budget)?.is_none() {
+            self.machine.trace_moves(&part, budget, |option, _| {
+                let parts = packed_parts(option.parts).map(|part| self.rules.unpack(part));
+                sequels.push(
+                    option.verdict.map_or_else(|| Sequel::Parts(parts.collect()), Sequel::Over),
+                );
+                Ok(if sequels.len() < most {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                })
+            })?;
+        }
+        Ok(Some(sequels))
+    }
+
+    fn find_move(
+        &mut self,
+        arguments: &[Datum],
+        most: usize,
+        loses: &mut dyn FnMut(&[Datum]) -> bool,
+        budget: &Budget,
+    ) -> Result<Option<Move>> {
+        let (rules, mut words) = (self.rules.clone(), Words::default());
+        let mut evaluator = Evaluator::new(&rules, budget)?;
+        let start = evaluator.start(arguments)?;
+        if most == 0 || !rules.starts_at_arguments() || start.verdict.is_some() {
+            return Ok(None);
+        }
+        let wins = |to: &Successor| match (to.verdict, &to.parts[..]) {
+            (None, [Datum::List(to)]) => {
+                self.is_valid(to, &mut words, budget) == Ok(true) && loses(to)
+            }
+            (verdict, _) => verdict == Some(Outcome::Loss),
+        };
+        let from = Position(start.parts[0].clone());
+        let position = from.0.as_list().unwrap_or_default();
+        let found = evaluator.find_move(position, most, wins)?;
+        Ok(found.map(|(to, origin)| describe(&from, 0, to.parts, &origin)))
+    }
+}

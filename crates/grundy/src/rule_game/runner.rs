@@ -1,0 +1,101 @@
+//! What a game of the user's own needs of whatever runs its rules.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use grundy_core::{Budget, Datum, Error, Outcome, Parameter, Result};
+use grundy_search::{Features, Move, PackedGame, PackedMove, Sequel};
+
+/// Room for some arguments as words, and for the move to the position that they start.
+pub(super) type Words = [Vec<i64>; 2];
+
+/// Takes a move, with a way to ask where in the rules it comes from: `line 9, take = 2`.
+pub(super) type Tracer<'a> =
+    dyn FnMut(PackedMove<'_>, &dyn Fn() -> String) -> Result<ControlFlow<()>> + 'a;
+
+/// What is known of some rules before they run.
+pub struct Outline {
+    /// What decides how the game is solved.
+    pub features: Features,
+    /// The parameters of `moves`, where positions show them.
+    pub position: Vec<Parameter>,
+    /// What a user gives: the parameters of `start`, or else those of `moves`.
+    pub arguments: Vec<Parameter>,
+    /// The characters that a table makes text of.
+    pub alphabet: Vec<char>,
+    /// The largest number in the rules.
+    pub scale: u64,
+    /// Whether a start is a sum even if it has one part.
+    pub starts_with_sum: bool,
+}
+
+/// How parts are shown. A list of moves holds one, and so outlives its question.
+pub(crate) trait Spelling {
+    /// One part as a list.
+    fn unpack(&self, part: &[i64]) -> Datum;
+
+    /// Such a list as Python would write the part.
+    fn written(&self, part: &Datum) -> String;
+}
+
+pub(crate) trait Runner: PackedGame + Send {
+    /// The reason for an answer from a plain search.
+    const SEARCH: &'static str;
+
+    fn spelling(&self) -> Arc<dyn Spelling>;
+
+    /// The words of some parts, each as [`Spelling::unpack`] gives it.
+    fn pack(&self, parts: &[Datum]) -> Result<Vec<i64>>;
+
+    /// Replaces the second of `words` by the move to the position that `arguments` start, unless
+    /// `valid` refuses them.
+    fn begin(&mut self, arguments: &[Datum], words: &mut Words, budget: &Budget) -> Result<bool>;
+
+    fn is_valid(&mut self, arguments: &[Datum], words: &mut Words, budget: &Budget)
+    -> Result<bool>;
+
+    /// The error for arguments that `valid` refuses.
+    fn invalid(&self, arguments: &[Datum]) -> Error;
+
+    /// What `end` says of one part.
+    fn verdict(&mut self, part: &[i64], budget: &Budget) -> Result<Option<Outcome>>;
+
+    fn trace_moves(&mut self, part: &[i64], budget: &Budget, visit: &mut Tracer<'_>) -> Result<()>;
+
+    /// The first `most` arguments that `samples` yields, if there is that function.
+    fn samples(&mut self, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Datum>>>>;
+
+    /// The words of the position that arguments start, where a box of them is a box of positions.
+    fn corner(&self, _arguments: &[Datum]) -> Option<Vec<i64>> {
+        None
+    }
+
+    /// Adds to a budget's error the move from `from` to `to`, which was `depth` moves deep.
+    fn blame(
+        &mut self,
+        _error: &Error,
+        _depth: usize,
+        _from: &[i64],
+        _to: &[i64],
+    ) -> Option<Error> {
+        None
+    }
+
+    /// As [`GameSolver::sequels`](grundy_search::GameSolver::sequels). The arguments may be huge, so it
+    /// is only for rules that a budget can stop in mid-run.
+    fn sequels(&mut self, _: &[Datum], _most: usize, _: &Budget) -> Result<Option<Vec<Sequel>>> {
+        Ok(None)
+    }
+
+    /// As [`GameSolver::find_move`](grundy_search::GameSolver::find_move), from valid arguments, and
+    /// likewise only for such rules.
+    fn find_move(
+        &mut self,
+        _arguments: &[Datum],
+        _most: usize,
+        _loses: &mut dyn FnMut(&[Datum]) -> bool,
+        _budget: &Budget,
+    ) -> Result<Option<Move>> {
+        Ok(None)
+    }
+}

@@ -1,0 +1,10 @@
+//! The library, as a program would use it.
+
+mod built_in_rules;
+mod classic_games;
+mod false_laws;
+mod laws;
+mod progress;
+mod proofs;
+mod proved_answers;
+mod sums;
