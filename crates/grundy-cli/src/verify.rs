@@ -1,8 +1,8 @@
 //! The verb `verify`.
 
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+
+use grundy::internal::open_certificate;
 
 use crate::args::VerifyArgs;
 use crate::failure::Failure;
@@ -13,18 +13,7 @@ pub fn run(args: &VerifyArgs, out: &mut Output) -> Result<(), Failure> {
     let (watcher, budget) = Watcher::start(&args.limits, Answers::AtTheEnd, args.json);
     let (input, name): (Box<dyn Read>, _) = match args.file.as_str() {
         "-" => (Box::new(io::stdin().lock()), "standard input"),
-        path => {
-            let unreadable = |error: io::Error| {
-                Failure::input(
-                    format!("{path}: cannot read the certificate: {error}"),
-                    "check the path and its permissions",
-                )
-            };
-            if Path::new(path).is_dir() {
-                return Err(unreadable(io::ErrorKind::IsADirectory.into()));
-            }
-            (Box::new(File::open(path).map_err(unreadable)?), path)
-        }
+        path => (Box::new(open_certificate(path.as_ref())?), path),
     };
     let verification = grundy::verify(input, name, &budget)?;
     drop(watcher);

@@ -1,6 +1,6 @@
 //! Puts the words that the shell has cut back together.
 
-use grundy_core::words::as_override;
+use grundy_core::words::{as_one_word, as_override};
 
 /// The words that follow any overrides.
 pub fn after_overrides(words: &[String]) -> &[String] {
@@ -23,12 +23,4 @@ pub fn joined(words: &[String]) -> String {
         (last, follows_game) = (word, is_game || constant.is_some());
     }
     text.join(" ")
-}
-
-/// Puts text that has blanks in quotes.
-fn as_one_word(text: &str) -> String {
-    match ['"', '\''].into_iter().find(|&quote| !text.contains(quote)) {
-        Some(quote) if text.contains(char::is_whitespace) => format!("{quote}{text}{quote}"),
-        _ => text.into(),
-    }
 }

@@ -20,9 +20,17 @@ pub fn unquoted(word: &str) -> &str {
         .unwrap_or(word)
 }
 
+/// Puts text that has blanks in quotes.
+pub fn as_one_word(text: &str) -> String {
+    match ['"', '\''].into_iter().find(|&quote| !text.contains(quote)) {
+        Some(quote) if text.contains(char::is_whitespace) => format!("{quote}{text}{quote}"),
+        _ => text.into(),
+    }
+}
+
 /// The error for a `+` in a question that is about one game.
 pub fn sum_is_for_solve() -> Error {
-    Error::input("only `solve` takes a sum of games with `+`").with_help(
+    Error::input("only `solve` and `play` take a sum of games with `+`").with_help(
         "ask about each game alone, with --values: the value of a sum is the xor of theirs; \
         `solve --batch` answers many sums",
     )

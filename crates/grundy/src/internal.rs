@@ -8,7 +8,7 @@ use grundy_core::{Datum, Result};
 use grundy_rules::MOST_BYTES;
 pub use grundy_search::{Features, PackedMove};
 
-pub use crate::certificate::saving::{check_certificate_path, save_certificate};
+pub use crate::certificate::disk::{check_certificate_path, open_certificate, save_certificate};
 pub use crate::judge::Judge;
 pub use crate::laws::LAW_TIME;
 use crate::opened::Opened;

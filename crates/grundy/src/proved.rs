@@ -67,11 +67,15 @@ impl Proofs {
     pub(crate) fn might_exist(&mut self, opened: &Opened, values: bool, budget: &Budget) -> bool {
         if self.is_readable.is_none() {
             let moment = budget.portion(u64::MAX, Duration::from_millis(200));
-            let logic = opened.recipe.as_ref().and_then(|recipe| recipe.rules.logic(&moment).ok());
+            let logic = match opened.recipe.as_ref().map(|recipe| recipe.rules.logic(&moment)) {
+                // The question was stopped, which says nothing of the rules.
+                Some(Err(_)) if budget.check().is_err() => return false,
+                logic => logic.and_then(Result::ok),
+            };
             let mut vars =
                 logic.iter().flat_map(|logic| &logic.moves).flat_map(|each| each.when.free_vars());
             self.has_loops = vars.any(|var| var >= FIRST_COUNTER);
-            self.is_readable = Some(logic.is_some()).filter(|_| !budget.is_interrupted());
+            self.is_readable = Some(logic.is_some());
         }
         !self.is_ruled_out(values)
     }

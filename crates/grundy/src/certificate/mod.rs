@@ -1,7 +1,7 @@
 //! Proofs as files: their format, which `docs/proofs.md` describes. `verify` checks one again from
-//! the rules, and `saving` puts one on the disk.
+//! the rules, and `disk` opens and saves one.
 
-pub(crate) mod saving;
+pub(crate) mod disk;
 mod verify;
 
 use grundy_automata::{Dfa, Numeration};

@@ -1,10 +1,21 @@
-//! Puts a certificate on the disk, and loses no other file to it.
+//! Certificates on the disk. No other file is lost to one.
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
 use grundy_core::{Error, Result};
+
+/// Opens a certificate to read it.
+pub fn open_certificate(path: &Path) -> Result<fs::File> {
+    let file =
+        if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { fs::File::open(path) };
+    file.map_err(|error| {
+        Error::input(format!("cannot read the certificate: {error}"))
+            .at(path.display())
+            .with_help("check the path and its permissions")
+    })
+}
 
 /// Refuses, before any work, a path that is in no folder, or whose file must not be lost.
 pub fn check_certificate_path(path: &Path, game: &str, checkpoint: Option<&Path>) -> Result<()> {

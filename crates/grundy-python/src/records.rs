@@ -1,0 +1,154 @@
+//! A table's rows as one block of bytes, which NumPy reads in place, and their picture.
+//!
+//! A record is a word for each argument, the outcome as four characters of UTF-32, and a word for the
+//! value if values were asked for. A word is a little-endian `i64`. Below [`LEAST`] it stands for the
+//! item of a list that is so far above `i64::MIN`. A value of -1 is none.
+
+use std::path::PathBuf;
+
+use grundy::{BigUint, Datum, Outcome, Row};
+use grundy_core::{Budget, Reservation, Result};
+use grundy_plot::{Collector, Grid, MOST_CELLS};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict};
+
+use crate::data::{from_python, list};
+use crate::failure::Answer;
+
+const LEAST: i64 = -(1 << 62);
+const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
+
+pub struct Records {
+    columns: Vec<String>,
+    values: bool,
+    bytes: Vec<u8>,
+    /// What no word holds, and for each column and then the values, whether it has any such.
+    objects: Vec<Datum>,
+    has_objects: Vec<bool>,
+    from_checked_law: bool,
+    held: Reservation,
+}
+
+fn characters(outcome: Outcome) -> [u8; 16] {
+    let mut bytes = [0; 16];
+    outcome.as_str().bytes().enumerate().for_each(|(i, letter)| bytes[4 * i] = letter);
+    bytes
+}
+
+fn width(columns: usize, values: bool) -> usize {
+    8 * (columns + 2 + usize::from(values))
+}
+
+impl Records {
+    pub fn new(columns: Vec<String>, values: bool) -> Self {
+        Self {
+            has_objects: vec![false; columns.len() + 1],
+            columns,
+            values,
+            bytes: Vec::new(),
+            objects: Vec::new(),
+            from_checked_law: false,
+            held: Reservation::default(),
+        }
+    }
+
+    pub fn add(&mut self, row: Row<'_>, budget: &Budget) -> Result<()> {
+        let width = width(self.columns.len(), self.values);
+        if self.bytes.capacity() - self.bytes.len() < width {
+            let before = self.bytes.capacity();
+            self.held.make_room(&mut self.bytes, width, budget)?;
+            // Python's copy lives beside this one for a moment.
+            self.held.grow(self.bytes.capacity() - before, budget)?;
+        }
+        for (column, argument) in row.position.iter().enumerate() {
+            self.put(column, argument, budget)?;
+        }
+        self.bytes.extend(characters(row.outcome));
+        self.from_checked_law = row.from_checked_law;
+        if self.values {
+            self.put(
+                self.columns.len(),
+                &row.value.map_or((-1).into(), |value| value.clone().into()),
+                budget,
+            )?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn put(&mut self, column: usize, datum: &Datum, budget: &Budget) -> Result<()> {
+        let word = match datum.as_int().and_then(|number| number.try_into().ok()) {
+            Some(word @ LEAST..) => word,
+            _ => {
+                self.held.grow(3 * (size_of::<Datum>() + datum.heap_bytes()), budget)?;
+                self.has_objects[column] = true;
+                self.objects.push(datum.clone());
+                i64::MIN + self.objects.len() as i64 - 1
+            }
+        };
+        self.bytes.extend(word.to_le_bytes());
+        Ok(())
+    }
+
+    /// The arguments of `grundy._table.Records`.
+    pub fn into_python(self, py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
+        let fields = PyDict::new(py);
+        fields.set_item("columns", self.columns)?;
+        fields.set_item("values", self.values)?;
+        fields.set_item("data", PyBytes::new(py, &self.bytes))?;
+        fields.set_item("objects", list(py, &self.objects)?)?;
+        fields.set_item("has_objects", self.has_objects)?;
+        fields.set_item("from_checked_law", self.from_checked_law)?;
+        Ok(fields)
+    }
+}
+
+#[pyclass(frozen, module = "grundy._native")]
+pub struct Picture {
+    grid: Grid,
+    title: String,
+    values: bool,
+}
+
+#[pymethods]
+impl Picture {
+    #[new]
+    fn new(py: Python<'_>, records: &Bound<'_, PyAny>, title: String) -> Answer<Self> {
+        let columns: Vec<String> = records.getattr("columns")?.extract()?;
+        let (values, data) = (records.getattr("values")?.extract()?, records.getattr("data")?);
+        let data = data.cast::<PyBytes>().map_err(PyErr::from)?.as_bytes();
+        let objects = records.getattr("objects")?.try_iter()?;
+        let objects = objects.map(|item| from_python(&item?)).collect::<Answer<Vec<_>>>()?;
+        let read = |word: &[u8; 8]| match i64::from_le_bytes(*word) {
+            word @ LEAST.. => Datum::from(word),
+            place => objects[(place - i64::MIN) as usize].clone(),
+        };
+        let grid = py.detach(|| {
+            let (mut rows, mut position) = (Collector::new(&columns, MOST_CELLS), Vec::new());
+            for record in data.chunks_exact(width(columns.len(), values)) {
+                let (arguments, rest) = record.as_chunks().0.split_at(columns.len());
+                position.clear();
+                position.extend(arguments.iter().map(read));
+                let outcome =
+                    OUTCOMES.into_iter().find(|each| each.as_str().as_bytes()[0] == rest[0][0]);
+                let value: Option<BigUint> =
+                    rest.get(2).and_then(|word| read(word).as_int()?.to_biguint());
+                rows.add(&position, outcome.unwrap_or(Outcome::Draw), value.as_ref())?;
+            }
+            rows.finish()
+        })?;
+        Ok(Self { grid, title, values })
+    }
+
+    fn svg(&self, py: Python<'_>) -> String {
+        py.detach(|| self.grid.svg(&self.title, self.values))
+    }
+
+    fn png(&self, py: Python<'_>) -> Vec<u8> {
+        py.detach(|| self.grid.png(&self.title, self.values))
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> Answer<()> {
+        Ok(py.detach(|| self.grid.save(&path, &self.title, self.values))?)
+    }
+}
