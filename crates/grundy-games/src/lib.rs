@@ -14,5 +14,6 @@ mod stone_game;
 mod subtraction;
 #[cfg(test)]
 mod testing;
+mod visit;
 
 pub use catalogue::{CATALOGUE, Entry};

@@ -12,6 +12,8 @@ use grundy_search::{Checkpoint, Method, Resumable, Verdict};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use crate::visit::Visit;
+
 pub(crate) use self::engine::{Arena, Field};
 pub(crate) use self::layout::{Layout, MOST_PLACES, members, neighbourhood, pieces_of};
 
@@ -119,7 +121,7 @@ impl dyn Arena + '_ {
         positions: &[u128],
         value: &BigUint,
         budget: &Budget,
-        visit: &mut dyn FnMut(usize) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, usize>,
     ) -> Result<()> {
         // No line of play is longer than the number of places, and so no value is larger.
         let Some(value) = value.to_u32().filter(|&value| value <= MOST_PLACES as u32) else {

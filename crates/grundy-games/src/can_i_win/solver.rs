@@ -1,7 +1,7 @@
 //! The game as the verbs see it.
 
 use std::borrow::Cow;
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use grundy_core::{
     Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Range, Result, Signature, Ticker,
@@ -18,6 +18,7 @@ use super::position::{Pool, Stage, State, check_pool, opening};
 use super::sweep::Tuning;
 use super::targets::Sheet;
 use super::theorems::{Proof, Strategy};
+use crate::visit::Visit;
 
 /// Can I Win under one convention.
 pub(super) struct CanIWin {
@@ -210,7 +211,7 @@ impl GameSolver for CanIWin {
         &mut self,
         position: &Position,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         let state = State::read(position, budget)?;
         let Stage::Open(missing) = state.stage() else { return Ok(()) };

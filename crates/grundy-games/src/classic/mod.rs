@@ -12,19 +12,19 @@ pub(crate) mod staircase;
 mod twin;
 pub(crate) mod wythoff;
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use grundy_core::term::Term;
 use grundy_core::{Budget, Datum, Error, Parameter, Result, Signature};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{CheckedSub, One};
 
+use crate::visit::Visit;
+
 /// A position.
 type Numbers = Vec<BigUint>;
 /// Positions, each made only when asked for.
 type Stream = Box<dyn Iterator<Item = Numbers>>;
-/// Takes options, until it breaks.
-type Visit<'a> = dyn FnMut(Numbers) -> Result<ControlFlow<()>> + 'a;
 /// The numbers that one argument takes in a box.
 type Side = RangeInclusive<BigUint>;
 
@@ -61,7 +61,12 @@ trait Classic: Send + 'static {
     fn loses(&self, at: &[BigUint], budget: &Budget) -> Result<(bool, &'static str)>;
 
     /// Visits the options that lose, in the order of [`options`](Self::options).
-    fn losing_options(&self, at: &[BigUint], budget: &Budget, visit: &mut Visit<'_>) -> Result<()>;
+    fn losing_options(
+        &self,
+        at: &[BigUint],
+        budget: &Budget,
+        visit: &mut Visit<'_, Numbers>,
+    ) -> Result<()>;
 
     /// Whether the value of a won position takes no time that a person would notice.
     fn is_cheap(&self, _at: &[BigUint]) -> bool {
@@ -77,7 +82,7 @@ trait Classic: Send + 'static {
         at: &[BigUint],
         value: &BigUint,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Numbers>,
     ) -> Result<()>;
 
     /// The law of the losing positions, or of the values under normal play, and its source.
@@ -119,16 +124,6 @@ fn numbers_in(data: &[Datum]) -> Numbers {
         numbers.extend(datum.naturals().cloned());
     }
     numbers
-}
-
-/// Visits options, until the visitor breaks.
-fn offer(options: impl IntoIterator<Item = Numbers>, visit: &mut Visit<'_>) -> Result<()> {
-    for option in options {
-        if visit(option)?.is_break() {
-            break;
-        }
-    }
-    Ok(())
 }
 
 /// The numbers from `first` to `last`, both included.

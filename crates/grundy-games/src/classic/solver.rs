@@ -1,7 +1,5 @@
 //! Answers every verb from the theorems of a [`Classic`].
 
-use std::ops::ControlFlow;
-
 use grundy_core::{Budget, Convention, Datum, Outcome, Range, Result, Signature};
 use grundy_search::{
     GameSolver, Method, Move, Moves, Position, Row, RowSink, TableQuery, Tally, Theorem, Verdict,
@@ -11,6 +9,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use super::{Classic, Numbers, Side, numbers_in};
+use crate::visit::Visit;
 
 pub(super) fn open(
     game: impl Classic,
@@ -76,7 +75,7 @@ impl<G: Classic> GameSolver for Solver<G> {
         &mut self,
         position: &Position,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         let at = numbers(position);
         self.game.losing_options(&at, budget, &mut |after| {
@@ -90,7 +89,7 @@ impl<G: Classic> GameSolver for Solver<G> {
         position: &Position,
         value: &BigUint,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         if value.is_zero() {
             return self.winning_moves(position, budget, visit);

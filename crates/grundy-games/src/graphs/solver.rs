@@ -2,7 +2,6 @@
 //!
 //! A position is the name of its graph, a vertex, and the choices that have been made since.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_core::wording::abridged;
@@ -20,6 +19,7 @@ use num_traits::ToPrimitive;
 use super::families;
 use super::graph::Graph;
 use super::shelf::Shelf;
+use crate::visit::Visit;
 
 /// A game in progress.
 #[derive(Clone)]
@@ -31,8 +31,6 @@ pub(super) struct Play {
     /// The vertices or edges that moves have chosen, the latest last.
     pub(super) chosen: Vec<u32>,
 }
-
-pub(super) type Visit<'a> = dyn FnMut(u32) -> Result<ControlFlow<()>> + 'a;
 
 /// One game's rules and methods. A move chooses a vertex or an edge, by its number.
 pub(super) trait Rules: Send + 'static {
@@ -69,7 +67,7 @@ pub(super) trait Rules: Send + 'static {
         play: &Play,
         value: Option<&BigUint>,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, u32>,
     ) -> Result<()> {
         scan_choices(self, play, value, budget, visit)
     }
@@ -94,7 +92,7 @@ pub(super) fn scan_choices<R: Rules + ?Sized>(
     play: &Play,
     value: Option<&BigUint>,
     budget: &Budget,
-    visit: &mut Visit<'_>,
+    visit: &mut Visit<'_, u32>,
 ) -> Result<()> {
     for choice in rules.choices(play, budget)? {
         budget.check()?;
@@ -199,7 +197,7 @@ impl<R: Rules> OnGraph<R> {
         position: &Position,
         value: Option<&BigUint>,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         let play = self.play(position, budget)?;
         self.rules.choices_to(&play, value, budget, &mut |choice| visit(play.to_move::<R>(choice)))
@@ -294,7 +292,7 @@ impl<R: Rules> GameSolver for OnGraph<R> {
         &mut self,
         position: &Position,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         self.choices_to(position, None, budget, visit)
     }
@@ -304,7 +302,7 @@ impl<R: Rules> GameSolver for OnGraph<R> {
         position: &Position,
         value: &BigUint,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         self.choices_to(position, Some(value), budget, visit)
     }

@@ -13,10 +13,10 @@ use super::code::Code;
 use super::lasker;
 use super::period::Period;
 use super::sequence::Sequence;
+use crate::visit::Visit;
 
 /// The heaps that a move leaves, rising.
 pub(super) type Parts = Vec<BigUint>;
-pub(super) type Visit<'a> = dyn FnMut(Parts) -> Result<ControlFlow<()>> + 'a;
 
 /// A heap from this size up is stood in for by one just above it.
 const HUGE: u64 = 1 << 62;
@@ -61,7 +61,7 @@ pub(super) fn with_value(
     heap: &BigUint,
     target: &BigUint,
     budget: &Budget,
-    visit: &mut Visit<'_>,
+    visit: &mut Visit<'_, Parts>,
 ) -> Result<ControlFlow<()>> {
     if sequence.code().takes_any() {
         return when_any_is_taken(sequence, heap, target, budget, visit);
@@ -118,7 +118,7 @@ impl Cuts<'_> {
         whole: u64,
         least: u64,
         target: u32,
-        visit: &mut dyn FnMut(u64) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, u64>,
     ) -> Result<ControlFlow<(), bool>> {
         let (sequence, horizon, mut is_found) = (self.sequence, self.horizon(least), false);
         for part in least..=whole.saturating_sub(sequence.code().is_unequal.into()) / 2 {
@@ -140,7 +140,7 @@ impl Cuts<'_> {
         &mut self,
         whole: u64,
         target: u32,
-        visit: &mut dyn FnMut([u64; 2]) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, [u64; 2]>,
     ) -> Result<ControlFlow<()>> {
         let (horizon, mut is_found) = (self.horizon(1), false);
         for first in 1..=whole / 3 {
@@ -163,7 +163,7 @@ fn when_any_is_taken(
     heap: &BigUint,
     target: &BigUint,
     budget: &Budget,
-    visit: &mut Visit<'_>,
+    visit: &mut Visit<'_, Parts>,
 ) -> Result<ControlFlow<()>> {
     let (code, tape, mut ticker) = (sequence.code(), sequence.tape(), Ticker::default());
     let small = target.to_u32();

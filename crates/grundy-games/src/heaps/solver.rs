@@ -3,7 +3,6 @@
 //! By Ferguson's theorem (1974), a misère sum of subtraction heaps has the outcome of misère Nim on
 //! their values. Misère play of any other game here takes a search.
 
-use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use grundy_core::wording::{grouped, listed};
@@ -24,8 +23,7 @@ use super::misere::Misere;
 use super::period::Period;
 use super::ranges::{self, Span};
 use super::sequence::Sequence;
-
-type Visit<'a> = dyn FnMut(Move) -> Result<ControlFlow<()>> + 'a;
+use crate::visit::Visit;
 
 /// A position is the list of heaps in the user's order, empty ones included.
 pub(super) struct HeapGame {
@@ -82,7 +80,7 @@ impl HeapGame {
         position: &Position,
         wanted: impl Fn(&Self, usize) -> BigUint,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         let (sum, mut ticker) = (self.sum(position, budget)?, Ticker::default());
         for (place, heap) in position.0.naturals().enumerate() {
@@ -216,7 +214,7 @@ impl GameSolver for HeapGame {
         &mut self,
         position: &Position,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         if self.search.is_some() {
             return scan_winning_moves(self, position, budget, visit);
@@ -229,7 +227,7 @@ impl GameSolver for HeapGame {
         position: &Position,
         value: &BigUint,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         self.moves_to(position, |_, _| value.clone(), budget, visit)
     }

@@ -7,8 +7,6 @@ mod rules;
 mod tests;
 mod values;
 
-use std::ops::ControlFlow;
-
 use grundy_core::{
     Budget, Convention, Datum, Error, Outcome, Parameter, Range, Reservation, Result, Signature,
     Source, Ticker,
@@ -24,6 +22,7 @@ use self::moves::{Sharing, Sharings};
 use self::rules::Rules;
 use self::values::ValueTable;
 use crate::Entry;
+use crate::visit::Visit;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "stone-game",
@@ -149,7 +148,7 @@ impl GameSolver for StoneGame {
         &mut self,
         position: &Position,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         if pairing::decide(position.0.naturals(), self.convention, budget)?.0 == Outcome::Loss {
             return Ok(());
@@ -176,7 +175,7 @@ impl GameSolver for StoneGame {
         position: &Position,
         value: &BigUint,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         let heaps = position.0.naturals();
         if heaps.clone().filter(|heap| !heap.is_zero()).count() > 1 {

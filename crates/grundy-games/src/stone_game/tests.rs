@@ -1,4 +1,5 @@
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use grundy_core::{Game, for_each_in_box};
 use proptest::collection::vec;

@@ -25,6 +25,7 @@ use super::set::MoveSet;
 use super::sweep::{Entries, with_room};
 use super::swept::Access;
 use crate::sort::sort_by_key;
+use crate::visit::Visit;
 
 /// A subtraction game under one convention.
 pub(crate) struct Subtraction {
@@ -52,8 +53,6 @@ struct Parts<'a> {
     large: usize,
     _held: Reservation,
 }
-
-type Visit<'a, T> = dyn FnMut(T) -> Result<ControlFlow<()>> + 'a;
 
 impl Subtraction {
     pub(super) fn new(set: MoveSet, convention: Convention) -> Self {

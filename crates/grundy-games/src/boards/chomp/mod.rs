@@ -9,8 +9,6 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use std::ops::ControlFlow;
-
 use grundy_core::term::{Op, Term};
 use grundy_core::wording::{abridged, grouped};
 use grundy_core::{
@@ -26,6 +24,7 @@ use self::shape::{Shape, Square};
 use self::tables::Table;
 use super::size;
 use crate::Entry;
+use crate::visit::{Visit, offer};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "chomp",
@@ -74,15 +73,8 @@ fn bite(shape: &Shape, square: Square) -> Move {
     }
 }
 
-type Visit<'a> = dyn FnMut(Move) -> Result<ControlFlow<()>> + 'a;
-
-fn visit_bites(shape: &Shape, bites: Vec<Square>, visit: &mut Visit<'_>) -> Result<()> {
-    for square in bites {
-        if visit(bite(shape, square))?.is_break() {
-            break;
-        }
-    }
-    Ok(())
+fn visit_bites(shape: &Shape, bites: Vec<Square>, visit: &mut Visit<'_, Move>) -> Result<()> {
+    offer(bites.into_iter().map(|square| bite(shape, square)), visit)
 }
 
 fn side(length: &BigInt, most: u32, what: &str) -> Result<u32> {
@@ -226,7 +218,7 @@ impl GameSolver for Chomp {
         &mut self,
         position: &Position,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         let shape = shape_of(position);
         if self.has_values() && shape.is_thin() {
@@ -241,7 +233,7 @@ impl GameSolver for Chomp {
         position: &Position,
         value: &BigUint,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         let shape = shape_of(position);
         if let Some(bites) = shape.hook_bites_to(value.to_u32().unwrap_or(u32::MAX)) {

@@ -1,5 +1,7 @@
 //! Chomp's tables and theorems against its plain rules.
 
+use std::ops::ControlFlow;
+
 use grundy_core::Game;
 use grundy_search::Search;
 use proptest::prelude::*;

@@ -12,8 +12,6 @@ mod scattered;
 #[cfg(test)]
 mod tests;
 
-use std::ops::ControlFlow;
-
 use grundy_core::{Budget, Convention, Datum, Error, Range, Result, Signature};
 use grundy_search::{
     Files, GameSolver, Move, Moves, Notation, Position, Resumable, RowSink, TableQuery, Verdict,
@@ -28,6 +26,7 @@ pub(crate) use self::scattered::Scattered;
 use super::size;
 use crate::Entry;
 use crate::arena::{Arena, Arenas, Layout, MOST_PLACES};
+use crate::visit::Visit;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "cram",
@@ -191,7 +190,7 @@ impl GameSolver for Cram {
         position: &Position,
         value: &BigUint,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         let drawing = drawing_of(position);
         let (Placed { arena, options, .. }, dominoes) =

@@ -1,5 +1,7 @@
 //! Cram against its plain rules, and against published values.
 
+use std::ops::ControlFlow;
+
 use grundy_core::Game;
 use grundy_search::{Decomposing, Search, Sums};
 use proptest::prelude::*;

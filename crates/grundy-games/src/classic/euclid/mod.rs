@@ -10,8 +10,9 @@ use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use super::golden::{Fibonacci, exceeds_phi_times};
-use super::{Classic, Numbers, Side, Stream, Visit, offer, signature, solver, up_to};
+use super::{Classic, Numbers, Side, Stream, signature, solver, up_to};
 use crate::Entry;
+use crate::visit::{Visit, offer};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "euclid",
@@ -147,7 +148,12 @@ impl Classic for Euclid {
     }
 
     /// In a lost position, neither number is more than twice the other.
-    fn losing_options(&self, at: &[BigUint], _: &Budget, visit: &mut Visit<'_>) -> Result<()> {
+    fn losing_options(
+        &self,
+        at: &[BigUint],
+        _: &Budget,
+        visit: &mut Visit<'_, Numbers>,
+    ) -> Result<()> {
         let candidates = options_with_quotients(at, [2u32, 1, 0].map(BigUint::from));
         offer(candidates.filter(|option| self.verdict(option).0), visit)
     }
@@ -162,7 +168,7 @@ impl Classic for Euclid {
         at: &[BigUint],
         wanted: &BigUint,
         _: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Numbers>,
     ) -> Result<()> {
         let candidates = options_with_quotients(at, [wanted + 1u32, wanted.clone(), BigUint::ZERO]);
         offer(candidates.filter(|option| value(option) == *wanted), visit)

@@ -14,10 +14,10 @@ use self::values::ValueTable;
 use self::zeckendorf::Terms;
 use super::golden::Fibonacci;
 use super::{
-    Classic, Numbers, Side, Stream, Visit, excess, length, signature, solver, up_to,
-    value_out_of_reach,
+    Classic, Numbers, Side, Stream, excess, length, signature, solver, up_to, value_out_of_reach,
 };
 use crate::Entry;
+use crate::visit::Visit;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "fibonacci-nim",
@@ -135,7 +135,12 @@ impl Classic for FibonacciNim {
 
     /// If every term that is left is more than twice what was taken, then the terms of the two
     /// together are those of the heap. So a winning move takes some of its smallest terms.
-    fn losing_options(&self, at: &[BigUint], budget: &Budget, visit: &mut Visit<'_>) -> Result<()> {
+    fn losing_options(
+        &self,
+        at: &[BigUint],
+        budget: &Budget,
+        visit: &mut Visit<'_, Numbers>,
+    ) -> Result<()> {
         let mut terms = Terms::of(self.stake(&at[0]));
         let (mut term, mut take, mut ticker) = (Fibonacci::at(0), BigUint::ZERO, Ticker::default());
         while take <= at[1] {
@@ -165,7 +170,7 @@ impl Classic for FibonacciNim {
         at: &[BigUint],
         value: &BigUint,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Numbers>,
     ) -> Result<()> {
         if at.iter().any(Zero::is_zero) {
             return Ok(());

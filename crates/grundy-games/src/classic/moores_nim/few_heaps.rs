@@ -10,7 +10,8 @@ use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
 
 use super::filled;
-use crate::classic::{Numbers, Visit, between, excess};
+use crate::classic::{Numbers, between, excess};
+use crate::visit::Visit;
 
 fn triangle(side: &BigUint) -> BigUint {
     side * (side + 1u32) / 2u32
@@ -33,7 +34,7 @@ pub(super) fn value(at: &[BigUint]) -> BigUint {
 pub(super) fn options_of_total(
     at: &[BigUint],
     total: &BigUint,
-    visit: &mut Visit<'_>,
+    visit: &mut Visit<'_, Numbers>,
 ) -> Result<()> {
     rows_between(&vec![BigUint::ZERO; at.len()], at, total, visit).map(drop)
 }
@@ -43,7 +44,7 @@ pub(super) fn options_of_value(
     at: &[BigUint],
     value: &BigUint,
     budget: &Budget,
-    visit: &mut Visit<'_>,
+    visit: &mut Visit<'_, Numbers>,
 ) -> Result<()> {
     // One heap stays whole, so an option whose least heap is m has a total from
     // least + (heaps − 1)·m to others + m.
@@ -78,7 +79,7 @@ fn options_measuring(
     least: &BigUint,
     total: &BigUint,
     budget: &Budget,
-    visit: &mut Visit<'_>,
+    visit: &mut Visit<'_, Numbers>,
 ) -> Result<ControlFlow<()>> {
     let places: Vec<usize> = (0..at.len()).filter(|&place| !at[place].is_zero()).collect();
     // Each row is met once: at the first heap that it keeps whole, and its first least heap.
@@ -105,7 +106,7 @@ fn rows_between(
     floor: &[BigUint],
     ceiling: &[BigUint],
     total: &BigUint,
-    visit: &mut Visit<'_>,
+    visit: &mut Visit<'_, Numbers>,
 ) -> Result<ControlFlow<()>> {
     let fits =
         floor.iter().zip(ceiling).all(|(low, high)| low <= high) && *total <= ceiling.iter().sum();

@@ -17,8 +17,9 @@ use num_traits::{ToPrimitive, Zero};
 
 use self::options::Options;
 use self::rules::Rules;
-use super::{Classic, Numbers, Stream, Visit, offer, signature, solver, value_out_of_reach};
+use super::{Classic, Numbers, Stream, signature, solver, value_out_of_reach};
 use crate::Entry;
+use crate::visit::{Visit, offer};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "moores-nim",
@@ -183,7 +184,12 @@ impl Classic for MooresNim {
         })
     }
 
-    fn losing_options(&self, at: &[BigUint], budget: &Budget, visit: &mut Visit<'_>) -> Result<()> {
+    fn losing_options(
+        &self,
+        at: &[BigUint],
+        budget: &Budget,
+        visit: &mut Visit<'_, Numbers>,
+    ) -> Result<()> {
         let singles = self.convention.is_misere().into();
         Options::new(at.to_vec(), self.most, Some(singles)).visit(budget, visit)
     }
@@ -207,7 +213,7 @@ impl Classic for MooresNim {
         at: &[BigUint],
         value: &BigUint,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Numbers>,
     ) -> Result<()> {
         let most = self.most;
         match self.formula(at) {

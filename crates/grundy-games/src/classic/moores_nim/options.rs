@@ -10,7 +10,8 @@ use std::cmp::Reverse;
 use grundy_core::{Budget, Result, Ticker};
 use num_bigint::BigUint;
 
-use crate::classic::{Numbers, Visit};
+use crate::classic::Numbers;
+use crate::visit::Visit;
 
 /// Is told of the work between options, and may stop it.
 type Pause<'a> = dyn FnMut(usize) -> Result<()> + 'a;
@@ -63,7 +64,7 @@ impl Options {
         }
     }
 
-    pub(super) fn visit(mut self, budget: &Budget, visit: &mut Visit<'_>) -> Result<()> {
+    pub(super) fn visit(mut self, budget: &Budget, visit: &mut Visit<'_, Numbers>) -> Result<()> {
         let mut ticker = Ticker::default();
         while let Some(option) = self.next(&mut |work| ticker.tick(work, budget))?
             && visit(option)?.is_continue()

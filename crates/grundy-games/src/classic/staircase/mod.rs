@@ -11,8 +11,9 @@ use grundy_core::{Budget, Convention, Kind, Parameter, Result, Ticker};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use super::{Classic, Numbers, Stream, Visit, signature, solver, up_to};
+use super::{Classic, Numbers, Stream, signature, solver, up_to};
 use crate::Entry;
+use crate::visit::Visit;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "staircase",
@@ -63,7 +64,7 @@ fn resize_a_step(
     at: &[BigUint],
     wanted: impl Fn(&BigUint) -> BigUint,
     budget: &Budget,
-    visit: &mut Visit<'_>,
+    visit: &mut Visit<'_, Numbers>,
 ) -> Result<()> {
     let mut ticker = Ticker::default();
     for (step, held) in at.iter().enumerate().step_by(2) {
@@ -121,7 +122,12 @@ impl Classic for Staircase {
         })
     }
 
-    fn losing_options(&self, at: &[BigUint], budget: &Budget, visit: &mut Visit<'_>) -> Result<()> {
+    fn losing_options(
+        &self,
+        at: &[BigUint],
+        budget: &Budget,
+        visit: &mut Visit<'_, Numbers>,
+    ) -> Result<()> {
         let (total, large) = (xor(at), large_steps(at));
         let wanted = |held: &BigUint| {
             let are_others_small = large == usize::from(held.bits() > 1);
@@ -140,7 +146,7 @@ impl Classic for Staircase {
         at: &[BigUint],
         value: &BigUint,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Numbers>,
     ) -> Result<()> {
         let change = xor(at) ^ value;
         resize_a_step(at, |held| held ^ &change, budget, visit)

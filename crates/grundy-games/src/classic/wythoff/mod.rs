@@ -13,10 +13,10 @@ use num_traits::{ToPrimitive, Zero};
 use self::pairs::Pairs;
 use self::values::{Shape, ValueTable};
 use super::{
-    Classic, Numbers, Side, Stream, Visit, excess, length, offer, signature, solver, up_to,
-    value_out_of_reach,
+    Classic, Numbers, Side, Stream, excess, length, signature, solver, up_to, value_out_of_reach,
 };
 use crate::Entry;
+use crate::visit::{Visit, offer};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "wythoff",
@@ -103,7 +103,12 @@ impl Classic for Wythoff {
     }
 
     /// Each row, column and diagonal has one lost position.
-    fn losing_options(&self, at: &[BigUint], _: &Budget, visit: &mut Visit<'_>) -> Result<()> {
+    fn losing_options(
+        &self,
+        at: &[BigUint],
+        _: &Budget,
+        visit: &mut Visit<'_, Numbers>,
+    ) -> Result<()> {
         let (pairs, a, b) = (Pairs(self.convention), &at[0], &at[1]);
         let (small, gap) = (a.min(b), a.max(b) - a.min(b));
         let candidates = (0..3).map(|direction| match direction {
@@ -134,7 +139,7 @@ impl Classic for Wythoff {
         at: &[BigUint],
         value: &BigUint,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Numbers>,
     ) -> Result<()> {
         if at.iter().any(Zero::is_zero) {
             let option: Numbers = at.iter().map(|heap| heap.min(value).clone()).collect();

@@ -15,8 +15,9 @@ use num_traits::ToPrimitive;
 use self::fusion::Picture;
 use super::graph::{Adjacency, Graph};
 use super::shelf::About;
-use super::solver::{OnGraph, Play, Rules, Visit, scan_choices};
+use super::solver::{OnGraph, Play, Rules, scan_choices};
 use crate::Entry;
+use crate::visit::{Visit, offer};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "hackenbush",
@@ -129,18 +130,13 @@ impl Rules for Hackenbush {
         play: &Play,
         value: Option<&BigUint>,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, u32>,
     ) -> Result<()> {
         if !self.has_values() {
             return scan_choices(self, play, value, budget, visit);
         }
         let Some(value) = value.map_or(Some(0), ToPrimitive::to_u32) else { return Ok(()) };
-        for edge in distinct(&play.graph, self.picture(play, budget)?.cuts_to(value, budget)?) {
-            if visit(edge)?.is_break() {
-                break;
-            }
-        }
-        Ok(())
+        offer(distinct(&play.graph, self.picture(play, budget)?.cuts_to(value, budget)?), visit)
     }
 }
 

@@ -10,9 +10,10 @@ use num_bigint::BigUint;
 
 pub(crate) use self::vertices::Vertices;
 use super::graph::Graph;
-use super::solver::{OnGraph, Play, Rules, Visit};
+use super::solver::{OnGraph, Play, Rules};
 use crate::Entry;
 use crate::arena::{Arenas, Layout, MOST_PLACES, members};
+use crate::visit::Visit;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "node-kayles",
@@ -103,7 +104,7 @@ impl Rules for NodeKayles {
         play: &Play,
         value: Option<&BigUint>,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, u32>,
     ) -> Result<()> {
         let (neighbours, left) = sets(play);
         let (vertices, options): (Vec<u32>, Vec<u128>) =
