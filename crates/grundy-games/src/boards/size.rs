@@ -1,7 +1,8 @@
 //! What boards have in common: a size such as `5x7`, ranges of sizes, and a picture.
 
 use grundy_core::wording::abridged;
-use grundy_core::{Datum, Error, Kind, Parameter, Range, Result, Signature, number};
+use grundy_core::{Budget, Datum, Error, Kind, Parameter, Range, Result, Signature, number};
+use grundy_search::{Files, Notation};
 
 /// The most rows and columns that are drawn.
 const DRAWN: (usize, usize) = (20, 40);
@@ -14,6 +15,30 @@ pub(super) fn signature() -> Signature {
         example: "4x5".into(),
         has_notation: true,
         ..Signature::default()
+    }
+}
+
+/// The notation of a game that reads its own boards, and whose tables are of sizes.
+pub(super) struct BoardNotation {
+    pub(super) read_board: fn(&str, &Files<'_>) -> Result<Vec<Datum>>,
+    pub(super) small_ranges: &'static str,
+}
+
+impl Notation for BoardNotation {
+    fn arguments(&mut self, text: &str, files: &Files<'_>, _: &Budget) -> Result<Vec<Datum>> {
+        (self.read_board)(text, files)
+    }
+
+    fn ranges(&mut self, text: &str, _: &Files<'_>, _: &Budget) -> Result<Vec<Range>> {
+        read_ranges(text)
+    }
+
+    fn small_ranges(&self) -> &'static str {
+        self.small_ranges
+    }
+
+    fn separator(&self) -> &'static str {
+        "x"
     }
 }
 
@@ -39,7 +64,7 @@ pub(super) fn read_size(sides: [&str; 2]) -> Result<Vec<Datum>> {
 }
 
 /// Reads `3 1..9` or `3x1..9`.
-pub(super) fn read_ranges(text: &str) -> Result<Vec<Range>> {
+fn read_ranges(text: &str) -> Result<Vec<Range>> {
     let words = sides(text).map_or_else(|| text.split_whitespace().collect(), Vec::from);
     if words.len() != 2 || words.contains(&"") {
         return Err(Error::input(format!(

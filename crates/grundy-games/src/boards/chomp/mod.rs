@@ -11,9 +11,7 @@ mod tests;
 
 use grundy_core::term::{Op, Term};
 use grundy_core::wording::{abridged, grouped};
-use grundy_core::{
-    Budget, Convention, Datum, Error, Outcome, Range, Result, Signature, Source, number,
-};
+use grundy_core::{Budget, Convention, Datum, Error, Outcome, Result, Signature, Source, number};
 use grundy_search::{
     Files, GameSolver, Method, Move, Moves, Notation, Position, Theorem, Verdict, Want,
 };
@@ -22,7 +20,7 @@ use num_traits::ToPrimitive;
 
 use self::shape::{Shape, Square};
 use self::tables::Table;
-use super::size;
+use super::size::{self, BoardNotation};
 use crate::Entry;
 use crate::visit::{Visit, offer};
 
@@ -49,6 +47,7 @@ const CHEAP_SQUARES: u64 = 100;
 struct Chomp {
     convention: Convention,
     signature: Signature,
+    notation: BoardNotation,
     table: Option<Table>,
 }
 
@@ -101,7 +100,12 @@ fn read_rows(rows: &[Datum]) -> Result<Vec<u32>> {
 
 impl Chomp {
     fn new(convention: Convention) -> Self {
-        Self { convention, signature: size::signature(), table: None }
+        Self {
+            convention,
+            signature: size::signature(),
+            notation: BoardNotation { read_board, small_ranges: "1..8 1..12" },
+            table: None,
+        }
     }
 
     /// The value, or with `values` unset, 0 exactly for a loss.
@@ -116,31 +120,18 @@ impl Chomp {
     }
 }
 
-impl Notation for Chomp {
-    fn small_ranges(&self) -> &'static str {
-        "1..8 1..12"
+/// Reads a size, or the lengths of the rows.
+fn read_board(text: &str, _: &Files<'_>) -> Result<Vec<Datum>> {
+    if let Some(sides) = size::sides(text) {
+        return size::read_size(sides);
     }
-
-    fn separator(&self) -> &'static str {
-        "x"
-    }
-
-    fn arguments(&mut self, text: &str, _: &Files<'_>, _: &Budget) -> Result<Vec<Datum>> {
-        if let Some(sides) = size::sides(text) {
-            return size::read_size(sides);
-        }
-        let source = Source::typed(text, text);
-        let read = |(row, word): (usize, grundy_core::Word<'_>)| {
-            number::natural(word.text)
-                .map(Datum::from)
-                .map_err(|error| error.at(format_args!("row {row}")))
-        };
-        Ok(vec![Datum::List((1..).zip(source.words()).map(read).collect::<Result<_>>()?)])
-    }
-
-    fn ranges(&mut self, text: &str, _: &Files<'_>, _: &Budget) -> Result<Vec<Range>> {
-        size::read_ranges(text)
-    }
+    let source = Source::typed(text, text);
+    let read = |(row, word): (usize, grundy_core::Word<'_>)| {
+        number::natural(word.text)
+            .map(Datum::from)
+            .map_err(|error| error.at(format_args!("row {row}")))
+    };
+    Ok(vec![Datum::List((1..).zip(source.words()).map(read).collect::<Result<_>>()?)])
 }
 
 impl GameSolver for Chomp {
@@ -149,7 +140,7 @@ impl GameSolver for Chomp {
     }
 
     fn notation(&mut self) -> Option<&mut dyn Notation> {
-        Some(self)
+        Some(&mut self.notation)
     }
 
     fn is_listed(&mut self, arguments: &[Datum], _: &Budget) -> Result<bool> {

@@ -23,7 +23,7 @@ use num_traits::ToPrimitive;
 use self::drawing::{Cell, Drawing, too_large};
 pub(crate) use self::framed::Framed;
 pub(crate) use self::scattered::Scattered;
-use super::size;
+use super::size::{self, BoardNotation};
 use crate::Entry;
 use crate::arena::{Arena, Arenas, Layout, MOST_PLACES};
 use crate::visit::Visit;
@@ -48,6 +48,7 @@ const CHEAP_CELLS: usize = 25;
 struct Cram {
     arenas: Arenas,
     signature: Signature,
+    notation: BoardNotation,
     /// During a table, the sides of its largest board, in whose frame all of them share their work.
     shared_frame: Option<[usize; 2]>,
 }
@@ -79,6 +80,7 @@ impl Cram {
         Self {
             arenas: Arenas::new(ENTRY.name, convention),
             signature: size::signature(),
+            notation: BoardNotation { read_board, small_ranges: "1..4 1..7" },
             shared_frame: None,
         }
     }
@@ -110,35 +112,23 @@ impl Cram {
     }
 }
 
-impl Notation for Cram {
-    fn small_ranges(&self) -> &'static str {
-        "1..4 1..7"
-    }
-
-    fn separator(&self) -> &'static str {
-        "x"
-    }
-
-    fn arguments(&mut self, text: &str, files: &Files<'_>, _: &Budget) -> Result<Vec<Datum>> {
-        let drawing = match grundy_core::words::unquoted(text).strip_prefix('@') {
-            Some(path) => Drawing::saved(&files(path)?)?,
-            None if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') => {
-                let sides = size::sides(text)
-                    .or_else(|| text.split_once([' ', ',']).map(|(a, b)| [a, b.trim()]));
-                return size::read_size(sides.unwrap_or([text, ""]));
-            }
-            None if text.is_empty() => {
-                return Err(Error::input("the board is missing")
-                    .with_help("write it as in `4x5` or `..#/...`"));
-            }
-            None => Drawing::typed(text)?,
-        };
-        Ok(vec![Datum::Str(drawing.to_string())])
-    }
-
-    fn ranges(&mut self, text: &str, _: &Files<'_>, _: &Budget) -> Result<Vec<Range>> {
-        size::read_ranges(text)
-    }
+/// Reads a size, a drawing, or the name of a file that holds one.
+fn read_board(text: &str, files: &Files<'_>) -> Result<Vec<Datum>> {
+    let drawing = match grundy_core::words::unquoted(text).strip_prefix('@') {
+        Some(path) => Drawing::saved(&files(path)?)?,
+        None if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') => {
+            let sides = size::sides(text)
+                .or_else(|| text.split_once([' ', ',']).map(|(a, b)| [a, b.trim()]));
+            return size::read_size(sides.unwrap_or([text, ""]));
+        }
+        None if text.is_empty() => {
+            return Err(
+                Error::input("the board is missing").with_help("write it as in `4x5` or `..#/...`")
+            );
+        }
+        None => Drawing::typed(text)?,
+    };
+    Ok(vec![Datum::Str(drawing.to_string())])
 }
 
 impl GameSolver for Cram {
@@ -147,7 +137,7 @@ impl GameSolver for Cram {
     }
 
     fn notation(&mut self) -> Option<&mut dyn Notation> {
-        Some(self)
+        Some(&mut self.notation)
     }
 
     fn is_listed(&mut self, arguments: &[Datum], _: &Budget) -> Result<bool> {
