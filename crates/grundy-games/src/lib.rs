@@ -8,6 +8,7 @@ mod can_i_win;
 mod catalogue;
 mod classic;
 mod graphs;
+mod heap_list;
 mod heaps;
 mod sort;
 mod stone_game;

@@ -5,10 +5,8 @@
 
 use std::rc::Rc;
 
-use grundy_core::wording::{grouped, listed};
-use grundy_core::{
-    Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Range, Result, Signature, Ticker,
-};
+use grundy_core::wording::grouped;
+use grundy_core::{Budget, Convention, Datum, Error, Outcome, Range, Result, Signature, Ticker};
 use grundy_search::{
     GameSolver, Method, Move, Moves, Position, Resumable, RowSink, Survey, TableQuery, Tally,
     Theorem, Verdict, Want, count_rows, scan_winning_moves, tabulate_each,
@@ -23,6 +21,7 @@ use super::misere::Misere;
 use super::period::Period;
 use super::ranges::{self, Span};
 use super::sequence::Sequence;
+use crate::heap_list::{self, describe};
 use crate::visit::Visit;
 
 /// A position is the list of heaps in the user's order, empty ones included.
@@ -44,17 +43,13 @@ struct Sum {
 
 impl HeapGame {
     pub(super) fn new(code: Code, convention: Convention) -> Self {
-        let parameters = vec![Parameter::new("n", "heap", Kind::Natural)];
-        let signature = Signature {
-            parameters,
-            optional: None,
-            repeats: true,
-            example: "9".into(),
-            alphabet: Vec::new(),
-            has_notation: false,
-        };
         let search = (convention.is_misere() && !code.is_subtraction()).then(|| Misere::new(&code));
-        Self { sequence: Sequence::new(code), convention, search, signature }
+        Self {
+            sequence: Sequence::new(code),
+            convention,
+            search,
+            signature: heap_list::signature(),
+        }
     }
 
     /// The xor of a losing position in which `large` heaps have a value over 1.
@@ -132,19 +127,13 @@ impl HeapGame {
             None => (Method::Sweep, "the values were worked out from heap 0 up".into()),
         };
         match self.convention.is_misere() {
-            true => (
-                method,
-                format!("in normal play {why}; Ferguson's theorem turns them into misère play"),
-            ),
+            true => (method, heap_list::misere_reason(&why)),
             false => (method, why),
         }
     }
 
     fn span(&self, ranges: &[Range]) -> Result<Span> {
-        if let [Range::Integers { first, last }] = ranges
-            && let (Some(first), Some(last)) = (first.to_biguint(), last.to_biguint())
-            && first <= last
-        {
+        if let Some((first, last)) = heap_list::ends(ranges) {
             return Ok(Span { first, last, losing: self.losing_xor(0) });
         }
         Err(Error::input("this game takes one range of heaps").with_help("write it as in 0..100"))
@@ -160,21 +149,6 @@ impl HeapGame {
 fn largest(position: &Position) -> &BigUint {
     static NONE: BigUint = BigUint::ZERO;
     position.0.naturals().max().unwrap_or(&NONE)
-}
-
-/// The move that leaves `parts` of the heap at `place`.
-fn describe(position: &Position, place: usize, heap: &BigUint, mut parts: Parts) -> Move {
-    let mut heaps = position.0.as_list().unwrap_or_default().to_vec();
-    let take = heap - parts.iter().sum::<BigUint>();
-    parts.resize(parts.len().max(1), BigUint::ZERO);
-    let text = match (take.is_zero(), heaps.len(), listed(&parts, "and")) {
-        (true, 1, left) => format!("split it into {left}"),
-        (true, _, left) => format!("split heap {} into {left}", place + 1),
-        (false, 1, left) => format!("take {take}, leaving {left}"),
-        (false, _, left) => format!("take {take} from heap {}, leaving {left}", place + 1),
-    };
-    heaps.splice(place..=place, parts.into_iter().map(Datum::from));
-    Move { text, to: Position(Datum::List(heaps)) }
 }
 
 impl GameSolver for HeapGame {

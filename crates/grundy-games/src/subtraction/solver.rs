@@ -8,8 +8,7 @@ use std::rc::Rc;
 
 use grundy_core::wording::grouped;
 use grundy_core::{
-    Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Range, Reservation, Result,
-    Signature, Ticker,
+    Budget, Convention, Datum, Error, Outcome, Range, Reservation, Result, Signature, Ticker,
 };
 use grundy_search::{
     GameSolver, Method, Move, Moves, Position, RowSink, TableQuery, Tally, Theorem, Verdict, Want,
@@ -24,6 +23,7 @@ use super::sequence::remainder;
 use super::set::MoveSet;
 use super::sweep::{Entries, with_room};
 use super::swept::Access;
+use crate::heap_list;
 use crate::sort::sort_by_key;
 use crate::visit::Visit;
 
@@ -56,16 +56,7 @@ struct Parts<'a> {
 
 impl Subtraction {
     pub(super) fn new(set: MoveSet, convention: Convention) -> Self {
-        let parameters = vec![Parameter::new("n", "heap", Kind::Natural)];
-        let signature = Signature {
-            parameters,
-            optional: None,
-            repeats: true,
-            example: "9".into(),
-            alphabet: Vec::new(),
-            has_notation: false,
-        };
-        Self { heaps: Heaps::new(set), convention, signature }
+        Self { heaps: Heaps::new(set), convention, signature: heap_list::signature() }
     }
 
     /// The least preperiod and the least period in normal play, if a formula gives them or a sweep
@@ -150,7 +141,7 @@ impl Subtraction {
             None => (Method::Sweep, format!("the {noun} were worked out from heap 0 up")),
         };
         if self.convention.is_misere() {
-            why = format!("in normal play {why}; Ferguson's theorem turns them into misère play");
+            why = heap_list::misere_reason(&why);
         }
         Ok((method, why))
     }
@@ -205,10 +196,7 @@ impl Subtraction {
     fn span(&self, ranges: &[Range], values: bool) -> Result<Span> {
         let has_values = values && !self.convention.is_misere();
         let entries = if has_values { Entries::Values } else { Entries::Outcomes };
-        if let [Range::Integers { first, last }] = ranges
-            && let (Some(first), Some(last)) = (first.to_biguint(), last.to_biguint())
-            && first <= last
-        {
+        if let Some((first, last)) = heap_list::ends(ranges) {
             return Ok(Span { first, last, entries, shift: self.shift(entries) });
         }
         Err(Error::input("subtraction takes one range of heaps").with_help("write it as in 0..100"))
@@ -222,13 +210,7 @@ fn has_unlisted_moves(set: &MoveSet) -> bool {
 
 /// The move that takes `take` from the heap at `place`.
 fn take_from(position: &Position, place: usize, heap: &BigUint, take: &BigUint) -> Move {
-    let (mut heaps, left) = (position.0.as_list().unwrap_or_default().to_vec(), heap - take);
-    let text = match heaps.len() {
-        1 => format!("take {take}, leaving {left}"),
-        _ => format!("take {take} from heap {}, leaving {left}", place + 1),
-    };
-    heaps[place] = left.into();
-    Move { text, to: Position(Datum::List(heaps)) }
+    heap_list::describe(position, place, heap, vec![heap - take])
 }
 
 impl GameSolver for Subtraction {
