@@ -12,8 +12,9 @@ use grundy_core::{Budget, Convention, Datum, Game, Outcome, Result};
 use grundy_search::{Method, Search, Verdict, Want};
 
 use super::graph::{Adjacency, Graph};
+use super::rules::{Play, Rules};
 use super::shelf::About;
-use super::solver::{OnGraph, Play, Rules};
+use super::solver::OnGraph;
 use crate::Entry;
 
 pub(crate) const ENTRY: Entry = Entry {

@@ -10,7 +10,8 @@ use num_bigint::BigUint;
 
 pub(crate) use self::vertices::Vertices;
 use super::graph::Graph;
-use super::solver::{OnGraph, Play, Rules};
+use super::rules::{Play, Rules};
+use super::solver::OnGraph;
 use crate::Entry;
 use crate::arena::{Arenas, Layout, MOST_PLACES, members};
 use crate::visit::Visit;

@@ -8,8 +8,9 @@ use grundy_core::{
 use grundy_search::{Method, MoveGraph, Verdict, Want};
 
 use super::graph::{Adjacency, Graph};
+use super::rules::{Play, Rules};
 use super::shelf::About;
-use super::solver::{OnGraph, Play, Rules};
+use super::solver::OnGraph;
 use crate::Entry;
 
 pub(crate) const ENTRY: Entry = Entry {
