@@ -1,7 +1,7 @@
 //! Take-and-break games: a move takes from one heap, and leaves the rest in up to three.
 //!
-//! A `code` gives the rules. The `solver`, `ranges` and `law` answer from a `sequence` of values, which
-//! a `kernel` writes on a `tape` until a `period` is proved.
+//! A `code` gives the rules. The `solver`, `ranges`, `law` and `survey` answer from a `sequence` of
+//! values, which a `kernel` writes on a `tape` until a `period` is proved.
 
 mod all_but;
 mod code;
@@ -16,6 +16,7 @@ mod ranges;
 mod sequence;
 mod solver;
 mod splits;
+mod survey;
 mod tape;
 mod three_way;
 

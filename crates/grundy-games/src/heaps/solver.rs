@@ -21,6 +21,7 @@ use super::misere::Misere;
 use super::period::Period;
 use super::ranges::{self, Span};
 use super::sequence::Sequence;
+use super::survey::survey;
 use crate::heap_list::{self, describe};
 use crate::visit::Visit;
 
@@ -139,7 +140,7 @@ impl HeapGame {
         Err(Error::input("this game takes one range of heaps").with_help("write it as in 0..100"))
     }
 
-    /// What [`law`] is asked about, if the values can tell.
+    /// What a law or a survey is about, if the values can tell.
     fn subject(&self, values: bool) -> Option<Option<u32>> {
         let can_tell = self.search.is_none() && (self.has_values() || !values);
         can_tell.then(|| (!values).then(|| self.losing_xor(0)))
@@ -253,8 +254,7 @@ impl GameSolver for HeapGame {
     }
 
     fn survey(&mut self, values: bool, budget: &Budget) -> Result<Option<Survey>> {
-        self.subject(values)
-            .map_or(Ok(None), |losing| law::survey(&mut self.sequence, losing, budget))
+        self.subject(values).map_or(Ok(None), |losing| survey(&mut self.sequence, losing, budget))
     }
 
     fn table(
