@@ -17,7 +17,7 @@ use super::solver::CanIWin;
 use super::stock::Stock;
 use super::sweep::{KEPT_MOVES, Start, Sweep, Tuning};
 use super::theorems::prove;
-use crate::testing::{levels, seeded};
+use crate::testing::{budget, levels, seeded};
 
 const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
 
@@ -67,10 +67,6 @@ impl Twin {
     fn is_lost(&mut self, pool: &[u64], missing: u64) -> bool {
         self.outcome((pool.to_vec(), missing)) == Outcome::Loss
     }
-}
-
-fn budget() -> Budget {
-    Budget::new(1 << 30)
 }
 
 fn sorted(mut pool: Vec<u64>) -> Vec<u64> {

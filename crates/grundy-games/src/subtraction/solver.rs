@@ -28,7 +28,7 @@ use crate::sort::sort_by_key;
 use crate::visit::Visit;
 
 /// A subtraction game under one convention.
-pub(crate) struct Subtraction {
+pub(super) struct Subtraction {
     heaps: Heaps,
     convention: Convention,
     signature: Signature,
@@ -61,7 +61,7 @@ impl Subtraction {
 
     /// The least preperiod and the least period in normal play, if a formula gives them or a sweep
     /// proves them by heap `most` times the moves' common divisor.
-    pub(crate) fn period(
+    pub(super) fn period(
         &mut self,
         entries: Entries,
         most: u64,

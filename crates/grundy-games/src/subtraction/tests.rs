@@ -14,7 +14,7 @@ use proptest::prelude::*;
 
 use super::sweep::Entries;
 use super::{MoveSet, Subtraction};
-use crate::testing::seeded;
+use crate::testing::{budget, seeded};
 
 /// The values of the heaps under `heaps`, by the definition.
 pub(super) fn plain_values(moves: &[u64], heaps: usize) -> Vec<u32> {
@@ -40,10 +40,6 @@ impl Game for Plain {
     ) -> ControlFlow<()> {
         self.0.iter().filter_map(|&take| heap.checked_sub(take)).try_for_each(|left| visit(&[left]))
     }
-}
-
-fn budget() -> Budget {
-    Budget::new(1 << 30)
 }
 
 fn read(text: &str) -> grundy_core::Result<MoveSet> {

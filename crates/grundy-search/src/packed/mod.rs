@@ -1,10 +1,10 @@
 //! The tuned engine, for games whose positions are short runs of words.
 //!
-//! It picks its own method. Values are xored where the game has sums and values, and where the parts
-//! are many, a pruned search takes turns with the full one. Otherwise the
-//! whole position is searched, up to the first winning move, and where that search meets a cycle,
-//! backward analysis decides. Results go into a flat grid where positions are a few numbers that
-//! fill a box well, and into a hash table where not. [`Search`](crate::Search) is its plain twin.
+//! It picks its own method. Values are xored where the game has sums and values, and where the
+//! parts are many, a pruned search takes turns with the full one. Otherwise the whole position is
+//! searched, up to the first winning move, and where that search meets a cycle, backward analysis
+//! decides. Results go into a flat grid where positions are a few numbers that fill a box well, and
+//! into a hash table where not. [`Search`](crate::Search) is its plain twin.
 
 mod backward;
 mod game;

@@ -34,7 +34,7 @@ pub(super) type Plane = [u64; WORDS];
 
 /// What the entry of a heap is. Either way, a heap loses exactly when its entry is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Entries {
+pub(super) enum Entries {
     /// 1 for a win.
     Outcomes,
     /// The Grundy value.
