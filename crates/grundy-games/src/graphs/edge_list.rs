@@ -126,10 +126,14 @@ fn around_an_arrow(line: &str) -> Option<[&str; 2]> {
     Some([from.trim(), to.trim()]).filter(|ends| ends.iter().all(is_word))
 }
 
-/// The first two fields that are not in an empty column of `header`. A gap stays a gap.
-fn under_header<'a>(line: &'a str, header: &str) -> Result<Vec<Field<'a>>> {
-    let all = |line| cut(line, |c| DELIMITERS.contains(&c));
-    let skipped = all(header)?.iter().take_while(|field| field.text.is_empty()).count();
+/// How many columns at the start of a header are empty.
+fn empty_columns(header: &str) -> Result<usize> {
+    let fields = cut(header, |c| DELIMITERS.contains(&c))?;
+    Ok(fields.iter().take_while(|field| field.text.is_empty()).count())
+}
+
+/// The first two fields after the `skipped` empty columns of a header. A gap stays a gap.
+fn under_header(line: &str, skipped: usize) -> Result<Vec<Field<'_>>> {
     let mut fields = cut(line, |c| DELIMITERS.contains(&c))?;
     let is_edge = fields.iter().skip(skipped + 1).any(|field| !field.text.is_empty());
     fields = fields.into_iter().skip(skipped).take(if is_edge { 2 } else { 1 }).collect();
@@ -181,14 +185,14 @@ pub(super) fn read(file: &Source, budget: &Budget) -> Result<Graph> {
                 fields.len() > 1 && fields.iter().any(|field| field.text.contains(' '))
             })
     };
-    // A header with further columns, if delimiters part them.
-    let mut columns = None;
+    // The empty columns that start a header with further ones, if delimiters part them.
+    let mut skipped = None;
     let mut names_have_blanks = || *found.get_or_insert_with(|| lines(file).any(shows_blanks));
     for (number, line) in lines(file) {
         ticker.tick(4, budget)?;
         let at = |error: Error| error.at(format_args!("{}:{number}", file.name()));
-        let mut fields = match columns.filter(|_| line.contains(DELIMITERS)) {
-            Some(header) => under_header(line, header),
+        let mut fields = match skipped.filter(|_| line.contains(DELIMITERS)) {
+            Some(skipped) => under_header(line, skipped),
             None => names(line, &mut names_have_blanks),
         }
         .map_err(at)?;
@@ -204,10 +208,10 @@ pub(super) fn read(file: &Source, budget: &Budget) -> Result<Graph> {
             [] => continue,
             // A header says that further columns, such as weights, are not vertices.
             _ if is_first && HEADERS.into_iter().any(is_header) => {
-                (most_fields, columns) = (
-                    fields.len(),
-                    Some(line).filter(|line| fields.len() > 2 && line.contains(DELIMITERS)),
-                );
+                most_fields = fields.len();
+                if fields.len() > 2 && line.contains(DELIMITERS) {
+                    skipped = Some(empty_columns(line).map_err(at)?);
+                }
             }
             _ if graph.edges.is_empty() && HEADERS.into_iter().any(is_header) => {
                 return Err(at(ambiguous(line, "may be an edge, or a header under a title")));
