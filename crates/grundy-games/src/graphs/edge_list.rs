@@ -142,7 +142,10 @@ fn under_header(line: &str, skipped: usize) -> Result<Vec<Field<'_>>> {
 }
 
 /// The names on a line. `names_have_blanks` says whether some other line has shown that they do.
-fn names<'a>(line: &'a str, names_have_blanks: &mut dyn FnMut() -> bool) -> Result<Vec<Field<'a>>> {
+fn names<'a>(
+    line: &'a str,
+    names_have_blanks: &mut dyn FnMut() -> Result<bool>,
+) -> Result<Vec<Field<'a>>> {
     if let Some(ends) = around_an_arrow(line) {
         return Ok(ends.map(|text| Field { text: text.into(), is_quoted: false }).into());
     }
@@ -159,7 +162,7 @@ fn names<'a>(line: &'a str, names_have_blanks: &mut dyn FnMut() -> bool) -> Resu
         } else {
             Ok(fields)
         };
-    } else if !is_numbers(&fields[0]) && names_have_blanks() {
+    } else if !is_numbers(&fields[0]) && names_have_blanks()? {
         return if line.contains(DELIMITERS) {
             Ok(fields)
         } else {
@@ -171,6 +174,18 @@ fn names<'a>(line: &'a str, names_have_blanks: &mut dyn FnMut() -> bool) -> Resu
     Ok(fields)
 }
 
+/// Whether some line has delimiters between names, and a blank within one.
+fn shows_blanks(file: &Source, budget: &Budget) -> Result<bool> {
+    for (_, line) in lines(file) {
+        budget.check()?;
+        let fields = delimited(line).unwrap_or_default();
+        if fields.len() > 1 && fields.iter().any(|field| field.text.contains(' ')) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// Spreadsheets and data frames write a whole number as `7.0` where its column has a gap.
 fn plain(name: &str) -> &str {
     name.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(name)
@@ -179,15 +194,12 @@ fn plain(name: &str) -> &str {
 pub(super) fn read(file: &Source, budget: &Budget) -> Result<Graph> {
     let (mut graph, mut ticker) = (Graph::default(), Ticker::default());
     let (mut is_first, mut most_fields, mut found) = (true, 2, None);
-    let shows_blanks = |(_, line)| {
-        budget.check().is_err()
-            || delimited(line).is_ok_and(|fields| {
-                fields.len() > 1 && fields.iter().any(|field| field.text.contains(' '))
-            })
-    };
     // The empty columns that start a header with further ones, if delimiters part them.
     let mut skipped = None;
-    let mut names_have_blanks = || *found.get_or_insert_with(|| lines(file).any(shows_blanks));
+    let mut names_have_blanks = || match found {
+        Some(known) => Ok(known),
+        None => shows_blanks(file, budget).map(|shown| *found.insert(shown)),
+    };
     for (number, line) in lines(file) {
         ticker.tick(4, budget)?;
         let at = |error: Error| error.at(format_args!("{}:{number}", file.name()));

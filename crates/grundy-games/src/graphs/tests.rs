@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use grundy_core::{Game, Result, Source};
+use grundy_core::{ErrorKind, Game, Result, Source};
 use grundy_search::{GameSolver, Position, Search, Want};
 use proptest::prelude::*;
 
@@ -272,5 +272,16 @@ fn a_line_that_can_be_read_in_two_ways_is_refused_with_its_place() {
     ] {
         let error = read(text).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");
+    }
+}
+
+#[test]
+fn a_stop_is_not_taken_for_a_sign_that_names_have_blanks() {
+    let stopped = budget();
+    stopped.cancel();
+    for text in ["a b\n", "a b,\n"] {
+        assert_eq!(read(text).unwrap(), "2: a~b");
+        let error = edge_list::read(&Source::file("file", text.into()), &stopped).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Interrupted, "{text:?}");
     }
 }
