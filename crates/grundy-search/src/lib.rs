@@ -29,4 +29,4 @@ pub use solver::{
     FindMove, GameSolver, Method, Move, Moves, Position, Sequel, Verdict, Want, first_move,
     scan_moves_to_value, scan_winning_moves,
 };
-pub use table::{Row, RowSink, TableQuery, Tally, count_rows, tabulate_each};
+pub use table::{Row, RowSink, TableQuery, Tally, count_rows, tabulate_each, tabulate_one};

@@ -52,22 +52,33 @@ pub fn tabulate_each<S: GameSolver + ?Sized>(
     sink: &mut RowSink<'_>,
 ) -> Result<()> {
     let total = box_size(ranges);
-    let want = if query.values { Want::Value } else { Want::Outcome };
     let mut done = 0;
     for_each_in_box(ranges, |arguments| {
         budget.report("rows", done, total)?;
         done += 1;
-        if !solver.is_listed(arguments, budget)? {
-            return Ok(());
-        }
-        let position = solver.start(arguments, budget)?;
-        let verdict = solver.decide(&position, want, budget)?;
-        if query.losing_only && verdict.outcome != Outcome::Loss {
-            return Ok(());
-        }
-        let value = verdict.value.as_ref().filter(|_| query.values);
-        sink(Row { arguments, outcome: verdict.outcome, value })
+        tabulate_one(solver, arguments, query, budget, sink)
     })
+}
+
+/// Makes the row of these arguments, if the table has one. It reports no progress of its own.
+pub fn tabulate_one<S: GameSolver + ?Sized>(
+    solver: &mut S,
+    arguments: &[Datum],
+    query: TableQuery,
+    budget: &Budget,
+    sink: &mut RowSink<'_>,
+) -> Result<()> {
+    if !solver.is_listed(arguments, budget)? {
+        return Ok(());
+    }
+    let position = solver.start(arguments, budget)?;
+    let want = if query.values { Want::Value } else { Want::Outcome };
+    let verdict = solver.decide(&position, want, budget)?;
+    if query.losing_only && verdict.outcome != Outcome::Loss {
+        return Ok(());
+    }
+    let value = verdict.value.as_ref().filter(|_| query.values);
+    sink(Row { arguments, outcome: verdict.outcome, value })
 }
 
 /// Counts a box by adding up the rows of its table.

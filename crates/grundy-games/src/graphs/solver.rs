@@ -4,10 +4,12 @@
 
 use grundy_core::wording::abridged;
 use grundy_core::words::unquoted;
-use grundy_core::{Budget, Datum, Error, Kind, Parameter, Range, Result, Signature, number};
+use grundy_core::{
+    Budget, Datum, Error, Kind, Parameter, Range, Result, Signature, for_each_in_box, number,
+};
 use grundy_search::{
     Files, GameSolver, Move, Moves, Notation, Position, Resumable, RowSink, TableQuery, Verdict,
-    Want, first_move, tabulate_each,
+    Want, first_move, tabulate_one,
 };
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -276,25 +278,37 @@ impl<R: Rules> GameSolver for OnGraph<R> {
         budget: &Budget,
         sink: &mut RowSink<'_>,
     ) -> Result<()> {
-        for name in ranges[0].first().as_list().unwrap_or_default() {
-            let mut rows = |this: &mut Self, root: Option<Range>| {
-                let ranges: Vec<_> = [Range::Only(name.clone())].into_iter().chain(root).collect();
-                tabulate_each(this, &ranges, query, budget, sink)
-            };
+        let (names, mut done) = (ranges[0].first(), 0);
+        let names = names.as_list().unwrap_or_default();
+        // `each` is the number of rows of a graph, if all the graphs are known to have as many.
+        let mut row = |this: &mut Self, arguments: &[Datum], each: Option<u64>| {
+            budget.report(
+                "rows",
+                done,
+                each.and_then(|each| each.checked_mul(names.len() as u64)),
+            )?;
+            done += 1;
+            tabulate_one(this, arguments, query, budget, sink)
+        };
+        for name in names {
             match ranges.get(1) {
+                None => row(self, std::slice::from_ref(name), Some(1)),
                 Some(Range::Only(root)) => {
                     let graph = self.shelf.get(&text_of(name), budget)?;
-                    let one = root
-                        .as_list()
-                        .is_none()
-                        .then(|| graph.vertex(&text_of(root)))
-                        .transpose()?;
-                    let mut vertices =
-                        one.map_or(0..graph.order as u32, |vertex| vertex..vertex + 1);
-                    vertices
-                        .try_for_each(|vertex| rows(self, Some(Range::Only(graph.datum(vertex)))))
+                    let (mut vertices, each) = if root.as_list().is_some() {
+                        (0..graph.order as u32, (names.len() == 1).then_some(graph.order as u64))
+                    } else {
+                        let vertex = graph.vertex(&text_of(root))?;
+                        (vertex..vertex + 1, Some(1))
+                    };
+                    vertices.try_for_each(|vertex| {
+                        row(self, &[name.clone(), graph.datum(vertex)], each)
+                    })
                 }
-                other => rows(self, other.cloned()),
+                Some(roots) => {
+                    let (each, sides) = (roots.size(), [Range::Only(name.clone()), roots.clone()]);
+                    for_each_in_box(&sides, |arguments| row(self, arguments, each))
+                }
             }?;
         }
         Ok(())

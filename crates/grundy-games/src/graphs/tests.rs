@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use grundy_core::{ErrorKind, Game, Result, Source};
-use grundy_search::{GameSolver, Position, Search, Want};
+use grundy_search::{GameSolver, Position, Search, TableQuery, Want};
 use proptest::prelude::*;
 
 use super::{edge_list, families, graph6};
@@ -283,5 +283,27 @@ fn a_stop_is_not_taken_for_a_sign_that_names_have_blanks() {
         assert_eq!(read(text).unwrap(), "2: a~b");
         let error = edge_list::read(&Source::file("file", text.into()), &stopped).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Interrupted, "{text:?}");
+    }
+}
+
+#[test]
+fn a_table_that_is_stopped_counts_the_rows_of_all_its_graphs() {
+    for (game, position, text, progress) in [
+        ("node-kayles", "path:1", "path:1..5", "3 of 5 rows"),
+        ("token", "path:1 0", "grid:3x4", "3 of 12 rows"),
+        ("token", "path:1 0", "path:2..3 0..1", "3 of 4 rows"),
+        ("token", "path:1 0", "path:2..3", "3 rows"),
+    ] {
+        let (mut solver, _) = open(game, false, position, "").unwrap();
+        let (budget, mut rows) = (budget(), 0);
+        let ranges = solver.notation().unwrap().ranges(text, &|_| unreachable!(), &budget).unwrap();
+        let stopped = solver.table(&ranges, TableQuery::default(), &budget, &mut |_| {
+            rows += 1;
+            if rows == 3 {
+                budget.cancel();
+            }
+            Ok(())
+        });
+        assert_eq!(stopped.unwrap_err().to_string(), format!("interrupted after {progress}"));
     }
 }
