@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use grundy_core::{Budget, Convention, ErrorKind, Game, Result};
@@ -156,4 +157,40 @@ proptest! {
         };
         prop_assert_eq!(value, game.plain_value(&[piece]));
     }
+}
+
+/// Counts its saves, and cancels a budget during each.
+struct Cancelling(Arc<AtomicUsize>, Budget);
+
+impl Checkpoint for Cancelling {
+    fn is_due(&self) -> bool {
+        true
+    }
+
+    fn save(&mut self, _: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        self.0.fetch_add(1, Relaxed);
+        self.1.cancel();
+        Ok(())
+    }
+}
+
+#[test]
+fn a_search_that_is_stopped_during_a_save_does_not_save_the_same_again() {
+    let mut game = Random { seed: 1, width: 8, effort: 0 };
+    let (saves, budget) = (Arc::new(AtomicUsize::new(0)), Budget::new(1 << 24));
+    let mut pruned = Pruned::default();
+    pruned.keep_in(Box::new(Cancelling(Arc::clone(&saves), budget.clone())), Vec::new());
+
+    let sums = game.sum(&Vec::from_iter(0..10_000));
+    let error = pruned.value(&mut game, (&sums, 0), &budget).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Interrupted);
+    pruned.save().unwrap();
+    assert_eq!(saves.load(Relaxed), 1);
+
+    let sums = game.sum(&[20_000]);
+    let value = pruned.value(&mut game, (&sums, 0), &Budget::new(1 << 24));
+    assert_eq!(value, Ok(game.plain_value(&[20_000])));
+    let before = saves.load(Relaxed);
+    pruned.save().unwrap();
+    assert_eq!(saves.load(Relaxed), before + 1);
 }

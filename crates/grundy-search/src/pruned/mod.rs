@@ -110,11 +110,16 @@ impl<const N: usize> Pruned<N> {
                     Err(Stop::Pause | Stop::Settled(..)) => Ok(()),
                 };
             };
+            let mut saved_at = None;
             let mut lead = || {
-                budget.report("positions", *positions + crew.positions.load(Relaxed), None)?;
+                let listed = *positions + crew.positions.load(Relaxed);
+                budget.report("positions", listed, None)?;
                 match checkpoint {
                     Some((file, head)) if file.is_due() => {
-                        file.save(&mut |out| write(head, table, out))
+                        file.save(&mut |out| write(head, table, out))?;
+                        saved_at = Some(listed);
+                        // A save is slow. To stop right after it leaves nothing to save again.
+                        budget.check()
                     }
                     _ => Ok(()),
                 }
@@ -131,6 +136,10 @@ impl<const N: usize> Pruned<N> {
             steps += crew.steps.into_inner();
             self.added += crew.added.into_inner();
             self.positions += crew.positions.into_inner();
+            // On its way back to an answer a search learns more, even if it lists no more.
+            if !matches!(ending.get(), Some(Ok(_))) {
+                self.saved_at = saved_at.or(self.saved_at);
+            }
             if let Some(ending) = ending.into_inner() {
                 return ending.map(Some);
             }
