@@ -26,6 +26,7 @@ mod scopes;
 mod statements;
 mod tidy;
 mod types;
+mod watches;
 
 use std::rc::Rc;
 use std::sync::Arc;

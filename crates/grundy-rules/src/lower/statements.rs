@@ -5,8 +5,9 @@ use grundy_core::Kind;
 use super::flow::Exit;
 use super::iterate::{Body, count_statements};
 use super::types::Ty;
+use super::watches::{collect_assigned, collect_names};
 use super::{Dead, Flow, Key, Lowerer, Mark, Place, Val};
-use crate::ir::{self, Label, Operand, Role};
+use crate::ir::{Label, Operand, Role};
 use crate::syntax::{Def, Display, Expr, ExprKind, Name, Stmt, StmtKind};
 
 /// Where the statements that leave a block go.
@@ -266,69 +267,5 @@ impl Lowerer<'_> {
         self.labelled("continue", |this, next| {
             this.statements(body, Exits { innermost_loop: Some((broken, next)), ..exits })
         })
-    }
-
-    /// Keeps the present values of some loop variables for messages, within the place it gives.
-    fn watching(&mut self, names: &[Name]) -> Place {
-        let mut place = self.place.clone();
-        if place.is_prelude {
-            return place;
-        }
-        let (mut watches, mut watched) = (place.watches.to_vec(), place.watched.to_vec());
-        for (i, name) in names.iter().enumerate().take(8) {
-            let is_new = &**name != "_" && !names[..i].contains(name);
-            let Some(val) = is_new.then(|| self.peek_name(name)).flatten() else { continue };
-            let Some(shape) = self.hints.types.shape(&val.ty) else { continue };
-            let slot = self.program.watch_slots as u32;
-            self.program.watch_slots += val.words.len();
-            for (slot, word) in (slot..).zip(val.words) {
-                self.emit(ir::Stmt::Watch(slot, word));
-                watched.push((slot, word));
-            }
-            let watch = ir::Watch { name: name.clone(), shape, slot };
-            match watches.iter_mut().find(|old| old.name == *name) {
-                Some(old) => *old = watch,
-                None => watches.push(watch),
-            }
-        }
-        (place.watches, place.watched) = (watches.into(), watched.into());
-        place
-    }
-
-    /// Writes the loop variables again, since a recursive call may have used the same slots.
-    pub(super) fn restore_watches(&mut self) {
-        for &(slot, word) in self.place.watched.clone().iter() {
-            self.emit(ir::Stmt::Watch(slot, word));
-        }
-    }
-}
-
-/// The names that a statement assigns to, or that those within it do.
-fn collect_assigned(statement: &Stmt, names: &mut Vec<Name>) {
-    match &statement.kind {
-        StmtKind::Assign(targets, _) => targets.iter().for_each(|each| collect_names(each, names)),
-        StmtKind::Augment(target, ..) => collect_names(target, names),
-        StmtKind::If(arms, otherwise) => {
-            let within = arms.iter().flat_map(|(_, body)| body).chain(otherwise);
-            within.for_each(|each| collect_assigned(each, names));
-        }
-        StmtKind::For { target, body, otherwise, .. } => {
-            collect_names(target, names);
-            body.iter().chain(otherwise).for_each(|each| collect_assigned(each, names));
-        }
-        StmtKind::While { assigned, otherwise, .. } => {
-            names.extend_from_slice(assigned);
-            otherwise.iter().for_each(|each| collect_assigned(each, names));
-        }
-        _ => {}
-    }
-}
-
-fn collect_names(target: &Expr, names: &mut Vec<Name>) {
-    match &target.kind {
-        ExprKind::Name(name) => names.push(name.clone()),
-        ExprKind::Starred(rest) => collect_names(rest, names),
-        ExprKind::Display(_, items) => items.iter().for_each(|item| collect_names(item, names)),
-        _ => {}
     }
 }
