@@ -15,6 +15,11 @@ pub(crate) fn is_number(kind: &Kind) -> bool {
     matches!(kind, Kind::Natural | Kind::Signed | Kind::Pool)
 }
 
+/// Whether a value of this kind is one number or one flag.
+pub(crate) fn is_plain(kind: &Kind) -> bool {
+    is_number(kind) || *kind == Kind::Bool
+}
+
 impl Value {
     pub(crate) fn int(&self) -> i64 {
         match self {

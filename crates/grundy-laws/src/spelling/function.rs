@@ -7,25 +7,14 @@ use grundy_core::{Error, Kind, Parameter, Result};
 
 use super::Language;
 use super::bounds::{Bounds, NARROW, WIDE};
+use super::declarations::{
+    allowance, comment, cpp_type, free_names, is_flat, python_type, rust_type,
+};
+use super::helpers::{called_by, calls};
 use super::writer::Writer;
-use crate::value::is_number;
-
-/// Each definition, with a blank line or two after it, comes after those that it calls.
-const PYTHON: &str = include_str!("../../helpers/helpers.py");
-const CPP: &str = include_str!("../../helpers/helpers.cpp");
-const RUST: &str = include_str!("../../helpers/helpers.rs");
+use crate::value::is_plain;
 
 const LONGEST_LINE: usize = 90;
-
-/// Names that an argument cannot keep, besides those of the helpers.
-const RESERVED: &str = "abs all any auto bool box case catch char const crate default delete do double dyn enum \
-    enumerate extern false final float fn friend gen goto impl inline int law len let long loop macro map match max min mod move mut \
-    namespace new operator override priv private pub public range ref register self set short signed sizeof sorted static std str \
-    struct sum super switch template this throw trait true type typeof union unsafe unsigned use using virtual \
-    abstract alignas alignof asm become bitand bitor compl concept constexpr decltype errno explicit export \
-    mutable noexcept nullptr protected requires tuple typedef typeid typename unsized \
-    void volatile where xor zip Int Row combinations gcd isqrt losing drawn value \
-    Wide NEXT ACCEPTS next accepts rests places largest state values later divmod reversed";
 
 /// The source of one function for each name and term, with `about` as its opening comment.
 pub fn emit(
@@ -40,10 +29,8 @@ pub fn emit(
         return Err(Error::input("this law needs more than 128 bits for arguments up to 10^18")
             .with_help("use --emit python"));
     }
-    let helpers = [PYTHON, CPP, RUST][language as usize];
     let source = Source {
         language,
-        helpers,
         parameters,
         names: free_names(parameters, language),
         is_wide: bounds.peak > NARROW,
@@ -60,61 +47,8 @@ pub fn emit(
     Ok(comment(about, language) + &code)
 }
 
-/// What keeps Rust from warning about these parameters.
-pub(super) fn allowance(names: &[String]) -> &'static str {
-    let has_capitals = names.iter().any(|name| name.contains(char::is_uppercase));
-    if has_capitals { "#[allow(non_snake_case)]\n" } else { "" }
-}
-
-pub(super) fn comment(text: &str, language: Language) -> String {
-    let sign = if language == Language::Python { "#" } else { "//" };
-    text.lines().map(|line| format!("{sign} {line}\n")).collect()
-}
-
-/// A name for each parameter that the exported code has no other use for.
-pub(super) fn free_names(parameters: &[Parameter], language: Language) -> Vec<String> {
-    let helpers = [PYTHON, CPP, RUST][language as usize];
-    let is_taken = |name: &str| {
-        RESERVED.split_whitespace().any(|word| word == name)
-            || definitions(helpers).any(|(own, _)| own == name)
-    };
-    let name = |each: &Parameter| {
-        let mut name = each.name.clone();
-        let is_of_another =
-            |name: &str| name != each.name && parameters.iter().any(|other| other.name == name);
-        while is_taken(&name) || is_of_another(&name) {
-            name.push('_');
-        }
-        name
-    };
-    parameters.iter().map(name).collect()
-}
-
-/// The name and the text of each function in a file of helpers.
-fn definitions(helpers: &str) -> impl DoubleEndedIterator<Item = (&str, &str)> {
-    let blocks: Vec<&str> =
-        helpers.split("\n\n").map(|block| block.trim_matches('\n')).skip(1).collect();
-    blocks.into_iter().filter_map(|block| {
-        let head = block
-            .lines()
-            .find(|line| !line.starts_with(['#', '/']) && !line.starts_with("template"))?
-            .split_once('(')?
-            .0;
-        let name = head.split('<').next().filter(|_| head.starts_with("fn ")).unwrap_or(head);
-        Some((name.rsplit(' ').next()?, block))
-    })
-}
-
-fn calls(text: &str, name: &str) -> bool {
-    let is_word = |c: char| c.is_alphanumeric() || "_.:".contains(c);
-    text.match_indices(name).any(|(at, _)| {
-        !text[..at].ends_with(is_word) && text[at + name.len()..].starts_with(['(', '<', '[', ','])
-    })
-}
-
 struct Source<'a> {
     language: Language,
-    helpers: &'static str,
     parameters: &'a [Parameter],
     names: Vec<String>,
     is_wide: bool,
@@ -127,16 +61,6 @@ struct Need<'a> {
     is_used: bool,
     sorts: bool,
     drops_zeros: bool,
-}
-
-fn is_plain(kind: &Kind) -> bool {
-    is_number(kind) || *kind == Kind::Bool
-}
-
-/// Whether it is a row of numbers to a term.
-fn is_flat(kind: &Kind) -> bool {
-    matches!(kind, Kind::Record(fields) if fields.iter().all(is_plain))
-        || kind.item().is_some_and(is_plain)
 }
 
 impl Source<'_> {
@@ -185,17 +109,6 @@ impl Source<'_> {
         Bounds::new(self.parameters).of(term).size > NARROW
     }
 
-    /// The helpers that some code calls, directly or not.
-    fn called_by(&self, code: &str) -> Vec<&'static str> {
-        let mut used: Vec<&str> = Vec::new();
-        for (name, block) in definitions(self.helpers).rev() {
-            if calls(code, name) || used.iter().any(|other| calls(other, name)) {
-                used.insert(0, block);
-            }
-        }
-        used
-    }
-
     fn python(&self, functions: &[(&str, &Term)]) -> String {
         let function = |&(name, term): &(&str, &Term)| {
             let heads: Vec<String> = self
@@ -215,8 +128,11 @@ impl Source<'_> {
             code + "    return " + &self.body(term)
         };
         let own = functions.iter().map(function).collect::<Vec<_>>().join("\n\n\n");
-        let code =
-            self.called_by(&own).into_iter().chain([&own[..]]).collect::<Vec<_>>().join("\n\n\n");
+        let code = called_by(&own, self.language)
+            .into_iter()
+            .chain([&own[..]])
+            .collect::<Vec<_>>()
+            .join("\n\n\n");
         let import = |(module, names): (&str, &[&str])| {
             let names: Vec<&str> =
                 names.iter().copied().filter(|name| calls(&code, name)).collect();
@@ -276,8 +192,11 @@ impl Source<'_> {
             )
         };
         let own = functions.iter().map(function).collect::<Vec<_>>().join("\n\n");
-        let code =
-            self.called_by(&own).into_iter().chain([&own[..]]).collect::<Vec<_>>().join("\n\n");
+        let code = called_by(&own, self.language)
+            .into_iter()
+            .chain([&own[..]])
+            .collect::<Vec<_>>()
+            .join("\n\n");
         let headers = [
             ("algorithm", "std::"),
             ("array", "std::array"),
@@ -350,7 +269,7 @@ impl Source<'_> {
         };
         let indented =
             |block: &str| block.lines().map(|line| format!("    {line}\n")).collect::<String>();
-        let helpers: String = self.called_by(&own).into_iter().map(indented).collect();
+        let helpers: String = called_by(&own, self.language).into_iter().map(indented).collect();
         let int = if self.is_wide { "i128" } else { "i64" };
         let alias = if own.contains("Int") || !helpers.is_empty() {
             format!("    type Int = {int};\n")
@@ -364,43 +283,5 @@ impl Source<'_> {
             "{allowance}pub fn {name}({}) -> {result} {{\n{alias}{helpers}{own}\n}}\n",
             heads.join(", ")
         )
-    }
-}
-
-pub(super) fn python_type(kind: &Kind) -> String {
-    match (kind, kind.item()) {
-        (Kind::Str, _) => "str".into(),
-        (Kind::Record(fields), _) => {
-            format!("tuple[{}]", fields.iter().map(python_type).collect::<Vec<_>>().join(", "))
-        }
-        (Kind::Set(item), _) => format!("frozenset[{}]", python_type(item)),
-        (_, Some(item)) => format!("tuple[{}, ...]", python_type(item)),
-        _ => if *kind == Kind::Bool { "bool" } else { "int" }.into(),
-    }
-}
-
-pub(super) fn cpp_type(kind: &Kind) -> String {
-    match (kind, kind.item()) {
-        (Kind::Str, _) => "std::string".into(),
-        (Kind::Record(fields), _) if is_flat(kind) => {
-            format!("std::array<long long, {}>", fields.len())
-        }
-        (Kind::Record(fields), _) => {
-            format!("std::tuple<{}>", fields.iter().map(cpp_type).collect::<Vec<_>>().join(", "))
-        }
-        (_, Some(item)) => format!("std::vector<{}>", cpp_type(item)),
-        _ => if *kind == Kind::Bool { "bool" } else { "long long" }.into(),
-    }
-}
-
-pub(super) fn rust_type(kind: &Kind) -> String {
-    match (kind, kind.item()) {
-        (Kind::Str, _) => "String".into(),
-        (Kind::Record(fields), _) if is_flat(kind) => format!("[i64; {}]", fields.len()),
-        (Kind::Record(fields), _) => {
-            format!("({},)", fields.iter().map(rust_type).collect::<Vec<_>>().join(", "))
-        }
-        (_, Some(item)) => format!("Vec<{}>", rust_type(item)),
-        _ => if *kind == Kind::Bool { "bool" } else { "i64" }.into(),
     }
 }

@@ -1,7 +1,9 @@
 //! Terms as text: a formula in Python, or a function in Python, C++ or Rust.
 
 mod bounds;
+mod declarations;
 mod function;
+mod helpers;
 mod table;
 mod templates;
 #[cfg(test)]

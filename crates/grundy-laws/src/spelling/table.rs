@@ -5,7 +5,7 @@ use grundy_core::term::Term;
 use grundy_core::{Error, Kind, Parameter, Result};
 
 use super::Language;
-use super::function::{allowance, cpp_type, free_names, python_type, rust_type};
+use super::declarations::{allowance, comment, cpp_type, free_names, python_type, rust_type};
 use crate::prove::numbers_in;
 
 /// The most digits by which a value may be longer than the arguments, so that it fits 128 bits.
@@ -253,5 +253,5 @@ pub fn emit_automaton(
     let code = fillings.iter().fold(template, |code, (name, filling): &(&str, String)| {
         code.replace(&format!("{{{name}}}"), filling)
     });
-    Ok(super::function::comment(about, language) + &code)
+    Ok(comment(about, language) + &code)
 }

@@ -9,7 +9,7 @@ use grundy_core::term::{Op, Term};
 pub(super) use self::rows::{in_order, views};
 use super::{Data, Fit};
 use crate::evaluate::MOST_ITEMS;
-use crate::value::is_number;
+use crate::value::is_plain;
 
 #[derive(Default)]
 struct Leaves(Vec<Fit>);
@@ -39,10 +39,6 @@ pub(super) fn leaves(data: &Data<'_>) -> Vec<Fit> {
     }
     leaves.0.sort_by_key(|leaf| leaf.weight);
     leaves.0
-}
-
-fn is_plain(kind: &Kind) -> bool {
-    is_number(kind) || *kind == Kind::Bool
 }
 
 /// How many fields a record has, if a comprehension can take them all.
