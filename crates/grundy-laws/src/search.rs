@@ -17,7 +17,7 @@ use crate::prove::{Judgement, Prover};
 use crate::recurrence::{Claim, is_contradicted};
 use crate::spelling::length;
 use crate::support::{is_borne_out, is_wide, seem_equal};
-use crate::value::{Value, is_number};
+use crate::value::Value;
 
 /// The stages of the table that every law is tested on, and those that any budget has time for.
 const LEAST_STAGES: u32 = 3;
@@ -202,8 +202,7 @@ impl<'a> Search<'a, '_> {
     /// The first stage. It has values, which the later ones keep only where they are wanted or add.
     fn begin(&mut self, budget: &Budget) -> Result<()> {
         if self.goal != Goal::Values
-            && (!self.table.oracle.game.has_values()
-                || matches!(self.table.kinds(), [only] if is_number(only)))
+            && (!self.table.oracle.game.has_values() || self.table.is_of_one_number())
         {
             self.table.oracle.wants_values = false;
         }
@@ -296,7 +295,7 @@ impl<'a> Search<'a, '_> {
         budget: &Budget,
     ) -> Result<bool> {
         for Candidate { goal, term, .. } in &self.candidates {
-            let reading = if *goal == Goal::Values { Reading::Value } else { Reading::Truth };
+            let reading = Reading::of(*goal == Goal::Values);
             let mut compiled =
                 file.formula(&formula(term, parameters), parameters, reading, convention, budget)?;
             let data = self.data(*goal);
@@ -325,8 +324,7 @@ impl<'a> Search<'a, '_> {
                 &|inner| matches!(inner, Term::Apply(op, _) if !op.is_linear_or_logical()),
             )
         };
-        let is_periodic = matches!(self.table.kinds(), [only] if is_number(only))
-            && term.as_ref().is_some_and(is_plain);
+        let is_periodic = self.table.is_of_one_number() && term.as_ref().is_some_and(is_plain);
         let periodicity = is_periodic.then(|| fit::periodicity(&self.data(self.goal))).flatten();
         Law { term, drawn: term_of(Goal::Outcome(Outcome::Draw)), periodicity }
     }

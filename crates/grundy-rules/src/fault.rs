@@ -7,7 +7,7 @@ use num_traits::{ToPrimitive, Zero};
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Checked, Entry, Role, Shape, Site, SiteId};
-use crate::stream::{Word, decode};
+use crate::stream::{BITS, Word, decode};
 use crate::{Origin, Rules};
 
 /// How many items of a collection a message shows.
@@ -89,7 +89,7 @@ fn show<M: Memory>(shape: &Shape, words: &[M::Word], memory: &M) -> String {
     let width = item.width();
     let (bits, length, words) =
         memory.buffer(&words[0], width, MOST_ITEMS * width).unwrap_or_default();
-    let small = (0..63).filter(|bit| bits >> bit & 1 == 1 && matches!(shape, Shape::Set(_)));
+    let small = (0..BITS).filter(|bit| bits >> bit & 1 == 1 && matches!(shape, Shape::Set(_)));
     let mut items: Vec<_> =
         words.chunks_exact(width.max(1)).map(|words| show(item, words, memory)).collect();
     let negatives = items.iter().take_while(|item| item.starts_with('-')).count();

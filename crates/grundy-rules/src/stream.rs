@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
 
 /// The members of a set that are below this are bits.
-const BITS: u64 = 63;
+pub(crate) const BITS: u64 = 63;
 
 /// An integer of a stream: 64 bits for native code, and any size for the evaluator.
 pub(crate) trait Word: Sized + From<i64> {

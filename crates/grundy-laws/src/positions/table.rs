@@ -87,6 +87,11 @@ impl<'a> Table<'a> {
         }
     }
 
+    /// Whether a position is one number.
+    pub(crate) fn is_of_one_number(&self) -> bool {
+        matches!(self.kinds(), [only] if is_number(only))
+    }
+
     /// Adds several times as many positions as it has: all of the next sizes, then single numbers
     /// as far as they go, and then large positions that lose or nearly lose.
     pub(crate) fn grow(&mut self, budget: &Budget) -> Result<()> {
@@ -96,7 +101,7 @@ impl<'a> Table<'a> {
         let (steps, positions) = (FIRST_STEPS * scale, FIRST_POSITIONS * count as usize);
         self.stages += 1;
         self.oracle.allow(steps / SHARE_OF_ONE);
-        if self.shells.is_of_samples() || matches!(self.kinds(), [only] if is_number(only)) {
+        if self.shells.is_of_samples() || self.is_of_one_number() {
             return self.add_shells(&self.share(steps, 3 * positions, budget), budget);
         }
         self.add_shells(&self.share(steps / 2, positions / 2, budget), budget)?;

@@ -1,10 +1,11 @@
 //! Guesses automata for a law from a cube of solved positions, in each numeration in turn.
 
 use grundy_automata::{Dfa, Numeration, learn, learn_periodic};
-use grundy_core::{Budget, Datum, Kind, Outcome, Reservation, Result};
+use grundy_core::{Budget, Outcome, Reservation, Result};
 use grundy_search::GameSolver;
 use num_traits::ToPrimitive;
 
+use super::theory::values_for;
 use crate::positions::time_for;
 
 /// The positions and the steps of the first round. Each later one has three times as many.
@@ -52,18 +53,6 @@ pub(super) struct Learner {
     /// The numbers of each losing position, or of each position and then its value.
     members: Vec<u32>,
     held: Reservation,
-}
-
-/// Takes the next numbers as a value of this kind.
-pub(super) fn rebuilt(
-    kind: &Kind,
-    numbers: &mut impl Iterator<Item = num_bigint::BigInt>,
-) -> Datum {
-    match kind {
-        Kind::Record(fields) => fields.iter().map(|field| rebuilt(field, numbers)).collect(),
-        Kind::Bool => Datum::Bool(numbers.next().is_some_and(|number| number != 0.into())),
-        _ => numbers.next().unwrap_or_default().into(),
-    }
 }
 
 impl Learner {
@@ -120,14 +109,8 @@ impl Learner {
         if self.positions.is_multiple_of(256) {
             budget.check()?;
         }
-        let mut numbers = position.iter().map(|&number| number.into());
-        let arguments: Vec<Datum> = self
-            .game
-            .signature()
-            .parameters
-            .iter()
-            .map(|each| rebuilt(&each.kind, &mut numbers))
-            .collect();
+        let numbers = position.iter().map(|&number| number.into());
+        let arguments = values_for(&self.game.signature().parameters, numbers);
         if let Some(label) = self
             .game
             .label(&arguments, self.wants_values, budget)?

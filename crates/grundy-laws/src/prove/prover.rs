@@ -13,9 +13,9 @@ use num_bigint::BigUint;
 
 use super::claims::{Claims, Proof, has_values, needs_values, variables};
 use super::groundwork::{Reach, groundwork};
-use super::learning::{Learner, rebuilt};
+use super::learning::Learner;
 use super::ranking::Measure;
-use super::theory::{Comparison, Theory, claim_of};
+use super::theory::{Comparison, Theory, claim_of, values_for};
 use crate::positions::time_for;
 
 /// The steps that the groundwork, or one attempt, may take: a second or two.
@@ -259,15 +259,9 @@ impl<'a> Prover<'a> {
         } else {
             implied.accepts(&numbers)
         };
-        let mut rest = numbers.iter().cloned().map(Into::into);
+        let rest = numbers.iter().cloned().map(Into::into);
         Ok(Some(Lesson {
-            position: self
-                .source
-                .rules
-                .position()
-                .iter()
-                .map(|each| rebuilt(&each.kind, &mut rest))
-                .collect(),
+            position: values_for(self.source.rules.position(), rest),
             outcome: Outcome::loss_if(loses),
             value,
             is_smallest: self.ranking == [Measure::Weighted(vec![1; width], 0)],

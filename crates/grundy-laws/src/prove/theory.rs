@@ -12,7 +12,6 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use super::claims::{Proof, flaw_of, for_some_move, in_range, reaches, wins};
-use super::learning::rebuilt;
 
 /// A law that is proved.
 #[derive(Clone, Debug)]
@@ -61,7 +60,18 @@ fn flattened(datum: &Datum) -> Vec<BigUint> {
     }
 }
 
-fn values_for(parameters: &[Parameter], numbers: impl IntoIterator<Item = BigInt>) -> Vec<Datum> {
+/// A value for each parameter, from all their numbers in order.
+pub(super) fn values_for(
+    parameters: &[Parameter],
+    numbers: impl IntoIterator<Item = BigInt>,
+) -> Vec<Datum> {
+    fn rebuilt(kind: &Kind, numbers: &mut impl Iterator<Item = BigInt>) -> Datum {
+        match kind {
+            Kind::Record(fields) => fields.iter().map(|field| rebuilt(field, numbers)).collect(),
+            Kind::Bool => Datum::Bool(numbers.next().is_some_and(|number| number != 0.into())),
+            _ => numbers.next().unwrap_or_default().into(),
+        }
+    }
     let mut numbers = numbers.into_iter();
     parameters.iter().map(|each| rebuilt(&each.kind, &mut numbers)).collect()
 }

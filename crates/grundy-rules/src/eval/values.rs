@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use num_bigint::{BigInt, Sign};
 use num_integer::Integer;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
 use crate::fault::Cause;
 use crate::ir::{Checked, FunctionId, Total};
@@ -124,11 +124,10 @@ impl Value {
             return Ok(Self::Small(result));
         }
         let (x, y, count) = (a.int(), b.int(), b.clamped());
+        if op.is_undefined_for(&y) {
+            return Err(Cause::Failure([x, y]));
+        }
         let result = match op {
-            Checked::Divide | Checked::Modulo if y.is_zero() => return Err(Cause::Failure([x, y])),
-            Checked::ShiftLeft | Checked::ShiftRight if count < 0 => {
-                return Err(Cause::Failure([x, y]));
-            }
             Checked::Add => x + y,
             Checked::Subtract => x - y,
             Checked::Multiply => x * y,
