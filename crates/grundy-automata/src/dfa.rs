@@ -172,7 +172,7 @@ impl Dfa {
     }
 
     /// Everything or nothing, on these tracks.
-    pub fn constant(
+    pub(crate) fn constant(
         numeration: Numeration,
         tracks: Vec<Var>,
         holds: bool,

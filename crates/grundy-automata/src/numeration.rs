@@ -53,7 +53,7 @@ impl Numeration {
     }
 
     /// The place values, from `U(0)` on.
-    pub fn places(self) -> impl Iterator<Item = BigUint> {
+    pub(crate) fn places(self) -> impl Iterator<Item = BigUint> {
         let first = (BigUint::from(1u32), BigUint::from(self.radix()));
         std::iter::successors(Some(first), move |(low, high)| {
             Some((high.clone(), self.a * high + self.b * low))

@@ -112,7 +112,7 @@ impl Rules {
         fault: Fault,
         entry: Entry,
         input: &[W],
-        memory: Option<&impl Memory>,
+        memory: &impl Memory,
     ) -> Error {
         let sites: Vec<&Site> =
             fault.trace.iter().map(|&id| &self.program.sites[id as usize]).collect();
@@ -140,9 +140,7 @@ impl Rules {
                 _ => format!("at the position {position}"),
             }
         });
-        for variable in
-            sites.iter().rev().filter_map(|site| Some(loop_variables(site, memory?))).flatten()
-        {
+        for variable in sites.iter().rev().flat_map(|site| loop_variables(site, memory)) {
             let name = variable.split_inclusive('=').next().unwrap_or_default();
             if !values.contains(&variable) {
                 let is_changed = values.iter().any(|each| each.starts_with(name));

@@ -139,7 +139,7 @@ impl<'a> Evaluator<'a> {
         let mut frame = self.frame(self.rules.program.entries[entry as usize], Vec::new());
         match self.enter(&mut frame) {
             Ok(_) => Ok(()),
-            Err(fault) => Err(self.rules.explain(*fault, entry, &input, Some(&*self))),
+            Err(fault) => Err(self.rules.explain(*fault, entry, &input, &*self)),
         }
     }
 

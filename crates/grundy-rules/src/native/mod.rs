@@ -181,7 +181,7 @@ impl Machine {
             take(output);
             Ok(ControlFlow::Continue(()))
         };
-        self.run(job, budget, sink).map(drop)
+        self.run(job, budget, sink)
     }
 
     /// Visits the moves from one part, each with a way to ask where in the file it comes from.
@@ -198,7 +198,7 @@ impl Machine {
             };
             visit(option, &|| rules.origin(option.mark, regions))
         };
-        self.run(job, budget, sink).map(drop)
+        self.run(job, budget, sink)
     }
 
     fn ensure_constants(&mut self, budget: &Budget) -> Result<()> {
@@ -215,9 +215,9 @@ impl Machine {
         Ok(())
     }
 
-    /// Runs a job to its end, with more room as often as it needs that, and gives its status.
+    /// Runs a job to its end, with more room as often as it needs that.
     #[inline]
-    fn run(&mut self, job: Job<'_>, budget: &Budget, sink: &mut Sink<'_>) -> Result<i64> {
+    fn run(&mut self, job: Job<'_>, budget: &Budget, sink: &mut Sink<'_>) -> Result<()> {
         let mut delivered = 0;
         loop {
             if job.entry == Entry::Constants {
@@ -226,9 +226,9 @@ impl Machine {
                 self.ensure_constants(budget)?;
             }
             let compiled = self.code.entry(&self.rules, job.entry, budget)?;
-            let (status, halt) = self.run_once(compiled, job, &mut delivered, budget, sink)?;
+            let (_, halt) = self.run_once(compiled, job, &mut delivered, budget, sink);
             match halt {
-                None => return Ok(status),
+                None => return Ok(()),
                 Some(halt) => self.recover(halt, job, budget)?,
             }
         }
@@ -242,7 +242,7 @@ impl Machine {
         delivered: &mut usize,
         budget: &Budget,
         sink: &mut Sink<'_>,
-    ) -> Result<(i64, Option<Halt>)> {
+    ) -> (i64, Option<Halt>) {
         let (regions, mut made) = (&self.regions, 0);
         // After a fresh start, what the sink has had already is passed over.
         let mut pass_on = |words: &[i64]| {
@@ -285,7 +285,7 @@ impl Machine {
         self.polls += host.polls;
         let Host { trace, error, blamed_polls, .. } = host;
         let has_halted = !matches!(context.stop, Stop::None | Stop::Enough);
-        Ok((status, has_halted.then_some(Halt { trace, error, blamed_polls })))
+        (status, has_halted.then_some(Halt { trace, error, blamed_polls }))
     }
 
     /// Makes the room that a halted run lacked, or else explains the halt.
@@ -323,8 +323,8 @@ impl Machine {
             (Stop::Recursion, _) => Cause::Recursion,
             _ => Cause::Failure(operands.map(Into::into)),
         };
-        let memory = Some(&self.regions);
-        Err(self.rules.explain(Fault { cause, trace: halt.trace }, job.entry, job.input, memory))
+        let fault = Fault { cause, trace: halt.trace };
+        Err(self.rules.explain(fault, job.entry, job.input, &self.regions))
     }
 }
 
@@ -342,7 +342,7 @@ impl PackedGame for Machine {
 
     fn moves(&mut self, part: &[i64], budget: &Budget, sink: &mut MoveSink<'_>) -> Result<()> {
         let job = Job { entry: Entry::Moves, input: part, batch: BATCH };
-        self.run(job, budget, &mut |moves, _| sink(moves)).map(drop)
+        self.run(job, budget, &mut |moves, _| sink(moves))
     }
 
     fn scan(&mut self, part: &[i64], grid: GridView<'_>, budget: &Budget) -> Result<Scan> {
@@ -365,8 +365,8 @@ impl PackedGame for Machine {
         self.context.seen = grid.seen.as_mut_ptr().expose_provenance() as i64;
         // Whatever halts a scan is left for a listing of the same moves to meet and explain.
         let job = Job { entry: Entry::Moves, input: part, batch: BATCH };
-        let (status, _) = self
-            .run_once(compiled, job, &mut 0, budget, &mut |_, _| Ok(ControlFlow::Continue(())))?;
+        let (status, _) =
+            self.run_once(compiled, job, &mut 0, budget, &mut |_, _| Ok(ControlFlow::Continue(())));
         self.scanned += SCAN_FUEL.abs_diff(std::mem::replace(&mut self.context.fuel, fuel));
         Ok(match status {
             _ if status == ScanEnd::NoMoves as i64 => Scan::Finished { has_moves: false },
