@@ -150,7 +150,8 @@ impl Rules {
             Ok((program, interface)) => {
                 Self::new(self.sources.clone(), program, interface).as_logic(budget)
             }
-            Err(_) => self.as_logic(budget),
+            // A stop must not come out as a refusal of the rules as they are written.
+            Err(_) => budget.check().and_then(|()| self.as_logic(budget)),
         }
     }
 

@@ -79,6 +79,14 @@ fn nested_loops_that_are_left_early_check_the_budget() {
 }
 
 #[test]
+fn a_cancelled_reading_as_logic_is_no_refusal() {
+    let rules = compile("def moves(n):\n    return [n * k for k in range(n)]\n").unwrap();
+    let budget = Budget::new(64 << 20);
+    budget.cancel();
+    assert_eq!(rules.logic(&budget).unwrap_err().kind(), ErrorKind::Interrupted);
+}
+
+#[test]
 fn making_native_code_for_thousands_of_yields_counts_against_the_memory_budget() {
     let rules = compile(&moves(&"if n: yield 0\n".repeat(3000))).unwrap();
     let budget = Budget::new(128 << 20);
