@@ -4,7 +4,7 @@
 
 use foldhash::HashMap;
 use grundy_core::logic::Var;
-use grundy_core::{Budget, Reservation, Result};
+use grundy_core::{Budget, Reservation, Result, Ticker};
 use num_traits::ToPrimitive;
 
 use crate::dfa::Alphabet;
@@ -86,8 +86,12 @@ pub fn learn(
     let end = places.pop().unwrap_or(0);
     let (mut trie, mut held, mut word) =
         (Trie(vec![Node::default()]), Reservation::default(), vec![0; places.len()]);
+    let mut ticker = Ticker::default();
     for member in members.chunks(tracks).filter(|member| member.iter().all(|&number| number < end))
     {
+        if ticker.is_due(word.len()) {
+            budget.check()?;
+        }
         word.fill(0);
         for &number in member.iter().rev() {
             word.iter_mut().zip(places.iter().rev()).fold(number, |rest, (letter, place)| {

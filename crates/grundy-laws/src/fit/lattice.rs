@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use grundy_core::term::{Op, Term};
+use grundy_core::{Budget, Result};
 
 use super::exceptions::small;
 use super::{Data, Fit};
@@ -13,11 +14,11 @@ use crate::evaluate::Interpreter;
 const MOST_LISTED: usize = 24;
 const MOST_POINTS: usize = 6000;
 
-pub(super) fn lattice(data: &Data<'_>) -> Vec<Fit> {
+pub(super) fn lattice(data: &Data<'_>, budget: &Budget) -> Result<Vec<Fit>> {
     let numbers: Vec<Term> = data.numbers().into_iter().map(Term::Argument).collect();
     let mut systems = vec![numbers.clone()];
     let longest = match &numbers[..] {
-        _ if !data.is_truth => return Vec::new(),
+        _ if !data.is_truth => return Ok(Vec::new()),
         [a, b] => {
             let (least, greatest) =
                 (a.clone().with(Op::Min, b.clone()), a.clone().with(Op::Max, b.clone()));
@@ -25,28 +26,27 @@ pub(super) fn lattice(data: &Data<'_>) -> Vec<Fit> {
             24
         }
         [_, _, _] => 8,
-        _ => return Vec::new(),
+        _ => return Ok(Vec::new()),
     };
-    systems.iter().filter_map(|axes| along(axes, longest, data)).collect()
+    systems.iter().filter_map(|axes| along(axes, longest, data, budget).transpose()).collect()
 }
 
-fn along(axes: &[Term], longest: i64, data: &Data<'_>) -> Option<Fit> {
+fn along(axes: &[Term], longest: i64, data: &Data<'_>, budget: &Budget) -> Result<Option<Fit>> {
     let (mut interpreter, small) = (Interpreter::default(), small(data));
     let mut points: Vec<(Vec<i64>, bool)> = Vec::new();
     for point in
         (0..data.points.len()).filter(|&point| data.height(point) >= small).take(MOST_POINTS)
     {
-        let place = axes
-            .iter()
-            .map(|axis| interpreter.at(axis, data.points[point]))
-            .collect::<Option<_>>()?;
+        let place = axes.iter().map(|axis| interpreter.at(axis, data.points[point]));
+        let Some(place) = place.collect() else { return Ok(None) };
         points.push((place, data.targets[point] != 0));
     }
     let mut choices: Vec<Vec<i64>> = (0..longest.pow(axes.len() as u32))
         .map(|code| (0..axes.len() as u32).map(|i| code / longest.pow(i) % longest + 1).collect())
         .collect();
     choices.sort_by_key(|periods| periods.iter().product::<i64>());
-    let (periods, cells) = choices.into_iter().find_map(|periods| {
+    for periods in choices {
+        budget.check()?;
         let mut cells = BTreeMap::new();
         let agrees = points.iter().all(|(place, truth)| {
             let cell: Vec<i64> = place
@@ -57,8 +57,15 @@ fn along(axes: &[Term], longest: i64, data: &Data<'_>) -> Option<Fit> {
                 .collect();
             cells.entry(cell).or_insert(*truth) == truth
         });
-        (agrees && 4 * cells.len() < points.len()).then_some((periods, cells))
-    })?;
+        if agrees && 4 * cells.len() < points.len() {
+            return Ok(listing(axes, periods, cells));
+        }
+    }
+    Ok(None)
+}
+
+/// The true cells or the false ones, whichever are fewer, unless they are too many to list.
+fn listing(axes: &[Term], periods: Vec<i64>, cells: BTreeMap<Vec<i64>, bool>) -> Option<Fit> {
     let listed = 2 * cells.values().filter(|&&truth| truth).count() <= cells.len();
     let cells: Vec<Vec<i64>> =
         cells.into_iter().filter(|&(_, truth)| truth == listed).map(|(cell, _)| cell).collect();
@@ -71,4 +78,31 @@ fn along(axes: &[Term], longest: i64, data: &Data<'_>) -> Option<Fit> {
     let term = (!phases.is_empty() && (1..=MOST_LISTED).contains(&cells.len()))
         .then(|| among(&phases, &cells))?;
     Some(Fit { term: if listed { term } else { not(term) }, weight: 16 + cells.len() as u32 })
+}
+
+#[cfg(test)]
+mod tests {
+    use grundy_core::{ErrorKind, Kind};
+
+    use super::*;
+    use crate::value::Value;
+
+    #[test]
+    fn a_lattice_is_found_unless_the_work_is_cancelled() {
+        let pairs = || (0..900i64).map(|i| [i / 30, i % 30]);
+        let points: Vec<[Value; 2]> = pairs().map(|pair| pair.map(Value::Int)).collect();
+        let data = Data {
+            kinds: &[Kind::Natural, Kind::Natural],
+            points: points.iter().map(|point| &point[..]).collect(),
+            targets: pairs().map(|[a, b]| i64::from(a % 3 == 1 && b % 2 == 0)).collect(),
+            is_truth: true,
+            alphabet: &[],
+            hints: &[],
+        };
+        let budget = Budget::new(0);
+        let found = lattice(&data, &budget).unwrap();
+        assert_eq!(data.mismatches(&found[0].term).next(), None);
+        budget.cancel();
+        assert_eq!(lattice(&data, &budget).unwrap_err().kind(), ErrorKind::Interrupted);
+    }
 }

@@ -87,7 +87,7 @@ pub(crate) fn fit(data: &Data<'_>, effort: Effort, budget: &Budget) -> Result<Op
 fn search(data: &Data<'_>, effort: Effort, budget: &Budget) -> Result<Vec<Term>> {
     let mut leaves = leaves::leaves(data);
     let mut special = rays::rays(data, budget)?;
-    special.extend(lattice::lattice(data));
+    special.extend(lattice::lattice(data, budget)?);
     leaves.extend(special.extract_if(.., |fit| !fit.term.is_truth()));
     let (mut pinned, mut found) = (Vec::new(), Vec::new());
     for _ in 0..effort.rounds {
