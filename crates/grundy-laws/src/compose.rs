@@ -151,16 +151,22 @@ pub(crate) fn has_remainder(term: &Term, period: i64, remainders: &[i64]) -> Ter
 
 /// A sum of multiples of terms and a constant, with what is added before what is subtracted.
 pub(crate) fn linear(multiples: impl IntoIterator<Item = (i64, Term)>, constant: i64) -> Term {
+    // The least number has no opposite, so it is added as it is.
+    let split =
+        |number: i64| number.checked_abs().map_or((false, number), |size| (number < 0, size));
     let mut parts: Vec<(bool, Term)> = Vec::new();
     for (factor, term) in multiples.into_iter().filter(|&(factor, _)| factor != 0) {
-        let multiple =
-            if factor.abs() == 1 { term } else { Term::Int(factor.abs()).with(Op::Multiply, term) };
-        parts.push((factor < 0, multiple));
+        let (is_subtracted, size) = split(factor);
+        let multiple = if size == 1 { term } else { Term::Int(size).with(Op::Multiply, term) };
+        parts.push((is_subtracted, multiple));
     }
     parts.sort_by_key(|&(is_subtracted, _)| is_subtracted);
     match parts.first() {
         Some((false, _)) if constant == 0 => {}
-        Some((false, _)) => parts.push((constant < 0, Term::Int(constant.abs()))),
+        Some((false, _)) => {
+            let (is_subtracted, size) = split(constant);
+            parts.push((is_subtracted, Term::Int(size)));
+        }
         _ => parts.insert(0, (false, Term::Int(constant))),
     }
     let first = parts.remove(0).1;
@@ -180,4 +186,19 @@ pub(crate) fn mapped(over: Term, binding: Binding, body: Term) -> Term {
         return over;
     }
     Term::Each(Box::new(Each { over, binding, first: 0, body }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::evaluate::Interpreter;
+    use crate::value::Value;
+
+    #[test]
+    fn a_linear_form_keeps_the_sign_of_the_least_number() {
+        for (factor, constant) in [(i64::MIN, 5), (5, i64::MIN), (-3, 5), (5, -3)] {
+            let term = linear([(factor, Term::Argument(0))], constant);
+            assert_eq!(Interpreter::default().at(&term, &[Value::Int(1)]), Some(factor + constant));
+        }
+    }
 }
