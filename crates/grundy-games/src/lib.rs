@@ -8,11 +8,13 @@ mod can_i_win;
 mod catalogue;
 mod classic;
 mod graphs;
+mod heap_list;
 mod heaps;
 mod sort;
 mod stone_game;
 mod subtraction;
 #[cfg(test)]
 mod testing;
+mod visit;
 
 pub use catalogue::{CATALOGUE, Entry};

@@ -2,123 +2,24 @@
 //!
 //! A position is the name of its graph, a vertex, and the choices that have been made since.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
-
 use grundy_core::wording::abridged;
 use grundy_core::words::unquoted;
 use grundy_core::{
-    Budget, Datum, Error, Kind, Outcome, Parameter, Range, Result, Signature, number,
+    Budget, Datum, Error, Kind, Parameter, Range, Result, Signature, for_each_in_box, number,
 };
 use grundy_search::{
     Files, GameSolver, Move, Moves, Notation, Position, Resumable, RowSink, TableQuery, Verdict,
-    Want, first_move, tabulate_each,
+    Want, first_move, tabulate_one,
 };
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::families;
-use super::graph::Graph;
+use super::rules::{Play, Rules};
 use super::shelf::Shelf;
-
-/// A game in progress.
-#[derive(Clone)]
-pub(super) struct Play {
-    name: Arc<str>,
-    pub(super) graph: Arc<Graph>,
-    /// The start, the ground or the token's place; 0 in a game that has none.
-    pub(super) root: u32,
-    /// The vertices or edges that moves have chosen, the latest last.
-    pub(super) chosen: Vec<u32>,
-}
-
-pub(super) type Visit<'a> = dyn FnMut(u32) -> Result<ControlFlow<()>> + 'a;
-
-/// One game's rules and methods. A move chooses a vertex or an edge, by its number.
-pub(super) trait Rules: Send + 'static {
-    /// What messages call the vertex that follows the graph, if one does.
-    const ROOT: Option<&'static str>;
-    const CAN_CYCLE: bool = false;
-
-    /// Refuses a graph that is past the game's limit.
-    fn admit(_graph: &Graph) -> Result<()> {
-        Ok(())
-    }
-
-    fn has_values(&self) -> bool;
-
-    fn decide(&mut self, play: &Play, want: Want, budget: &Budget) -> Result<Verdict>;
-
-    fn choices(&mut self, play: &Play, budget: &Budget) -> Result<Vec<u32>>;
-
-    fn make(play: &mut Play, choice: u32) {
-        play.chosen.push(choice);
-    }
-
-    /// A choice in words, and as JSON shows it.
-    fn describe(graph: &Graph, choice: u32) -> (String, Datum);
-
-    /// Puts the choices in an order that all ways to this position share.
-    fn forget_order(chosen: &mut [u32]) {
-        chosen.sort_unstable();
-    }
-
-    /// Visits the choices that leave this value, or with `None` a loss. The best comes first.
-    fn choices_to(
-        &mut self,
-        play: &Play,
-        value: Option<&BigUint>,
-        budget: &Budget,
-        visit: &mut Visit<'_>,
-    ) -> Result<()> {
-        scan_choices(self, play, value, budget, visit)
-    }
-
-    fn distance(&mut self, _play: &Play, _budget: &Budget) -> Result<Option<u64>> {
-        Ok(None)
-    }
-
-    /// A character for each vertex, in a picture of a board.
-    fn marks(_play: &Play) -> Option<Vec<char>> {
-        None
-    }
-
-    fn resumable(&mut self) -> Option<&mut dyn Resumable> {
-        None
-    }
-}
-
-/// Finds choices the plain way, by deciding what each leaves.
-pub(super) fn scan_choices<R: Rules + ?Sized>(
-    rules: &mut R,
-    play: &Play,
-    value: Option<&BigUint>,
-    budget: &Budget,
-    visit: &mut Visit<'_>,
-) -> Result<()> {
-    for choice in rules.choices(play, budget)? {
-        budget.check()?;
-        let left = rules.decide(
-            &play.after::<R>(choice),
-            if value.is_some() { Want::Value } else { Want::Outcome },
-            budget,
-        )?;
-        let fits =
-            value.map_or(left.outcome == Outcome::Loss, |value| left.value.as_ref() == Some(value));
-        if fits && visit(choice)?.is_break() {
-            break;
-        }
-    }
-    Ok(())
-}
+use crate::visit::Visit;
 
 impl Play {
-    pub(super) fn after<R: Rules + ?Sized>(&self, choice: u32) -> Self {
-        let mut after = self.clone();
-        R::make(&mut after, choice);
-        after
-    }
-
     fn position(&self) -> Position {
         let chosen = self.chosen.iter().copied().collect();
         Position(Datum::List(vec![Datum::Str(self.name.to_string()), self.root.into(), chosen]))
@@ -199,7 +100,7 @@ impl<R: Rules> OnGraph<R> {
         position: &Position,
         value: Option<&BigUint>,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         let play = self.play(position, budget)?;
         self.rules.choices_to(&play, value, budget, &mut |choice| visit(play.to_move::<R>(choice)))
@@ -294,7 +195,7 @@ impl<R: Rules> GameSolver for OnGraph<R> {
         &mut self,
         position: &Position,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         self.choices_to(position, None, budget, visit)
     }
@@ -304,7 +205,7 @@ impl<R: Rules> GameSolver for OnGraph<R> {
         position: &Position,
         value: &BigUint,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         self.choices_to(position, Some(value), budget, visit)
     }
@@ -377,25 +278,37 @@ impl<R: Rules> GameSolver for OnGraph<R> {
         budget: &Budget,
         sink: &mut RowSink<'_>,
     ) -> Result<()> {
-        for name in ranges[0].first().as_list().unwrap_or_default() {
-            let mut rows = |this: &mut Self, root: Option<Range>| {
-                let ranges: Vec<_> = [Range::Only(name.clone())].into_iter().chain(root).collect();
-                tabulate_each(this, &ranges, query, budget, sink)
-            };
+        let (names, mut done) = (ranges[0].first(), 0);
+        let names = names.as_list().unwrap_or_default();
+        // `each` is the number of rows of a graph, if all the graphs are known to have as many.
+        let mut row = |this: &mut Self, arguments: &[Datum], each: Option<u64>| {
+            budget.report(
+                "rows",
+                done,
+                each.and_then(|each| each.checked_mul(names.len() as u64)),
+            )?;
+            done += 1;
+            tabulate_one(this, arguments, query, budget, sink)
+        };
+        for name in names {
             match ranges.get(1) {
+                None => row(self, std::slice::from_ref(name), Some(1)),
                 Some(Range::Only(root)) => {
                     let graph = self.shelf.get(&text_of(name), budget)?;
-                    let one = root
-                        .as_list()
-                        .is_none()
-                        .then(|| graph.vertex(&text_of(root)))
-                        .transpose()?;
-                    let mut vertices =
-                        one.map_or(0..graph.order as u32, |vertex| vertex..vertex + 1);
-                    vertices
-                        .try_for_each(|vertex| rows(self, Some(Range::Only(graph.datum(vertex)))))
+                    let (mut vertices, each) = if root.as_list().is_some() {
+                        (0..graph.order as u32, (names.len() == 1).then_some(graph.order as u64))
+                    } else {
+                        let vertex = graph.vertex(&text_of(root))?;
+                        (vertex..vertex + 1, Some(1))
+                    };
+                    vertices.try_for_each(|vertex| {
+                        row(self, &[name.clone(), graph.datum(vertex)], each)
+                    })
                 }
-                other => rows(self, other.cloned()),
+                Some(roots) => {
+                    let (each, sides) = (roots.size(), [Range::Only(name.clone()), roots.clone()]);
+                    for_each_in_box(&sides, |arguments| row(self, arguments, each))
+                }
             }?;
         }
         Ok(())

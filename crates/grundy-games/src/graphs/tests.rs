@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use grundy_core::{Game, Result, Source};
-use grundy_search::{GameSolver, Position, Search, Want};
+use grundy_core::{ErrorKind, Game, Result, Source};
+use grundy_search::{GameSolver, Position, Search, TableQuery, Want};
 use proptest::prelude::*;
 
 use super::{edge_list, families, graph6};
@@ -272,5 +272,38 @@ fn a_line_that_can_be_read_in_two_ways_is_refused_with_its_place() {
     ] {
         let error = read(text).unwrap_err().to_string();
         assert!(error.starts_with(message), "{error}");
+    }
+}
+
+#[test]
+fn a_stop_is_not_taken_for_a_sign_that_names_have_blanks() {
+    let stopped = budget();
+    stopped.cancel();
+    for text in ["a b\n", "a b,\n"] {
+        assert_eq!(read(text).unwrap(), "2: a~b");
+        let error = edge_list::read(&Source::file("file", text.into()), &stopped).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Interrupted, "{text:?}");
+    }
+}
+
+#[test]
+fn a_table_that_is_stopped_counts_the_rows_of_all_its_graphs() {
+    for (game, position, text, progress) in [
+        ("node-kayles", "path:1", "path:1..5", "3 of 5 rows"),
+        ("token", "path:1 0", "grid:3x4", "3 of 12 rows"),
+        ("token", "path:1 0", "path:2..3 0..1", "3 of 4 rows"),
+        ("token", "path:1 0", "path:2..3", "3 rows"),
+    ] {
+        let (mut solver, _) = open(game, false, position, "").unwrap();
+        let (budget, mut rows) = (budget(), 0);
+        let ranges = solver.notation().unwrap().ranges(text, &|_| unreachable!(), &budget).unwrap();
+        let stopped = solver.table(&ranges, TableQuery::default(), &budget, &mut |_| {
+            rows += 1;
+            if rows == 3 {
+                budget.cancel();
+            }
+            Ok(())
+        });
+        assert_eq!(stopped.unwrap_err().to_string(), format!("interrupted after {progress}"));
     }
 }

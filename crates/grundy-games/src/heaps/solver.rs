@@ -3,13 +3,10 @@
 //! By Ferguson's theorem (1974), a misère sum of subtraction heaps has the outcome of misère Nim on
 //! their values. Misère play of any other game here takes a search.
 
-use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use grundy_core::wording::{grouped, listed};
-use grundy_core::{
-    Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Range, Result, Signature, Ticker,
-};
+use grundy_core::wording::grouped;
+use grundy_core::{Budget, Convention, Datum, Error, Outcome, Range, Result, Signature, Ticker};
 use grundy_search::{
     GameSolver, Method, Move, Moves, Position, Resumable, RowSink, Survey, TableQuery, Tally,
     Theorem, Verdict, Want, count_rows, scan_winning_moves, tabulate_each,
@@ -24,8 +21,9 @@ use super::misere::Misere;
 use super::period::Period;
 use super::ranges::{self, Span};
 use super::sequence::Sequence;
-
-type Visit<'a> = dyn FnMut(Move) -> Result<ControlFlow<()>> + 'a;
+use super::survey::survey;
+use crate::heap_list::{self, describe};
+use crate::visit::Visit;
 
 /// A position is the list of heaps in the user's order, empty ones included.
 pub(super) struct HeapGame {
@@ -46,17 +44,13 @@ struct Sum {
 
 impl HeapGame {
     pub(super) fn new(code: Code, convention: Convention) -> Self {
-        let parameters = vec![Parameter::new("n", "heap", Kind::Natural)];
-        let signature = Signature {
-            parameters,
-            optional: None,
-            repeats: true,
-            example: "9".into(),
-            alphabet: Vec::new(),
-            has_notation: false,
-        };
         let search = (convention.is_misere() && !code.is_subtraction()).then(|| Misere::new(&code));
-        Self { sequence: Sequence::new(code), convention, search, signature }
+        Self {
+            sequence: Sequence::new(code),
+            convention,
+            search,
+            signature: heap_list::signature(),
+        }
     }
 
     /// The xor of a losing position in which `large` heaps have a value over 1.
@@ -82,7 +76,7 @@ impl HeapGame {
         position: &Position,
         wanted: impl Fn(&Self, usize) -> BigUint,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         let (sum, mut ticker) = (self.sum(position, budget)?, Ticker::default());
         for (place, heap) in position.0.naturals().enumerate() {
@@ -134,25 +128,19 @@ impl HeapGame {
             None => (Method::Sweep, "the values were worked out from heap 0 up".into()),
         };
         match self.convention.is_misere() {
-            true => (
-                method,
-                format!("in normal play {why}; Ferguson's theorem turns them into misère play"),
-            ),
+            true => (method, heap_list::misere_reason(&why)),
             false => (method, why),
         }
     }
 
     fn span(&self, ranges: &[Range]) -> Result<Span> {
-        if let [Range::Integers { first, last }] = ranges
-            && let (Some(first), Some(last)) = (first.to_biguint(), last.to_biguint())
-            && first <= last
-        {
+        if let Some((first, last)) = heap_list::ends(ranges) {
             return Ok(Span { first, last, losing: self.losing_xor(0) });
         }
         Err(Error::input("this game takes one range of heaps").with_help("write it as in 0..100"))
     }
 
-    /// What [`law`] is asked about, if the values can tell.
+    /// What a law or a survey is about, if the values can tell.
     fn subject(&self, values: bool) -> Option<Option<u32>> {
         let can_tell = self.search.is_none() && (self.has_values() || !values);
         can_tell.then(|| (!values).then(|| self.losing_xor(0)))
@@ -162,21 +150,6 @@ impl HeapGame {
 fn largest(position: &Position) -> &BigUint {
     static NONE: BigUint = BigUint::ZERO;
     position.0.naturals().max().unwrap_or(&NONE)
-}
-
-/// The move that leaves `parts` of the heap at `place`.
-fn describe(position: &Position, place: usize, heap: &BigUint, mut parts: Parts) -> Move {
-    let mut heaps = position.0.as_list().unwrap_or_default().to_vec();
-    let take = heap - parts.iter().sum::<BigUint>();
-    parts.resize(parts.len().max(1), BigUint::ZERO);
-    let text = match (take.is_zero(), heaps.len(), listed(&parts, "and")) {
-        (true, 1, left) => format!("split it into {left}"),
-        (true, _, left) => format!("split heap {} into {left}", place + 1),
-        (false, 1, left) => format!("take {take}, leaving {left}"),
-        (false, _, left) => format!("take {take} from heap {}, leaving {left}", place + 1),
-    };
-    heaps.splice(place..=place, parts.into_iter().map(Datum::from));
-    Move { text, to: Position(Datum::List(heaps)) }
 }
 
 impl GameSolver for HeapGame {
@@ -216,7 +189,7 @@ impl GameSolver for HeapGame {
         &mut self,
         position: &Position,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         if self.search.is_some() {
             return scan_winning_moves(self, position, budget, visit);
@@ -229,7 +202,7 @@ impl GameSolver for HeapGame {
         position: &Position,
         value: &BigUint,
         budget: &Budget,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, Move>,
     ) -> Result<()> {
         self.moves_to(position, |_, _| value.clone(), budget, visit)
     }
@@ -281,8 +254,7 @@ impl GameSolver for HeapGame {
     }
 
     fn survey(&mut self, values: bool, budget: &Budget) -> Result<Option<Survey>> {
-        self.subject(values)
-            .map_or(Ok(None), |losing| law::survey(&mut self.sequence, losing, budget))
+        self.subject(values).map_or(Ok(None), |losing| survey(&mut self.sequence, losing, budget))
     }
 
     fn table(
