@@ -29,7 +29,9 @@ macro_rules! result {
 pub type Show<'a, 'py> = &'a dyn Fn(&Datum) -> Made<'py>;
 
 fn moved<'py>(py: Python<'py>, found: &Move, show: Show<'_, 'py>) -> Made<'py> {
-    result!(py, "Move" { "text": &found.text, "to": show(&found.to)?, "part": found.part })
+    // The later games of a sum are named, and so are not callbacks.
+    let to = if found.part > Some(0) { to_python(py, &found.to) } else { show(&found.to) };
+    result!(py, "Move" { "text": &found.text, "to": to?, "part": found.part })
 }
 
 fn moves<'py>(

@@ -20,6 +20,10 @@ use crate::failure::Answer;
 /// The text of the rule file that `game` names, if it names one.
 #[pyfunction]
 fn rule_text(py: Python<'_>, game: &str) -> Answer<Option<String>> {
+    // To let go of the GIL can cost more than a small question about a built-in game.
+    if grundy::games().any(|each| game.split(':').next() == Some(each.name)) {
+        return Ok(None);
+    }
     Ok(py.detach(|| internal::rule_text(game, &internal::inner_budget(grundy::Budget::new())))?)
 }
 

@@ -8,6 +8,7 @@ mod core_games;
 mod heaps;
 mod laws;
 mod measure;
+mod package;
 mod proofs;
 mod rule_files;
 
@@ -29,7 +30,8 @@ fn main() -> std::process::ExitCode {
         .chain(laws::BENCHMARKS)
         .chain(proofs::BENCHMARKS)
         .chain(heaps::BENCHMARKS)
-        .chain(boards::BENCHMARKS);
+        .chain(boards::BENCHMARKS)
+        .chain(package::BENCHMARKS);
     for (name, benchmark) in all {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
             println!("{name}");

@@ -1,9 +1,8 @@
 //! The targets for rule files: one thread, compilation included.
 
-use std::process::Command;
-
 use crate::Benchmark;
 use crate::measure::{Measured, baseline, grundy, measure, speedup};
+use crate::package::python;
 
 const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/targets");
 
@@ -41,8 +40,5 @@ fn run(verb: &str, file: &str, words: &str) -> Measured {
 }
 
 fn cpython(game: &str) -> Measured {
-    let mut python = Command::new("python3");
-    python.args(["-B", &format!("{HERE}/memoised.py"), game]);
-    python.env("PYTHONPATH", format!("{HERE}/../../../../tools"));
-    measure("CPython", &mut python)
+    measure("CPython", python().args(["-B", &format!("{HERE}/memoised.py"), game]))
 }

@@ -105,6 +105,6 @@ fn the_other_verbs_refuse_a_sum() {
         "law subtraction:1,4 + stone-game",
         "check subtraction:1,4 + stone-game n==0",
     ] {
-        grundy(words).fails(2, "only `solve` takes a sum");
+        grundy(words).fails(2, "only `solve` and `play` take a sum");
     }
 }

@@ -1,0 +1,63 @@
+//! The targets for the Python package, which `package.py` times.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use serde_json::{Map, Value};
+
+use crate::Benchmark;
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/targets/package.py");
+
+pub const BENCHMARKS: [(&str, Benchmark); 4] = [
+    ("python: a small solve, under 20 microseconds", || {
+        figures("overhead", "microseconds").values().all(|time| time.as_f64() < Some(20.0))
+    }),
+    ("python: a callback beside the same function compiled, within what its warning says", || {
+        let ratios = figures("callbacks", "times as long");
+        ratios.values().all(|ratio| ratio.as_f64() <= Some(200.0))
+    }),
+    ("python: a sweep on two threads, 1.7 times the throughput of one", || scales("threads")),
+    ("python: a sweep on two Dask workers, 1.7 times the throughput of one", || scales("dask")),
+];
+
+/// An interpreter of its own, into which the package is built and installed as it now is.
+pub fn python() -> Command {
+    static PYTHON: LazyLock<PathBuf> = LazyLock::new(|| {
+        let run = |command: &mut Command| {
+            assert!(command.status().expect("Python starts").success(), "{command:?} failed");
+        };
+        let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python");
+        run(Command::new("python3").args(["-m", "venv"]).arg(&home));
+        let python = home.join(if cfg!(windows) { "Scripts/python" } else { "bin/python" });
+        let install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", ".[dask]"];
+        run(Command::new(&python).args(install).current_dir(ROOT));
+        python
+    });
+    Command::new(&*PYTHON)
+}
+
+fn run(name: &str) -> Map<String, Value> {
+    let output = python().args([SCRIPT, name]).stderr(Stdio::inherit()).output();
+    serde_json::from_slice(&output.expect("Python starts").stdout).expect("it prints JSON")
+}
+
+fn figures(name: &str, unit: &str) -> Map<String, Value> {
+    let figures = run(name);
+    for (label, figure) in &figures {
+        println!("  {label:22} {:.1} {unit}", figure.as_f64().expect("a figure is a number"));
+    }
+    figures
+}
+
+fn scales(name: &str) -> bool {
+    let figures = run(name);
+    let [one, two, ratio, least, most] = ["one", "two", "ratio", "least", "most"]
+        .map(|key| figures[key].as_f64().expect("a figure is a number"));
+    println!("  one       {one:.0} games a second\n  two       {two:.0} games a second");
+    let checksum = &figures["checksum"];
+    println!("  ratio     {ratio:.2} ({least:.2} to {most:.2}); the periods add up to {checksum}");
+    ratio >= 1.7
+}

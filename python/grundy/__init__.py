@@ -1,0 +1,106 @@
+"""An exact solver for impartial games: who wins, by which move, and why.
+
+>>> import grundy
+>>> grundy.solve("subtraction:1,4", 9).moves[0].text
+'take 4, leaving 5'
+>>> grundy.law("subtraction:1,4").formula
+'n % 5 in (0, 2)'
+
+A game is a built-in name, the path of a rule file, or a function that yields each position one
+move away. The modules whose names start with an underscore are private.
+"""
+
+from grundy import _native
+from grundy._errors import (
+    BudgetError,
+    CallbackWarning,
+    Error,
+    InputError,
+    MemoryLimitError,
+    RecursionLimitError,
+    TimeLimitError,
+)
+from grundy._results import (
+    Automaton,
+    Check,
+    Clues,
+    Count,
+    Explanation,
+    Law,
+    Move,
+    RareValues,
+    Refutation,
+    Row,
+    Solution,
+    Survey,
+    Verification,
+)
+from grundy._rules import (
+    DRAW,
+    LOSS,
+    WIN,
+    Bag,
+    Signed,
+    Sum,
+    distributions,
+    divisors,
+    is_prime,
+    partitions,
+    prime_factors,
+    valuation,
+    xor,
+)
+from grundy._sweep import sweep
+from grundy._table import Table
+from grundy._verbs import check, count, law, solve, table, verify
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "DRAW",
+    "LOSS",
+    "WIN",
+    "Automaton",
+    "Bag",
+    "BudgetError",
+    "CallbackWarning",
+    "Check",
+    "Clues",
+    "Count",
+    "Error",
+    "Explanation",
+    "InputError",
+    "Law",
+    "MemoryLimitError",
+    "Move",
+    "RareValues",
+    "RecursionLimitError",
+    "Refutation",
+    "Row",
+    "Signed",
+    "Solution",
+    "Sum",
+    "Survey",
+    "Table",
+    "TimeLimitError",
+    "Verification",
+    "check",
+    "count",
+    "distributions",
+    "divisors",
+    "is_prime",
+    "law",
+    "partitions",
+    "prime_factors",
+    "solve",
+    "sweep",
+    "table",
+    "valuation",
+    "verify",
+    "xor",
+]
+
+# Pickles and tracebacks then hold the public names, which stay when the private modules change.
+for _name in __all__:
+    if not isinstance(globals()[_name], str):
+        globals()[_name].__module__ = __name__

@@ -1,0 +1,144 @@
+"""Opens a game, puts a question to it, and keeps it for the next one while it is small."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from grundy import _running
+from grundy._callbacks import Callbacks, HasSums
+from grundy._errors import BudgetError, Error, InputError
+from grundy._functions import Functions
+from grundy._native import Budget, Game
+from grundy._sources import Source
+
+T = TypeVar("T")
+Path = str | os.PathLike[str]
+# It takes the game, the arguments that the game is to read, and the budget.
+Question = Callable[[Game, tuple[Any, ...], Budget], T]
+
+_MOST_KEPT = 8
+_MOST_BYTES_KEPT = 32 << 20
+
+# A game is taken out while it is asked, so no two threads share one.
+_kept: dict[tuple[Any, ...], Game] = {}
+
+
+class Settings(NamedTuple):
+    """The keywords that all verbs share."""
+
+    misere: bool | None
+    constants: Mapping[str, Any] | None
+    checkpoint: Path | None
+    time: float | str | None
+    memory: int | str | None
+    threads: int | None
+    quiet: bool
+
+    def is_misere(self, source: Source) -> bool:
+        return source.misere if self.misere is None else bool(self.misere)
+
+    def overrides(self, source: Source) -> list[tuple[str, str]]:
+        if not self.constants:
+            return []
+        if source.callbacks or source.shifts:
+            help = "a function reads its own variables, so set those, or use `functools.partial`"
+            raise InputError("`constants` is for rule files", help)
+        return [(name, Game.word(value)) for name, value in self.constants.items()]
+
+
+def ask(
+    source: Source,
+    arguments: tuple[Any, ...],
+    settings: Settings,
+    question: Question[T],
+    *,
+    may_be_brief: bool = False,
+    is_position: bool = False,
+) -> T:
+    budget = Budget(settings.time, settings.memory, settings.threads)
+    overrides, misere = settings.overrides(source), settings.is_misere(source)
+    checkpoint = settings.checkpoint
+
+    def work(budget: Budget) -> T:
+        if source.callbacks:
+            given = arguments if is_position else None
+            return _call_back(
+                source, source.callbacks, given, arguments, settings, question, budget
+            )
+        # A game reads a file that its name or a position mentions only once.
+        is_fresh = checkpoint is not None or "@" in source.name or _may_name_files(arguments)
+        key = (source.name, source.text, misere, settings.memory, *overrides)
+        game = None if is_fresh else _kept.pop(key, None)
+        game = game or Game(source.name, source.text, overrides, misere, budget)
+        try:
+            if checkpoint is None:
+                return question(game, arguments, budget)
+            game.checkpoint(checkpoint, budget)
+            try:
+                return question(game, arguments, budget)
+            finally:
+                game.save()
+        except BudgetError:
+            is_fresh = True
+            raise
+        finally:
+            if is_fresh or game.held > _MOST_BYTES_KEPT:
+                game.close()
+            else:
+                _keep(key, game)
+
+    nature: _running.Nature = "brief" if may_be_brief else "long"
+    nature = "calling" if source.callbacks else "saving" if checkpoint is not None else nature
+    try:
+        return _running.run(work, budget, nature, settings.quiet)
+    except Error as error:
+        if (located := source.located(error)) is error:
+            raise
+        raise located from None
+
+
+def _may_name_files(arguments: Sequence[Any]) -> bool:
+    for each in arguments:
+        if type(each) is not int and (
+            "@" in each or "+" in each.split()
+            if isinstance(each, str)
+            else hasattr(each, "__fspath__")
+        ):
+            return True
+    return False
+
+
+def _keep(key: tuple[Any, ...], game: Game) -> None:
+    _kept[key] = game
+    if len(_kept) > _MOST_KEPT:
+        for old in list(_kept)[:-_MOST_KEPT]:
+            _kept.pop(old, None)
+
+
+def _call_back(
+    source: Source,
+    functions: Functions,
+    position: Sequence[Any] | None,
+    arguments: tuple[Any, ...],
+    settings: Settings,
+    question: Question[T],
+    budget: Budget,
+) -> T:
+    """Nothing is kept, since nothing tells whether the functions will mean the same next time."""
+
+    def attempt(has_sums: bool) -> T:
+        rules = Callbacks(functions, position, has_sums)
+        game = Game.of_callbacks(source.name, rules, settings.is_misere(source), budget)
+        try:
+            if settings.checkpoint is not None:
+                game.checkpoint(settings.checkpoint, budget)
+            return question(game, () if rules.holds_arguments else arguments, budget)
+        finally:
+            game.close()
+
+    # A game without sums has a far cheaper search, so that is tried until a sum turns up.
+    try:
+        return attempt(has_sums=False)
+    except HasSums:
+        pass
+    return attempt(has_sums=True)

@@ -1,0 +1,174 @@
+"""What the verbs answer. The attributes are the keys of the command line's JSON.
+
+An attribute that is added later needs a default, so that older pickles and journals still open.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Outcome = Literal["win", "loss", "draw"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Move:
+    """One move."""
+
+    text: str
+    """The move in the game's own terms."""
+    to: Any
+    """What it leaves: the heaps, the parameters of `moves`, or `{"sum": [...]}`."""
+    part: int | None = None
+    """In a sum of games made with `"+"`, which of them it is in, from 0."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Refutation:
+    """A bad move and the answer to it."""
+
+    move: Move
+    outcome: Outcome
+    """What it comes to for the player who makes it."""
+    reply: Move | None
+    """`None` where the move itself ends the game."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    """Why the bad moves fail, and one line of best play. A list that was cut is not complete."""
+
+    refutations: list[Refutation]
+    refutations_complete: bool
+    line: list[Move]
+    line_complete: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution:
+    """Who wins a position, and how."""
+
+    outcome: Outcome
+    """The result for the player to move."""
+    value: int | None
+    """The Grundy value, where there is one and it was cheap or asked for."""
+    moves: list[Move]
+    """One winning move, or all of them if asked."""
+    method: str
+    """How it was decided, in a word. Only `"checked-law"` is not certain."""
+    why: str
+    distance: int | None = None
+    """For `token`: the moves that are left if the winner hurries and the loser stalls."""
+    explanation: Explanation | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """One row of a table."""
+
+    position: list[Any]
+    """One argument for each range."""
+    outcome: Outcome
+    value: int | None
+    from_checked_law: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count:
+    """How the positions in some ranges come out."""
+
+    positions: int
+    losing: int
+    drawn: int
+    max_value: int | None
+    """Given if values were asked for and every position has one, as is `value_sum`."""
+    value_sum: int | None
+    from_checked_law: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Automaton:
+    """An automaton that reads the digits of some numbers, as in a certificate."""
+
+    recurrence: list[int]
+    numbers: int
+    accepting: list[bool]
+    transitions: list[list[int]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clues:
+    """What a search saw of a game that it found no formula for."""
+
+    first: list[list[Any]]
+    """The first losing positions; for a law of the values, the first positions."""
+    values: list[int]
+    positions: int
+    losing: int
+    guess: str | None
+    """A formula that fits, but is neither proved nor well supported."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RareValues:
+    """The heaps whose value has an even number of bits in a mask."""
+
+    mask: int
+    with_parity: bool
+    count: int
+    last: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Survey:
+    """What the values of a heap game come to, over the heaps that were worked out."""
+
+    heaps: int
+    max_value: int
+    max_at: int
+    rare: RareValues | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Law:
+    """The rule behind a game's losing positions, or behind its values."""
+
+    status: Literal["proved", "checked", "none"]
+    formula: str | None
+    """An expression that is true exactly where the player to move loses, or that is the value."""
+    draw_formula: str | None
+    checked: int
+    """How many positions were solved."""
+    why: str
+    period: int | None
+    preperiod: int | None
+    saltus: int | None
+    unproved: str | None = None
+    """What kept it from a proof."""
+    automaton: Automaton | None = None
+    clues: Clues | None = None
+    survey: Survey | None = None
+    code: str | None = None
+    """The law as a function that stands alone, if `emit` was given."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """Whether a formula is a game's law."""
+
+    status: Literal["proved", "checked", "refuted"]
+    counterexample: list[Any] | None
+    smallest: bool
+    """Whether there is a counterexample, and none is smaller."""
+    move: Move | None
+    """A move from it that shows the fault, if one can."""
+    checked: int
+    why: str
+    unproved: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification:
+    """Whether a certificate holds."""
+
+    holds: bool
+    reason: str
+    """What it proves, or the first flaw."""

@@ -1,0 +1,126 @@
+"""The names that a rule file imports, for CPython. The compiler has its own, in its prelude."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Final, NewType, Self
+
+WIN: Final = "win"
+LOSS: Final = "loss"
+DRAW: Final = "draw"
+
+Signed = NewType("Signed", int)
+"""A number in a position that may be negative."""
+
+# Miller's test to these bases is exact below the bound (Sorenson and Webster).
+_WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
+_TESTABLE = 2**81
+
+
+class Bag(tuple[int, ...]):
+    """Heaps in any order, as a sorted tuple."""
+
+    __slots__ = ()
+
+    def __new__(cls, items: Iterable[int] = ()) -> Self:
+        return super().__new__(cls, sorted(items))
+
+
+class Sum:
+    """Independent positions side by side. A move changes one of them."""
+
+    __slots__ = ("parts",)
+
+    def __init__(self, *parts: Any) -> None:
+        self.parts = parts
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sum) and self.parts == other.parts
+
+    def __hash__(self) -> int:
+        return hash(self.parts)
+
+    def __repr__(self) -> str:
+        return f"Sum({', '.join(map(repr, self.parts))})"
+
+
+def _require_natural(n: int) -> None:
+    if n < 0:
+        raise ValueError(f"{n} is negative")
+
+
+def xor(numbers: Iterable[int]) -> int:
+    """Their bitwise exclusive or."""
+    total = 0
+    for number in numbers:
+        total ^= number
+    return total
+
+
+def valuation(n: int, base: int = 2) -> int:
+    """How many times `base` divides `n`; 0 for 0."""
+    if n and -1 <= base <= 1:
+        raise ValueError(f"the base {base} has no valuation")
+    times = 0
+    while n and n % base == 0:
+        n, times = n // base, times + 1
+    return times
+
+
+def is_prime(n: int) -> bool:
+    """Whether `n` is prime."""
+    if n < 2 or any(n % p == 0 for p in _WITNESSES):
+        return n in _WITNESSES
+    twos = valuation(n - 1)
+    for witness in _WITNESSES:
+        x = pow(witness, n - 1 >> twos, n)
+        if x != 1 and all(pow(x, 1 << i, n) != n - 1 for i in range(twos)):
+            return False
+    return n < _TESTABLE or _least_factor(n, 43) == n
+
+
+def _least_factor(n: int, p: int) -> int:
+    while p * p <= n:
+        if n % p == 0:
+            return p
+        if p == 1023 and n < _TESTABLE and is_prime(n):
+            break
+        p += 1 + (p > 2)
+    return n
+
+
+def prime_factors(n: int) -> list[int]:
+    """The prime factors, in rising order and with repeats; none for 0 and 1."""
+    factors, p = [], 2
+    while n > 1:
+        p = n if 1023 < p < n < _TESTABLE and is_prime(n) else _least_factor(n, p)
+        factors.append(p)
+        n //= p
+    return factors
+
+
+def divisors(n: int) -> list[int]:
+    """The positive divisors, in rising order; none for 0."""
+    _require_natural(n)
+    found = {1} if n else set()
+    for p in prime_factors(n):
+        found |= {divisor * p for divisor in found}
+    return sorted(found)
+
+
+def distributions(total: int, places: int) -> Iterator[tuple[int, ...]]:
+    """Each tuple of `places` numbers from 0 up that add up to `total`, in rising order."""
+    _require_natural(places)
+    if places > 1:
+        for first in range(total + 1):
+            yield from ((first, *rest) for rest in distributions(total - first, places - 1))
+    elif total == 0 or places == 1 and total > 0:
+        yield (total,) * places
+
+
+def partitions(total: int, parts: int, least: int = 1) -> Iterator[tuple[int, ...]]:
+    """Each non-decreasing tuple of `parts` numbers from `least` up that add up to `total`."""
+    _require_natural(parts)
+    if parts > 1:
+        for first in range(least, total // parts + 1):
+            yield from ((first, *rest) for rest in partitions(total - first, parts - 1, first))
+    elif total >= least if parts else total == 0:
+        yield (total,) * parts

@@ -1,0 +1,130 @@
+"""What the argument `game` means: a built-in name, a rule file, compiled functions or callbacks."""
+
+import os
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from grundy import _kinds, _native
+from grundy._capture import Capture
+from grundy._errors import CallbackWarning, Error, InputError
+from grundy._functions import Function, Functions, Refusal, innermost, name_of, place_of
+
+Game = str | os.PathLike[str] | Function
+Helpers = tuple[Function | None, Function | None, Function | None, Function | None]
+
+_MOST_CAPTURES = 64
+_NO_HELPERS = (None, None, None, None)
+_LOCATION = re.compile(r"^( *--> ).*:(\d+):(\d+)$|^( *\d+)(?= \|)", re.MULTILINE)
+
+
+class Source(NamedTuple):
+    """A game as it can be opened on any machine."""
+
+    name: str
+    text: str | None = None
+    """Its rule file, unless it is built in or runs as callbacks."""
+    callbacks: Functions | None = None
+    misere: bool = False
+    """Whether the module of its functions sets `MISERE`."""
+    shifts: tuple[tuple[int, str, int], ...] | None = None
+    """For text that was written from functions: a line of it, and the file and line behind that."""
+
+    def place(self, line: int) -> tuple[str, int]:
+        shifts = self.shifts or [(1, self.name, 1)]
+        start, file, first = max((each for each in shifts if each[0] <= line), default=shifts[0])
+        return file, max(first + line - start, 1)
+
+    def located(self, error: Error) -> Error:
+        """The error, with the functions' own files and lines."""
+
+        def moved(found: re.Match[str]) -> str:
+            file, line = self.place(int(found[2] or found[4]))
+            return f"{found[1]}{file}:{line}:{found[3]}" if found[1] else f"{line:{len(found[4])}}"
+
+        if (
+            self.shifts
+            and f"--> {self.name}:" in error.message
+            and "--> formula:" not in error.message
+        ):
+            return type(error)(_LOCATION.sub(moved, error.message), error.help)
+        return error
+
+
+class _Captured(NamedTuple):
+    source: Source
+    refusal: Refusal | None
+    checks: list[Callable[[], bool]]
+    functions: Functions
+    """They are held so that no other function gets their ids."""
+
+
+_captures: dict[tuple[Any, ...], _Captured] = {}
+# Python's record of the warnings that it has shown.
+_warned: dict[Any, Any] = {}
+
+
+def source_of(game: Game | Source, helpers: Helpers, position: Sequence[Any] = ()) -> Source:
+    """`helpers` are `end`, `start`, `valid` and `samples`."""
+    if isinstance(game, Source):
+        return game
+    if callable(game):
+        return _of_functions(Functions(game, *helpers), position)
+    if not isinstance(game, str | os.PathLike):
+        raise TypeError(f"a game is a name, a path or a function, not {type(game).__name__}")
+    if helpers != _NO_HELPERS:
+        raise TypeError("`end`, `start`, `valid` and `samples` go only with a function as the game")
+    name = game if isinstance(game, str) else os.path.join(os.curdir, os.fspath(game))
+    return Source(name, _native.rule_text(name))
+
+
+def _of_functions(functions: Functions, position: Sequence[Any]) -> Source:
+    shape = [
+        None if type(each) is int and each >= 0 else _kinds.of_value(each) or 0 for each in position
+    ]
+    key = (*map(id, functions), *shape)
+    captured = _captures.pop(key, None)
+    if captured is None or not all([check() for check in captured.checks]):
+        captured = _capture(functions, position)
+        for old in list(_captures)[:-_MOST_CAPTURES]:
+            _captures.pop(old, None)
+    _captures[key] = captured
+    if captured.refusal:
+        _warn(functions.moves, captured.refusal)
+    if getattr(innermost(functions.moves), "__globals__", {}).get("MISERE") is True:
+        return captured.source._replace(misere=True)
+    return captured.source
+
+
+def _capture(functions: Functions, position: Sequence[Any]) -> _Captured:
+    for role, function in functions._asdict().items():
+        if function is not None and not callable(function):
+            raise TypeError(f"`{role}` must be a function, not {type(function).__name__}")
+    capture, name = Capture(functions), name_of(functions.moves)
+    try:
+        capture.write(position)
+        source = Source(name, capture.text, shifts=tuple(capture.shifts))
+        _try_to_compile(source, place_of(functions.moves))
+    except Refusal as refusal:
+        source = Source(name, callbacks=functions)
+        return _Captured(source, refusal.with_traceback(None), capture.checks, functions)
+    return _Captured(source, None, capture.checks, functions)
+
+
+def _try_to_compile(source: Source, start: tuple[str, int]) -> None:
+    try:
+        _native.Game(source.name, source.text, [], False, _native.Budget(None, None, None))
+    except InputError as error:
+        found = _LOCATION.search(error.message)
+        place = source.place(int(found[2])) if found and found[2] else start
+        raise Refusal(error.message.partition("\n")[0], *place, error.help) from None
+
+
+def _warn(moves: Function, refusal: Refusal) -> None:
+    message = (
+        f"line {refusal.line}: {refusal.cause}. So `{name_of(moves)}` runs as a callback, which is"
+        " 20 to 200 times slower than compiled rules, holds the GIL, and gives no proofs."
+    )
+    message += f" To compile it: {refusal.help}." if refusal.help else ""
+    warnings.warn_explicit(message, CallbackWarning, refusal.file, refusal.line, registry=_warned)

@@ -1,0 +1,148 @@
+"""Keeps a crew supplied with batches of the right size, and hands on their results."""
+
+import pickle
+import queue
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Future
+from typing import Any, NamedTuple
+
+from grundy._asking import Path
+from grundy._errors import Error
+from grundy._progress import StatusLine
+from grundy._sweep.batches import Batch
+from grundy._sweep.crews import Crew
+from grundy._sweep.jobs import Job, Plan
+from grundy._sweep.journal import Journal, Key
+
+Results = Generator[tuple[Any, Any], None, None]
+
+_MOST_JOBS = 8192
+# Each worker has a batch waiting, so that it never waits for us.
+_BATCHES_PER_WORKER = 2
+_TICK = 0.1
+
+
+class _Task(NamedTuple):
+    item: Any
+    job: Job
+    key: Key | None
+
+
+def run(plan: Plan, games: Iterator[Any], crew: Crew, path: Path | None) -> Results:
+    journal = None if path is None else Journal(path, plan)
+    driver = _Driver(plan, games, crew, journal)
+    try:
+        yield from driver.results()
+    finally:
+        try:
+            driver.stop()
+        finally:
+            if journal:
+                journal.close()
+
+
+class _Driver:
+    def __init__(
+        self, plan: Plan, games: Iterator[Any], crew: Crew, journal: Journal | None
+    ) -> None:
+        self._plan, self._games, self._crew, self._journal = plan, games, crew, journal
+        self._running: dict[Future[Any], list[_Task]] = {}
+        self._ended: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+        # Jobs that a batch did not get to, and the halves of batches that failed as a whole.
+        self._left: deque[_Task] = deque()
+        self._suspects: deque[list[_Task]] = deque()
+        self._size = 1
+        self._done = 0
+        self._status = StatusLine(plan.quiet)
+        self._broken: Exception | None = None
+
+    def results(self) -> Results:
+        while True:
+            while len(self._running) < _BATCHES_PER_WORKER * self._crew.size():
+                tasks = self._suspects.popleft() if self._suspects else (yield from self._take())
+                if not tasks:
+                    break
+                yield from self._submit(tasks)
+            if not self._running:
+                break
+            yield from self._collect(self._wait())
+        if self._broken:
+            raise self._broken
+
+    def stop(self) -> None:
+        self._status.clear()
+        self._crew.dismiss(self._running)
+
+    def _take(self) -> Generator[tuple[Any, Any], None, list[_Task]]:
+        """The next batch. On the way it yields the games that need no worker."""
+        tasks = [self._left.popleft() for _ in range(min(self._size, len(self._left)))]
+        while len(tasks) < self._size and not self._broken:
+            try:
+                item = next(self._games)
+            except StopIteration:
+                break
+            except Exception as error:
+                # The games so far still get their results first.
+                self._broken = error
+                break
+            try:
+                job = self._plan.job(item)
+                key = self._journal.key(job) if self._journal else None
+            except (Error, TypeError) as error:
+                yield item, error
+                continue
+            if self._journal and key and (known := self._journal.find(key)) is not None:
+                self._done += 1
+                yield item, known
+            else:
+                tasks.append(_Task(item, job, key))
+        return tasks
+
+    def _submit(self, tasks: list[_Task]) -> Results:
+        plan, crew, jobs = self._plan, self._crew, [task.job for task in tasks]
+        try:
+            future = crew.submit(
+                Batch(plan.function, plan.options, jobs, 2 * crew.seconds, crew.stopper)
+            )
+        except (TypeError, pickle.PicklingError) as error:
+            yield from self._fail(tasks, error)
+            return
+        self._running[future] = tasks
+        future.add_done_callback(self._ended.put)
+
+    def _wait(self) -> "Future[Any]":
+        while True:
+            self._status.show(f"{self._done:,} games")
+            try:
+                future = self._ended.get(timeout=_TICK)
+            except queue.Empty:
+                continue
+            self._status.clear()
+            return future
+
+    def _collect(self, future: "Future[Any]") -> Results:
+        tasks = self._running.pop(future)
+        try:
+            results, seconds = future.result()
+        except (BrokenExecutor, CancelledError, ImportError):
+            # No other job would fare better.
+            raise
+        except Exception as error:
+            yield from self._fail(tasks, error)
+            return
+        self._left.extend(tasks[len(results) :])
+        fitting = len(results) * self._crew.seconds / max(seconds, 1e-6)
+        self._size = max(1, min(int(fitting), 4 * len(results), _MOST_JOBS))
+        self._done += len(results)
+        if self._journal:
+            self._journal.add([(task.key, r) for task, r in zip(tasks, results) if task.key])
+        for task, result in zip(tasks, results):
+            yield task.item, result
+
+    def _fail(self, tasks: list[_Task], error: Exception) -> Results:
+        """A batch failed as a whole, as when a job kills each worker. Halving finds that job."""
+        if len(tasks) == 1:
+            yield tasks[0].item, error
+        else:
+            self._suspects += [tasks[: len(tasks) // 2], tasks[len(tasks) // 2 :]]

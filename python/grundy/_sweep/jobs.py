@@ -1,0 +1,70 @@
+"""What a sweep is asked to do, and each of its games as a job."""
+
+import inspect
+import math
+import os
+from collections.abc import Callable
+from typing import Any
+
+from grundy import _native, _verbs
+from grundy._sources import Helpers, Source, source_of
+
+# The game, and the other arguments of the verb. A built-in game goes by its name alone.
+Job = tuple[Source | str, tuple[Any, ...]]
+
+_SECONDS = 60.0
+# For each verb, the option that holds the arguments which all the games share.
+_SHARED: dict[Callable[..., Any], str | None] = {
+    _verbs.solve: "position",
+    _verbs.table: "ranges",
+    _verbs.count: "ranges",
+    _verbs.law: None,
+    _verbs.check: "formula",
+    _verbs.verify: None,
+}
+
+
+class Plan:
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        if not any(function is verb for verb in _SHARED):
+            names = ", ".join(f"grundy.{verb.__name__}" for verb in _SHARED)
+            raise TypeError(f"a sweep runs one of {names}; give it their keywords as options")
+        self.function, options = function, dict(options)
+        self._shared: tuple[Any, ...] = ()
+        if (name := _SHARED[function]) in options:
+            shared = options.pop(str(name))
+            self._shared = shared if type(shared) is tuple else (shared,)
+        parameters = inspect.signature(function).parameters
+        for name, value in options.items():
+            if (
+                name not in parameters
+                or parameters[name].kind is not inspect.Parameter.KEYWORD_ONLY
+            ):
+                raise TypeError(f"`{function.__name__}` has no option `{name}`")
+            if name in ("checkpoint", "certificate", "plot") and value is not None:
+                raise TypeError(f"`{name}` names one file, which the jobs of a sweep cannot share")
+        end, start, valid, samples = (
+            options.pop(n, None) for n in ("end", "start", "valid", "samples")
+        )
+        self._helpers: Helpers = (end, start, valid, samples)
+
+        self.quiet = bool(options.pop("quiet", False))
+        has_default_time = function in (_verbs.law, _verbs.check)
+        time, memory = options.pop("time", None), options.pop("memory", None)
+        time = (_native.LAW_SECONDS if has_default_time else _SECONDS) if time is None else time
+        threads = options.pop("threads", None)
+        # Bad values are refused here, and not by each job.
+        _native.Budget(time, memory, threads)
+        self.limits = {"time": "inf" if time == math.inf else time, "memory": memory}
+        self.question = {n: value for n, value in options.items() if value != parameters[n].default}
+        """The options that bear on an answer."""
+        self.options = {**self.question, **self.limits, "threads": threads or 1, "quiet": True}
+
+    def job(self, item: Any) -> Job:
+        """Reads a rule file and captures a function here, since a worker has neither."""
+        game, *own = item if type(item) is tuple and item else (item,)
+        arguments = (*own, *self._shared)
+        if self.function is _verbs.verify:
+            return os.path.abspath(game), arguments
+        source = source_of(game, self._helpers, arguments if self.function is _verbs.solve else ())
+        return source if source.text is not None or source.callbacks else source.name, arguments

@@ -1,0 +1,131 @@
+"""A table, held as one block of records. `crates/grundy-python/src/records.rs` has their layout."""
+
+import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, overload
+
+from grundy import _native
+from grundy._errors import InputError
+from grundy._results import Outcome, Row
+
+if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
+
+_FIRST_OBJECT, _LEAST = -(2**63), -(2**62)
+_OUTCOMES: dict[int, Outcome] = {ord("w"): "win", ord("l"): "loss", ord("d"): "draw"}
+# A notebook shows a larger table as text.
+_MOST_SHOWN = 1 << 20
+
+
+@dataclass(frozen=True)
+class Records:
+    columns: list[str]
+    values: bool
+    data: bytes
+    objects: list[Any]
+    has_objects: list[bool]
+    from_checked_law: bool
+
+
+class Table(Sequence[Row]):
+    """The rows of a table. Each `Row` is made as it is asked for."""
+
+    def __init__(self, records: Records, title: str) -> None:
+        self._records = records
+        self._title = title
+        self._layout = f"<{len(records.columns)}qB15x{int(records.values)}q"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self._records), "title": self._title}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        fields = dict(state)
+        title = fields.pop("title")
+        Table.__init__(self, Records(**fields), title)
+
+    @property
+    def columns(self) -> list[str]:
+        """The names of the arguments."""
+        return list(self._records.columns)
+
+    def __len__(self) -> int:
+        return len(self._records.data) // struct.calcsize(self._layout)
+
+    @overload
+    def __getitem__(self, index: int) -> Row: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Row]: ...
+    def __getitem__(self, index: int | slice) -> Row | list[Row]:
+        if isinstance(index, slice):
+            return [self[place] for place in range(len(self))[index]]
+        if not -len(self) <= index < len(self):
+            raise IndexError(f"there is no row {index} among {len(self)}")
+        offset = index % len(self) * struct.calcsize(self._layout)
+        return self._row(struct.unpack_from(self._layout, self._records.data, offset))
+
+    def __iter__(self) -> Iterator[Row]:
+        return map(self._row, struct.iter_unpack(self._layout, self._records.data))
+
+    def _row(self, words: tuple[int, ...]) -> Row:
+        records, width = self._records, len(self._records.columns)
+        cells = [records.objects[w - _FIRST_OBJECT] if w < _LEAST else w for w in words]
+        return Row(
+            position=cells[:width],
+            outcome=_OUTCOMES[cells[width]],
+            value=cells[-1] if records.values and cells[-1] >= 0 else None,
+            from_checked_law=records.from_checked_law,
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Table) and self._records == other._records
+
+    def __repr__(self) -> str:
+        return f"<grundy.Table of {self._title}: {len(self):,} rows over {', '.join(self.columns)}>"
+
+    def to_numpy(self) -> "NDArray[Any]":
+        """A structured array: a field for each argument, `outcome`, and `value` if asked for.
+
+        Where all are integers below 2**62, it is a read-only view of the table's own memory. Any
+        other argument has the type `object`. A position without a value has -1.
+        """
+        import numpy
+
+        records, names = self._records, list[str]()
+        for name in records.columns:
+            while name in ("outcome", "value", *names):
+                name += "_"
+            names.append(name)
+        fields = [(name, "<i8") for name in names] + [("outcome", "<U4")]
+        view = numpy.frombuffer(records.data, fields + [("value", "<i8")] * records.values)
+        if not records.objects:
+            return view
+        boxed = {name for name, has in zip([*names, "value"], records.has_objects) if has}
+        array = view.astype(
+            [(name, "O" if name in boxed else kind) for name, kind, *_ in view.dtype.descr]
+        )
+        objects = numpy.fromiter(records.objects, object, len(records.objects))
+        for name in boxed:
+            is_object = view[name] < _LEAST
+            array[name][is_object] = objects[view[name][is_object] - _FIRST_OBJECT]
+        return array
+
+    def __array__(
+        self, dtype: "DTypeLike | None" = None, copy: bool | None = None
+    ) -> "NDArray[Any]":
+        array = self.to_numpy()
+        if copy is False and (self._records.objects or dtype not in (None, array.dtype)):
+            raise ValueError("this table cannot be such an array without a copy")
+        return array.astype(array.dtype if dtype is None else dtype, copy=bool(copy))
+
+    def _picture(self) -> _native.Picture | None:
+        try:
+            return _native.Picture(self._records, self._title) if len(self) <= _MOST_SHOWN else None
+        except InputError:
+            return None
+
+    def _repr_png_(self) -> bytes | None:
+        return picture.png() if (picture := self._picture()) else None
+
+    def _repr_svg_(self) -> str | None:
+        return picture.svg() if (picture := self._picture()) else None

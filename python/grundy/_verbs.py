@@ -1,0 +1,249 @@
+"""The verbs. Their keywords are the flags of the command line."""
+
+import os
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from grundy import _native, _running
+from grundy._asking import Path, Settings, ask
+from grundy._errors import InputError
+from grundy._functions import Function
+from grundy._results import Check, Count, Law, Solution, Verification
+from grundy._sources import Game, Source, source_of
+from grundy._table import Records, Table
+
+
+def solve(
+    game: Game,
+    *position: Any,
+    value: bool = False,
+    all: bool = False,
+    explain: bool = False,
+    trust_law: bool = False,
+    misere: bool | None = None,
+    constants: Mapping[str, Any] | None = None,
+    end: Function | None = None,
+    start: Function | None = None,
+    valid: Function | None = None,
+    samples: Function | None = None,
+    checkpoint: Path | None = None,
+    time: float | str | None = None,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Solution:
+    """Finds who wins a position, and a winning move.
+
+    `game` is a built-in name, the path of a rule file, or a function that yields each position one
+    move away. `value` works out the Grundy value whatever it costs, `all` lists every winning move,
+    and `explain` adds the reply to each bad move. With `trust_law`, a law that is checked and not
+    proved may answer.
+
+    The other keywords are the same for each verb. `misere` makes whoever moves last lose.
+    `constants` overrides those of a rule file. `end`, `start`, `valid` and `samples` go with a
+    function, as in a rule file. `checkpoint` keeps a long run's work in a file. `time` is in
+    seconds and `memory` in bytes, or they are text such as "5m" and "512M". `quiet` hides progress.
+
+    >>> solve("nim", 3, 4, 5).moves[0].to
+    [1, 4, 5]
+    """
+    if trust_law and (all or explain):
+        raise InputError("`trust_law` cannot go with `all` or `explain`", "leave out one of them")
+    source = source_of(game, (end, start, valid, samples), position)
+    settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
+    switches = (bool(value), bool(all), bool(explain), bool(trust_law))
+
+    def question(opened: _native.Game, given: tuple[Any, ...], budget: _native.Budget) -> Solution:
+        return opened.solve(given, switches, budget)
+
+    return ask(source, position, settings, question, may_be_brief=True, is_position=True)
+
+
+def table(
+    game: Game,
+    *ranges: Any,
+    values: bool = False,
+    losing: bool = False,
+    plot: Path | None = None,
+    trust_law: bool = False,
+    misere: bool | None = None,
+    constants: Mapping[str, Any] | None = None,
+    end: Function | None = None,
+    start: Function | None = None,
+    valid: Function | None = None,
+    samples: Function | None = None,
+    checkpoint: Path | None = None,
+    time: float | str | None = None,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Table:
+    """Solves every position in some ranges.
+
+    There is one range for each argument: a `range`, one value, or text as on the command line, such
+    as "0..4:1..6". `values` adds the Grundy values, `losing` keeps only the losing positions, and
+    `plot` draws the table in a .svg or .png file. `solve` describes the other keywords.
+
+    >>> [row.position for row in table("subtraction:1,4", range(8), losing=True)]
+    [[0], [2], [5], [7]]
+    """
+    source = source_of(game, (end, start, valid, samples))
+    settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
+    switches = (bool(values), bool(losing), bool(trust_law))
+    if plot is not None:
+        _native.check_picture_path(plot)
+
+    def question(opened: _native.Game, given: tuple[Any, ...], budget: _native.Budget) -> Records:
+        return Records(**opened.table(given, switches, budget))
+
+    records = ask(source, _spans(ranges), settings, question)
+    title = _title(source, settings, records)
+    if plot is not None:
+        _native.Picture(records, title).save(plot)
+    return Table(records, title)
+
+
+def count(
+    game: Game,
+    *ranges: Any,
+    values: bool = False,
+    trust_law: bool = False,
+    misere: bool | None = None,
+    constants: Mapping[str, Any] | None = None,
+    end: Function | None = None,
+    start: Function | None = None,
+    valid: Function | None = None,
+    samples: Function | None = None,
+    checkpoint: Path | None = None,
+    time: float | str | None = None,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Count:
+    """Counts the positions in some ranges that lose or draw.
+
+    The ranges are as for `table`. `values` adds the largest Grundy value and the sum of the values.
+    `solve` describes the other keywords.
+
+    >>> count("subtraction:1,4", range(10**18)).losing
+    400000000000000000
+    """
+    source = source_of(game, (end, start, valid, samples))
+    settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
+
+    def question(opened: _native.Game, given: tuple[Any, ...], budget: _native.Budget) -> Count:
+        return opened.count(given, (bool(values), bool(trust_law)), budget)
+
+    return ask(source, _spans(ranges), settings, question, may_be_brief=True)
+
+
+def law(
+    game: Game,
+    *,
+    values: bool = False,
+    emit: Literal["python", "cpp", "rust"] | None = None,
+    certificate: Path | None = None,
+    misere: bool | None = None,
+    constants: Mapping[str, Any] | None = None,
+    end: Function | None = None,
+    start: Function | None = None,
+    valid: Function | None = None,
+    samples: Function | None = None,
+    checkpoint: Path | None = None,
+    time: float | str | None = None,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Law:
+    """Finds the rule behind the losing positions, or with `values` behind the Grundy values.
+
+    It stops after 10 seconds unless `time` says otherwise, and gives what it has. `emit` puts the
+    law in `code`. `certificate` writes the proof to a file, only if there is one. `solve` describes
+    the other keywords.
+
+    >>> law("subtraction:1,3,4").period
+    7
+    """
+    source = source_of(game, (end, start, valid, samples))
+    time = _native.LAW_SECONDS if time is None else time
+    settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
+    if certificate is not None:
+        _native.check_certificate_path(certificate, source.name, checkpoint)
+
+    def question(opened: _native.Game, _: tuple[Any, ...], budget: _native.Budget) -> Law:
+        return opened.law(bool(values), emit, certificate, budget)
+
+    return ask(source, (), settings, question)
+
+
+def check(
+    game: Game,
+    formula: str,
+    *,
+    values: bool = False,
+    certificate: Path | None = None,
+    misere: bool | None = None,
+    constants: Mapping[str, Any] | None = None,
+    end: Function | None = None,
+    start: Function | None = None,
+    valid: Function | None = None,
+    samples: Function | None = None,
+    checkpoint: Path | None = None,
+    time: float | str | None = None,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Check:
+    """Proves or refutes that the player to move loses exactly when `formula` is true.
+
+    The formula is the text of an expression over the game's arguments. With `values` it is the
+    Grundy value. A refuted formula is an answer, not an exception. `law` and `solve` describe the
+    other keywords.
+
+    >>> check("subtraction:squares", "n % 5 in (0, 2)").counterexample
+    [25]
+    """
+    if not isinstance(formula, str):
+        raise TypeError(f'a formula is text, such as "n % 4 == 0", not {type(formula).__name__}')
+    source = source_of(game, (end, start, valid, samples))
+    time = _native.LAW_SECONDS if time is None else time
+    settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
+    if certificate is not None:
+        _native.check_certificate_path(certificate, source.name, checkpoint)
+
+    def question(opened: _native.Game, _: tuple[Any, ...], budget: _native.Budget) -> Check:
+        return opened.check(formula, bool(values), certificate, budget)
+
+    return ask(source, (), settings, question)
+
+
+def verify(
+    certificate: Path,
+    *,
+    time: float | str | None = None,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Verification:
+    """Checks a file that `law` or `check` wrote, again from the rules in it."""
+    budget = _native.Budget(time, memory, threads)
+    return _running.run(lambda budget: _native.verify(certificate, budget), budget, "long", quiet)
+
+
+def _spans(ranges: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The ranges, with each `range` as the command line writes it."""
+    for each in ranges:
+        if isinstance(each, range) and (each.step != 1 or not each):
+            help = "give a range that has a step of 1 and at least one number"
+            raise InputError("this range is empty, or skips numbers", help)
+    word = _native.Game.word
+    return tuple(
+        f"{word(r.start)}..{word(r.stop - 1)}" if isinstance(r, range) else r for r in ranges
+    )
+
+
+def _title(source: Source, settings: Settings, records: Records) -> str:
+    words = [os.path.basename(source.name) if source.text else source.name]
+    words += [f"{name}={value}" for name, value in settings.overrides(source)]
+    words += ["in misère play"] * settings.is_misere(source)
+    return " ".join(words + ["(from a law that is not proved)"] * records.from_checked_law)

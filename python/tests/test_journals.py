@@ -1,0 +1,151 @@
+import itertools
+import json
+import shutil
+import subprocess
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import grundy
+
+GAMES = [f"subtraction:{a},{b}" for a, b in itertools.combinations(range(1, 20), 2)]
+SAMPLES = Path(__file__).parent / "journals"
+SAMPLES_GAME = "python/tests/journals/game.py"
+
+
+class Idle(ThreadPoolExecutor):
+    """For a sweep that must find every result in its journal."""
+
+    def submit(self, *arguments):
+        raise AssertionError("a job was run again")
+
+
+@pytest.fixture
+def journal(tmp_path):
+    return tmp_path / "sweep.jsonl"
+
+
+def games_in(journal):
+    return sorted(json.loads(line)["job"]["game"] for line in journal.read_text().splitlines()[1:])
+
+
+def test_a_sweep_that_is_killed_goes_on_and_neither_repeats_nor_loses_a_result(journal, script):
+    program = f"""
+import os, grundy
+for count, (game, _) in enumerate(grundy.sweep(grundy.law, {GAMES}, journal={str(journal)!r})):
+    print(game, flush=True)
+    if count == 20:
+        os._exit(9)
+"""
+    seen = subprocess.run(script(program), capture_output=True, text=True).stdout.split()
+    assert len(seen) == 21 and set(seen) <= set(games_in(journal)) < set(GAMES)
+    assert len(list(grundy.sweep(grundy.law, seen, Idle(), journal=journal))) == 21
+    results = list(grundy.sweep(grundy.law, GAMES, journal=journal))
+    assert len(results) == len(GAMES) and dict(results) == {g: grundy.law(g) for g in GAMES}
+    assert games_in(journal) == sorted(GAMES)
+
+
+def test_a_journal_that_is_cut_anywhere_is_taken_up(journal):
+    expected = dict(grundy.sweep(grundy.law, GAMES[:2], journal=journal))
+    whole = journal.read_bytes()
+    ends = [place + step for place, byte in enumerate(whole) if byte == 10 for step in (-1, 0, 1)]
+    for length in [*range(0, len(whole), 37), *ends]:
+        journal.write_bytes(whole[:length])
+        assert dict(grundy.sweep(grundy.law, GAMES[:2], journal=journal)) == expected
+        assert games_in(journal) == GAMES[:2]
+
+
+@pytest.mark.parametrize(
+    ("function", "games", "options"),
+    [
+        (grundy.solve, [("nim", 10**5000, 1), ("examples/kayles.py", 7)], {}),
+        (grundy.solve, [("kayles", 4), ("nimm", 4)], {"explain": True}),
+        (grundy.table, [("wythoff", range(4), 3), ("stone-game", "0..2:1..3")], {"values": True}),
+        (grundy.count, [("examples/coins.py", range(9))], {"constants": {"TAKES": {2, 3}}}),
+        (grundy.check, [("nim", "n == 1")], {}),
+        (grundy.verify, ["crates/grundy-cli/tests/certificates/theorem-1.json"], {}),
+    ],
+)
+def test_each_kind_of_result_comes_back_as_it_was(journal, function, games, options):
+    def results(executor):
+        found = grundy.sweep(function, games, executor, journal=journal, **options)
+        return {g: (type(r), r.args) if isinstance(r, Exception) else r for g, r in found}
+
+    assert results(None) == results(Idle())
+
+
+def test_a_job_that_ran_out_of_time_is_tried_again_only_with_another_budget(journal):
+    def result(executor, time):
+        return next(
+            grundy.sweep(grundy.solve, [("cram", "4x5")], executor, journal=journal, time=time)
+        )[1]
+
+    assert isinstance(result(None, 1e-9), grundy.TimeLimitError)
+    assert isinstance(result(Idle(), 1e-9), grundy.TimeLimitError)
+    assert result(None, 60) == result(Idle(), 1e-9) == grundy.solve("cram", "4x5")
+
+
+def test_games_with_one_name_and_other_rules_are_other_jobs(journal, tmp_path):
+    def games(take):
+        (tmp_path / "game.py").write_text(f"def moves(n):\n    return [n - {take}] * (n >= {take})")
+        (tmp_path / "moves").write_text(str(take))
+        takes = {"only": take}
+        return [
+            tmp_path / "game.py",
+            f"subtraction:@{tmp_path / 'moves'}",
+            lambda n: [n - take] * (n >= take),
+            lambda n: [n - k for k in takes.values() if k <= n],
+        ]
+
+    for take, outcome, executor in ((1, "loss", None), (2, "win", None), (1, "loss", Idle())):
+        with warnings.catch_warnings(action="ignore"):
+            results = grundy.sweep(grundy.solve, games(take), executor, position=2, journal=journal)
+            assert [result.outcome for _, result in results] == [outcome] * 4
+
+
+@pytest.mark.parametrize(
+    ("words", "change"),
+    [
+        ("not a journal", lambda text: "my notes\n"),
+        ("has version 2", lambda text: text.replace('"version":1', '"version":2')),
+        ("journal of `law` with", lambda text: text.replace("{}", '{"values":true}', 1)),
+        ("line 2: the journal is damaged", lambda text: text.replace('{"job"', '{"jo', 1)),
+    ],
+)
+def test_a_file_that_does_not_fit_is_refused_and_left_alone(journal, words, change):
+    list(grundy.sweep(grundy.law, GAMES[:3], journal=journal))
+    journal.write_text(text := change(journal.read_text()))
+    with pytest.raises(grundy.InputError, match=words):
+        list(grundy.sweep(grundy.law, GAMES, journal=journal))
+    assert journal.read_text() == text
+
+
+def test_two_sweeps_do_not_share_a_journal(journal, script):
+    first = grundy.sweep(grundy.law, GAMES, journal=journal)
+    next(first)
+    with pytest.raises(grundy.InputError, match="another sweep"):
+        next(grundy.sweep(grundy.law, GAMES, journal=journal))
+    program = f"import grundy\nnext(grundy.sweep(grundy.law, ['nim'], journal={str(journal)!r}))"
+    assert "another sweep" in subprocess.run(script(program), capture_output=True, text=True).stderr
+    first.close()
+    assert len(list(grundy.sweep(grundy.law, GAMES, journal=journal))) == len(GAMES)
+
+
+def test_the_samples_of_version_1_open_whole(journal):
+    """The samples are never changed."""
+
+    def results(function, games, **options):
+        shutil.copy(SAMPLES / f"{function.__name__}-1.jsonl", journal)
+        return [
+            each for _, each in grundy.sweep(function, games, Idle(), journal=journal, **options)
+        ]
+
+    law, file, failure = results(grundy.law, ["subtraction:1,4", SAMPLES_GAME, "nimm"])
+    assert (law.formula, law.period, file.period) == ("n % 5 in (0, 2)", 5, 3)
+    assert isinstance(failure, grundy.InputError)
+    large, parts = results(grundy.solve, [("nim", 2**3000, 1), ("kayles", 3)], all=True)
+    assert (large.value, parts.moves[0].to) == (2**3000 + 1, [1, 1])
+    (table,) = results(grundy.table, [("stone-game", "0..1:1..2")], values=True)
+    assert [(row.position, row.value) for row in table] == [([[]], 0), ([[1]], 1), ([[2]], 2)]

@@ -1,0 +1,40 @@
+"""Every `pycon` example in the manual, and every example in a docstring, prints what it shows."""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+import grundy
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [
+    page for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")] if "```pycon" in page.read_text()
+]
+
+
+def assert_passes(text, name, names):
+    test = doctest.DocTestParser().get_doctest(text, names, name, None, 0)
+    result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
+    assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page(page, tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"```pycon\n(.*?)```", page.read_text(), re.DOTALL)
+    assert_passes("\n".join(blocks), page.name, {"__name__": "__main__"})
+
+
+@pytest.mark.parametrize("name", ["grundy", "solve", "table", "count", "law", "check", "sweep"])
+def test_a_docstring(name):
+    assert_passes(getattr(grundy, name, grundy).__doc__, name, dict(vars(grundy)))
+
+
+def test_the_manual_names_all_that_is_public():
+    manual = "".join((ROOT / "docs" / page).read_text() for page in ("python.md", "sweeps.md"))
+    public = {name for name in vars(grundy) if not name.startswith("_")}
+    assert public == set(grundy.__all__)
+    assert [name for name in public if not re.search(rf"`{name}\b", manual)] == []

@@ -1,0 +1,118 @@
+"""Sweeps on threads and on executors."""
+
+import itertools
+import math
+import multiprocessing
+import warnings
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+
+import grundy
+
+GAMES = [f"subtraction:{a},{b}" for a, b in itertools.combinations(range(1, 30), 2)]
+
+
+def up_to(most):
+    return lambda n: range(max(n - most, 0), n)
+
+
+@pytest.mark.parametrize(
+    ("function", "options", "arguments"),
+    [
+        (grundy.law, {}, ()),
+        (grundy.solve, {"position": (100, 7)}, (100, 7)),
+        (grundy.count, {"ranges": range(99)}, (range(99),)),
+        (grundy.table, {"ranges": "0..9"}, ("0..9",)),
+        (grundy.check, {"formula": "n % 3 == 0"}, ("n % 3 == 0",)),
+    ],
+)
+def test_each_game_gets_the_result_of_a_plain_call(function, options, arguments):
+    games = GAMES[:20] if function is grundy.check else GAMES
+    results = list(grundy.sweep(function, games, **options))
+    assert len(results) == len(games)
+    assert dict(results) == {game: function(game, *arguments) for game in games}
+
+
+def test_a_game_may_bring_its_position_and_be_a_function_or_a_file():
+    games = [(up_to(3), 8), (up_to(4), 8), ("examples/coins.py", 7), ("nim", 1, 2)]
+    results = dict(grundy.sweep(grundy.solve, games, value=True))
+    assert [results[game].value for game in games] == [0, 3, 0, 3]
+
+
+def test_a_failed_job_is_yielded_as_its_error():
+    games = [
+        ("nimm", 1),
+        ("cram", "7x9"),
+        (lambda n: [1 / 0], 1),
+        ("none.py", 1),
+        (5, 5),
+        ("nim", 1),
+    ]
+    with warnings.catch_warnings(action="ignore"):
+        results = dict(grundy.sweep(grundy.solve, games, time=0.3))
+    assert [type(results[game]) for game in games] == [
+        grundy.InputError,
+        grundy.TimeLimitError,
+        ZeroDivisionError,
+        grundy.InputError,
+        TypeError,
+        grundy.Solution,
+    ]
+
+
+def test_small_jobs_go_in_batches_and_endless_games_are_read_as_needed():
+    class Counting(ThreadPoolExecutor):
+        batches = 0
+
+        def submit(self, *arguments):
+            self.batches += 1
+            return super().submit(*arguments)
+
+    with Counting(2) as executor:
+        results = grundy.sweep(grundy.solve, (("nim", n) for n in itertools.count()), executor)
+        assert all(result.value == n for (_, n), result in itertools.islice(results, 5000))
+        results.close()
+        assert executor.batches < 1000
+
+
+def test_a_result_does_not_wait_for_a_slow_job_and_closing_stops_that_job():
+    with ThreadPoolExecutor(2) as executor:
+        results = grundy.sweep(grundy.solve, [("cram", "7x9"), ("nim", 1)], executor, time=math.inf)
+        assert next(results)[0] == ("nim", 1)
+        results.close()
+
+
+def test_processes_get_functions_that_could_not_be_pickled():
+    games = [up_to(most) for most in range(1, 6)]
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as executor:
+        results = dict(grundy.sweep(grundy.solve, games, executor, position=29, value=True))
+    assert [results[game].value for game in games] == [29 % period for period in range(2, 7)]
+
+
+def test_the_games_before_a_fault_in_their_iterator_get_their_results():
+    def games():
+        yield from GAMES[:50]
+        raise OSError
+
+    seen = []
+    with pytest.raises(OSError):
+        for game, _ in grundy.sweep(grundy.law, games()):
+            seen.append(game)
+    assert sorted(seen) == sorted(GAMES[:50])
+
+
+@pytest.mark.parametrize(
+    ("kind", "arguments", "options"),
+    [
+        (TypeError, (print, GAMES), {}),
+        (TypeError, (grundy.law, "nim"), {}),
+        (TypeError, (grundy.law, GAMES, 4), {}),
+        (TypeError, (grundy.law, GAMES), {"valeus": True}),
+        (TypeError, (grundy.law, GAMES), {"certificate": "proof.json"}),
+        (grundy.InputError, (grundy.law, GAMES), {"time": "soon"}),
+    ],
+)
+def test_a_faulty_sweep_is_refused_at_once(kind, arguments, options):
+    with pytest.raises(kind):
+        grundy.sweep(*arguments, **options)
