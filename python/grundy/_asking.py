@@ -1,20 +1,17 @@
 """Opens a game, puts a question to it, and keeps it for the next one while it is small."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from grundy import _running
 from grundy._callbacks import Callbacks, HasSums
 from grundy._errors import BudgetError, Error, InputError
 from grundy._functions import Functions
-from grundy._native import Budget, Game
-from grundy._sources import Source
+from grundy._native import Budget, Game, Question
+from grundy._sources import Source, remember
 
-T = TypeVar("T")
 Path = str | os.PathLike[str]
-# It takes the game, the arguments that the game is to read, and the budget.
-Question = Callable[[Game, tuple[Any, ...], Budget], T]
 
 _MOST_KEPT = 8
 _MOST_BYTES_KEPT = 32 << 20
@@ -48,18 +45,19 @@ class Settings(NamedTuple):
 
 def ask(
     source: Source,
+    question: Question,
     arguments: tuple[Any, ...],
     settings: Settings,
-    question: Question[T],
     *,
-    may_be_brief: bool = False,
+    is_brief: bool = False,
     is_position: bool = False,
-) -> T:
+) -> Any:
+    """The answer. A question that `is_brief` may be over at once."""
     budget = Budget(settings.time, settings.memory, settings.threads)
     overrides, misere = settings.overrides(source), settings.is_misere(source)
     checkpoint = settings.checkpoint
 
-    def work(budget: Budget) -> T:
+    def work(budget: Budget) -> Any:
         if source.callbacks:
             given = arguments if is_position else None
             return _call_back(
@@ -72,10 +70,10 @@ def ask(
         game = game or Game(source.name, source.text, overrides, misere, budget)
         try:
             if checkpoint is None:
-                return question(game, arguments, budget)
+                return game.ask(question, arguments, budget)
             game.checkpoint(checkpoint, budget)
             try:
-                return question(game, arguments, budget)
+                return game.ask(question, arguments, budget)
             finally:
                 game.save()
         except BudgetError:
@@ -85,9 +83,9 @@ def ask(
             if is_fresh or game.held > _MOST_BYTES_KEPT:
                 game.close()
             else:
-                _keep(key, game)
+                remember(_kept, key, game, _MOST_KEPT)
 
-    nature: _running.Nature = "brief" if may_be_brief else "long"
+    nature: _running.Nature = "brief" if is_brief else "long"
     nature = "calling" if source.callbacks else "saving" if checkpoint is not None else nature
     try:
         return _running.run(work, budget, nature, settings.quiet)
@@ -108,31 +106,24 @@ def _may_name_files(arguments: Sequence[Any]) -> bool:
     return False
 
 
-def _keep(key: tuple[Any, ...], game: Game) -> None:
-    _kept[key] = game
-    if len(_kept) > _MOST_KEPT:
-        for old in list(_kept)[:-_MOST_KEPT]:
-            _kept.pop(old, None)
-
-
 def _call_back(
     source: Source,
     functions: Functions,
     position: Sequence[Any] | None,
     arguments: tuple[Any, ...],
     settings: Settings,
-    question: Question[T],
+    question: Question,
     budget: Budget,
-) -> T:
+) -> Any:
     """Nothing is kept, since nothing tells whether the functions will mean the same next time."""
 
-    def attempt(has_sums: bool) -> T:
+    def attempt(has_sums: bool) -> Any:
         rules = Callbacks(functions, position, has_sums)
         game = Game.of_callbacks(source.name, rules, settings.is_misere(source), budget)
         try:
             if settings.checkpoint is not None:
                 game.checkpoint(settings.checkpoint, budget)
-            return question(game, () if rules.holds_arguments else arguments, budget)
+            return game.ask(question, () if rules.holds_arguments else arguments, budget)
         finally:
             game.close()
 

@@ -87,7 +87,9 @@ class Capture:
                 help = "annotate it as int, bool, Signed, str, Bag, tuple[...] or frozenset[...]"
                 raise Refusal(f"`{name}` has a type that rule files lack", *place, help)
             if kind != _kinds.NATURAL:
-                annotations[name] = _kinds.spelled(kind, lambda n, value: self._name(n, value, place))
+                annotations[name] = _kinds.spelled(
+                    kind, lambda n, value: self._name(n, value, place)
+                )
         if isinstance(function, FunctionType) and not function.__code__.co_kwonlyargcount:
             self._define(role, function, annotations)
             return

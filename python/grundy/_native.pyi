@@ -2,7 +2,7 @@ from os import PathLike
 from typing import Any, final
 
 from grundy._callbacks import Callbacks
-from grundy._results import Check, Count, Law, Solution, Verification
+from grundy._results import Verification
 from grundy._table import Records
 
 _Path = str | PathLike[str]
@@ -25,6 +25,22 @@ class Budget:
     def progress(self) -> tuple[str, float | None]: ...
 
 @final
+class Question:
+    def __new__(
+        cls,
+        verb: str,
+        *,
+        value: bool = False,
+        all: bool = False,
+        explain: bool = False,
+        values: bool = False,
+        losing: bool = False,
+        trust_law: bool = False,
+        emit: str | None = None,
+        certificate: _Path | None = None,
+    ) -> Question: ...
+
+@final
 class Game:
     def __new__(
         cls,
@@ -43,21 +59,7 @@ class Game:
     def close(self) -> None: ...
     def checkpoint(self, path: _Path, budget: Budget) -> None: ...
     def save(self) -> None: ...
-    def solve(
-        self, position: tuple[Any, ...], switches: tuple[bool, bool, bool, bool], budget: Budget
-    ) -> Solution: ...
-    def table(
-        self, ranges: tuple[Any, ...], switches: tuple[bool, bool, bool], budget: Budget
-    ) -> dict[str, Any]: ...
-    def count(
-        self, ranges: tuple[Any, ...], switches: tuple[bool, bool], budget: Budget
-    ) -> Count: ...
-    def law(
-        self, values: bool, emit: str | None, certificate: _Path | None, budget: Budget
-    ) -> Law: ...
-    def check(
-        self, formula: str, values: bool, certificate: _Path | None, budget: Budget
-    ) -> Check: ...
+    def ask(self, question: Question, arguments: tuple[Any, ...], budget: Budget) -> Any: ...
 
 @final
 class Picture:
@@ -66,6 +68,10 @@ class Picture:
     def png(self) -> bytes: ...
     def save(self, path: _Path) -> None: ...
 
+def ask_each(
+    question: Question, jobs: list[Any], misere: bool, budget: Budget, seconds: float
+) -> list[Any]: ...
+def is_built_in(game: str) -> bool: ...
 def rule_text(game: str) -> str | None: ...
 def verify(path: _Path, budget: Budget) -> Verification: ...
 def check_certificate_path(path: _Path, game: str, checkpoint: _Path | None) -> None: ...

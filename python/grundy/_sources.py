@@ -2,19 +2,25 @@
 
 import os
 import re
+import stat
+import time
 import warnings
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from grundy import _kinds, _native
 from grundy._capture import Capture
 from grundy._errors import CallbackWarning, Error, InputError
 from grundy._functions import Function, Functions, Refusal, innermost, name_of, place_of
 
+K = TypeVar("K")
+V = TypeVar("V")
 Game = str | os.PathLike[str] | Function
 Helpers = tuple[Function | None, Function | None, Function | None, Function | None]
 
-_MOST_CAPTURES = 64
+_MOST_REMEMBERED = 64
+# In nanoseconds, for file systems whose times have fractions of a second, and for the others.
+_FINE_TICK, _COARSE_TICK = 50 * 10**6, 3 * 10**9
 _NO_HELPERS = (None, None, None, None)
 _LOCATION = re.compile(r"^( *--> ).*:(\d+):(\d+)$|^( *\d+)(?= \|)", re.MULTILINE)
 
@@ -61,8 +67,17 @@ class _Captured(NamedTuple):
 
 
 _captures: dict[tuple[Any, ...], _Captured] = {}
+_files: dict[str, tuple[tuple[int, ...], Source]] = {}
 # Python's record of the warnings that it has shown.
 _warned: dict[Any, Any] = {}
+
+
+def remember(cache: dict[K, V], key: K, value: V, most: int) -> None:
+    """Adds to a cache, and drops the oldest entries. Any thread may do so at any time."""
+    cache[key] = value
+    if len(cache) > most:
+        for old in list(cache)[:-most]:
+            cache.pop(old, None)
 
 
 def source_of(game: Game | Source, helpers: Helpers, position: Sequence[Any] = ()) -> Source:
@@ -76,7 +91,25 @@ def source_of(game: Game | Source, helpers: Helpers, position: Sequence[Any] = (
     if helpers != _NO_HELPERS:
         raise TypeError("`end`, `start`, `valid` and `samples` go only with a function as the game")
     name = game if isinstance(game, str) else os.path.join(os.curdir, os.fspath(game))
-    return Source(name, _native.rule_text(name))
+    return Source(name) if _native.is_built_in(name) else _of_file(name)
+
+
+def _of_file(name: str) -> Source:
+    """Reads a rule file, unless it is as it was. Opening it costs more than a small question."""
+    try:
+        now, status = time.time_ns(), os.stat(name)
+    except (OSError, ValueError):
+        return Source(name, _native.rule_text(name))
+    stamp = (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    known = _files.get(name)
+    if known and known[0] == stamp:
+        return known[1]
+    source = Source(name, _native.rule_text(name))
+    # Another write within one tick of the file system's clock would leave the stamp as it is.
+    tick = _FINE_TICK if status.st_mtime_ns % 10**9 else _COARSE_TICK
+    if now - max(stamp[-2:]) > tick and stat.S_ISREG(status.st_mode):
+        remember(_files, name, (stamp, source), _MOST_REMEMBERED)
+    return source
 
 
 def _of_functions(functions: Functions, position: Sequence[Any]) -> Source:
@@ -87,9 +120,7 @@ def _of_functions(functions: Functions, position: Sequence[Any]) -> Source:
     captured = _captures.pop(key, None)
     if captured is None or not all([check() for check in captured.checks]):
         captured = _capture(functions, position)
-        for old in list(_captures)[:-_MOST_CAPTURES]:
-            _captures.pop(old, None)
-    _captures[key] = captured
+    remember(_captures, key, captured, _MOST_REMEMBERED)
     if captured.refusal:
         _warn(functions.moves, captured.refusal)
     if getattr(innermost(functions.moves), "__globals__", {}).get("MISERE") is True:
@@ -124,7 +155,7 @@ def _try_to_compile(source: Source, start: tuple[str, int]) -> None:
 def _warn(moves: Function, refusal: Refusal) -> None:
     message = (
         f"line {refusal.line}: {refusal.cause}. So `{name_of(moves)}` runs as a callback, which is"
-        " 20 to 200 times slower than compiled rules, holds the GIL, and gives no proofs."
+        " tens to hundreds of times slower than compiled rules, holds the GIL, and gives no proofs."
     )
     message += f" To compile it: {refusal.help}." if refusal.help else ""
     warnings.warn_explicit(message, CallbackWarning, refusal.file, refusal.line, registry=_warned)

@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from grundy import _native, _running
 from grundy._asking import Path, Settings, ask
-from grundy._errors import InputError
 from grundy._functions import Function
+from grundy._native import Question
 from grundy._results import Check, Count, Law, Solution, Verification
 from grundy._sources import Game, Source, source_of
 from grundy._table import Records, Table
@@ -47,16 +47,11 @@ def solve(
     >>> solve("nim", 3, 4, 5).moves[0].to
     [1, 4, 5]
     """
-    if trust_law and (all or explain):
-        raise InputError("`trust_law` cannot go with `all` or `explain`", "leave out one of them")
     source = source_of(game, (end, start, valid, samples), position)
     settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
-    switches = (bool(value), bool(all), bool(explain), bool(trust_law))
-
-    def question(opened: _native.Game, given: tuple[Any, ...], budget: _native.Budget) -> Solution:
-        return opened.solve(given, switches, budget)
-
-    return ask(source, position, settings, question, may_be_brief=True, is_position=True)
+    question = Question("solve", value=value, all=all, explain=explain, trust_law=trust_law)
+    solution: Solution = ask(source, question, position, settings, is_brief=True, is_position=True)
+    return solution
 
 
 def table(
@@ -89,14 +84,10 @@ def table(
     """
     source = source_of(game, (end, start, valid, samples))
     settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
-    switches = (bool(values), bool(losing), bool(trust_law))
+    question = Question("table", values=values, losing=losing, trust_law=trust_law)
     if plot is not None:
         _native.check_picture_path(plot)
-
-    def question(opened: _native.Game, given: tuple[Any, ...], budget: _native.Budget) -> Records:
-        return Records(**opened.table(given, switches, budget))
-
-    records = ask(source, _spans(ranges), settings, question)
+    records = Records(**ask(source, question, ranges, settings))
     title = _title(source, settings, records)
     if plot is not None:
         _native.Picture(records, title).save(plot)
@@ -130,11 +121,9 @@ def count(
     """
     source = source_of(game, (end, start, valid, samples))
     settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
-
-    def question(opened: _native.Game, given: tuple[Any, ...], budget: _native.Budget) -> Count:
-        return opened.count(given, (bool(values), bool(trust_law)), budget)
-
-    return ask(source, _spans(ranges), settings, question, may_be_brief=True)
+    question = Question("count", values=values, trust_law=trust_law)
+    counted: Count = ask(source, question, ranges, settings, is_brief=True)
+    return counted
 
 
 def law(
@@ -169,11 +158,9 @@ def law(
     settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
     if certificate is not None:
         _native.check_certificate_path(certificate, source.name, checkpoint)
-
-    def question(opened: _native.Game, _: tuple[Any, ...], budget: _native.Budget) -> Law:
-        return opened.law(bool(values), emit, certificate, budget)
-
-    return ask(source, (), settings, question)
+    question = Question("law", values=values, emit=emit, certificate=certificate)
+    found: Law = ask(source, question, (), settings)
+    return found
 
 
 def check(
@@ -203,18 +190,14 @@ def check(
     >>> check("subtraction:squares", "n % 5 in (0, 2)").counterexample
     [25]
     """
-    if not isinstance(formula, str):
-        raise TypeError(f'a formula is text, such as "n % 4 == 0", not {type(formula).__name__}')
     source = source_of(game, (end, start, valid, samples))
     time = _native.LAW_SECONDS if time is None else time
     settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
     if certificate is not None:
         _native.check_certificate_path(certificate, source.name, checkpoint)
-
-    def question(opened: _native.Game, _: tuple[Any, ...], budget: _native.Budget) -> Check:
-        return opened.check(formula, bool(values), certificate, budget)
-
-    return ask(source, (), settings, question)
+    question = Question("check", values=values, certificate=certificate)
+    checked: Check = ask(source, question, (formula,), settings)
+    return checked
 
 
 def verify(
@@ -228,18 +211,6 @@ def verify(
     """Checks a file that `law` or `check` wrote, again from the rules in it."""
     budget = _native.Budget(time, memory, threads)
     return _running.run(lambda budget: _native.verify(certificate, budget), budget, "long", quiet)
-
-
-def _spans(ranges: tuple[Any, ...]) -> tuple[Any, ...]:
-    """The ranges, with each `range` as the command line writes it."""
-    for each in ranges:
-        if isinstance(each, range) and (each.step != 1 or not each):
-            help = "give a range that has a step of 1 and at least one number"
-            raise InputError("this range is empty, or skips numbers", help)
-    word = _native.Game.word
-    return tuple(
-        f"{word(r.start)}..{word(r.stop - 1)}" if isinstance(r, range) else r for r in ranges
-    )
 
 
 def _title(source: Source, settings: Settings, records: Records) -> str:

@@ -91,7 +91,7 @@ def test_laws_are_checked_and_never_proved():
     assert "callback" in law.unproved
     check = grundy.check(squares, "n % 5 in (0, 2)")
     assert (check.counterexample, check.move.to) == ([25], [0])
-    assert grundy.solve(moves, 10**18, trust_law=True).outcome == "loss"
+    assert grundy.solve(moves, 10**18, trust_law=True, time=4).outcome == "loss"
     assert grundy.law(moves, samples=lambda: itertools.count(0, 5), time=2).formula == "True"
 
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use num_bigint::BigUint;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::Zero;
 
 /// The most different digits.
 const MOST_DIGITS: u32 = 16;
@@ -66,14 +66,32 @@ impl Numeration {
         if self.b == 0 && !number.is_zero() {
             return number.to_radix_be(self.a).into_iter().map(u32::from).collect();
         }
-        let places: Vec<BigUint> = self.places().take_while(|place| place <= number).collect();
+        // All the place values would take quadratic memory, so the recurrence runs up and back down.
+        let (mut place, mut next, mut count) =
+            (BigUint::from(1u32), BigUint::from(self.radix()), 0);
+        while place <= *number {
+            if self.b > 1 {
+                place *= self.b;
+            }
+            (0..self.a).for_each(|_| place += &next);
+            std::mem::swap(&mut place, &mut next);
+            count += 1;
+        }
         let mut rest = number.clone();
-        let digit = |place: &BigUint| {
-            let digit = (&rest / place).to_u32().unwrap_or(0);
-            rest -= digit * place;
+        let digit = |_| {
+            (0..self.a).for_each(|_| next -= &place);
+            if self.b > 1 {
+                next /= self.b;
+            }
+            std::mem::swap(&mut place, &mut next);
+            let mut digit = 0;
+            while rest >= place {
+                rest -= &place;
+                digit += 1;
+            }
             digit
         };
-        places.iter().rev().map(digit).collect()
+        (0..count).map(digit).collect()
     }
 
     /// The number with these digits.

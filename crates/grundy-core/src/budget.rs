@@ -103,6 +103,11 @@ impl Budget {
         self.deadline.map(|(deadline, _)| deadline.saturating_duration_since(Instant::now()))
     }
 
+    /// A share of the time that is left, which is endless if there is no limit.
+    pub fn share_of_time(&self, share: f64) -> Duration {
+        self.time_left().map_or(Duration::MAX, |left| left.mul_f64(share))
+    }
+
     /// The steps that work has counted so far. One is about the work of one move.
     pub fn steps(&self) -> u64 {
         self.signals.steps.load(Ordering::Relaxed)

@@ -1,12 +1,10 @@
 //! Holds a formula against a game, from the smallest position up.
 
-use std::ops::ControlFlow;
-use std::time::Duration;
-
 use grundy_core::{Budget, Datum, Outcome, Result};
 use grundy_rules::Formula;
 use grundy_search::{GameSolver, Label};
 use num_bigint::BigInt;
+use std::ops::ControlFlow;
 
 use crate::goal::no_values;
 use crate::positions::{BARREN, Coverage, Oracle, Reply, Table};
@@ -68,9 +66,7 @@ pub fn check(
     let (complete, widest) = (table.coverage.clone(), table.coverage.clone());
     let mut checker =
         Checker { table, formula, complete, widest, allowance: FIRST_ALLOWANCE, found: None };
-    let part = |steps, share: f64| {
-        budget.portion(steps, budget.time_left().map_or(Duration::MAX, |left| left.mul_f64(share)))
-    };
+    let part = |steps, share: f64| budget.portion(steps, budget.share_of_time(share));
     let is_done = |result: Result<()>| match result {
         Err(error) if error.is_over_budget() => Ok(Err(error)),
         other => other.map(Ok),

@@ -1,11 +1,9 @@
 //! A game's law: from a theorem if there is one, and otherwise from a search.
 
-use std::time::Duration;
-
 use grundy_core::term::{Binding, Op, Term};
-use grundy_core::{Budget, Convention, Datum, ErrorKind, Outcome, Result};
+use grundy_core::{Budget, Convention, Datum, ErrorKind, Outcome, Range, Result};
 use grundy_rules::{Field, RuleFile, Spread};
-use grundy_search::{GameSolver, Periodicity, Survey, Theorem};
+use grundy_search::{GameSolver, Label, Periodicity, Survey, TableQuery, Theorem};
 
 use crate::compose::{compare, mapped};
 use crate::fit::{self, EFFORTS};
@@ -13,7 +11,6 @@ use crate::goal::{Goal, no_values};
 use crate::positions::{Coverage, Oracle, Table};
 use crate::prove::{Judgement, Provable, Prover, Theory, or_out_of_time, search_for_proof};
 use crate::search::Search;
-use crate::value::is_number;
 
 /// The longest stretch of a proved period that is written out as a law.
 const LONGEST_PERIOD: u128 = 20_000;
@@ -171,7 +168,7 @@ pub fn find(subject: Subject<'_>, values: bool, budget: &Budget) -> Result<Findi
 
 /// A share of the time that is left.
 fn part(budget: &Budget, share: f64) -> Budget {
-    budget.portion(u64::MAX, budget.time_left().map_or(Duration::MAX, |left| left.mul_f64(share)))
+    budget.portion(u64::MAX, budget.share_of_time(share))
 }
 
 /// The law of a sum with a part for each item, from the value of one part.
@@ -210,17 +207,19 @@ pub(crate) fn periodic_term(
         return Ok(None);
     }
     let mut entries = Vec::new();
-    for heap in 0..(known.preperiod + known.period) as u64 {
-        let label = game.label(&[heap.into()], values, budget)?;
-        entries.extend(label.and_then(|label| Goal::asked(values).target(label)));
-    }
+    let heaps = [Range::integers(0, known.preperiod + known.period - 1)];
+    game.table(&heaps, TableQuery { values, losing_only: false }, budget, &mut |row| {
+        let value = row.value.and_then(|value| value.try_into().ok());
+        entries.extend(Goal::asked(values).target(Label { outcome: row.outcome, value }));
+        Ok(())
+    })?;
     Ok(fit::periodic(&entries, known, !values))
 }
 
 /// What the values of normal play, if they are an xor, suggest for misère play.
 fn hints(twin: &mut dyn GameSolver, budget: &Budget) -> Result<Vec<Term>> {
     let mut table = Table::new(Oracle::new(twin, true), budget)?;
-    if matches!(table.kinds(), [only] if is_number(only)) {
+    if table.is_of_one_number() {
         return Ok(Vec::new());
     }
     table.grow(budget)?;

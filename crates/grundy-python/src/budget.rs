@@ -9,7 +9,23 @@ use pyo3::prelude::*;
 use crate::failure::Answer;
 
 #[pyclass(frozen, module = "grundy._native")]
-pub struct Budget(pub grundy_core::Budget);
+pub struct Budget {
+    pub inner: grundy_core::Budget,
+    time: Option<Duration>,
+}
+
+impl Budget {
+    /// The same limits for another job. It is cancelled with this one.
+    pub fn renewed(&self) -> grundy_core::Budget {
+        let fresh = self.inner.clone().with_memory(self.memory());
+        self.time.into_iter().fold(fresh, grundy_core::Budget::with_time)
+    }
+
+    /// An interrupt may have cut an optional part out of an answer, so none is given after one.
+    pub fn refuse_if_interrupted(&self) -> Answer<()> {
+        if self.inner.is_interrupted() { self.check() } else { Ok(()) }
+    }
+}
 
 /// Reads a number, or text with a unit, as the command line reads its flag.
 fn read<T>(
@@ -40,36 +56,42 @@ impl Budget {
         let budget =
             read(memory, "memory", units::size)?.into_iter().fold(budget, grundy::Budget::memory);
         let threads = read(threads, "threads", units::threads)?;
-        Ok(Self(inner_budget(threads.into_iter().fold(budget, grundy::Budget::threads))))
+        Ok(Self {
+            inner: inner_budget(threads.into_iter().fold(budget, grundy::Budget::threads)),
+            time,
+        })
     }
 
     /// The same budget, for work that is interrupted after so many seconds.
     fn hasty(&self, seconds: f64) -> Self {
-        Self(self.0.clone().interrupted_after(Duration::from_secs_f64(seconds)))
+        Self {
+            inner: self.inner.clone().interrupted_after(Duration::from_secs_f64(seconds)),
+            time: self.time,
+        }
     }
 
     #[getter]
     fn memory(&self) -> usize {
-        self.0.free_memory() + self.0.used_memory()
+        self.inner.free_memory() + self.inner.used_memory()
     }
 
     #[getter]
     fn threads(&self) -> usize {
-        self.0.threads()
+        self.inner.threads()
     }
 
     /// Raises if the time is up or the work is cancelled.
     fn check(&self) -> Answer<()> {
-        Ok(self.0.check()?)
+        Ok(self.inner.check()?)
     }
 
     fn cancel(&self) {
-        self.0.cancel();
+        self.inner.cancel();
     }
 
     /// How far the work is, in words, and as a share where the total is known.
     fn progress(&self) -> (String, Option<f64>) {
-        self.0.progress().map_or(("working".into(), None), |progress| {
+        self.inner.progress().map_or(("working".into(), None), |progress| {
             let share = progress.total.map(|total| progress.done as f64 / total.max(1) as f64);
             (progress.to_string(), share)
         })

@@ -44,6 +44,18 @@ pub fn from_python(value: &Bound<'_, PyAny>) -> Answer<Datum> {
     nested(value, 0)
 }
 
+/// The same, except that a `range` is written as on the command line.
+pub fn range_from_python(value: &Bound<'_, PyAny>) -> Answer<Datum> {
+    if !value.is_instance_of::<PyRange>() {
+        return from_python(value);
+    } else if value.getattr("step")?.ne(1)? || !value.is_truthy()? {
+        let help = "give a range that has a step of 1 and at least one number";
+        return Err(Error::input("this range is empty, or skips numbers").with_help(help).into());
+    }
+    let (first, last) = (from_python(&value.get_item(0)?)?, from_python(&value.get_item(-1)?)?);
+    Ok(Datum::Str(format!("{first}..{last}")))
+}
+
 fn nested(value: &Bound<'_, PyAny>, depth: usize) -> Answer<Datum> {
     if let Ok(truth) = value.cast::<PyBool>() {
         return Ok(Datum::Bool(truth.is_true()));

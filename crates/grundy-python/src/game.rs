@@ -1,36 +1,19 @@
-//! An open game, and the verbs.
+//! An open game.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use grundy::Solver;
 use grundy::internal::{self, public_budget};
-use grundy::{
-    CheckOptions, CountOptions, Datum, Language, LawOptions, SolveOptions, Solver, Status,
-    TableOptions,
-};
 use grundy_core::Error;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::PyTuple;
 
-use crate::answers;
 use crate::budget::Budget;
 use crate::callbacks::Functions;
 use crate::data::{from_python, to_python, words};
 use crate::failure::Answer;
-use crate::records::Records;
-
-type Made<'py> = Answer<Bound<'py, PyAny>>;
-
-/// Whether Python may run other threads during a question that calls back into it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Pace {
-    /// It calls back all the time, which lets them run. Taking the GIL anew for each call would mean
-    /// a wait of milliseconds beside a busy thread.
-    Steady,
-    /// It also thinks for long stretches by itself.
-    InBursts,
-}
+use crate::question::Question;
 
 #[pyclass(module = "grundy._native")]
 pub struct Game {
@@ -41,43 +24,32 @@ pub struct Game {
     account: grundy_core::Budget,
 }
 
-fn data(values: &Bound<'_, PyTuple>) -> Answer<Vec<Datum>> {
-    values.iter().map(|value| from_python(&value)).collect()
-}
-
 impl Game {
-    fn ask<T: Send>(
+    fn solver(&mut self) -> &mut Option<Solver> {
+        self.solver.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work<T: Send>(
         &mut self,
         py: Python<'_>,
-        (budget, pace): (&Budget, Pace),
-        question: impl FnOnce(&mut Solver, &grundy::Budget) -> Answer<T> + Send,
+        has_pauses: bool,
+        budget: &Budget,
+        work: impl FnOnce(&mut Solver, &grundy::Budget) -> Answer<T> + Send,
     ) -> Answer<T> {
-        let solver = self.solver.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let solver = solver.as_mut().ok_or_else(|| Error::input("this game is closed"))?;
-        let own = budget.0.clone().with_memory_of(&self.account);
+        let calls_back = self.functions.is_some();
+        let own = budget.inner.clone().with_memory_of(&self.account);
         // No other thread may wait for the GIL while this one holds it.
-        let own = public_budget(if self.functions.is_some() { own.with_threads(1) } else { own });
-        let answer = match &self.functions {
-            Some(_) if pace == Pace::Steady => question(solver, &own),
-            _ => py.detach(|| question(solver, &own)),
+        let own = public_budget(if calls_back { own.with_threads(1) } else { own });
+        let solver = self.solver().as_mut().ok_or_else(|| Error::input("this game is closed"))?;
+        // Steady callbacks let other threads run anyway, and to take the GIL anew for each would mean
+        // a wait of milliseconds beside a busy thread.
+        let answer = match calls_back && !has_pauses {
+            true => work(solver, &own),
+            false => py.detach(|| work(solver, &own)),
         };
         self.functions.as_ref().map_or(Ok(()), |functions| functions.reraise())?;
-        // An interrupt may have cut an optional part out of the answer.
-        if budget.0.is_interrupted() {
-            budget.0.check()?;
-        }
-        answer
+        budget.refuse_if_interrupted().and(answer)
     }
-
-    fn shown<'py>(&self, py: Python<'py>, to: &Datum) -> PyResult<Bound<'py, PyAny>> {
-        self.functions.as_ref().map_or_else(|| to_python(py, to), |rules| rules.shown(py, to))
-    }
-}
-
-fn save(path: Option<PathBuf>, certificate: Option<&str>) -> Answer<()> {
-    Ok(path
-        .zip(certificate)
-        .map_or(Ok(()), |(path, text)| internal::save_certificate(&path, text))?)
 }
 
 #[pymethods]
@@ -91,13 +63,14 @@ impl Game {
         misere: bool,
         budget: &Budget,
     ) -> Answer<Self> {
-        let builder = Solver::builder(name).misere(misere).budget(&public_budget(budget.0.clone()));
+        let builder =
+            Solver::builder(name).misere(misere).budget(&public_budget(budget.inner.clone()));
         let builder = rules.into_iter().fold(builder, |builder, text| builder.rules(text));
         let builder =
             constants.iter().fold(builder, |builder, (name, value)| builder.constant(name, value));
         let solver = Mutex::new(Some(py.detach(|| builder.build())?));
         // A thread pool would be left running, and would not survive a fork.
-        Ok(Self { solver, functions: None, account: budget.0.clone().with_threads(1) })
+        Ok(Self { solver, functions: None, account: budget.inner.clone().with_threads(1) })
     }
 
     #[staticmethod]
@@ -110,7 +83,7 @@ impl Game {
         let (functions, outline) = Functions::new(rules, misere)?;
         let functions = Arc::new(functions);
         let solver = Mutex::new(Some(internal::open_callbacks(functions.clone(), name, outline)));
-        Ok(Self { solver, functions: Some(functions), account: budget.0.clone() })
+        Ok(Self { solver, functions: Some(functions), account: budget.inner.clone() })
     }
 
     /// A value as an override is written on the command line.
@@ -127,108 +100,32 @@ impl Game {
 
     /// Frees its tables, which may take seconds.
     fn close(&mut self, py: Python<'_>) {
-        let solver = self.solver.get_mut().unwrap_or_else(PoisonError::into_inner).take();
+        let solver = self.solver().take();
         py.detach(|| drop(solver));
     }
 
     fn checkpoint(&mut self, py: Python<'_>, path: PathBuf, budget: &Budget) -> Answer<()> {
-        self.ask(py, (budget, Pace::Steady), |solver, budget| Ok(solver.checkpoint(path, budget)?))
+        self.work(py, false, budget, |solver, budget| Ok(solver.checkpoint(path, budget)?))
     }
 
     fn save(&mut self, py: Python<'_>) -> Answer<()> {
-        let solver = self.solver.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let solver = self.solver();
         Ok(py.detach(|| solver.as_mut().map_or(Ok(()), Solver::save))?)
     }
 
-    fn solve<'py>(
+    fn ask<'py>(
         &mut self,
-        position: &Bound<'py, PyTuple>,
-        switches: (bool, bool, bool, bool),
+        question: &Question,
+        arguments: &Bound<'py, PyTuple>,
         budget: &Budget,
-    ) -> Made<'py> {
-        let (value, all, explain, trust_law) = switches;
-        let (py, position) = (position.py(), data(position)?);
-        let options =
-            SolveOptions::new().value(value).all(all).explain(explain).trust_law(trust_law);
-        let solution = self.ask(py, (budget, Pace::Steady), |solver, budget| {
-            let text = words(&position, |place| internal::is_text_due(solver, place))?;
-            Ok(solver.solve(&text, options, budget)?)
+    ) -> Answer<Bound<'py, PyAny>> {
+        let (py, arguments) = (arguments.py(), question.read(arguments)?);
+        let reply = self.work(py, question.has_pauses(), budget, |solver, budget| {
+            question.put(solver, &arguments, budget)
         })?;
-        Ok(answers::solution(py, solution, &|to| self.shown(py, to))?)
-    }
-
-    fn table<'py>(
-        &mut self,
-        ranges: &Bound<'py, PyTuple>,
-        switches: (bool, bool, bool),
-        budget: &Budget,
-    ) -> Answer<Bound<'py, PyDict>> {
-        let (values, losing, trust_law) = switches;
-        let (py, ranges) = (ranges.py(), words(&data(ranges)?, |_| false)?);
-        let options = TableOptions::new().values(values).losing(losing).trust_law(trust_law);
-        let records = self.ask(py, (budget, Pace::Steady), |solver, budget| {
-            let columns = solver.columns(&ranges, budget)?.into_iter().map(Into::into).collect();
-            let (mut records, mut added) = (Records::new(columns, values), Ok(()));
-            let inner = internal::inner_budget(budget.clone());
-            solver.table(&ranges, options, budget, |row| {
-                added = records.add(row, &inner);
-                if added.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            })?;
-            Ok(added.map(|()| records)?)
-        })?;
-        Ok(records.into_python(py)?)
-    }
-
-    fn count<'py>(
-        &mut self,
-        ranges: &Bound<'py, PyTuple>,
-        switches: (bool, bool),
-        budget: &Budget,
-    ) -> Made<'py> {
-        let (values, trust_law) = switches;
-        let (py, ranges) = (ranges.py(), words(&data(ranges)?, |_| false)?);
-        let options = CountOptions::new().values(values).trust_law(trust_law);
-        let count = |solver: &mut Solver, budget: &_| Ok(solver.count(&ranges, options, budget)?);
-        Ok(answers::count(py, self.ask(py, (budget, Pace::Steady), count)?)?)
-    }
-
-    fn law<'py>(
-        &mut self,
-        py: Python<'py>,
-        values: bool,
-        emit: Option<&str>,
-        certificate: Option<PathBuf>,
-        budget: &Budget,
-    ) -> Made<'py> {
-        let language = emit.map(|name| match name {
-            "python" => Ok(Language::Python),
-            "cpp" => Ok(Language::Cpp),
-            "rust" => Ok(Language::Rust),
-            _ => Err(Error::input(format!("`emit` cannot be {name:?}"))
-                .with_help("choose \"python\", \"cpp\" or \"rust\"")),
-        });
-        let language = language.transpose()?;
-        let (law, code) = self.ask(py, (budget, Pace::InBursts), |solver, budget| {
-            let law = solver.law(LawOptions::new().values(values), budget)?;
-            save(certificate, law.certificate())?;
-            let code = language.filter(|_| law.status != Status::None).map(|each| law.emit(each));
-            Ok((law, code.transpose()?))
-        })?;
-        Ok(answers::law(py, law, code)?)
-    }
-
-    fn check<'py>(
-        &mut self,
-        py: Python<'py>,
-        formula: &str,
-        values: bool,
-        certificate: Option<PathBuf>,
-        budget: &Budget,
-    ) -> Made<'py> {
-        let check = self.ask(py, (budget, Pace::InBursts), |solver, budget| {
-            let check = solver.check(formula, CheckOptions::new().values(values), budget)?;
-            save(certificate, check.certificate()).map(|()| check)
-        })?;
-        Ok(answers::check(py, check, &|to| self.shown(py, to))?)
+        Ok(reply.into_python(py, &|to| match &self.functions {
+            Some(functions) => functions.shown(py, to),
+            None => to_python(py, to),
+        })?)
     }
 }

@@ -2,11 +2,13 @@
 //! types, and the package has all that is public.
 
 mod answers;
+mod batch;
 mod budget;
 mod callbacks;
 mod data;
 mod failure;
 mod game;
+mod question;
 mod records;
 
 use std::ffi::OsString;
@@ -17,19 +19,22 @@ use pyo3::prelude::*;
 
 use crate::failure::Answer;
 
+/// Whether `game` plainly names a built-in game.
+#[pyfunction]
+fn is_built_in(game: &str) -> bool {
+    let name = game.split_once(':').map_or(game, |(name, _)| name);
+    grundy::games().any(|each| each.name == name)
+}
+
 /// The text of the rule file that `game` names, if it names one.
 #[pyfunction]
 fn rule_text(py: Python<'_>, game: &str) -> Answer<Option<String>> {
-    // To let go of the GIL can cost more than a small question about a built-in game.
-    if grundy::games().any(|each| game.split(':').next() == Some(each.name)) {
-        return Ok(None);
-    }
     Ok(py.detach(|| internal::rule_text(game, &internal::inner_budget(grundy::Budget::new())))?)
 }
 
 #[pyfunction]
 fn verify(py: Python<'_>, path: PathBuf, budget: &budget::Budget) -> Answer<Py<PyAny>> {
-    let budget = internal::public_budget(budget.0.clone());
+    let budget = internal::public_budget(budget.inner.clone());
     let verification = py.detach(|| -> Answer<_> {
         let file = internal::open_certificate(&path)?;
         Ok(grundy::verify(file, &path.to_string_lossy(), &budget)?)
@@ -58,9 +63,13 @@ fn command(py: Python<'_>, words: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{check_certificate_path, check_picture_path, command, rule_text, verify};
+    use super::{
+        check_certificate_path, check_picture_path, command, is_built_in, rule_text, verify,
+    };
     #[pymodule_export]
-    use crate::{budget::Budget, game::Game, records::Picture};
+    use crate::{
+        batch::ask_each, budget::Budget, game::Game, question::Question, records::Picture,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -7,7 +7,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use grundy_core::{Budget, Convention, Outcome, Reservation, Result, Ticker};
+use grundy_core::wording::grouped;
+use grundy_core::{Budget, Convention, Error, Outcome, Reservation, Result, Ticker};
 
 /// An outcome, and unless it is a draw, the number of moves that best play takes to end.
 pub(crate) type Ruling = (Outcome, u32);
@@ -37,6 +38,12 @@ struct Node {
     can_draw: bool,
 }
 
+fn too_many(most: usize, what: &str) -> Error {
+    Error::input(format!("play can cycle, and reaches more than {} {what}", grouped(most)))
+        .with_help("that is the limit of backward analysis; ask about a smaller position")
+        .past_limit()
+}
+
 impl MoveGraph {
     /// A graph with no position yet.
     pub fn new(convention: Convention) -> Self {
@@ -52,7 +59,7 @@ impl MoveGraph {
     /// Starts the next position. The moves that follow are its own.
     pub fn begin_position(&mut self, budget: &Budget) -> Result<()> {
         if self.positions.len() == MOST_POSITIONS {
-            return Err(budget.out_of_memory(u128::from(u64::MAX)));
+            return Err(too_many(MOST_POSITIONS, "positions"));
         }
         self.tick(budget)?;
         self.held.make_room(&mut self.positions, 1, budget)?;
@@ -64,7 +71,7 @@ impl MoveGraph {
     pub fn add_move(&mut self, to: u32, budget: &Budget) -> Result<()> {
         self.tick(budget)?;
         if self.targets.len() == u32::MAX as usize {
-            return Err(budget.out_of_memory(u128::from(u64::MAX)));
+            return Err(too_many(u32::MAX as usize, "moves"));
         }
         self.held.make_room(&mut self.targets, 1, budget)?;
         self.targets.push(to);

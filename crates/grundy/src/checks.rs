@@ -95,25 +95,26 @@ pub(crate) fn check(
 ) -> Result<Check> {
     opened.admit_laws()?;
     let budget = &timed(budget);
-    let share = |share: f64| budget.time_left().map_or(Duration::MAX, |left| left.mul_f64(share));
     let mut formula = opened.formula(text, Reading::of(values), budget)?;
     let search = |opened: &mut Opened, formula: &mut Formula, budget: &Budget| {
         with_stack(|| grundy_laws::check(&mut *opened.game, formula, values, budget))
     };
-    let checked = match search(opened, &mut formula, &budget.portion(FIRST_STEPS, share(0.2))) {
-        Ok(found) if found.counterexample.as_ref().is_some_and(|wrong| wrong.is_smallest) => {
-            return by_search(opened, found, budget);
-        }
-        Ok(found) => found.coverage.positions,
-        Err(error) if error.is_over_budget() => 0,
-        Err(error) => return Err(error),
-    };
+    let checked =
+        match search(opened, &mut formula, &budget.portion(FIRST_STEPS, budget.share_of_time(0.2)))
+        {
+            Ok(found) if found.counterexample.as_ref().is_some_and(|wrong| wrong.is_smallest) => {
+                return by_search(opened, found, budget);
+            }
+            Ok(found) => found.coverage.positions,
+            Err(error) if error.is_over_budget() => 0,
+            Err(error) => return Err(error),
+        };
     let unproved = match by_proof(
         opened,
         &mut formula,
         values,
         checked,
-        &budget.portion(u64::MAX, share(0.6)),
+        &budget.portion(u64::MAX, budget.share_of_time(0.6)),
     ) {
         Ok(Ok(check)) => return Ok(check),
         Ok(Err(reason)) => reason,

@@ -1,8 +1,9 @@
 """Runs some jobs in a row, wherever a worker is."""
 
+import itertools
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ from grundy._sweep.jobs import Job
 class Batch:
     function: Callable[..., Any]
     options: dict[str, Any]
+    switches: dict[str, Any] | None
     jobs: list[Job]
     seconds: float
     """It starts no job after this long, so that slow jobs hold back few others."""
@@ -25,23 +27,44 @@ def run(batch: Batch) -> tuple[list[Any], float]:
     """The results of the first jobs, at least one unless it was stopped, and the time they took."""
     options, results = dict(batch.options), list[Any]()
     options["memory"] = options["memory"] or _share_of_memory()
-    token = _running.stopper.set(batch.stopper or _running.Stopper())
+    stopper = batch.stopper or _running.Stopper()
+    token = _running.stopper.set(stopper)
     started = time.perf_counter()
     try:
-        for game, arguments in batch.jobs:
-            try:
-                results.append(batch.function(game, *arguments, **options))
-            except Error as error:
-                results.append(error.with_traceback(None))
-            except Exception as error:
-                results.append(error)
-            if time.perf_counter() - started > batch.seconds:
+        for is_built_in, group in itertools.groupby(batch.jobs, lambda job: type(job[0]) is str):
+            jobs = list(group)
+            due = len(results) + len(jobs)
+            left = batch.seconds - (time.perf_counter() - started)
+            if is_built_in and batch.switches is not None:
+                question = _native.Question(batch.function.__name__, **batch.switches)
+                budget = _native.Budget(options["time"], options["memory"], options["threads"])
+                stopper.watch(budget)
+                misere = bool(options.get("misere"))
+                results += _native.ask_each(question, jobs, misere, budget, left)
+            else:
+                results += _one_by_one(batch.function, jobs, options, left)
+            if len(results) < due or time.perf_counter() - started > batch.seconds:
                 break
     except Stopped:
         pass
     finally:
         _running.stopper.reset(token)
     return results, time.perf_counter() - started
+
+
+def _one_by_one(
+    function: Callable[..., Any], jobs: Iterable[Job], options: dict[str, Any], seconds: float
+) -> Iterator[Any]:
+    started = time.perf_counter()
+    for game, arguments in jobs:
+        try:
+            yield function(game, *arguments, **options)
+        except Error as error:
+            yield error.with_traceback(None)
+        except Exception as error:
+            yield error
+        if time.perf_counter() - started > seconds:
+            return
 
 
 def _share_of_memory() -> int:

@@ -5,7 +5,7 @@ import queue
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future
-from typing import Any, NamedTuple
+from typing import Any
 
 from grundy._asking import Path
 from grundy._errors import Error
@@ -23,10 +23,8 @@ _BATCHES_PER_WORKER = 2
 _TICK = 0.1
 
 
-class _Task(NamedTuple):
-    item: Any
-    job: Job
-    key: Key | None
+# An item of `games`, its job, and its key in the journal, if there is one.
+_Task = tuple[Any, Job, Key]
 
 
 def run(plan: Plan, games: Iterator[Any], crew: Crew, path: Path | None) -> Results:
@@ -77,6 +75,7 @@ class _Driver:
     def _take(self) -> Generator[tuple[Any, Any], None, list[_Task]]:
         """The next batch. On the way it yields the games that need no worker."""
         tasks = [self._left.popleft() for _ in range(min(self._size, len(self._left)))]
+        journal, to_job = self._journal, self._plan.job
         while len(tasks) < self._size and not self._broken:
             try:
                 item = next(self._games)
@@ -87,24 +86,25 @@ class _Driver:
                 self._broken = error
                 break
             try:
-                job = self._plan.job(item)
-                key = self._journal.key(job) if self._journal else None
+                job = to_job(item)
+                key = journal.key(job) if journal else ""
             except (Error, TypeError) as error:
                 yield item, error
                 continue
-            if self._journal and key and (known := self._journal.find(key)) is not None:
+            if journal and (known := journal.find(key)) is not None:
                 self._done += 1
                 yield item, known
             else:
-                tasks.append(_Task(item, job, key))
+                tasks.append((item, job, key))
         return tasks
 
     def _submit(self, tasks: list[_Task]) -> Results:
-        plan, crew, jobs = self._plan, self._crew, [task.job for task in tasks]
+        plan, crew, jobs = self._plan, self._crew, [job for _, job, _ in tasks]
+        batch = Batch(
+            plan.function, plan.options, plan.switches, jobs, 2 * crew.seconds, crew.stopper
+        )
         try:
-            future = crew.submit(
-                Batch(plan.function, plan.options, jobs, 2 * crew.seconds, crew.stopper)
-            )
+            future = crew.submit(batch)
         except (TypeError, pickle.PicklingError) as error:
             yield from self._fail(tasks, error)
             return
@@ -136,13 +136,12 @@ class _Driver:
         self._size = max(1, min(int(fitting), 4 * len(results), _MOST_JOBS))
         self._done += len(results)
         if self._journal:
-            self._journal.add([(task.key, r) for task, r in zip(tasks, results) if task.key])
-        for task, result in zip(tasks, results):
-            yield task.item, result
+            self._journal.add([(key, result) for (_, _, key), result in zip(tasks, results)])
+        yield from zip([item for item, _, _ in tasks], results)
 
     def _fail(self, tasks: list[_Task], error: Exception) -> Results:
         """A batch failed as a whole, as when a job kills each worker. Halving finds that job."""
         if len(tasks) == 1:
-            yield tasks[0].item, error
+            yield tasks[0][0], error
         else:
             self._suspects += [tasks[: len(tasks) // 2], tasks[len(tasks) // 2 :]]

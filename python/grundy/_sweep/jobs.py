@@ -47,6 +47,7 @@ class Plan:
             options.pop(n, None) for n in ("end", "start", "valid", "samples")
         )
         self._helpers: Helpers = (end, start, valid, samples)
+        self._takes_names = function is not _verbs.verify and not any(self._helpers)
 
         self.quiet = bool(options.pop("quiet", False))
         has_default_time = function in (_verbs.law, _verbs.check)
@@ -58,10 +59,20 @@ class Plan:
         self.limits = {"time": "inf" if time == math.inf else time, "memory": memory}
         self.question = {n: value for n, value in options.items() if value != parameters[n].default}
         """The options that bear on an answer."""
+        switches = {
+            n: value for n, value in self.question.items() if n not in ("misere", "constants")
+        }
+        if function is not _verbs.verify:
+            _native.Question(function.__name__, **switches)
+        is_plain = function not in (_verbs.table, _verbs.verify) and not options.get("constants")
+        self.switches = switches if is_plain else None
+        """Those of the question, if the library can answer a run of built-in games by itself."""
         self.options = {**self.question, **self.limits, "threads": threads or 1, "quiet": True}
 
     def job(self, item: Any) -> Job:
         """Reads a rule file and captures a function here, since a worker has neither."""
+        if type(item) is str and self._takes_names and _native.is_built_in(item):
+            return item, self._shared
         game, *own = item if type(item) is tuple and item else (item,)
         arguments = (*own, *self._shared)
         if self.function is _verbs.verify:

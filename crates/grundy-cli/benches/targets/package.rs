@@ -15,10 +15,13 @@ pub const BENCHMARKS: [(&str, Benchmark); 4] = [
     ("python: a small solve, under 20 microseconds", || {
         figures("overhead", "microseconds").values().all(|time| time.as_f64() < Some(20.0))
     }),
-    ("python: a callback beside the same function compiled, within what its warning says", || {
-        let ratios = figures("callbacks", "times as long");
-        ratios.values().all(|ratio| ratio.as_f64() <= Some(200.0))
-    }),
+    (
+        "python: a callback beside the same function compiled, under 1,000 times as its warning says",
+        || {
+            let ratios = figures("callbacks", "times as long");
+            ratios.values().all(|ratio| ratio.as_f64() < Some(1000.0))
+        },
+    ),
     ("python: a sweep on two threads, 1.7 times the throughput of one", || scales("threads")),
     ("python: a sweep on two Dask workers, 1.7 times the throughput of one", || scales("dask")),
 ];

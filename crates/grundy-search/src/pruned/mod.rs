@@ -180,7 +180,10 @@ impl<const N: usize> Pruned<N> {
 
     /// From now on saves whenever that is due: first `head`, and then the table.
     pub fn keep_in(&mut self, checkpoint: Box<dyn Checkpoint>, head: Vec<u8>) {
-        self.checkpoint = Some((checkpoint, head));
+        if self.checkpoint.replace((checkpoint, head)).is_some() {
+            // What was saved is in the other file.
+            self.saved_at = None;
+        }
     }
 
     /// Saves now, if there is a checkpoint and it lacks anything.

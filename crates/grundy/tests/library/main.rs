@@ -2,6 +2,7 @@
 
 mod built_in_rules;
 mod classic_games;
+mod engines;
 mod false_laws;
 mod laws;
 mod progress;

@@ -1,0 +1,165 @@
+//! A verb with its options, which is put to a solver without the GIL.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use grundy::internal;
+use grundy::{
+    Budget, Check, CheckOptions, Count, CountOptions, Datum, Language, Law, LawOptions, Solution,
+    SolveOptions, Solver, Status, TableOptions,
+};
+use grundy_core::Error;
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyString, PyTuple};
+
+use crate::answers::{self, Show};
+use crate::data::{from_python, range_from_python, words};
+use crate::failure::Answer;
+use crate::records::Records;
+
+#[pyclass(frozen, module = "grundy._native")]
+pub struct Question(Verb);
+
+enum Verb {
+    Solve(SolveOptions),
+    Table { options: TableOptions, values: bool },
+    Count(CountOptions),
+    Law { options: LawOptions, emit: Option<Language>, certificate: Option<PathBuf> },
+    Check { options: CheckOptions, certificate: Option<PathBuf> },
+}
+
+pub enum Reply {
+    Solution(Solution),
+    Table(Records),
+    Count(Count),
+    Law(Box<Law>, Option<String>),
+    Check(Check),
+}
+
+fn language(name: &str) -> Result<Language, Error> {
+    match name {
+        "python" => Ok(Language::Python),
+        "cpp" => Ok(Language::Cpp),
+        "rust" => Ok(Language::Rust),
+        _ => Err(Error::input(format!("`emit` cannot be {name:?}"))
+            .with_help("choose \"python\", \"cpp\" or \"rust\"")),
+    }
+}
+
+#[pymethods]
+impl Question {
+    #[new]
+    #[pyo3(signature = (
+        verb, *, value=false, all=false, explain=false, values=false, losing=false, trust_law=false,
+        emit=None, certificate=None,
+    ))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn new(
+        verb: &str,
+        value: bool,
+        all: bool,
+        explain: bool,
+        values: bool,
+        losing: bool,
+        trust_law: bool,
+        emit: Option<&str>,
+        certificate: Option<PathBuf>,
+    ) -> Answer<Self> {
+        if trust_law && (all || explain) {
+            let cause = "`trust_law` cannot go with `all` or `explain`";
+            return Err(Error::input(cause).with_help("leave out one of them").into());
+        }
+        Ok(Self(match verb {
+            "solve" => Verb::Solve(
+                SolveOptions::new().value(value).all(all).explain(explain).trust_law(trust_law),
+            ),
+            "table" => Verb::Table {
+                options: TableOptions::new().values(values).losing(losing).trust_law(trust_law),
+                values,
+            },
+            "count" => Verb::Count(CountOptions::new().values(values).trust_law(trust_law)),
+            "law" => Verb::Law {
+                options: LawOptions::new().values(values),
+                emit: emit.map(language).transpose()?,
+                certificate,
+            },
+            "check" => Verb::Check { options: CheckOptions::new().values(values), certificate },
+            _ => return Err(PyValueError::new_err(format!("there is no verb {verb:?}")).into()),
+        }))
+    }
+}
+
+impl Question {
+    /// Whether it thinks for long stretches without asking the game anything.
+    pub fn has_pauses(&self) -> bool {
+        matches!(self.0, Verb::Law { .. } | Verb::Check { .. })
+    }
+
+    /// Reads the position, the ranges or the formula.
+    pub fn read(&self, arguments: &Bound<'_, PyTuple>) -> Answer<Vec<Datum>> {
+        let refuse = |cause| Err(PyTypeError::new_err(cause).into());
+        match self.0 {
+            Verb::Table { .. } | Verb::Count(_) => {
+                arguments.iter().map(|each| range_from_python(&each)).collect()
+            }
+            Verb::Law { .. } if !arguments.is_empty() => refuse("`law` takes no position"),
+            Verb::Check { .. }
+                if arguments.len() != 1 || !arguments.get_item(0)?.is_instance_of::<PyString>() =>
+            {
+                refuse("`check` takes one formula, as text such as \"n % 4 == 0\"")
+            }
+            _ => arguments.iter().map(|each| from_python(&each)).collect(),
+        }
+    }
+
+    pub fn put(&self, solver: &mut Solver, arguments: &[Datum], budget: &Budget) -> Answer<Reply> {
+        let is_position = matches!(self.0, Verb::Solve(_));
+        let text = &words(arguments, |place| is_position && internal::is_text_due(solver, place))?;
+        let save = |path: &Option<PathBuf>, certificate: Option<&str>| {
+            let both = path.as_ref().zip(certificate);
+            both.map_or(Ok(()), |(path, text)| internal::save_certificate(path, text))
+        };
+        Ok(match &self.0 {
+            Verb::Solve(options) => Reply::Solution(solver.solve(text, *options, budget)?),
+            Verb::Table { options, values } => {
+                let columns = solver.columns(text, budget)?.into_iter().map(Into::into).collect();
+                let (mut records, mut added) = (Records::new(columns, *values), Ok(()));
+                let inner = internal::inner_budget(budget.clone());
+                solver.table(text, *options, budget, |row| {
+                    added = records.add(row, &inner);
+                    if added.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                })?;
+                added.map(|()| Reply::Table(records))?
+            }
+            Verb::Count(options) => Reply::Count(solver.count(text, *options, budget)?),
+            Verb::Law { options, emit, certificate } => {
+                let law = solver.law(*options, budget)?;
+                save(certificate, law.certificate())?;
+                let code = emit.filter(|_| law.status != Status::None).map(|each| law.emit(each));
+                Reply::Law(Box::new(law), code.transpose()?)
+            }
+            Verb::Check { options, certificate } => {
+                let check = solver.check(text, *options, budget)?;
+                save(certificate, check.certificate())?;
+                Reply::Check(check)
+            }
+        })
+    }
+}
+
+impl Reply {
+    pub fn into_python<'py>(
+        self,
+        py: Python<'py>,
+        show: Show<'_, 'py>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        match self {
+            Self::Solution(solution) => answers::solution(py, solution, show),
+            Self::Table(records) => records.into_python(py).map(Bound::into_any),
+            Self::Count(count) => answers::count(py, count),
+            Self::Law(law, code) => answers::law(py, *law, code),
+            Self::Check(check) => answers::check(py, check, show),
+        }
+    }
+}
