@@ -5,11 +5,22 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from grundy import _native, _running
 from grundy._errors import Error, Stopped
 from grundy._sweep.jobs import Job
+
+# The answers of a run are all held until it ends, and should stay in the processor's cache.
+_LONGEST_RUN = 256
+
+
+class Done(NamedTuple):
+    """The results of the first jobs of a batch: at least one, unless it was stopped."""
+
+    results: Iterable[Any]
+    jobs: int
+    seconds: float
 
 
 @dataclass
@@ -23,16 +34,14 @@ class Batch:
     stopper: _running.Stopper | None
 
 
-def run(batch: Batch) -> tuple[list[Any], float]:
-    """The results of the first jobs, at least one unless it was stopped, and the time they took."""
+def run(batch: Batch) -> Done:
     options, results = dict(batch.options), list[Any]()
     options["memory"] = options["memory"] or _share_of_memory()
     stopper = batch.stopper or _running.Stopper()
     token = _running.stopper.set(stopper)
     started = time.perf_counter()
     try:
-        for is_built_in, group in itertools.groupby(batch.jobs, lambda job: type(job[0]) is str):
-            jobs = list(group)
+        for is_built_in, jobs in _runs(batch.jobs):
             due = len(results) + len(jobs)
             left = batch.seconds - (time.perf_counter() - started)
             if is_built_in and batch.switches is not None:
@@ -49,7 +58,14 @@ def run(batch: Batch) -> tuple[list[Any], float]:
         pass
     finally:
         _running.stopper.reset(token)
-    return results, time.perf_counter() - started
+    return Done(results, len(results), time.perf_counter() - started)
+
+
+def _runs(jobs: list[Job]) -> Iterator[tuple[bool, list[Job]]]:
+    """The jobs in order, in short runs that are all of built-in games or have none."""
+    for is_built_in, group in itertools.groupby(jobs, lambda job: type(job[0]) is str):
+        while run := list(itertools.islice(group, _LONGEST_RUN)):
+            yield is_built_in, run
 
 
 def _one_by_one(

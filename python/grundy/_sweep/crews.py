@@ -1,5 +1,7 @@
 """Where batches run: on threads of our own, on an executor, or on a Dask cluster."""
 
+import itertools
+import pickle
 import sys
 import time
 from collections.abc import Collection
@@ -12,6 +14,8 @@ from grundy._sweep import batches
 
 # How often a cluster is asked for its size, which may change.
 _CENSUS_SECONDS = 2.0
+# Results are unpickled so many at a time, and mostly die before the garbage collector sees them.
+_PIECE = 200
 
 
 class Crew:
@@ -32,6 +36,10 @@ class Crew:
     def submit(self, batch: batches.Batch) -> "Future[Any]":
         return self._executor.submit(batches.run, batch)
 
+    def result(self, future: "Future[Any]") -> batches.Done:
+        done: batches.Done = future.result()
+        return done
+
     def dismiss(self, futures: Collection["Future[Any]"]) -> None:
         """Drops the batches that have not started, and stops the others where it can."""
         for future in futures:
@@ -43,7 +51,7 @@ class Crew:
 
 
 class Cluster(Crew):
-    seconds = 0.5
+    seconds = 0.25
 
     def __init__(self, client: Any) -> None:
         self._client, self.stopper = client, None
@@ -56,12 +64,31 @@ class Cluster(Crew):
         return self._size
 
     def submit(self, batch: batches.Batch) -> "Future[Any]":
-        future: Future[Any] = self._client.submit(batches.run, batch, pure=False)
+        future: Future[Any] = self._client.submit(_run_pickled, _pickled(batch), pure=False)
         return future
+
+    def result(self, future: "Future[Any]") -> batches.Done:
+        pieces, jobs, seconds = future.result()
+        results = itertools.chain.from_iterable(map(pickle.loads, pickle.loads(pieces)))
+        return batches.Done(results, jobs, seconds)
 
     def dismiss(self, futures: Collection["Future[Any]"]) -> None:
         if futures and self._client.status == "running":
             self._client.cancel(list(futures))
+
+
+def _pickled(value: Any) -> bytes:
+    """Dask would look through a list of jobs or results item by item, but passes bytes on as such."""
+    from distributed.protocol.pickle import dumps
+
+    return bytes(dumps(value))
+
+
+def _run_pickled(batch: bytes) -> tuple[bytes, int, float]:
+    done = batches.run(pickle.loads(batch))
+    results = list(done.results)
+    pieces = [_pickled(results[at : at + _PIECE]) for at in range(0, done.jobs, _PIECE)]
+    return pickle.dumps(pieces), done.jobs, done.seconds
 
 
 def choose(executor: Any) -> Crew:

@@ -17,7 +17,7 @@ from grundy._sweep.journal import Journal, Key
 
 Results = Generator[tuple[Any, Any], None, None]
 
-_MOST_JOBS = 8192
+_MOST_JOBS = 1 << 15
 # Each worker has a batch waiting, so that it never waits for us.
 _BATCHES_PER_WORKER = 2
 _TICK = 0.1
@@ -124,18 +124,19 @@ class _Driver:
     def _collect(self, future: "Future[Any]") -> Results:
         tasks = self._running.pop(future)
         try:
-            results, seconds = future.result()
+            results, count, seconds = self._crew.result(future)
         except (BrokenExecutor, CancelledError, ImportError):
             # No other job would fare better.
             raise
         except Exception as error:
             yield from self._fail(tasks, error)
             return
-        self._left.extend(tasks[len(results) :])
-        fitting = len(results) * self._crew.seconds / max(seconds, 1e-6)
-        self._size = max(1, min(int(fitting), 4 * len(results), _MOST_JOBS))
-        self._done += len(results)
+        self._left.extend(tasks[count:])
+        fitting = count * self._crew.seconds / max(seconds, 1e-6)
+        self._size = max(1, min(int(fitting), 8 * count, _MOST_JOBS))
+        self._done += count
         if self._journal:
+            results = list(results)
             self._journal.add([(key, result) for (_, _, key), result in zip(tasks, results)])
         yield from zip([item for item, _, _ in tasks], results)
 

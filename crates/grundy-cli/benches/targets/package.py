@@ -1,6 +1,7 @@
 """Times the Python package from within, and prints the figures as JSON.
 
-usage: package.py overhead|callbacks|threads|dask
+usage: package.py overhead|callbacks
+       package.py threads|dask LARGEST_MOVE GAMES
 """
 
 import functools
@@ -68,17 +69,17 @@ def callbacks() -> dict[str, float]:
     return {"coins": ratio(coins, range(10**6)), "wythoff": ratio(wythoff, range(300), range(300))}
 
 
-def scaling(make: Callable[[ExitStack, int], Any]) -> dict[str, float]:
-    """The jobs of the worked example, on one worker and on two in turn."""
+def scaling(make: Callable[[ExitStack, int], Any], largest: int, count: int) -> dict[str, float]:
+    """The laws of random subtraction games, on one worker and on two in turn."""
     chance = random.Random(1)
-    sets = ([move for move in range(1, 24) if chance.random() < 0.5] for _ in range(100_000))
-    games = [f"subtraction:{','.join(map(str, [*moves, 24]))}" for moves in sets]
+    sets = (chance.sample(range(1, largest), 11) for _ in range(count))
+    games = [f"subtraction:{','.join(map(str, [*moves, largest]))}" for moves in sets]
     rates: dict[int, list[float]] = {1: [], 2: []}
     totals = set()
     for workers in [1, 2] * ROUNDS:
         with ExitStack() as stack:
             executor = make(stack, workers)
-            list(grundy.sweep(grundy.law, games[:2000], executor))
+            list(grundy.sweep(grundy.law, games[: count // 50], executor))
             started = time.perf_counter()
             laws = grundy.sweep(grundy.law, games, executor)
             totals.add(sum(law.period or 0 for _, law in laws if isinstance(law, grundy.Law)))
@@ -95,6 +96,10 @@ def scaling(make: Callable[[ExitStack, int], Any]) -> dict[str, float]:
     }
 
 
+def on_threads(stack: ExitStack, workers: int) -> Any:
+    return stack.enter_context(ThreadPoolExecutor(workers))
+
+
 def on_dask(stack: ExitStack, workers: int) -> Any:
     from dask.distributed import Client, LocalCluster
 
@@ -103,10 +108,7 @@ def on_dask(stack: ExitStack, workers: int) -> Any:
 
 
 if __name__ == "__main__":
-    benchmarks: dict[str, Callable[[], dict[str, float]]] = {
-        "overhead": overhead,
-        "callbacks": callbacks,
-        "threads": lambda: scaling(lambda stack, n: stack.enter_context(ThreadPoolExecutor(n))),
-        "dask": lambda: scaling(on_dask),
-    }
-    print(json.dumps(benchmarks[sys.argv[1]]()))
+    name, *numbers = sys.argv[1:]
+    crew = {"threads": on_threads, "dask": on_dask}.get(name)
+    simple = {"overhead": overhead, "callbacks": callbacks}
+    print(json.dumps(scaling(crew, *map(int, numbers)) if crew else simple[name]()))

@@ -11,7 +11,7 @@ use crate::Benchmark;
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/targets/package.py");
 
-pub const BENCHMARKS: [(&str, Benchmark); 4] = [
+pub const BENCHMARKS: [(&str, Benchmark); 6] = [
     ("python: a small solve, under 20 microseconds", || {
         figures("overhead", "microseconds").values().all(|time| time.as_f64() < Some(20.0))
     }),
@@ -22,8 +22,12 @@ pub const BENCHMARKS: [(&str, Benchmark); 4] = [
             ratios.values().all(|ratio| ratio.as_f64() < Some(1000.0))
         },
     ),
-    ("python: a sweep on two threads, 1.7 times the throughput of one", || scales("threads")),
-    ("python: a sweep on two Dask workers, 1.7 times the throughput of one", || scales("dask")),
+    ("python: a sweep on two threads, 1.7 times the throughput of one", || {
+        scales(["threads", "150", "16000"])
+    }),
+    ("python: the same on two Dask workers", || scales(["dask", "150", "16000"])),
+    ("python: the same with tiny jobs, on two threads", || scales(["threads", "24", "200000"])),
+    ("python: the same with tiny jobs, on two Dask workers", || scales(["dask", "24", "200000"])),
 ];
 
 /// An interpreter of its own, into which the package is built and installed as it now is.
@@ -42,21 +46,22 @@ pub fn python() -> Command {
     Command::new(&*PYTHON)
 }
 
-fn run(name: &str) -> Map<String, Value> {
-    let output = python().args([SCRIPT, name]).stderr(Stdio::inherit()).output();
+fn run(words: &[&str]) -> Map<String, Value> {
+    let output = python().arg(SCRIPT).args(words).stderr(Stdio::inherit()).output();
     serde_json::from_slice(&output.expect("Python starts").stdout).expect("it prints JSON")
 }
 
 fn figures(name: &str, unit: &str) -> Map<String, Value> {
-    let figures = run(name);
+    let figures = run(&[name]);
     for (label, figure) in &figures {
         println!("  {label:22} {:.1} {unit}", figure.as_f64().expect("a figure is a number"));
     }
     figures
 }
 
-fn scales(name: &str) -> bool {
-    let figures = run(name);
+/// The words are the kind of worker, the games' largest move, and how many games there are.
+fn scales(words: [&str; 3]) -> bool {
+    let figures = run(&words);
     let [one, two, ratio, least, most] = ["one", "two", "ratio", "least", "most"]
         .map(|key| figures[key].as_f64().expect("a figure is a number"));
     println!("  one       {one:.0} games a second\n  two       {two:.0} games a second");
