@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from grundy import _running
+from grundy import _kinds, _running
 from grundy._callbacks import Callbacks, HasSums
 from grundy._errors import BudgetError, Error, InputError
 from grundy._functions import Functions
@@ -37,6 +37,8 @@ class Settings(NamedTuple):
     def overrides(self, source: Source) -> list[tuple[str, str]]:
         if not self.constants:
             return []
+        if not isinstance(self.constants, Mapping):
+            raise TypeError('`constants` is a mapping, such as {"TAKES": (1, 2)}')
         if source.callbacks or source.shifts:
             help = "a function reads its own variables, so set those, or use `functools.partial`"
             raise InputError("`constants` is for rule files", help)
@@ -56,12 +58,15 @@ def ask(
     budget = Budget(settings.time, settings.memory, settings.threads)
     overrides, misere = settings.overrides(source), settings.is_misere(source)
     checkpoint = settings.checkpoint
+    if is_position and (source.shifts or source.callbacks):
+        arguments = tuple(
+            [each if type(each) is int else _argument(each, source) for each in arguments]
+        )
 
     def work(budget: Budget) -> Any:
         if source.callbacks:
-            given = arguments if is_position else None
             return _call_back(
-                source, source.callbacks, given, arguments, settings, question, budget
+                source, source.callbacks, arguments, is_position, settings, question, budget
             )
         # A game reads a file that its name or a position mentions only once.
         is_fresh = checkpoint is not None or "@" in source.name or _may_name_files(arguments)
@@ -95,6 +100,11 @@ def ask(
         raise located from None
 
 
+def _argument(value: Any, source: Source) -> Any:
+    value = _kinds.without_arrays(value)
+    return value if source.callbacks else _kinds.without_bools(value)
+
+
 def _may_name_files(arguments: Sequence[Any]) -> bool:
     for each in arguments:
         if type(each) is not int and (
@@ -109,8 +119,8 @@ def _may_name_files(arguments: Sequence[Any]) -> bool:
 def _call_back(
     source: Source,
     functions: Functions,
-    position: Sequence[Any] | None,
     arguments: tuple[Any, ...],
+    is_position: bool,
     settings: Settings,
     question: Question,
     budget: Budget,
@@ -118,7 +128,7 @@ def _call_back(
     """Nothing is kept, since nothing tells whether the functions will mean the same next time."""
 
     def attempt(has_sums: bool) -> Any:
-        rules = Callbacks(functions, position, has_sums)
+        rules = Callbacks(functions, arguments, is_position, has_sums)
         game = Game.of_callbacks(source.name, rules, settings.is_misere(source), budget)
         try:
             if settings.checkpoint is not None:

@@ -15,7 +15,7 @@ from typing import Any
 from grundy import _kinds
 from grundy._errors import InputError
 from grundy._functions import Function, Functions, innermost, name_of, place_of, reachable
-from grundy._kinds import NATURAL, SIGNED, Kind, Negative, Parameter
+from grundy._kinds import NATURAL, Kind, Negative, Parameter
 from grundy._rules import DRAW, LOSS, WIN, Bag, Sum
 
 _VERDICTS = (None, WIN, LOSS, DRAW)
@@ -30,7 +30,13 @@ class HasSums(BaseException):
 
 
 class _List(tuple[Any, ...]):
-    """A list in a position, while it is a key."""
+    """A list in a position, while it is a key. Like a list, it equals no tuple."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is _List and tuple.__eq__(self, other)
+
+    def __hash__(self) -> int:
+        return tuple.__hash__(self)
 
 
 class _Set(frozenset[Any]):
@@ -62,9 +68,11 @@ def _parameters(function: Function, count: int) -> list[Parameter]:
 
 
 class Callbacks:
-    """The engine reads the public attributes. `given` are the arguments for `solve`, if any."""
+    """The engine reads the public attributes. `given` is a position, ranges or a formula."""
 
-    def __init__(self, functions: Functions, given: Sequence[Any] | None, has_sums: bool) -> None:
+    def __init__(
+        self, functions: Functions, given: Sequence[Any], is_position: bool, has_sums: bool
+    ) -> None:
         self._functions = functions
         self._parts: list[tuple[Any, ...]] = []
         self._numbers: dict[Any, int] = {}
@@ -74,12 +82,13 @@ class Callbacks:
         self.has_end, self.has_sums = functions.end is not None, has_sums
         self.scale, self.alphabet = _numbers_and_letters(functions)
 
-        count = len(given or [0])
+        count = max(len(given), 1)
         opening = _parameters(functions.start or functions.moves, count)
-        given = _kinds.spread(given or (), len(opening))
-        kinds = [_kinds.of_value(each) for each in given]
-        kinds = kinds if len(given) == len(opening) else [NATURAL] * len(opening)
-        is_data = [p.declared or kind in (NATURAL, SIGNED) for p, kind in zip(opening, kinds)]
+        given = _kinds.spread(given, len(opening)) if is_position else ()
+        # Where they are not one for each parameter, the engine reads them or says what is wrong.
+        values = given if len(given) == len(opening) else [0] * len(opening)
+        kinds = [_kinds.of_value(each) if type(each) is int else None for each in values]
+        is_data = [p.declared or kind for p, kind in zip(opening, kinds)]
         self.holds_arguments = not all(is_data)
         """Whether the arguments stay here, since the engine cannot read them."""
         self._given = given

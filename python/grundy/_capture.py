@@ -4,6 +4,7 @@ import ast
 import builtins
 import copy
 import functools
+import inspect
 import itertools
 import keyword
 import math
@@ -21,6 +22,7 @@ from grundy._functions import (
     Refusal,
     definition,
     first_line,
+    innermost,
     is_users,
     name_of,
     outer_names,
@@ -84,12 +86,15 @@ class Capture:
         place, annotations = place_of(function), {}
         for name, kind in kinds.items():
             if kind is None:
-                help = "annotate it as int, bool, Signed, str, Bag, tuple[...] or frozenset[...]"
+                help = "give it an int, a str, a tuple or a frozenset, or annotate it as one"
                 raise Refusal(f"`{name}` has a type that rule files lack", *place, help)
             if kind != _kinds.NATURAL:
                 annotations[name] = _kinds.spelled(
                     kind, lambda n, value: self._name(n, value, place)
                 )
+        if not isinstance(innermost(function), FunctionType) or inspect.ismethod(function):
+            cause = f"`{name_of(function)}` is a method or an object, not a plain function"
+            raise Refusal(cause, *place, "use a function, or `functools.partial` of one")
         if isinstance(function, FunctionType) and not function.__code__.co_kwonlyargcount:
             self._define(role, function, annotations)
             return
@@ -156,6 +161,8 @@ class Capture:
     ) -> None:
         for attribute in ("__code__", "__defaults__", "__kwdefaults__"):
             self._watch(functools.partial(getattr, function, attribute))
+        for key in (keywords := function.__kwdefaults__ or {}):
+            self._watch(functools.partial(keywords.get, key))
         node, lines = definition(function)
         file, body = function.__code__.co_filename, _body(node)
         uses = [each for part in body for each in ast.walk(part) if isinstance(each, ast.Name)]

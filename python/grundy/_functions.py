@@ -8,7 +8,7 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Iterator
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 Function = Callable[..., Any]
@@ -58,16 +58,44 @@ def place_of(function: Function) -> tuple[str, int]:
     return (code.co_filename, code.co_firstlineno) if code else ("<unknown>", 0)
 
 
-def is_users(value: object) -> bool:
-    """Whether it is a plain function, and not from a library."""
-    if not isinstance(value, FunctionType):
-        return False
-    package = (value.__module__ or "").partition(".")[0]
-    file = value.__code__.co_filename
+def _is_library(module: str | None, file: str | None) -> bool:
+    package, file = (module or "").partition(".")[0], file or "<frozen"
     is_standard = package in sys.stdlib_module_names and file.startswith(
         (sys.base_prefix, "<frozen")
     )
-    return package != "grundy" and not is_standard and "site-packages" not in file
+    return package == "grundy" or is_standard or "site-packages" in file or "dist-packages" in file
+
+
+def is_users(value: object) -> bool:
+    """Whether it is a plain function, and not from a library."""
+    return isinstance(value, FunctionType) and not _is_library(
+        value.__module__, value.__code__.co_filename
+    )
+
+
+def _members(value: Any, names: set[str]) -> list[Any]:
+    """What some code may use of a module or a class of the user's, or of a collection."""
+    if isinstance(value, tuple | list | dict):
+        return [
+            each
+            for each in (value.values() if isinstance(value, dict) else value)
+            if callable(each)
+        ]
+    if isinstance(value, ModuleType):
+        if _is_library(value.__name__, getattr(value, "__file__", None)):
+            return []
+        return [each for name, each in vars(value).items() if name in names]
+    members = []
+    for owner in (value if isinstance(value, type) else type(value)).__mro__:
+        if not _is_library(
+            owner.__module__, getattr(sys.modules.get(owner.__module__), "__file__", None)
+        ):
+            own = [each for name, each in vars(owner).items() if name[:1] != "_" or is_users(each)]
+            unwrapped = (getattr(each, "__func__", getattr(each, "fget", each)) for each in own)
+            members += [
+                each for each in unwrapped if is_users(each) or not hasattr(each, "__get__")
+            ]
+    return members
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:
@@ -105,7 +133,8 @@ def outer_names(function: FunctionType) -> dict[str, Callable[[], Any]]:
 def reachable(functions: Functions) -> Iterator[Any]:
     """The code of the functions and of their helpers, and each other value that those read."""
     todo: list[Any] = list(functions)
-    seen: dict[int, int] = {}
+    seen: dict[int, tuple[int, Any]] = {}
+    names, taken = set[str](), set[tuple[int, int]]()
     while todo:
         value = todo.pop()
         if isinstance(value, functools.partial):
@@ -114,12 +143,18 @@ def reachable(functions: Functions) -> Iterator[Any]:
             todo.append(value.__wrapped__)
         elif inspect.ismethod(value):
             todo += [value.__func__, value.__self__]
+        elif id(value) in seen:
+            yield f"again {seen[id(value)][0]}"
         elif not is_users(value):
             yield value
-        elif id(value) in seen:
-            yield f"function {seen[id(value)]}"
+            if members := _members(value, names):
+                # A module is looked at again, since later code may use more of it.
+                kept = [each for each in members if (id(value), id(each)) not in taken]
+                taken.update((id(value), id(each)) for each in kept)
+                todo += kept
         else:
-            seen[id(value)] = len(seen)
+            seen[id(value)] = len(seen), value
+            names.update(name for code in codes_in(value.__code__) for name in code.co_names)
             yield from codes_in(value.__code__)
             todo += [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
             todo += [read() for read in outer_names(value).values()]

@@ -43,21 +43,37 @@ def of_annotation(annotation: Any) -> Kind | None:
     return Kind(name, tuple(filter(None, items)))
 
 
+def without_arrays(value: Any) -> Any:
+    """NumPy's arrays as tuples, and its numbers as Python's."""
+    if type(value).__module__ != "numpy" or not hasattr(value, "tolist"):
+        return value
+    return tuple(map(without_arrays, value)) if value.ndim else value.tolist()
+
+
+def without_bools(value: Any) -> Any:
+    """The same value to Python, in a form that a parameter of either type takes."""
+    if type(value) in (tuple, list, frozenset):
+        return type(value)(map(without_bools, value))
+    return int(value) if type(value) is bool else value
+
+
 def of_value(value: Any, depth: int = 0) -> Kind | None:
-    """What to compile for, given this argument. Numbers in a collection may be negative."""
+    """What to compile for, given this argument. Numbers in a collection may be negative.
+
+    A bool counts as a number, since nothing says that it stays one. A list or a set has no kind:
+    compiled rules would see a tuple or a frozenset, which compare and change in other ways.
+    """
+    value = without_arrays(value)
     if type(value) is str:
         return TEXT
-    if type(value) not in (tuple, list, Bag, range, set, frozenset):
-        try:
-            return SIGNED if operator.index(value) < 0 or depth else NATURAL
-        except TypeError:
-            return None
-    if depth == _DEEPEST:
+    if type(value) in (int, bool):
+        return SIGNED if value < 0 or depth else NATURAL
+    if type(value) not in (tuple, Bag, frozenset) or depth == _DEEPEST:
         return None
-    items = [SIGNED] if type(value) is range else [of_value(item, depth + 1) for item in value]
+    items = [of_value(item, depth + 1) for item in value]
     if None in items:
         return None
-    is_set, distinct = isinstance(value, set | frozenset), set(filter(None, items)) or {SIGNED}
+    is_set, distinct = type(value) is frozenset, set(filter(None, items)) or {SIGNED}
     if len(distinct) == 1:
         return Kind("set" if is_set else "row", tuple(distinct))
     return None if is_set else Kind("record", tuple(filter(None, items)))

@@ -1,14 +1,18 @@
 """The names that a rule file imports, for CPython. The compiler has its own, in its prelude."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, Final, NewType, Self
+from typing import TYPE_CHECKING, Any, Final, NewType, Self
 
 WIN: Final = "win"
 LOSS: Final = "loss"
 DRAW: Final = "draw"
 
-Signed = NewType("Signed", int)
-"""A number in a position that may be negative."""
+if TYPE_CHECKING:
+    # A new type would make `n - 1` a plain int, which a function could not yield.
+    Signed = int
+else:
+    Signed = NewType("Signed", int)
+    """A number in a position that may be negative."""
 
 # Miller's test to these bases is exact below the bound (Sorenson and Webster).
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)

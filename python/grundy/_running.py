@@ -43,13 +43,17 @@ class Stopper:
             budget.cancel()
 
 
-stopper: contextvars.ContextVar[Stopper | None] = contextvars.ContextVar("stopper", default=None)
-"""Set within the jobs of a sweep, which need no watching."""
+job: contextvars.ContextVar[tuple[Stopper, float | None] | None] = contextvars.ContextVar(
+    "job", default=None
+)
+"""Set within a job of a sweep, with any seconds after which it must stop."""
 
 
 def run(work: Callable[[Budget], T], budget: Budget, nature: Nature, quiet: bool) -> T:
-    if sweep := stopper.get():
-        sweep.watch(budget)
+    if sweep := job.get():
+        stopper, seconds = sweep
+        stopper.watch(budget)
+        budget = budget if seconds is None else budget.hasty(seconds)
         if nature != "calling":
             return work(budget)
     elif nature == "brief":

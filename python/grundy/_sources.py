@@ -19,6 +19,7 @@ Game = str | os.PathLike[str] | Function
 Helpers = tuple[Function | None, Function | None, Function | None, Function | None]
 
 _MOST_REMEMBERED = 64
+_MOST_PARAMETERS = 32
 # In nanoseconds, for file systems whose times have fractions of a second, and for the others.
 _FINE_TICK, _COARSE_TICK = 50 * 10**6, 3 * 10**9
 _NO_HELPERS = (None, None, None, None)
@@ -112,10 +113,20 @@ def _of_file(name: str) -> Source:
     return source
 
 
+def _shape(argument: Any) -> Any:
+    """All that an argument says about what to compile."""
+    if type(argument) is float and argument.is_integer():
+        # Past 2 ** 53, a move would lead back to the same position, and the answer be a draw.
+        raise InputError(f"{argument!r} is a float", "use an int: write 10**6, not 1e6")
+    if type(argument) in (list, tuple):
+        # It may hold all the arguments.
+        kinds = tuple(map(_kinds.of_value, argument[:_MOST_PARAMETERS]))
+        return _kinds.of_value(argument), kinds if len(argument) <= _MOST_PARAMETERS else None
+    return _kinds.of_value(argument) or 0
+
+
 def _of_functions(functions: Functions, position: Sequence[Any]) -> Source:
-    shape = [
-        None if type(each) is int and each >= 0 else _kinds.of_value(each) or 0 for each in position
-    ]
+    shape = [None if type(each) is int and each >= 0 else _shape(each) for each in position]
     key = (*map(id, functions), *shape)
     captured = _captures.pop(key, None)
     if captured is None or not all([check() for check in captured.checks]):
@@ -123,7 +134,8 @@ def _of_functions(functions: Functions, position: Sequence[Any]) -> Source:
     remember(_captures, key, captured, _MOST_REMEMBERED)
     if captured.refusal:
         _warn(functions.moves, captured.refusal)
-    if getattr(innermost(functions.moves), "__globals__", {}).get("MISERE") is True:
+    misere = getattr(innermost(functions.moves), "__globals__", {}).get("MISERE")
+    if isinstance(misere, int) and misere:
         return captured.source._replace(misere=True)
     return captured.source
 

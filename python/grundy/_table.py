@@ -59,6 +59,8 @@ class Table(Sequence[Row]):
     def __getitem__(self, index: int | slice) -> Row | list[Row]:
         if isinstance(index, slice):
             return [self[place] for place in range(len(self))[index]]
+        if isinstance(index, str):
+            raise TypeError(f"a table is indexed by row; for a column, use `to_numpy()[{index!r}]`")
         if not -len(self) <= index < len(self):
             raise IndexError(f"there is no row {index} among {len(self)}")
         offset = index % len(self) * struct.calcsize(self._layout)

@@ -201,7 +201,7 @@ def check(
 
 
 def verify(
-    certificate: Path,
+    path: Path,
     *,
     time: float | str | None = None,
     memory: int | str | None = None,
@@ -210,7 +210,7 @@ def verify(
 ) -> Verification:
     """Checks a file that `law` or `check` wrote, again from the rules in it."""
     budget = _native.Budget(time, memory, threads)
-    return _running.run(lambda budget: _native.verify(certificate, budget), budget, "long", quiet)
+    return _running.run(lambda budget: _native.verify(path, budget), budget, "long", quiet)
 
 
 def _title(source: Source, settings: Settings, records: Records) -> str:

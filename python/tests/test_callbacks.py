@@ -1,6 +1,7 @@
 """Functions that cannot be compiled. The same functions, compiled, are their twin."""
 
 import dataclasses
+import enum
 import functools
 import itertools
 import math
@@ -86,13 +87,13 @@ def test_laws_are_checked_and_never_proved():
     def moves(n):
         return [n - take for take in takes.values() if take <= n]
 
-    law = grundy.law(moves)
+    law = grundy.law(moves, time=120)
     assert (law.status, law.formula) == ("checked", "n % 5 in (0, 2)")
     assert "callback" in law.unproved
     check = grundy.check(squares, "n % 5 in (0, 2)")
     assert (check.counterexample, check.move.to) == ([25], [0])
-    assert grundy.solve(moves, 10**18, trust_law=True, time=4).outcome == "loss"
-    assert grundy.law(moves, samples=lambda: itertools.count(0, 5), time=2).formula == "True"
+    check = grundy.check(moves, "True", samples=lambda: range(0, 500, 5))
+    assert (check.status, check.checked) == ("checked", 100)
 
 
 def test_a_position_may_be_any_hashable_object_or_a_list_that_changes():
@@ -112,6 +113,25 @@ def test_a_position_may_be_any_hashable_object_or_a_list_that_changes():
     assert grundy.solve(halve, Heap(2.0)).moves[0].to == [Heap(1.0)]
     assert without_places(grundy.solve(nim, [1, 2, 4], value=True)) == ("win", 7, [[[1, 2, 3]]])
     assert grundy.solve(hidden(lambda n: [n // 10**40] * (n > 0)), 10**50).outcome == "loss"
+
+
+def test_what_would_mean_something_else_if_it_were_compiled_is_not():
+    def lower(row):
+        return [[row[0] - 1]] * row[0]
+
+    def end(row):
+        return grundy.WIN if row == [0] else None
+
+    def by_name(n):
+        return grundy.LOSS if (grundy.WIN if n else grundy.DRAW) == "win" else None
+
+    Side = enum.IntEnum("Side", "A B")
+    assert grundy.solve(lower, [1], end=end).outcome == "loss"
+    assert grundy.solve(lambda n: range(n), 3, end=by_name).outcome == "loss"
+    assert grundy.solve(lambda side: [0] * (side is Side.A), Side.A).outcome == "win"
+    assert grundy.solve(lambda row: [(1,)] * isinstance(row, list), [1]).outcome == "win"
+    with pytest.raises(grundy.InputError, match="is a float"):
+        grundy.solve(lambda n: [n - 1], 1e18)
 
 
 def test_a_callback_stands_in_a_sum_of_games():

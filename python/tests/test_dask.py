@@ -55,6 +55,19 @@ def test_workers_need_neither_the_file_nor_the_source_of_a_game(client, tmp_path
     assert sorted(getattr(each, "value", -1) for each in results) == [-1, 1, 3, 7]
 
 
+def test_an_exception_that_cannot_be_unpickled_is_still_one_job_s_result(client):
+    class Odd(Exception):
+        def __init__(self, first, second):
+            super().__init__(first)
+
+    def moves(n):
+        raise Odd("odd", n)
+
+    with warnings.catch_warnings(action="ignore"):
+        results = dict(grundy.sweep(grundy.solve, [moves, "nim"], client, position=1))
+    assert (str(results[moves]), results["nim"].value) == ("Odd: odd", 1)
+
+
 def test_a_job_that_kills_each_worker_fails_alone(client):
     def deadly(n):
         os._exit(1)

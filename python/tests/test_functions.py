@@ -4,9 +4,11 @@ import functools
 import importlib.util
 import math
 import runpy
+import sys
 from functools import cache
 from math import isqrt as root
 
+import numpy
 import pytest
 
 import grundy
@@ -71,6 +73,8 @@ def test_helpers_and_modules_come_along():
 
     assert letters(squares, 40) == letters("subtraction:squares", 40)
     assert letters(fibonaccis, 40) == letters("subtraction:fibonacci", 40)
+    fibonaccis.__kwdefaults__["first"] = 5
+    assert letters(fibonaccis) == letters("subtraction:5,8")
 
 
 def test_names_may_clash_with_those_of_rule_files_and_with_each_other():
@@ -121,7 +125,9 @@ def test_a_parameter_has_its_annotation_or_else_the_type_of_its_argument():
     assert grundy.solve(nim, (5, 3)).moves[0].to == [[3, 3]]
     assert grundy.solve(sorted_nim, 5, 1, 3).moves[0].to == [[1, 2, 3]]
     assert grundy.solve(lambda word: [word[1:]] * (word != ""), "abc").moves[0].to == ["bc"]
-    assert grundy.solve(lambda pool: [pool - {x} for x in pool], {4, 9}).outcome == LOSS
+    assert grundy.solve(lambda pool: [pool - {x} for x in pool], frozenset({4, 9})).outcome == LOSS
+    assert grundy.solve(nim, numpy.array([5, 3])).moves[0].to == [[3, 3]]
+    assert grundy.solve(lambda n, p: [(n - 1, p + 1)] * n, 1, True).moves[0].to == [0, 2]
     assert grundy.solve(lambda n: [n + 1] * (n < 0), -3).outcome == "win"
 
 
@@ -157,7 +163,7 @@ def test_functions_from_the_cells_of_a_notebook_are_compiled(tmp_path, monkeypat
     from IPython.core.interactiveshell import InteractiveShell
     from traitlets.config import Config
 
-    monkeypatch.setitem(__import__("sys").modules, "__main__", __import__("__main__"))
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     shell = InteractiveShell(config=Config({"HistoryManager": {"enabled": False}}))
     cells = [
         "import math, grundy\ndef most(n):\n    return math.isqrt(n)",

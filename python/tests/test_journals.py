@@ -2,6 +2,7 @@ import itertools
 import json
 import shutil
 import subprocess
+import types
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -105,6 +106,29 @@ def test_games_with_one_name_and_other_rules_are_other_jobs(journal, tmp_path):
             assert [result.outcome for _, result in results] == [outcome] * 4
 
 
+def test_a_callback_is_known_by_its_module_its_class_and_the_type_of_its_position(journal):
+    settings = types.ModuleType("settings")
+    settings.__file__ = "settings.py"
+
+    def games(take):
+        settings.TAKE, Game.TAKE = take, take
+        return [
+            (lambda n: [n - settings.TAKE] * (n >= settings.TAKE), 2),
+            (Game().moves, 2),
+            (lambda row: [()] * isinstance(row, list), [1] if take == 2 else (1,)),
+        ]
+
+    for take, outcome, executor in ((1, "loss", None), (2, "win", None), (1, "loss", Idle())):
+        with warnings.catch_warnings(action="ignore"):
+            results = grundy.sweep(grundy.solve, games(take), executor, journal=journal)
+            assert [result.outcome for _, result in results] == [outcome] * 3
+
+
+class Game:
+    def moves(self, n):
+        return [n - self.TAKE] * (n >= self.TAKE)
+
+
 @pytest.mark.parametrize(
     ("words", "change"),
     [
@@ -125,6 +149,7 @@ def test_a_file_that_does_not_fit_is_refused_and_left_alone(journal, words, chan
 def test_two_sweeps_do_not_share_a_journal(journal, script):
     first = grundy.sweep(grundy.law, GAMES, journal=journal)
     next(first)
+    assert journal.read_text()
     with pytest.raises(grundy.InputError, match="another sweep"):
         next(grundy.sweep(grundy.law, GAMES, journal=journal))
     program = f"import grundy\nnext(grundy.sweep(grundy.law, ['nim'], journal={str(journal)!r}))"

@@ -1,7 +1,11 @@
 """Every `pycon` example in the manual, and every example in a docstring, prints what it shows."""
 
 import doctest
+import http.client
+import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -31,6 +35,21 @@ def test_a_page(page, tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", ["grundy", "solve", "table", "count", "law", "check", "sweep"])
 def test_a_docstring(name):
     assert_passes(getattr(grundy, name, grundy).__doc__, name, dict(vars(grundy)))
+
+
+def test_the_request_in_the_manual_is_answered_by_the_package_s_own_server():
+    page = (ROOT / "docs/web.md").read_text()
+    route, name, value, body = re.search(r"8177(/\S+) -H '(.*): (.*)' -d '(.*)'", page).groups()
+    words = [sys.executable, "-m", "grundy", "serve", "--port", "0"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            port = int(re.search(r":(\d+)/", server.stdout.readline())[1])
+            connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+            connection.request("POST", route, body, {name: value})
+            last = connection.getresponse().read().splitlines()[-1]
+        finally:
+            server.kill()
+    assert json.loads(last)["result"]["period"] == 5
 
 
 def test_the_manual_names_all_that_is_public():

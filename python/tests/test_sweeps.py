@@ -3,6 +3,7 @@
 import itertools
 import math
 import multiprocessing
+import subprocess
 import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -81,6 +82,38 @@ def test_a_result_does_not_wait_for_a_slow_job_and_closing_stops_that_job():
         results = grundy.sweep(grundy.solve, [("cram", "7x9"), ("nim", 1)], executor, time=math.inf)
         assert next(results)[0] == ("nim", 1)
         results.close()
+
+
+def test_a_slow_job_within_a_batch_holds_back_no_result():
+    for quick in ("nim", "examples/coins.py"):
+        games = [*((quick, n) for n in range(300)), ("cram", "7x9"), (quick, 300)]
+        results = grundy.sweep(grundy.solve, games, ThreadPoolExecutor(2), time=math.inf)
+        assert {game for game, _ in itertools.islice(results, 301)} == {*games} - {("cram", "7x9")}
+        results.close()
+
+
+def test_a_game_is_taken_as_it_is_when_it_is_read():
+    def games():
+        heaps = [0, 1]
+
+        def takes():
+            return (1.0, most)
+
+        for most in range(2, 12):
+            heaps[0] = most
+            yield "nim", heaps
+            yield lambda n: [n - int(take) for take in takes() if take <= n], 20 + most
+
+    with warnings.catch_warnings(action="ignore"):
+        expected = [grundy.solve(*game, value=True) for game in games()]
+        results = [result for _, result in grundy.sweep(grundy.solve, games(), value=True)]
+    assert sorted(map(repr, results)) == sorted(map(repr, expected))
+
+
+def test_a_sweep_that_is_left_open_lets_the_program_end(script):
+    games = [("nim", 1)] + [("cram", "7x9")] * 4
+    program = f"import grundy\nkept = grundy.sweep(grundy.solve, {games}, time=1e6)\nnext(kept)"
+    assert subprocess.run(script(program), timeout=60).returncode == 0
 
 
 def test_processes_get_functions_that_could_not_be_pickled():

@@ -1,6 +1,6 @@
 //! Many small jobs on built-in games. The GIL is let go once for all, so that threads do not queue for it.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use grundy::Solver;
 use grundy::internal::public_budget;
@@ -12,8 +12,8 @@ use crate::data::to_python;
 use crate::failure::Answer;
 use crate::question::{Question, Reply};
 
-/// The result or the exception of each job, up to the first that ends after `seconds`. Each job has
-/// a budget like `budget`, and a call to cancel that stops them all.
+/// The result or the exception of each job that ends within `seconds`, and if it `waits` of the first
+/// in any case. Each job has a budget like `budget`, and a call to cancel that stops them all.
 #[pyfunction]
 pub fn ask_each<'py>(
     py: Python<'py>,
@@ -22,6 +22,7 @@ pub fn ask_each<'py>(
     misere: bool,
     budget: &Budget,
     seconds: f64,
+    waits: bool,
 ) -> Answer<Vec<Bound<'py, PyAny>>> {
     let jobs: Vec<_> =
         jobs.into_iter().map(|(game, given)| (game, question.read(&given))).collect();
@@ -30,8 +31,13 @@ pub fn ask_each<'py>(
         // Jobs in a row may ask about one game.
         let mut last: Option<(String, Solver)> = None;
         for (game, arguments) in jobs {
-            let own = public_budget(budget.renewed());
-            replies.push(arguments.and_then(|arguments| {
+            let left = Duration::from_secs_f64(seconds.max(0.0)).saturating_sub(started.elapsed());
+            let watched = match waits && replies.is_empty() {
+                true => budget.renewed(),
+                false => budget.renewed().interrupted_after(left),
+            };
+            let own = public_budget(watched.clone());
+            let reply = arguments.and_then(|arguments| {
                 let mut solver = match last.take().filter(|(name, _)| *name == game) {
                     Some((_, solver)) => solver,
                     None => Solver::builder(&game).misere(misere).budget(&own).build()?,
@@ -39,10 +45,11 @@ pub fn ask_each<'py>(
                 let reply = question.put(&mut solver, &arguments, &own)?;
                 last = Some((game, solver));
                 Ok(reply)
-            }));
-            if budget.inner.is_interrupted() || started.elapsed().as_secs_f64() > seconds {
+            });
+            if watched.is_interrupted() {
                 break;
             }
+            replies.push(reply);
         }
         replies
     });

@@ -2,6 +2,8 @@
 
 
 def _equal(a, b):
+    if _is(a, "verdict") and _is(b, "str") or _is(a, "str") and _is(b, "verdict"):
+        _refuse("a verdict is not text here", "compare it with `WIN`, `LOSS` or `DRAW`")
     if _is(a, "word") and _is(b, "word"):
         return _alike(a, b) and _word(a) == _word(b)
     if _is(a, "undecided") or _is(b, "undecided"):

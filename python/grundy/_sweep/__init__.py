@@ -1,10 +1,12 @@
 """One verb over many games.
 
-`jobs` turns each game into a job that any machine can run, `batches` runs some of those, `crews`
-are where they run, `driver` keeps a crew busy, and `journal` keeps the results in a file.
+`jobs` turns each game into a job that any machine can run, with `snapshots` of any callbacks.
+`batches` runs some of those, `crews` are where they run, and `driver` keeps a crew busy. `journal`
+keeps the results in a file, in the JSON of `encoding`, each under its job's `identity`.
 """
 
 import inspect
+import os
 from collections.abc import Callable, Generator, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -49,7 +51,7 @@ def sweep(
     # These take longer to import than all the rest, and most programs never sweep.
     from grundy._sweep import crews, driver, jobs
 
-    if isinstance(games, str | bytes) or inspect.isfunction(games):
+    if isinstance(games, str | bytes | os.PathLike) or inspect.isfunction(games):
         raise TypeError("`games` must be a collection of games, not one game")
     plan = jobs.Plan(function, options)
     return driver.run(plan, iter(games), crews.choose(executor), journal)

@@ -1,5 +1,6 @@
 """Runs some jobs in a row, wherever a worker is."""
 
+import contextlib
 import itertools
 import sys
 import time
@@ -30,61 +31,63 @@ class Batch:
     switches: dict[str, Any] | None
     jobs: list[Job]
     seconds: float
-    """It starts no job after this long, so that slow jobs hold back few others."""
+    """After this long it gives up any job but the first, so that none holds back a result."""
+    workers: int
     stopper: _running.Stopper | None
 
 
 def run(batch: Batch) -> Done:
     options, results = dict(batch.options), list[Any]()
-    options["memory"] = options["memory"] or _share_of_memory()
-    stopper = batch.stopper or _running.Stopper()
-    token = _running.stopper.set(stopper)
-    started = time.perf_counter()
-    try:
-        for is_built_in, jobs in _runs(batch.jobs):
-            due = len(results) + len(jobs)
-            left = batch.seconds - (time.perf_counter() - started)
-            if is_built_in and batch.switches is not None:
-                question = _native.Question(batch.function.__name__, **batch.switches)
+    options["memory"] = options["memory"] or _share_of_memory(batch.workers)
+    stopper, started = batch.stopper or _running.Stopper(), time.perf_counter()
+    with contextlib.suppress(Stopped):
+        for is_built_in, jobs in _runs(batch.jobs, batch.switches is not None):
+            due, left = len(results) + len(jobs), batch.seconds - (time.perf_counter() - started)
+            if results and left <= 0:
+                break
+            if is_built_in:
+                question = _native.Question(batch.function.__name__, **batch.switches or {})
                 budget = _native.Budget(options["time"], options["memory"], options["threads"])
                 stopper.watch(budget)
                 misere = bool(options.get("misere"))
-                results += _native.ask_each(question, jobs, misere, budget, left)
+                results += _native.ask_each(question, jobs, misere, budget, left, not results)
             else:
-                results += _one_by_one(batch.function, jobs, options, left)
-            if len(results) < due or time.perf_counter() - started > batch.seconds:
+                results.append(
+                    _ask(batch.function, jobs[0], options, stopper, left if results else None)
+                )
+            if len(results) < due:
                 break
-    except Stopped:
-        pass
-    finally:
-        _running.stopper.reset(token)
     return Done(results, len(results), time.perf_counter() - started)
 
 
-def _runs(jobs: list[Job]) -> Iterator[tuple[bool, list[Job]]]:
-    """The jobs in order, in short runs that are all of built-in games or have none."""
-    for is_built_in, group in itertools.groupby(jobs, lambda job: type(job[0]) is str):
-        while run := list(itertools.islice(group, _LONGEST_RUN)):
-            yield is_built_in, run
+def _runs(jobs: list[Job], has_runs: bool) -> Iterator[tuple[bool, list[Job]]]:
+    """The jobs in order: short runs of built-in games, and each other job alone."""
+    for is_run, group in itertools.groupby(jobs, lambda job: has_runs and type(job[0]) is str):
+        while run := list(itertools.islice(group, _LONGEST_RUN if is_run else 1)):
+            yield is_run, run
 
 
-def _one_by_one(
-    function: Callable[..., Any], jobs: Iterable[Job], options: dict[str, Any], seconds: float
-) -> Iterator[Any]:
-    started = time.perf_counter()
-    for game, arguments in jobs:
-        try:
-            yield function(game, *arguments, **options)
-        except Error as error:
-            yield error.with_traceback(None)
-        except Exception as error:
-            yield error
-        if time.perf_counter() - started > seconds:
-            return
+def _ask(
+    function: Callable[..., Any],
+    job: Job,
+    options: dict[str, Any],
+    stopper: _running.Stopper,
+    seconds: float | None,
+) -> Any:
+    game, arguments = job
+    token = _running.job.set((stopper, seconds))
+    try:
+        return function(game, *arguments, **options)
+    except Error as error:
+        return error.with_traceback(None)
+    except Exception as error:
+        return error
+    finally:
+        _running.job.reset(token)
 
 
-def _share_of_memory() -> int:
-    """Half of a Dask worker's limit for each of its threads, or else the default for each core."""
+def _share_of_memory(workers: int) -> int:
+    """Half of a Dask worker's limit for each of its threads, or else a share of the default."""
     machine = _native.Budget(None, None, None)
     if distributed := sys.modules.get("distributed"):
         try:
@@ -94,4 +97,4 @@ def _share_of_memory() -> int:
         else:
             limit = worker.memory_manager.memory_limit or 2 * machine.memory
             return int(limit // 2 // worker.state.nthreads)
-    return machine.memory // machine.threads
+    return machine.memory // workers

@@ -3,12 +3,14 @@
 import itertools
 import pickle
 import sys
+import threading
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any
 
 from grundy import _native
+from grundy._errors import InputError
 from grundy._running import Stopper
 from grundy._sweep import batches
 
@@ -18,23 +20,44 @@ _CENSUS_SECONDS = 2.0
 _PIECE = 200
 
 
+class _Daemons(Executor):
+    """Threads that do not keep a program from ending, as a pool's do if a sweep is left open."""
+
+    def __init__(self, count: int) -> None:
+        self._max_workers = count
+        self._places = threading.Semaphore(count)
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **_: Any) -> "Future[Any]":
+        future: Future[Any] = Future()
+
+        def work() -> None:
+            with self._places:
+                try:
+                    if future.set_running_or_notify_cancel():
+                        future.set_result(function(*arguments))
+                except BaseException as error:
+                    future.set_exception(error)
+
+        threading.Thread(target=work, name="grundy-sweep", daemon=True).start()
+        return future
+
+
 class Crew:
-    """An executor of `concurrent.futures`, or without one a thread for each core."""
+    """An executor whose workers are threads of this process."""
 
     seconds = 0.05
     """How long a batch should take for the cost of handing it over not to matter."""
 
-    def __init__(self, executor: Executor | None) -> None:
-        self._cores = _native.Budget(None, None, None).threads
-        self._is_own = executor is None
-        self._executor = executor or ThreadPoolExecutor(self._cores, "grundy-sweep")
-        self.stopper = Stopper() if isinstance(self._executor, ThreadPoolExecutor) else None
+    def __init__(self, executor: Any) -> None:
+        self._executor = executor
+        self.stopper: Stopper | None = Stopper()
 
     def size(self) -> int:
-        return self._cores
+        return int(getattr(self._executor, "_max_workers", None) or _cores())
 
     def submit(self, batch: batches.Batch) -> "Future[Any]":
-        return self._executor.submit(batches.run, batch)
+        future: Future[Any] = self._executor.submit(batches.run, batch)
+        return future
 
     def result(self, future: "Future[Any]") -> batches.Done:
         done: batches.Done = future.result()
@@ -46,25 +69,16 @@ class Crew:
             future.cancel()
         if self.stopper:
             self.stopper.stop()
-        if self._is_own:
-            self._executor.shutdown(wait=False)
 
 
-class Cluster(Crew):
-    seconds = 0.25
+class Processes(Crew):
+    """Any other executor. It gets bytes, since Dask would look through a list item by item."""
 
-    def __init__(self, client: Any) -> None:
-        self._client, self.stopper = client, None
-        self._size, self._due = 1, 0.0
-
-    def size(self) -> int:
-        if time.monotonic() >= self._due:
-            self._size = max(sum(self._client.nthreads().values()), 1)
-            self._due = time.monotonic() + _CENSUS_SECONDS
-        return self._size
+    def __init__(self, executor: Any) -> None:
+        self._executor, self.stopper = executor, None
 
     def submit(self, batch: batches.Batch) -> "Future[Any]":
-        future: Future[Any] = self._client.submit(_run_pickled, _pickled(batch), pure=False)
+        future: Future[Any] = self._executor.submit(_run_pickled, _pickled(batch))
         return future
 
     def result(self, future: "Future[Any]") -> batches.Done:
@@ -72,28 +86,63 @@ class Cluster(Crew):
         results = itertools.chain.from_iterable(map(pickle.loads, pickle.loads(pieces)))
         return batches.Done(results, jobs, seconds)
 
+
+class Cluster(Processes):
+    seconds = 0.25
+    _size, _due = 0, 0.0
+
+    def size(self) -> int:
+        if time.monotonic() >= self._due:
+            self._size = sum(self._executor.nthreads().values())
+            self._due = time.monotonic() + _CENSUS_SECONDS
+        return self._size
+
+    def submit(self, batch: batches.Batch) -> "Future[Any]":
+        future: Future[Any] = self._executor.submit(_run_pickled, _pickled(batch), pure=False)
+        return future
+
     def dismiss(self, futures: Collection["Future[Any]"]) -> None:
-        if futures and self._client.status == "running":
-            self._client.cancel(list(futures))
+        if futures and self._executor.status == "running":
+            self._executor.cancel(list(futures))
+
+
+def _cores() -> int:
+    return _native.Budget(None, None, None).threads
 
 
 def _pickled(value: Any) -> bytes:
-    """Dask would look through a list of jobs or results item by item, but passes bytes on as such."""
-    from distributed.protocol.pickle import dumps
+    """By `cloudpickle` where there is that, since it takes functions and classes along."""
+    try:
+        import cloudpickle  # type: ignore[import-untyped]
+    except ImportError:
+        try:
+            return pickle.dumps(value)
+        except (pickle.PicklingError, AttributeError) as error:
+            cause = f"this job cannot be sent to another process: {error}"
+            raise InputError(cause, "install `cloudpickle`, which sends callbacks") from None
+    return bytes(cloudpickle.dumps(value))
 
-    return bytes(dumps(value))
+
+def _portable(result: Any) -> Any:
+    """An exception of the user's own may not survive pickling."""
+    try:
+        return pickle.loads(_pickled(result))
+    except Exception:
+        return RuntimeError(f"{type(result).__name__}: {result}")
 
 
 def _run_pickled(batch: bytes) -> tuple[bytes, int, float]:
     done = batches.run(pickle.loads(batch))
-    results = list(done.results)
+    results = [_portable(each) if isinstance(each, Exception) else each for each in done.results]
     pieces = [_pickled(results[at : at + _PIECE]) for at in range(0, done.jobs, _PIECE)]
     return pickle.dumps(pieces), done.jobs, done.seconds
 
 
 def choose(executor: Any) -> Crew:
-    if executor is None or isinstance(executor, Executor):
-        return Crew(executor)
+    if executor is None or isinstance(executor, ThreadPoolExecutor):
+        return Crew(executor or _Daemons(_cores()))
+    if isinstance(executor, Executor):
+        return Processes(executor)
     distributed = sys.modules.get("distributed")
     if distributed and isinstance(executor, distributed.Client) and not executor.asynchronous:
         return Cluster(executor)

@@ -2,6 +2,7 @@
 
 import pickle
 import queue
+import time
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future
@@ -21,7 +22,6 @@ _MOST_JOBS = 1 << 15
 # Each worker has a batch waiting, so that it never waits for us.
 _BATCHES_PER_WORKER = 2
 _TICK = 0.1
-
 
 # An item of `games`, its job, and its key in the journal, if there is one.
 _Task = tuple[Any, Job, Key]
@@ -47,7 +47,7 @@ class _Driver:
         self._plan, self._games, self._crew, self._journal = plan, games, crew, journal
         self._running: dict[Future[Any], list[_Task]] = {}
         self._ended: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
-        # Jobs that a batch did not get to, and the halves of batches that failed as a whole.
+        # Jobs that a batch did not get to; and as batches, slow jobs and halves of failed batches.
         self._left: deque[_Task] = deque()
         self._suspects: deque[list[_Task]] = deque()
         self._size = 1
@@ -57,7 +57,7 @@ class _Driver:
 
     def results(self) -> Results:
         while True:
-            while len(self._running) < _BATCHES_PER_WORKER * self._crew.size():
+            while len(self._running) < _BATCHES_PER_WORKER * max(self._crew.size(), 1):
                 tasks = self._suspects.popleft() if self._suspects else (yield from self._take())
                 if not tasks:
                     break
@@ -76,7 +76,11 @@ class _Driver:
         """The next batch. On the way it yields the games that need no worker."""
         tasks = [self._left.popleft() for _ in range(min(self._size, len(self._left)))]
         journal, to_job = self._journal, self._plan.job
+        # `games` may be slow, and finished results should not wait for it.
+        due = time.perf_counter() + self._crew.seconds
         while len(tasks) < self._size and not self._broken:
+            if tasks and time.perf_counter() > due:
+                break
             try:
                 item = next(self._games)
             except StopIteration:
@@ -88,7 +92,7 @@ class _Driver:
             try:
                 job = to_job(item)
                 key = journal.key(job) if journal else ""
-            except (Error, TypeError) as error:
+            except Exception as error:
                 yield item, error
                 continue
             if journal and (known := journal.find(key)) is not None:
@@ -101,11 +105,17 @@ class _Driver:
     def _submit(self, tasks: list[_Task]) -> Results:
         plan, crew, jobs = self._plan, self._crew, [job for _, job, _ in tasks]
         batch = Batch(
-            plan.function, plan.options, plan.switches, jobs, 2 * crew.seconds, crew.stopper
+            plan.function,
+            plan.options,
+            plan.switches,
+            jobs,
+            2 * crew.seconds,
+            max(crew.size(), 1),
+            crew.stopper,
         )
         try:
             future = crew.submit(batch)
-        except (TypeError, pickle.PicklingError) as error:
+        except (Error, TypeError, pickle.PicklingError) as error:
             yield from self._fail(tasks, error)
             return
         self._running[future] = tasks
@@ -113,7 +123,10 @@ class _Driver:
 
     def _wait(self) -> "Future[Any]":
         while True:
-            self._status.show(f"{self._done:,} games")
+            idle = "" if self._crew.size() else "; waiting for the cluster to have a worker"
+            self._status.show(f"{self._done:,} games{idle}")
+            if self._journal:
+                self._journal.sync()
             try:
                 future = self._ended.get(timeout=_TICK)
             except queue.Empty:
@@ -125,19 +138,24 @@ class _Driver:
         tasks = self._running.pop(future)
         try:
             results, count, seconds = self._crew.result(future)
-        except (BrokenExecutor, CancelledError, ImportError):
+        except (BrokenExecutor, CancelledError, ImportError) as error:
             # No other job would fare better.
+            error.add_note(
+                "The workers are gone, or lack a module. A `journal` lets a sweep go on."
+            )
             raise
         except Exception as error:
             yield from self._fail(tasks, error)
             return
-        self._left.extend(tasks[count:])
+        if count < len(tasks):
+            self._suspects.append(tasks[count : count + 1])
+            self._left.extend(tasks[count + 1 :])
         fitting = count * self._crew.seconds / max(seconds, 1e-6)
         self._size = max(1, min(int(fitting), 8 * count, _MOST_JOBS))
         self._done += count
         if self._journal:
             results = list(results)
-            self._journal.add([(key, result) for (_, _, key), result in zip(tasks, results)])
+            self._journal.add([(job, key, result) for (_, job, key), result in zip(tasks, results)])
         yield from zip([item for item, _, _ in tasks], results)
 
     def _fail(self, tasks: list[_Task], error: Exception) -> Results:

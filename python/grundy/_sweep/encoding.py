@@ -1,21 +1,16 @@
-"""Jobs and results as JSON, for a journal. Nothing in one is ever run, as a pickle would be."""
+"""Arguments and results as JSON, for a journal. Unlike a pickle, none of it is ever run."""
 
 import base64
 import dataclasses
-import hashlib
 import operator
 import os
-import pickle
 import zlib
-from collections.abc import Iterator, Mapping
-from types import CodeType, ModuleType
+from collections.abc import Mapping
 from typing import Any
 
 from grundy import _errors, _results
-from grundy._errors import Error, InputError
-from grundy._functions import reachable
+from grundy._errors import Error
 from grundy._rules import Bag
-from grundy._sweep.jobs import Job
 from grundy._table import Table
 
 _CLASSES = {
@@ -59,7 +54,7 @@ def encode(value: Any) -> Any:
     try:
         return encode(int(operator.index(value)))
     except TypeError:
-        return {"type": "object", "text": repr(value), "digest": _digest(_pickled(value, b""))}
+        return {"type": "object", "text": repr(value)}
 
 
 def decode(value: Any) -> Any:
@@ -84,71 +79,3 @@ def decode(value: Any) -> Any:
             return table
         case name:
             return _CLASSES[name](**fields) if name in _CLASSES else fields.get("text", fields)
-
-
-def identity(job: Job, is_of_a_file: bool) -> dict[str, Any]:
-    """What tells a job from every other. Rules count by what they say, so an edit is a new job."""
-    game, arguments = job
-    name = game if isinstance(game, str) else game.name
-    found: dict[str, Any] = {"game": name}
-    if arguments:
-        found["arguments"] = encode(arguments)
-    parts = [_contents(path) for path in ([name] if is_of_a_file else _files(name, arguments))]
-    if not isinstance(game, str):
-        # A function that has only moved within its file is the same game.
-        parts += [(game.text or "").strip("\n").encode(), b"misere" * game.misere]
-        parts += map(_trace, reachable(game.callbacks)) if game.callbacks else []
-    if parts:
-        found["digest"] = _digest(*parts)
-    return found
-
-
-def _files(name: str, arguments: tuple[Any, ...]) -> Iterator[str]:
-    """The files that a built-in game's name or a position may mention."""
-    if "@" in name:
-        yield name.partition("@")[2]
-    for each in arguments:
-        if isinstance(each, os.PathLike):
-            yield os.fspath(each)
-        elif isinstance(each, str):
-            words = (word.strip("'\"") for word in [each, *each.split()])
-            yield from (
-                w.removeprefix("@") for w in words if w.startswith("@") or w.endswith(".py")
-            )
-
-
-def _contents(path: str) -> bytes:
-    try:
-        if not os.path.isfile(path):
-            return b""
-        with open(path, "rb") as file:
-            return hashlib.file_digest(file, "sha256").digest()
-    except OSError:
-        # The job will say so.
-        return b""
-
-
-def _trace(value: Any) -> bytes:
-    if isinstance(value, CodeType):
-        constants = [each for each in value.co_consts if not isinstance(each, CodeType)]
-        return value.co_code + repr(encode([value.co_names, constants])).encode()
-    if isinstance(value, ModuleType):
-        return value.__name__.encode()
-    return _pickled(value, None)
-
-
-def _pickled(value: Any, otherwise: bytes | None) -> bytes:
-    try:
-        return pickle.dumps(value, 5)
-    except Exception:
-        if otherwise is not None:
-            return otherwise
-        cause = f"the game reads a {type(value).__name__}, which a journal cannot tell from another"
-        raise InputError(cause, "keep that out of its functions, or leave out `journal`") from None
-
-
-def _digest(*parts: bytes) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(len(part).to_bytes(8) + part)
-    return digest.hexdigest()[:32]

@@ -1,5 +1,6 @@
 """What a sweep is asked to do, and each of its games as a job."""
 
+import copy
 import inspect
 import math
 import os
@@ -8,6 +9,7 @@ from typing import Any
 
 from grundy import _native, _verbs
 from grundy._sources import Helpers, Source, source_of
+from grundy._sweep.snapshots import snapshot
 
 # The game, and the other arguments of the verb. A built-in game goes by its name alone.
 Job = tuple[Source | str, tuple[Any, ...]]
@@ -33,7 +35,8 @@ class Plan:
         self._shared: tuple[Any, ...] = ()
         if (name := _SHARED[function]) in options:
             shared = options.pop(str(name))
-            self._shared = shared if type(shared) is tuple else (shared,)
+            is_several = type(shared) is tuple or name == "ranges" and _is_list_of_ranges(shared)
+            self._shared = tuple(shared) if is_several else (shared,)
         parameters = inspect.signature(function).parameters
         for name, value in options.items():
             if (
@@ -74,8 +77,24 @@ class Plan:
         if type(item) is str and self._takes_names and _native.is_built_in(item):
             return item, self._shared
         game, *own = item if type(item) is tuple and item else (item,)
-        arguments = (*own, *self._shared)
+        if type(game) is list:
+            raise TypeError("a game and its position go in a tuple, not a list")
+        # Whoever made a list may change it for the next game.
+        copies = [copy.deepcopy(each) if _is_mutable(each) else each for each in own]
+        arguments = (*copies, *self._shared)
         if self.function is _verbs.verify:
             return os.path.abspath(game), arguments
         source = source_of(game, self._helpers, arguments if self.function is _verbs.solve else ())
-        return source if source.text is not None or source.callbacks else source.name, arguments
+        if source.callbacks:
+            return source._replace(callbacks=snapshot(source.callbacks)), arguments
+        return source.name if source.text is None else source, arguments
+
+
+def _is_list_of_ranges(value: Any) -> bool:
+    return type(value) is list and any(isinstance(each, range | str) for each in value)
+
+
+def _is_mutable(value: Any) -> bool:
+    if type(value) is tuple:
+        return any(map(_is_mutable, value))
+    return type(value) is not int and (isinstance(value, list | set) or hasattr(value, "tolist"))

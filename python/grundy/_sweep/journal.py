@@ -1,14 +1,18 @@
 """The file in which a sweep keeps its results. `docs/sweeps.md` has the format."""
 
+import contextlib
 import json
 import os
 import sys
 import time
-from typing import Any
+import zlib
+from collections.abc import Iterator
+from typing import Any, BinaryIO
 
 from grundy._asking import Path
-from grundy._errors import BudgetError, Error, InputError
+from grundy._errors import BudgetError, Error, InputError, MemoryLimitError
 from grundy._sweep import encoding
+from grundy._sweep.identity import identity
 from grundy._sweep.jobs import Job, Plan
 
 _FORMAT, _VERSION = "grundy-journal", 1
@@ -19,8 +23,18 @@ _LEFT_ALONE = "name another file; this one is left as it is"
 Key = str
 """The JSON that says which job a line is about."""
 
-# A lock keeps out other processes, but not other sweeps of this one.
-_in_use: set[str] = set()
+_open_files: set[BinaryIO] = set()
+
+
+def _let_go() -> None:
+    """A forked worker must not hold a journal's lock, since it may outlive the sweep."""
+    for file in _open_files:
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), file.fileno())
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_let_go)
 
 
 def _dumps(value: Any) -> str:
@@ -29,13 +43,11 @@ def _dumps(value: Any) -> str:
 
 class Journal:
     def __init__(self, path: Path, plan: Plan) -> None:
-        self._name, self._path, self._plan = os.fspath(path), os.path.realpath(path), plan
+        self._name, self._plan = os.fspath(path), plan
         # Where the line of each job starts, for those that need not be run again.
         self._offsets: dict[Key, int] = {}
         self._limits = encoding.encode(plan.limits)
-        self._synced = time.monotonic()
-        if self._path in _in_use:
-            raise self._busy()
+        self._synced, self._is_dirty = time.monotonic(), False
         if os.path.exists(path) and not os.path.isfile(path):
             raise InputError(f"{self._name}: a journal must be a plain file", _LEFT_ALONE)
         try:
@@ -45,27 +57,25 @@ class Journal:
             raise InputError(
                 f"{self._name}: cannot open the journal: {error.strerror}", help
             ) from None
-        _in_use.add(self._path)
+        _open_files.add(self._file)
         try:
             self._lock()
             self._read()
         except BaseException:
-            _in_use.discard(self._path)
-            self._file.close()
+            self.close()
             raise
-
-    def _busy(self) -> InputError:
-        help = "wait for that sweep or close it, or name another file"
-        return InputError(f"{self._name}: another sweep is using this journal", help)
 
     def _lock(self) -> None:
         if sys.platform != "win32":
             import fcntl
 
             try:
-                fcntl.lockf(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except (BlockingIOError, PermissionError):
-                raise self._busy() from None
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                cause = f"{self._name}: another sweep is using this journal"
+                raise InputError(
+                    cause, "wait for that sweep or close it, or name another file"
+                ) from None
             except OSError:
                 # The file system has no locks.
                 pass
@@ -86,7 +96,7 @@ class Journal:
         for number, line in enumerate(self._file, 2):
             try:
                 self._note(line, offset)
-            except (ValueError, KeyError, TypeError):
+            except (ValueError, KeyError, TypeError, zlib.error):
                 if not line.endswith(b"\n"):
                     # A run was killed while it wrote this line, and so never yielded its result.
                     self._file.truncate(offset)
@@ -118,31 +128,40 @@ class Journal:
         if line.strip():
             entry = json.loads(line)
             key, is_final = _dumps(entry["job"]), "limits" not in entry
-            if "result" not in entry:
-                raise KeyError("result")
+            encoding.decode(entry["result"])
             # What fell short for want of a budget is worth another try under a new one.
             if is_final or entry["limits"] == self._limits:
                 self._offsets[key] = offset
 
     def key(self, job: Job) -> Key:
-        return _dumps(encoding.identity(job, self._plan.function.__name__ == "verify"))
+        return _dumps(identity(job, self._plan.function.__name__ == "verify"))
 
     def find(self, key: Key) -> Any:
         """The result that the file has for a job, or `None`."""
         if (offset := self._offsets.get(key)) is None:
             return None
         self._file.seek(offset)
-        return encoding.decode(json.loads(self._file.readline())["result"])
+        entry = json.loads(self._file.readline())
+        return encoding.decode(entry["result"]) if _dumps(entry["job"]) == key else None
 
-    def add(self, results: list[tuple[Key, Any]]) -> None:
+    def _is_lasting(self, job: Job, key: Key, result: Any) -> bool:
+        """Whether the result is the job's own, and not due to its worker or to the moment."""
+        if isinstance(result, MemoryLimitError):
+            return self._limits["memory"] is not None
+        if isinstance(result, Exception) and not (
+            isinstance(result, Error) and "cannot read" not in result.message
+        ):
+            return False
+        # What the job reads may have changed before it ran.
+        try:
+            return '"digest"' not in key or self.key(job) == key
+        except InputError:
+            return False
+
+    def add(self, results: list[tuple[Job, Key, Any]]) -> None:
         lines, offset = [], self._file.seek(0, os.SEEK_END)
-        for key, result in results:
-            # Any other exception may be the machine's fault, so that job runs again.
-            if (
-                key in self._offsets
-                or isinstance(result, Exception)
-                and not isinstance(result, Error)
-            ):
+        for job, key, result in results:
+            if key in self._offsets or not self._is_lasting(job, key, result):
                 continue
             is_limited = isinstance(result, BudgetError) or getattr(result, "status", 0) in (
                 "none",
@@ -157,12 +176,22 @@ class Journal:
         self._append(b"".join(lines))
 
     def _append(self, lines: bytes) -> None:
-        try:
+        with self._writing():
             self._file.write(lines)
             self._file.flush()
-            if time.monotonic() - self._synced > _SYNC_SECONDS:
+        self._is_dirty = True
+
+    def sync(self) -> None:
+        """Puts what is new on the disk, if that is due."""
+        if self._is_dirty and time.monotonic() - self._synced > _SYNC_SECONDS:
+            with self._writing():
                 os.fsync(self._file.fileno())
-                self._synced = time.monotonic()
+            self._synced, self._is_dirty = time.monotonic(), False
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
         except OSError as error:
             help = "what it holds is whole; make room for it, and run the sweep again"
             raise InputError(
@@ -170,7 +199,7 @@ class Journal:
             ) from None
 
     def close(self) -> None:
-        _in_use.discard(self._path)
+        _open_files.discard(self._file)
         try:
             with self._file:
                 os.fsync(self._file.fileno())

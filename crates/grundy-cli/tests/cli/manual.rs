@@ -1,9 +1,10 @@
-//! Every `console` example in the README and the docs prints what it shows.
+//! The examples in the README and the docs do what they show. Those in Python are in `python/tests`.
 
 use std::fs::read_to_string;
 use std::path::Path;
+use std::process::Command;
 
-use crate::run::{ROOT, files_in, grundy};
+use crate::run::{BINARY, ROOT, fed, files_in, grundy};
 
 const TRY: &str = "# Try: grundy table ";
 
@@ -12,6 +13,49 @@ fn examples_print_what_the_manual_shows() {
     // trycmd runs them in this process's directory, on which no other test depends.
     std::env::set_current_dir(ROOT).unwrap();
     trycmd::TestCases::new().case("README.md").case("docs/*.md");
+}
+
+/// The text of each block in a language.
+fn blocks(page: impl AsRef<Path>, language: &str) -> Vec<String> {
+    let text = read_to_string(Path::new(ROOT).join(page)).unwrap();
+    let fence = format!("```{language}\n");
+    text.split(&fence).skip(1).map(|rest| rest.split_once("```").unwrap().0.into()).collect()
+}
+
+#[test]
+fn examples_that_write_files_are_answered() {
+    let (folder, mut tried) = (tempfile::tempdir().unwrap(), 0);
+    let text: String = files_in("docs", "md").iter().flat_map(|page| blocks(page, "sh")).collect();
+    let commands = text.lines().filter_map(|line| line.strip_prefix("grundy "));
+    for words in commands.filter(|words| !words.starts_with("serve")) {
+        let rooted = |word: &str| word.replace("examples/", &format!("{ROOT}/examples/"));
+        let mut command = Command::new(BINARY);
+        let ran = command.args(words.split(' ').map(rooted)).current_dir(&folder).output().unwrap();
+        assert!(ran.status.success(), "{words}: {ran:?}");
+        tried += 1;
+    }
+    assert!(tried >= 7 && folder.path().read_dir().unwrap().count() >= 5);
+}
+
+#[test]
+fn the_game_in_the_manual_goes_as_shown() {
+    let shown = blocks("docs/playing.md", "text").remove(0);
+    let (command, transcript) = shown.split_once('\n').unwrap();
+    let typed = transcript.lines().filter_map(|line| line.strip_prefix("> "));
+    let typed: String = typed.flat_map(|line| [line, "\n"]).collect();
+    assert_eq!(fed(command.strip_prefix("$ grundy ").unwrap(), typed).answer(), transcript);
+}
+
+#[test]
+fn the_certificate_in_the_manual_holds_and_its_automaton_accepts_the_multiples_of_3() {
+    let shown = blocks("docs/proofs.md", "json");
+    assert_eq!(fed("verify - --json", &shown[0]).json()["holds"], true);
+    let automaton: grundy::Automaton = serde_json::from_str(&shown[1]).unwrap();
+    for number in 0..64usize {
+        let next =
+            |state: usize, bit: usize| automaton.transitions[state][number >> bit & 1] as usize;
+        assert_eq!(automaton.accepting[(0..6).rev().fold(0, next)], number % 3 == 0);
+    }
 }
 
 #[test]
