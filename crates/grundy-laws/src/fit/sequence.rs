@@ -138,7 +138,7 @@ impl Sequence {
             }
             _ => {}
         }
-        forms.into_iter().min_by_key(spelling::length)
+        if forms.len() == 1 { forms.pop() } else { forms.into_iter().min_by_key(spelling::length) }
     }
 }
 

@@ -10,6 +10,8 @@ mod templates;
 mod tests;
 mod writer;
 
+use std::sync::LazyLock;
+
 use grundy_core::term::Term;
 use grundy_core::{Kind, Parameter};
 
@@ -31,10 +33,11 @@ pub enum Language {
 
 /// How long a term is to read, where each argument has a name of one letter.
 pub(crate) fn length(term: &Term) -> usize {
-    let parameters = ('A'..='Z')
-        .chain('A'..='Z')
-        .map(|name| Parameter::new(&name.to_string(), "", Kind::Signed));
-    formula(term, &parameters.collect::<Vec<_>>()).len()
+    static PARAMETERS: LazyLock<Vec<Parameter>> = LazyLock::new(|| {
+        let names = ('A'..='Z').chain('A'..='Z');
+        names.map(|name| Parameter::new(&name.to_string(), "", Kind::Signed)).collect()
+    });
+    formula(term, &PARAMETERS).len()
 }
 
 /// A term as an expression that `check` accepts.
