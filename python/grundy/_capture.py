@@ -68,7 +68,7 @@ class Capture:
         """Raises a `Refusal`, or fills in the text. `position` has a say in the types."""
         functions = self._functions
         roles = {role: each for role, each in functions._asdict().items() if each}
-        self._values |= {role: each for role, each in roles.items() if is_users(each)}
+        self._values |= {role: each for role, each in roles.items() if self._is_own(each)}
         for role, function in roles.items():
             is_first = role == ("start" if functions.start else "moves")
             kinds = self._kinds(function, position if is_first else ())
@@ -123,7 +123,7 @@ class Capture:
             self._imports.append(f"import {value.__name__} as {name}")
         elif home:
             self._imports.append(f"from {home.__name__} import {member} as {name}")
-        elif is_users(value):
+        elif self._is_own(value):
             self._define(name, value, {})
         elif isinstance(value, CACHED) and isinstance(value.__wrapped__, FunctionType):
             self._imports.append("import functools")
@@ -131,6 +131,13 @@ class Capture:
         else:
             self._constants.append(f"{name} = {self._constant(wanted, value, place)}")
         return name
+
+    def _is_own(self, value: Any) -> bool:
+        """Whether it is a plain function of the user's, or of the package that has the game."""
+        if not isinstance(value, FunctionType):
+            return False
+        home = getattr(innermost(self._functions.moves), "__module__", None) or ""
+        return is_users(value) or (value.__module__ or "").split(".")[0] == home.split(".")[0]
 
     def _constant(self, name: str, value: Any, place: Place) -> str:
         try:

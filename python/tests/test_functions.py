@@ -147,6 +147,13 @@ def test_a_fault_in_a_helper_names_the_helper_s_file(tmp_path):
         grundy.solve(lambda n: [half(n)], 3)
 
 
+def test_the_helpers_of_an_installed_game_come_along(tmp_path):
+    path = tmp_path / "site-packages" / "game.py"
+    path.parent.mkdir()
+    path.write_text("def less(n):\n    return range(n)\ndef moves(n):\n    return less(n)\n")
+    assert grundy.solve(runpy.run_path(str(path))["moves"], 5).value == 5
+
+
 def test_source_that_has_changed_since_it_was_imported_is_not_used(tmp_path):
     path = tmp_path / "edited.py"
     path.write_text("def moves(n):\n    return [n - 1] * (n >= 1)\n")

@@ -148,9 +148,11 @@ class Journal:
         """Whether the result is the job's own, and not due to its worker or to the moment."""
         if isinstance(result, MemoryLimitError):
             return self._limits["memory"] is not None
-        if isinstance(result, Exception) and not (
-            isinstance(result, Error) and "cannot read" not in result.message
-        ):
+        if isinstance(result, Error):
+            # Another worker may have the file.
+            if "cannot read" in result.message:
+                return False
+        elif isinstance(result, Exception):
             return False
         # What the job reads may have changed before it ran.
         try:
@@ -163,14 +165,11 @@ class Journal:
         for job, key, result in results:
             if key in self._offsets or not self._is_lasting(job, key, result):
                 continue
-            is_limited = isinstance(result, BudgetError) or getattr(result, "status", 0) in (
-                "none",
-                "checked",
-            )
-            limits = f',"limits":{_dumps(self._limits)}' if is_limited else ""
-            lines.append(
-                f'{{"job":{key},"result":{_dumps(encoding.encode(result))}{limits}}}\n'.encode()
-            )
+            is_open = getattr(result, "status", None) in ("none", "checked")
+            line = f'{{"job":{key},"result":{_dumps(encoding.encode(result))}'
+            if is_open or isinstance(result, BudgetError):
+                line += f',"limits":{_dumps(self._limits)}'
+            lines.append(f"{line}}}\n".encode())
             self._offsets[key] = offset
             offset += len(lines[-1])
         self._append(b"".join(lines))
