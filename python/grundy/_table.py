@@ -22,6 +22,7 @@ _MOST_SHOWN = 1 << 20
 class Records:
     columns: list[str]
     values: bool
+    losing: bool
     data: bytes
     objects: list[Any]
     has_objects: list[bool]

@@ -87,7 +87,7 @@ def table(
     question = Question("table", values=values, losing=losing, trust_law=trust_law)
     if plot is not None:
         _native.check_picture_path(plot)
-    records = Records(**ask(source, question, ranges, settings))
+    records = Records(losing=losing, **ask(source, question, ranges, settings))
     title = _title(source, settings, records)
     if plot is not None:
         _native.Picture(records, title).save(plot)

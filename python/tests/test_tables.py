@@ -70,6 +70,11 @@ def test_a_table_shows_the_picture_that_the_command_draws(command, tmp_path):
     assert table._repr_svg_() == (tmp_path / "b.svg").read_text()
 
 
+def test_the_picture_of_losing_rows_claims_nothing_of_the_others():
+    picture = grundy.table("wythoff", range(6), range(6), losing=True)._repr_svg_()
+    assert ">5 lose<" in picture and "not listed" in picture and "not a position" not in picture
+
+
 def test_a_table_that_cannot_be_drawn_shows_as_text():
     table = grundy.table("nim", range(1, 5), losing=True)
     assert table._repr_png_() is None and "0 rows" in repr(table)

@@ -296,7 +296,7 @@ fn legend(scene: &mut Scene, grid: &Grid, palette: Palette, y: f64) {
         (Outcome::Draw, "draws"),
     ] {
         if palette.0.is_none()
-            && (outcome != Outcome::Draw
+            && (outcome != Outcome::Draw && !grid.has_only_losses
                 || grid.cells.iter().flatten().any(|cell| cell.outcome == outcome))
         {
             key(scene, &[outcome_colour(outcome)], text);
@@ -307,7 +307,12 @@ fn legend(scene: &mut Scene, grid: &Grid, palette: Palette, y: f64) {
         .iter()
         .any(|cell| cell.is_none_or(|cell| palette.0.is_some() && cell.value.is_nan()))
     {
-        key(scene, &[PAPER], if palette.0.is_some() { "no value" } else { "not a position" });
+        let text = match palette.0 {
+            _ if grid.has_only_losses => "not listed",
+            Some(_) => "no value",
+            None => "not a position",
+        };
+        key(scene, &[PAPER], text);
     }
 }
 
@@ -321,11 +326,9 @@ pub(crate) fn draw(grid: &Grid, game: &str, values: bool) -> Scene {
     );
     let mut scene = Scene { width: WIDTH, height: 0.0, title: title.clone(), items: Vec::new() };
     let losing = grid.cells.iter().flatten().filter(|cell| cell.outcome == Outcome::Loss).count();
-    notes.push(format!(
-        "{} of {} lose",
-        grouped(losing),
-        grouped(grid.cells.iter().flatten().count())
-    ));
+    let listed = grouped(grid.cells.iter().flatten().count());
+    let all = if grid.has_only_losses { String::new() } else { format!(" of {listed}") };
+    notes.push(format!("{}{all} lose", grouped(losing)));
     let bottom = match (&axes[..], palette.0) {
         ([axis], Some(largest)) => {
             let without = grid.cells.iter().flatten().filter(|cell| cell.value.is_nan()).count();

@@ -95,6 +95,8 @@ pub struct Grid {
     pub arguments: Vec<Axis>,
     /// The last argument runs fastest. Positions that the table skips are `None`.
     pub cells: Vec<Option<Cell>>,
+    /// Whether the table skips all that do not lose. It is false until it is set.
+    pub has_only_losses: bool,
 }
 
 impl Collector {
@@ -159,7 +161,7 @@ impl Collector {
                 [steps.fold(0, |at, ((step, low), axis)| at * axis.size + (step - low) as usize)] =
                 Some(cell);
         }
-        let grid = Grid { arguments: self.axes, cells };
+        let grid = Grid { arguments: self.axes, cells, has_only_losses: false };
         if grid.axes().len() > 3 {
             return Err(Error::input("more than three arguments vary")
                 .with_help("give the others one value each"));

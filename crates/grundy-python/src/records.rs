@@ -90,7 +90,7 @@ impl Records {
         Ok(())
     }
 
-    /// The arguments of `grundy._table.Records`.
+    /// What `grundy._table.Records` needs of the rows.
     pub fn into_python(self, py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
         let fields = PyDict::new(py);
         fields.set_item("columns", self.columns)?;
@@ -137,6 +137,7 @@ impl Picture {
             }
             rows.finish()
         })?;
+        let grid = Grid { has_only_losses: records.getattr("losing")?.extract()?, ..grid };
         Ok(Self { grid, title, values })
     }
 
