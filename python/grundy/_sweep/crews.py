@@ -45,12 +45,14 @@ class _Daemons(Executor):
 class Crew:
     """An executor whose workers are threads of this process."""
 
-    seconds = 0.05
-    """How long a batch should take for the cost of handing it over not to matter."""
-
     def __init__(self, executor: Any) -> None:
         self._executor = executor
         self.stopper: Stopper | None = Stopper()
+
+    @property
+    def seconds(self) -> float:
+        """How long a batch should take for the cost of handing it over not to matter."""
+        return 0.05
 
     def size(self) -> int:
         return int(getattr(self._executor, "_max_workers", None) or _cores())
@@ -88,8 +90,16 @@ class Processes(Crew):
 
 
 class Cluster(Processes):
-    seconds = 0.25
-    _size, _due = 0, 0.0
+    """A Dask `Client`."""
+
+    def __init__(self, client: Any) -> None:
+        super().__init__(client)
+        self._size, self._due, self._started = 0, 0.0, time.monotonic()
+
+    @property
+    def seconds(self) -> float:
+        """Each batch costs Dask some milliseconds, but a long last one leaves workers idle."""
+        return min(max((time.monotonic() - self._started) / 12, 0.25), 1.0)
 
     def size(self) -> int:
         if time.monotonic() >= self._due:

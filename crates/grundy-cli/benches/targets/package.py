@@ -101,10 +101,13 @@ def on_threads(stack: ExitStack, workers: int) -> Any:
 
 
 def on_dask(stack: ExitStack, workers: int) -> Any:
+    import dask
     from dask.distributed import Client, LocalCluster
 
+    # As the manual starts a cluster on few cores.
+    stack.enter_context(dask.config.set({"distributed.admin.tick.interval": "500ms"}))
     cluster = LocalCluster(n_workers=workers, threads_per_worker=1, dashboard_address=None)
-    return stack.enter_context(Client(stack.enter_context(cluster)))
+    return stack.enter_context(Client(stack.enter_context(cluster), direct_to_workers=True))
 
 
 if __name__ == "__main__":

@@ -25,9 +25,9 @@ pub const BENCHMARKS: [(&str, Benchmark); 6] = [
     ("python: a sweep on two threads, 1.7 times the throughput of one", || {
         scales(["threads", "150", "16000"])
     }),
-    ("python: the same on two Dask workers", || scales(["dask", "150", "16000"])),
+    ("python: the same on two Dask workers", || scales(["dask", "150", "40000"])),
     ("python: the same with tiny jobs, on two threads", || scales(["threads", "24", "200000"])),
-    ("python: the same with tiny jobs, on two Dask workers", || scales(["dask", "24", "200000"])),
+    ("python: the same with tiny jobs, on two Dask workers", || scales(["dask", "24", "400000"])),
 ];
 
 /// An interpreter of its own, into which the package is built and installed as it now is.
