@@ -10,7 +10,7 @@ from typing import Any
 
 import grundy
 
-# OEIS A389689, by Rui Yao, from n = 1.
+# The first terms of OEIS A389689, by Rui Yao (oeis.org, CC BY-SA 4.0), from n = 1.
 PUBLISHED = [2, 4, 6, 8, 10, 12, 22, 25, 28, 45, 54, 61, 76, 94, 168, 168, 204, 314, 309, 266]
 PUBLISHED += [444, 516, 446]
 
@@ -39,8 +39,10 @@ def survey(largest: int | None, minutes: float, executor: Any, journal: str | No
         best[n] = max(best.get(n, (0, "")), (law.period, game))
         if done[n] == 2 ** (n - 1):
             period, holder = best[n]
-            theirs = PUBLISHED[n - 1] if n <= len(PUBLISHED) else None
-            verdict = "as published" if period == theirs else f"published: {theirs}"
+            verdict = "not compared"
+            if n <= len(PUBLISHED):
+                theirs = PUBLISHED[n - 1]
+                verdict = "as published" if period == theirs else f"published: {theirs}"
             seconds = time.monotonic() - started
             print(f"n = {n}: {period} ({verdict}), by {holder}, after {seconds:.0f} s", flush=True)
     print(f"{done.total():,} games in {time.monotonic() - started:.0f} s")

@@ -1,5 +1,6 @@
 """Where batches run: on threads of our own, on an executor, or on a Dask cluster."""
 
+import io
 import itertools
 import pickle
 import sys
@@ -84,9 +85,10 @@ class Processes(Crew):
         return future
 
     def result(self, future: "Future[Any]") -> batches.Done:
-        pieces, jobs, seconds = future.result()
-        results = itertools.chain.from_iterable(map(pickle.loads, pickle.loads(pieces)))
-        return batches.Done(results, jobs, seconds)
+        stream = io.BytesIO(future.result())
+        jobs, seconds = pickle.load(stream)
+        pieces = (pickle.load(stream) for _ in range(0, jobs, _PIECE))
+        return batches.Done(itertools.chain.from_iterable(pieces), jobs, seconds)
 
 
 class Cluster(Processes):
@@ -141,11 +143,12 @@ def _portable(result: Any) -> Any:
         return RuntimeError(f"{type(result).__name__}: {result}")
 
 
-def _run_pickled(batch: bytes) -> tuple[bytes, int, float]:
+def _run_pickled(batch: bytes) -> bytes:
+    """Pickles in a row: the count and the time, and then each piece of the results."""
     done = batches.run(pickle.loads(batch))
     results = [_portable(each) if isinstance(each, Exception) else each for each in done.results]
     pieces = [_pickled(results[at : at + _PIECE]) for at in range(0, done.jobs, _PIECE)]
-    return pickle.dumps(pieces), done.jobs, done.seconds
+    return b"".join([pickle.dumps((done.jobs, done.seconds)), *pieces])
 
 
 def choose(executor: Any) -> Crew:
