@@ -8,6 +8,7 @@ import inspect
 import itertools
 import keyword
 import math
+import operator
 from collections.abc import Callable, Collection, Sequence
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -32,7 +33,7 @@ from grundy._kinds import Kind
 from grundy._rules import Bag
 
 _MODULES = (math, itertools, functools, grundy)
-_VERDICTS = {"WIN": "win", "LOSS": "loss", "DRAW": "draw"}
+_VERDICTS = ("WIN", "LOSS", "DRAW")
 # More than fit in the largest rule file.
 _MOST_ITEMS = 1 << 17
 _DEEPEST = 16
@@ -100,7 +101,7 @@ class Capture:
             return
         # What is bound already is no part of the position, so a function of ours passes it on.
         bound = function if type(function) is functools.partial else functools.partial(function)
-        self.checks.append(functools.partial(_is_same, bound.keywords, dict(bound.keywords)))
+        self.checks.append(functools.partial(operator.eq, bound.keywords, dict(bound.keywords)))
         names = [each.name for each in _kinds.parameters(function) or []]
         given = [self._expression(value, place, names) for value in bound.args] + names
         given += [f"{key}={self._expression(v, place, names)}" for key, v in bound.keywords.items()]
@@ -147,7 +148,7 @@ class Capture:
             cause = f"{what} `{name}` is outside the subset of Python that rule files use"
             raise Refusal(cause, *place, None if callable(value) else str(error) or None) from None
         if "[" in text or "set(" in text.replace("frozenset(", ""):
-            self.checks.append(functools.partial(_is_same, value, copy.deepcopy(value)))
+            self.checks.append(functools.partial(operator.eq, value, copy.deepcopy(value)))
         return text
 
     def _expression(self, value: Any, place: Place, taken: Collection[str]) -> str:
@@ -232,10 +233,6 @@ class Capture:
         self.text = "\n".join([*lines, *self._constants, ""])
 
 
-def _is_same(value: Any, snapshot: Any) -> bool:
-    return bool(value == snapshot)
-
-
 def _abridged(value: Any) -> str:
     return repr(value)[:40] if isinstance(value, float | None) else type(value).__name__
 
@@ -252,10 +249,11 @@ def _literal(value: Any, counter: "itertools.count[int]", depth: int) -> str:
     if kind not in (tuple, Bag, list, set, frozenset):
         raise TypeError("" if kind is ModuleType else f"a constant cannot hold a {kind.__name__}")
     items = [_literal(item, counter, depth + 1) for item in value]
-    row = "".join(f"{item}," for item in (sorted(items) if kind in (set, frozenset) else items))
-    if kind is list or kind in (set, frozenset):
-        return f"[{row}]" if kind is list else f"{kind.__name__}({row and f'({row})'})"
-    return f"({row})"
+    is_set = kind in (set, frozenset)
+    row = "".join(f"{item}," for item in (sorted(items) if is_set else items))
+    if is_set:
+        return f"{kind.__name__}(({row}))" if row else f"{kind.__name__}()"
+    return f"[{row}]" if kind is list else f"({row})"
 
 
 def _body(node: Definition) -> Sequence[ast.stmt | ast.expr]:
