@@ -1,8 +1,9 @@
-//! What Cram and Node Kayles share: a position is a set of up to 128 free places in some `layout`,
-//! which an `engine` splits into pieces and searches.
+//! Games in which a position is a set of up to 128 free `places` in some `layout`, which an
+//! `engine` splits into pieces and searches.
 
 mod engine;
 mod layout;
+mod places;
 
 use std::io::Read;
 use std::ops::ControlFlow;
@@ -14,25 +15,31 @@ use num_traits::ToPrimitive;
 
 use crate::visit::Visit;
 
-pub(crate) use self::engine::{Arena, Field};
-pub(crate) use self::layout::{Layout, MOST_PLACES, members, neighbourhood, pieces_of};
+pub(crate) use self::engine::{Arena, Field, open};
+pub(crate) use self::layout::{Layout, item};
+pub(crate) use self::places::{MOST_PLACES, members, neighbourhood, pieces_of};
+
+/// Mirror play says nothing of who makes the last move but one.
+pub(crate) fn has_mirror_play(convention: Convention) -> bool {
+    !convention.is_misere()
+}
 
 /// The search of one game, in the layout that it was last asked about.
-pub(crate) struct Arenas {
+pub(crate) struct Arenas<L> {
     game: &'static str,
     convention: Convention,
-    current: Option<(Layout, Box<dyn Arena>)>,
+    current: Option<(L, Box<dyn Arena>)>,
     /// A checkpoint that waits for the first question. After that the layout may not change.
     waiting: Option<Box<dyn Checkpoint>>,
     is_kept: bool,
 }
 
-impl Arenas {
+impl<L: Layout> Arenas<L> {
     pub(crate) fn new(game: &'static str, convention: Convention) -> Self {
         Self { game, convention, current: None, waiting: None, is_kept: false }
     }
 
-    pub(crate) fn layout(&self) -> Option<&Layout> {
+    pub(crate) fn layout(&self) -> Option<&L> {
         self.current.as_ref().map(|(layout, _)| layout)
     }
 
@@ -45,7 +52,7 @@ impl Arenas {
     }
 
     /// The search in this layout. What was found in another is dropped.
-    pub(crate) fn get(&mut self, layout: Layout) -> Result<&mut dyn Arena> {
+    pub(crate) fn get(&mut self, layout: L) -> Result<&mut dyn Arena> {
         if let Some(kept) = self.layout().filter(|kept| self.is_kept && **kept != layout) {
             return Err(Error::input(format!(
                 "a checkpoint is for one board or graph, and this one is for {kept}"
@@ -60,7 +67,7 @@ impl Arenas {
             (layout, arena)
         });
         if let Some(checkpoint) = self.waiting.take() {
-            arena.keep_in(checkpoint, layout.to_bytes());
+            arena.keep_in(checkpoint, layout::to_bytes(layout));
             self.is_kept = true;
         }
         Ok(&mut **arena)
@@ -136,7 +143,7 @@ impl dyn Arena + '_ {
     }
 }
 
-impl Resumable for Arenas {
+impl<L: Layout> Resumable for Arenas<L> {
     fn subject(&self) -> String {
         self.game.into()
     }
@@ -149,19 +156,19 @@ impl Resumable for Arenas {
     ) -> Result<bool> {
         self.is_kept = false;
         if let Some(saved) = saved {
-            let Some(layout) = Layout::read(saved) else { return Ok(false) };
+            let Some(layout) = layout::read::<L>(saved) else { return Ok(false) };
             if let Some(layout) = layout {
                 self.current = None;
                 let mut arena = layout.open(self.convention);
                 if !arena.read(saved, budget)? {
                     return Ok(false);
                 }
-                arena.keep_in(checkpoint, layout.to_bytes());
+                arena.keep_in(checkpoint, layout::to_bytes(&layout));
                 (self.current, self.waiting, self.is_kept) = (Some((layout, arena)), None, true);
                 return Ok(true);
             }
         }
-        checkpoint.save(&mut |out| out.write_all(&Layout::NONE))?;
+        checkpoint.save(&mut |out| out.write_all(&layout::NONE))?;
         self.waiting = Some(checkpoint);
         Ok(true)
     }

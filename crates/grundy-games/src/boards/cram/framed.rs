@@ -29,7 +29,7 @@ pub(crate) enum List<W> {
 }
 
 #[derive(Clone)]
-pub(crate) struct Framed<W> {
+pub(super) struct Framed<W> {
     frame: Frame<W>,
     level: Level,
     /// Whether a piece that the second player wins by mirror play is left out.
@@ -41,12 +41,12 @@ pub(crate) struct Framed<W> {
 }
 
 impl<W: PrimInt> Framed<W> {
-    pub(crate) fn fits((rows, columns): (u32, u32)) -> bool {
+    pub(super) fn fits((rows, columns): (u32, u32)) -> bool {
         let bits = 8 * size_of::<W>() as u32;
         rows * columns <= bits && columns < bits
     }
 
-    pub(crate) fn new(size: (u32, u32), mirrors: bool, level: Level) -> Self {
+    pub(super) fn new(size: (u32, u32), mirrors: bool, level: Level) -> Self {
         let area = (size.0 * size.1) as usize;
         let room = (3 * area + 1) * (area / 2 + 1) + 2 * LANES;
         let frame = Frame::new(size, |cells| W::from(cells).unwrap_or_else(W::zero));

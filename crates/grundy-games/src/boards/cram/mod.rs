@@ -7,6 +7,7 @@ mod drawing;
 mod frame;
 mod framed;
 mod lanes;
+mod layout;
 mod scattered;
 
 #[cfg(test)]
@@ -21,11 +22,10 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use self::drawing::{Cell, Drawing, too_large};
-pub(crate) use self::framed::Framed;
-pub(crate) use self::scattered::Scattered;
+use self::layout::Board;
 use super::size::{self, BoardNotation};
 use crate::Entry;
-use crate::arena::{Arena, Arenas, Layout, MOST_PLACES};
+use crate::arena::{Arena, Arenas, MOST_PLACES};
 use crate::visit::Visit;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -46,7 +46,7 @@ pub(crate) const ENTRY: Entry = Entry {
 const CHEAP_CELLS: usize = 25;
 
 struct Cram {
-    arenas: Arenas,
+    arenas: Arenas<Board>,
     signature: Signature,
     notation: BoardNotation,
     /// During a table, the sides of its largest board, in whose frame all of them share their work.
@@ -91,16 +91,16 @@ impl Cram {
         let holds_all = |cells: &[Cell]| drawing.free.iter().all(|cell| cells.contains(cell));
         let layout = match self.arenas.layout() {
             _ if rows * columns <= MOST_PLACES => {
-                Layout::Frame { rows: rows.min(columns) as u8, columns: rows.max(columns) as u8 }
+                Board::Frame { rows: rows.min(columns) as u8, columns: rows.max(columns) as u8 }
             }
-            Some(Layout::Cells(cells)) if holds_all(cells) => Layout::Cells(cells.clone()),
-            _ => Layout::Cells(drawing.free.clone()),
+            Some(Board::Cells(cells)) if holds_all(cells) => Board::Cells(cells.clone()),
+            _ => Board::Cells(drawing.free.clone()),
         };
         let bit = |cell: &Cell| {
             let [row, column] = cell.map(usize::from);
             1u128
                 << match &layout {
-                    Layout::Cells(cells) => cells.iter().position(|each| each == cell).unwrap_or(0),
+                    Board::Cells(cells) => cells.iter().position(|each| each == cell).unwrap_or(0),
                     _ if rows <= columns => row * columns + column,
                     _ => column * rows + row,
                 }

@@ -12,12 +12,12 @@ const PER_CELL: u32 = 130;
 const PER_MARK: u32 = 40;
 
 #[derive(Clone)]
-pub(crate) struct Scattered {
+pub(super) struct Scattered {
     neighbours: Vec<u128>,
 }
 
 impl Scattered {
-    pub(crate) fn new(cells: &[[u16; 2]]) -> Self {
+    pub(super) fn new(cells: &[[u16; 2]]) -> Self {
         let beside = |&[row, column]: &[u16; 2]| {
             let touches = |&(_, other): &(usize, &[u16; 2])| {
                 u32::from(other[0].abs_diff(row)) + u32::from(other[1].abs_diff(column)) == 1

@@ -6,6 +6,7 @@ use grundy_core::Game;
 use grundy_search::{Decomposing, Search, Sums};
 use proptest::prelude::*;
 
+use super::framed::Framed;
 use super::*;
 use crate::arena::Field;
 use crate::testing::{assert_agrees, budget, convention, levels, seeded};

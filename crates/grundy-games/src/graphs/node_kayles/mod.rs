@@ -1,5 +1,6 @@
 //! Node Kayles: a move takes a vertex together with its neighbours.
 
+mod layout;
 mod symmetries;
 mod vertices;
 
@@ -8,12 +9,12 @@ use grundy_core::{Budget, Convention, Datum, Error, Result};
 use grundy_search::{Resumable, Verdict, Want};
 use num_bigint::BigUint;
 
-pub(crate) use self::vertices::Vertices;
+use self::layout::Neighbours;
 use super::graph::Graph;
 use super::rules::{Play, Rules};
 use super::solver::OnGraph;
 use crate::Entry;
-use crate::arena::{Arenas, Layout, MOST_PLACES, members};
+use crate::arena::{Arenas, MOST_PLACES, members};
 use crate::visit::Visit;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -34,7 +35,7 @@ pub(crate) const ENTRY: Entry = Entry {
 /// The most vertices at which the value is given unasked.
 const CHEAP_VERTICES: u32 = 30;
 
-pub(super) struct NodeKayles(Arenas);
+pub(super) struct NodeKayles(Arenas<Neighbours>);
 
 /// The neighbours of each vertex, and the vertices that are left.
 fn sets(play: &Play) -> (Vec<u128>, u128) {
@@ -79,7 +80,7 @@ impl Rules for NodeKayles {
         let options: Vec<u128> =
             members(left).map(|vertex| without(&neighbours, left, vertex)).collect();
         let value = want.asks_value(left.count_ones() <= CHEAP_VERTICES);
-        self.0.get(Layout::Graph(neighbours))?.decide(left, &options, value, budget)
+        self.0.get(Neighbours(neighbours))?.decide(left, &options, value, budget)
     }
 
     fn choices(&mut self, play: &Play, _: &Budget) -> Result<Vec<u32>> {
@@ -110,7 +111,7 @@ impl Rules for NodeKayles {
         let (neighbours, left) = sets(play);
         let (vertices, options): (Vec<u32>, Vec<u128>) =
             members(left).map(|vertex| (vertex as u32, without(&neighbours, left, vertex))).unzip();
-        let arena = self.0.get(Layout::Graph(neighbours))?;
+        let arena = self.0.get(Neighbours(neighbours))?;
         arena.each_with(&options, value.unwrap_or(&BigUint::ZERO), budget, &mut |place| {
             visit(vertices[place])
         })

@@ -28,7 +28,7 @@ impl Symmetry {
 }
 
 #[derive(Clone)]
-pub(crate) struct Vertices {
+pub(super) struct Vertices {
     level: Level,
     /// Each vertex with its neighbours.
     closed: Arc<[u128]>,
@@ -39,7 +39,7 @@ pub(crate) struct Vertices {
 }
 
 impl Vertices {
-    pub(crate) fn new(neighbours: &[u128], mirrors: bool) -> Self {
+    pub(super) fn new(neighbours: &[u128], mirrors: bool) -> Self {
         let closed: Arc<[u128]> =
             neighbours.iter().enumerate().map(|(vertex, others)| others | 1 << vertex).collect();
         let symmetry = |map: Vec<u8>| {
