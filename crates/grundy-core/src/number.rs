@@ -9,7 +9,7 @@ use crate::{Error, Result};
 /// The most decimal digits that a number may have.
 pub const MOST_DIGITS: usize = 100_000;
 /// At least the bits of any number within [`MOST_DIGITS`].
-const MOST_BITS: u64 = MOST_DIGITS as u64 * 3322 / 1000 + 1;
+pub const MOST_BITS: u64 = MOST_DIGITS as u64 * 3322 / 1000 + 1;
 /// The most operators in one number, which bounds the work of reading it.
 const MOST_OPERATORS: usize = 16;
 

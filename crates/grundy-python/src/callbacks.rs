@@ -1,10 +1,9 @@
 //! Lets the engine call a `grundy._callbacks.Callbacks`.
 
-use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use grundy::internal::{Callbacks, Features, Outline, PackedMove};
+use grundy::internal::{Callbacks, Features, MoveSink, Outline, PackedMove};
 use grundy_core::{Convention, Datum, Error, ErrorKind, Kind, Outcome, Parameter, Result};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -119,11 +118,7 @@ impl Callbacks for Functions {
         })
     }
 
-    fn moves(
-        &self,
-        part: i64,
-        sink: &mut dyn FnMut(&[i64]) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
+    fn moves(&self, part: i64, sink: &mut MoveSink<'_>) -> Result<()> {
         self.call(|rules| {
             let py = rules.py();
             for moves in rules.call_method1(intern!(py, "moves"), (part,))?.try_iter()? {

@@ -1,18 +1,15 @@
 //! Python's values as the library's data and words, and back.
 
+use grundy::internal::{DEEPEST, LONGEST_LIST};
 use grundy::{BigInt, Datum};
 use grundy_core::Error;
-use grundy_core::wording::abridged;
+use grundy_core::number::{MOST_BITS, MOST_DIGITS};
+use grundy_core::wording::{abridged, grouped};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFrozenSet, PyList, PyRange, PySet, PyString, PyTuple};
 
 use crate::failure::Answer;
-
-/// Limits that spare us the writing out of what the library would refuse to read.
-const DEEPEST: usize = 32;
-const MOST_BITS: u64 = 1 << 19;
-const LONGEST_LIST: usize = 10_000_000;
 
 /// Lists stay lists, and a sum is `{"sum": [...]}`, as in JSON.
 pub fn to_python<'py>(py: Python<'py>, datum: &Datum) -> PyResult<Bound<'py, PyAny>> {
@@ -40,6 +37,7 @@ pub fn list<'py>(py: Python<'py>, items: &[Datum]) -> PyResult<Bound<'py, PyAny>
         .into_bound_py_any(py)
 }
 
+/// What the library would refuse to read is refused here, which spares writing it out.
 pub fn from_python(value: &Bound<'_, PyAny>) -> Answer<Datum> {
     nested(value, 0)
 }
@@ -70,7 +68,7 @@ fn nested(value: &Bound<'_, PyAny>, depth: usize) -> Answer<Datum> {
     if !is_collection {
         return other(value, depth);
     } else if depth >= DEEPEST || value.len().ok().is_none_or(|length| length > LONGEST_LIST) {
-        let help = format!("the limits are {DEEPEST} levels and {LONGEST_LIST} items");
+        let help = format!("the limits are {DEEPEST} levels and {} items", grouped(LONGEST_LIST));
         return Err(Error::input("this list is too long or too deep").with_help(help).into());
     }
     let mut items =
@@ -89,7 +87,7 @@ fn other(value: &Bound<'_, PyAny>, depth: usize) -> Answer<Datum> {
         return nested(&value.call_method0("tolist")?, depth + 1);
     } else if let Ok(number) = value.extract::<BigInt>() {
         if number.bits() > MOST_BITS {
-            let help = "the limit is 100,000 digits";
+            let help = format!("the limit is {} digits", grouped(MOST_DIGITS));
             return Err(Error::input("this number is too large").with_help(help).into());
         }
         return Ok(number.into());

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use grundy_core::{Datum, Result};
 use grundy_rules::MOST_BYTES;
-pub use grundy_search::{Features, PackedMove};
+pub use grundy_search::{Features, MoveSink, PackedMove};
 
 pub use crate::certificate::disk::{check_certificate_path, open_certificate, save_certificate};
+pub use crate::input::{DEEPEST, LONGEST_LIST};
 pub use crate::judge::Judge;
 pub use crate::laws::LAW_TIME;
 use crate::opened::Opened;

@@ -17,6 +17,8 @@ pub(crate) use numbers::Numbers;
 pub(crate) use ranges::small_ranges;
 pub(crate) use sums::{Heading, cut_at_plus, heading};
 pub(crate) use text::{Lines, MOST_BYTES, read_file, read_text};
+pub use tree::DEEPEST;
+pub use values::LONGEST_LIST;
 pub(crate) use values::{BYTES_PER_ITEM, Read};
 
 /// The arguments that a typed position stands for.

@@ -6,7 +6,7 @@ use grundy_core::{Budget, Error, Reservation, Result, Ticker};
 use super::BYTES_PER_ITEM;
 
 /// How deep brackets may nest.
-const DEEPEST: usize = 32;
+pub const DEEPEST: usize = 32;
 
 /// A piece of a typed position.
 #[derive(Clone, Debug, PartialEq, Eq)]

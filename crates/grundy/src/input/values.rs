@@ -8,7 +8,7 @@ use super::tree::{self, Item};
 /// What one typed number costs in all: its word, and its copies in a position and in a move.
 pub(crate) const BYTES_PER_ITEM: usize = 256;
 /// The longest list that a range such as `1..1000` may stand for.
-pub(super) const LONGEST_LIST: usize = 10_000_000;
+pub const LONGEST_LIST: usize = 10_000_000;
 
 /// What was read, and the memory that it and its copies take.
 pub(crate) struct Read<T> {

@@ -26,11 +26,7 @@ pub trait Callbacks: Send + Sync {
     fn verdict(&self, part: i64) -> Result<Option<Outcome>>;
 
     /// Hands over the moves from a part, a few at a time, until `sink` breaks.
-    fn moves(
-        &self,
-        part: i64,
-        sink: &mut dyn FnMut(&[i64]) -> Result<ControlFlow<()>>,
-    ) -> Result<()>;
+    fn moves(&self, part: i64, sink: &mut MoveSink<'_>) -> Result<()>;
 
     /// The first `most` arguments that laws should learn from, if there is a list of them.
     fn samples(&self, most: usize) -> Result<Option<Vec<Vec<Datum>>>>;
