@@ -88,6 +88,14 @@ def test_a_job_that_ran_out_of_time_is_tried_again_only_with_another_budget(jour
     assert result(None, 60) == result(Idle(), 1e-9) == grundy.solve("cram", "4x5")
 
 
+def test_a_failure_that_may_be_due_to_a_worker_s_files_is_not_kept(journal, tmp_path):
+    (tmp_path / "empty").write_text("")
+    games = ["nimm", f"subtraction:@{tmp_path / 'missing'}", f"subtraction:@{tmp_path / 'empty'}"]
+    results = [result for _, result in grundy.sweep(grundy.law, games, journal=journal)]
+    assert [type(result) for result in results] == [grundy.InputError] * 3
+    assert games_in(journal) == ["nimm"]
+
+
 def test_games_with_one_name_and_other_rules_are_other_jobs(journal, tmp_path):
     def games(take):
         (tmp_path / "game.py").write_text(f"def moves(n):\n    return [n - {take}] * (n >= {take})")

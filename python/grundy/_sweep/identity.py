@@ -23,7 +23,7 @@ def identity(job: Job, is_of_a_file: bool) -> dict[str, Any]:
     found: dict[str, Any] = {"game": name}
     if arguments:
         found["arguments"] = encode(arguments)
-    parts = [_contents(path) for path in ([name] if is_of_a_file else _files(name, arguments))]
+    parts = [_contents(path) for path in files(job, is_of_a_file)]
     if not isinstance(game, str):
         # A function that has only moved within its file is the same game.
         parts += [(game.text or "").strip("\n").encode(), b"misere" * game.misere]
@@ -33,8 +33,13 @@ def identity(job: Job, is_of_a_file: bool) -> dict[str, Any]:
     return found
 
 
-def _files(name: str, arguments: tuple[Any, ...]) -> Iterator[str]:
-    """The files that a built-in game's name or a position may mention."""
+def files(job: Job, is_of_a_file: bool) -> Iterator[str]:
+    """What a worker may read by itself: a certificate, or what a name or a position mentions."""
+    game, arguments = job
+    name = game if isinstance(game, str) else game.name
+    if is_of_a_file:
+        yield name
+        return
     if "@" in name:
         yield name.partition("@")[2]
     for each in arguments:

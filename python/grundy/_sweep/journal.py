@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 from grundy._asking import Path
 from grundy._errors import BudgetError, Error, InputError, MemoryLimitError
 from grundy._sweep import encoding
-from grundy._sweep.identity import identity
+from grundy._sweep.identity import files, identity
 from grundy._sweep.jobs import Job, Plan
 
 _FORMAT, _VERSION = "grundy-journal", 1
@@ -47,6 +47,7 @@ class Journal:
         # Where the line of each job starts, for those that need not be run again.
         self._offsets: dict[Key, int] = {}
         self._limits = encoding.encode(plan.limits)
+        self._is_of_files = plan.function.__name__ == "verify"
         self._synced, self._is_dirty = time.monotonic(), False
         if os.path.exists(path) and not os.path.isfile(path):
             raise InputError(f"{self._name}: a journal must be a plain file", _LEFT_ALONE)
@@ -115,8 +116,7 @@ class Journal:
             is_journal = False
         if not is_journal:
             raise InputError(f"{self._name}: this file is not a journal", _LEFT_ALONE)
-        if theirs.get("version") != _VERSION:
-            version = theirs.get("version")
+        if (version := theirs.get("version")) != _VERSION:
             cause = f"this journal has version {version}, and this grundy reads version {_VERSION}"
             help = "resume it with the grundy that wrote it, or a later one"
             raise InputError(f"{self._name}: {cause}", help)
@@ -134,7 +134,7 @@ class Journal:
                 self._offsets[key] = offset
 
     def key(self, job: Job) -> Key:
-        return _dumps(identity(job, self._plan.function.__name__ == "verify"))
+        return _dumps(identity(job, self._is_of_files))
 
     def find(self, key: Key) -> Any:
         """The result that the file has for a job, or `None`."""
@@ -148,11 +148,10 @@ class Journal:
         """Whether the result is the job's own, and not due to its worker or to the moment."""
         if isinstance(result, MemoryLimitError):
             return self._limits["memory"] is not None
-        if isinstance(result, Error):
-            # Another worker may have the file.
-            if "cannot read" in result.message:
-                return False
-        elif isinstance(result, Exception):
+        if isinstance(result, InputError) and any(files(job, self._is_of_files)):
+            # This worker may lack the file, or have another copy of it.
+            return False
+        if isinstance(result, Exception) and not isinstance(result, Error):
             return False
         # What the job reads may have changed before it ran.
         try:
