@@ -166,6 +166,19 @@ def test_two_sweeps_do_not_share_a_journal(journal, script):
     assert len(list(grundy.sweep(grundy.law, GAMES, journal=journal))) == len(GAMES)
 
 
+TAKES, NAME = frozenset({1, 4}), "coins"
+
+
+def fits(take, n):
+    return take <= n and NAME != ""
+
+
+def coins(n):
+    for take in sorted(TAKES):
+        if fits(take, n):
+            yield n - take
+
+
 def test_the_samples_of_version_1_open_whole(journal):
     """The samples are never changed."""
 
@@ -182,3 +195,8 @@ def test_the_samples_of_version_1_open_whole(journal):
     assert (large.value, parts.moves[0].to) == (2**3000 + 1, [1, 1])
     (table,) = results(grundy.table, [("stone-game", "0..1:1..2")], values=True)
     assert [(row.position, row.value) for row in table] == [([[]], 0), ([[1]], 1), ([[2]], 2)]
+    # A function goes by the digest of the rule file that is made of it, which so must not change.
+    (count,) = results(grundy.count, [(coins, range(100))])
+    assert (count.positions, count.losing) == (100, 40)
+    (check,) = results(grundy.check, [(coins, "n % 5 == 0")])
+    assert (check.status, check.counterexample) == ("refuted", [2])

@@ -102,8 +102,9 @@ class Journal:
                     # A run was killed while it wrote this line, and so never yielded its result.
                     self._file.truncate(offset)
                     return
-                cause = f"{self._name}, line {number}: the journal is damaged"
-                raise InputError(cause, "delete that line, and its game is run again") from None
+                cause = f"{self._name}, line {number}: the journal is damaged, or from a later grundy"
+                help = "upgrade grundy, or delete that line so that its game is run again"
+                raise InputError(cause, help) from None
             offset += len(line)
         if not line.endswith(b"\n"):
             self._append(b"\n")
