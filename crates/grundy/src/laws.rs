@@ -14,7 +14,8 @@ use serde::Serialize;
 
 use crate::Error;
 use crate::answers::optional;
-use crate::certificate::{self, Automaton, Grounds};
+use crate::automaton::Automaton;
+use crate::certificate::{self, Grounds};
 use crate::opened::Opened;
 use crate::rule_game::RuleGame;
 use crate::survey::Survey;

@@ -40,6 +40,7 @@
 //! ```
 
 mod answers;
+mod automaton;
 mod budget;
 mod builder;
 mod catalogue;
@@ -69,10 +70,11 @@ mod theorem;
 mod trust;
 
 pub use answers::{Count, Explanation, Move, Refutation, Row, Solution};
+pub use automaton::Automaton;
 pub use budget::Budget;
 pub use builder::SolverBuilder;
 pub use catalogue::{GameInfo, games};
-pub use certificate::{Automaton, Verification, verify};
+pub use certificate::{Verification, verify};
 pub use checks::Check;
 pub use error::Error;
 pub use grundy_core::{Convention, Datum, ErrorKind, Game, Nimber, Outcome, Progress};

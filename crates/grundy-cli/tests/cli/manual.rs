@@ -50,11 +50,12 @@ fn the_game_in_the_manual_goes_as_shown() {
 fn the_certificate_in_the_manual_holds_and_its_automaton_accepts_the_multiples_of_3() {
     let shown = blocks("docs/proofs.md", "json");
     assert_eq!(fed("verify - --json", &shown[0]).json()["holds"], true);
-    let automaton: grundy::Automaton = serde_json::from_str(&shown[1]).unwrap();
+    let automaton: serde_json::Value = serde_json::from_str(&shown[1]).unwrap();
     for number in 0..64usize {
-        let next =
-            |state: usize, bit: usize| automaton.transitions[state][number >> bit & 1] as usize;
-        assert_eq!(automaton.accepting[(0..6).rev().fold(0, next)], number % 3 == 0);
+        let next = |state: usize, bit: usize| {
+            automaton["transitions"][state][number >> bit & 1].as_u64().unwrap() as usize
+        };
+        assert_eq!(automaton["accepting"][(0..6).rev().fold(0, next)], number % 3 == 0);
     }
 }
 

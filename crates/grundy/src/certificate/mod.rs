@@ -10,6 +10,7 @@ use grundy_laws::{Measure, Proof, Theory};
 use serde::{Deserialize, Serialize};
 
 pub use self::verify::{Verification, verify};
+use crate::Automaton;
 use crate::opened::{Opened, Recipe};
 
 const FORMAT: &str = "grundy-certificate";
@@ -19,21 +20,14 @@ const MOST_NUMBERS: usize = 9;
 /// The most characters that are shown of a message from the parser.
 const LONGEST_MESSAGE: usize = 200;
 
-/// An automaton that reads the digits of some numbers, the most significant first.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Automaton {
-    /// `[a, b]`: the place values go on as `U(n) = a U(n-1) + b U(n-2)`. With `b = 0` they are the
-    /// powers of `a`, and otherwise they start with 1 and `a + 1`.
-    pub recurrence: [u32; 2],
-    /// How many numbers it reads side by side.
-    pub numbers: usize,
-    /// Whether each state accepts. It starts in state 0.
-    pub accepting: Vec<bool>,
-    /// For each state, the next for each letter. A letter is the sum of `digit * U(1)^i`, where `i`
-    /// is the place of the digit's number.
-    pub transitions: Vec<Vec<u32>>,
+/// An [`Automaton`] in a file. An answer may gain a key without a new version of the format.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an automaton")]
+struct Stored {
+    recurrence: [u32; 2],
+    numbers: usize,
+    accepting: Vec<bool>,
+    transitions: Vec<Vec<u32>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,9 +63,9 @@ struct File {
     #[serde(skip_serializing_if = "Option::is_none")]
     ranking: Option<Vec<Rank>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    domain: Option<Automaton>,
+    domain: Option<Stored>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    law: Option<Automaton>,
+    law: Option<Stored>,
 }
 
 /// What a built-in game's theorem rests on. The numbers are decimal strings.
@@ -98,15 +92,10 @@ impl Grounds<'_> {
     }
 }
 
-impl Automaton {
-    pub(crate) fn of(dfa: &Dfa) -> Self {
-        let (recurrence, numbers) = (dfa.numeration().recurrence().into(), dfa.tracks().len());
-        Self {
-            recurrence,
-            numbers,
-            accepting: dfa.accepting().into(),
-            transitions: dfa.rows().map(Vec::from).collect(),
-        }
+impl Stored {
+    fn of(dfa: &Dfa) -> Self {
+        let Automaton { recurrence, numbers, accepting, transitions } = Automaton::of(dfa);
+        Self { recurrence, numbers, accepting, transitions }
     }
 
     fn read(&self, key: &str, budget: &Budget) -> Result<Option<Dfa>> {
@@ -179,8 +168,8 @@ pub(crate) fn write(
                 .unwrap_or_default();
             (file.ranking, file.domain, file.law) = (
                 Some(ranking.iter().map(rank).collect()),
-                Some(Automaton::of(domain)),
-                Some(Automaton::of(law)),
+                Some(Stored::of(domain)),
+                Some(Stored::of(law)),
             );
         }
     }

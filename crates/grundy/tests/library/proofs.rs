@@ -8,14 +8,14 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use grundy::{
-    Automaton, BigUint, Budget, CheckOptions, Convention, Datum, LawOptions, Outcome, Solver,
-    Status, TableOptions,
+    BigUint, Budget, CheckOptions, Convention, Datum, LawOptions, Outcome, Solver, Status,
+    TableOptions,
 };
 use grundy_automata::{Dfa, Numeration};
 use grundy_core::Source;
 use grundy_laws::{Measure, Proof, Theory};
 use grundy_rules::{Evaluator, RuleFile, Successor};
-use serde_json::{Value, from_value};
+use serde_json::{Value, from_value, json};
 
 /// The side of the box that is searched.
 const SIDE: u64 = 24;
@@ -131,11 +131,11 @@ fn searched(rules: &str, numbers: usize, values: bool) -> Rows {
 fn proof_in(certificate: &str, budget: &grundy_core::Budget) -> Proof {
     let file: Value = serde_json::from_str(certificate).unwrap();
     let dfa = |key: &str| {
-        let own: Automaton = from_value(file[key].clone()).unwrap();
-        let numeration = Numeration::new(own.recurrence[0], own.recurrence[1]).unwrap();
-        let read =
-            Dfa::from_table(numeration, own.numbers, &own.transitions, &own.accepting, budget);
-        read.unwrap().unwrap()
+        let parts = ["recurrence", "numbers", "accepting", "transitions"].map(|at| &file[key][at]);
+        let ([a, b], numbers, accepting, transitions): ([u32; 2], usize, Vec<bool>, Vec<Vec<u32>>) =
+            from_value(json!(parts)).unwrap();
+        let numeration = Numeration::new(a, b).unwrap();
+        Dfa::from_table(numeration, numbers, &transitions, &accepting, budget).unwrap().unwrap()
     };
     let measure = |rank: &Value| match from_value(rank["sum"]["weights"].clone()) {
         Ok(weights) => Measure::Weighted(weights, rank["sum"]["constant"].as_i64().unwrap()),
