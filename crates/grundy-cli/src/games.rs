@@ -33,7 +33,7 @@ fn describe(game: &GameInfo, out: &mut Output) -> io::Result<()> {
     let examples: String = game.examples.iter().map(|line| format!("grundy {line}\n")).collect();
     let layout = textwrap::Options::new(88).initial_indent("  ").subsequent_indent("  ");
     for (title, text) in [
-        ("Rules", game.rules),
+        ("Rules", game.about),
         ("Syntax", game.syntax),
         ("Method", game.method),
         ("Examples", examples.trim_end()),

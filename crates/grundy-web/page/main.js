@@ -127,14 +127,14 @@ async function drawMap() {
   if (!result) return !isInRules;
   map.show(result);
   performance.measure("map", "map-asked");
-  const [name = "n"] = result.parameters;
+  const [name = "n"] = result.columns;
   input("ranges").placeholder = result.ranges;
   input("position").placeholder = result.positions[Math.floor(result.positions.length / 9)] ?? "";
   input("formula").placeholder = question.values ? `${name} % 4` : `${name} % 4 == 0`;
   const claim = question.values ? "the value" : "when the mover loses";
   part("formula-label").replaceChildren(
     "Try your own formula ",
-    element("span", "faint", `for ${claim}, over ${result.parameters.join(", ")}`),
+    element("span", "faint", `for ${claim}, over ${result.columns.join(", ")}`),
   );
   return true;
 }

@@ -10,7 +10,7 @@ import { byId, element } from "./dom.js";
  * @property {string} outcomes
  * @property {(number | null)[] | null} values
  * @property {string[]} positions
- * @property {string[]} parameters
+ * @property {string[]} columns
  * @property {string} ranges
  * @property {string | null} cut
  */

@@ -23,7 +23,7 @@ pub(crate) async fn list() -> Json<Value> {
     let built_in = |info: grundy::GameInfo| {
         let solved = info.examples.iter().find_map(|example| example.strip_prefix("solve "));
         let game = solved.and_then(|words| words.split(' ').next()).unwrap_or(info.name);
-        json!({"name": info.name, "game": game, "about": info.rules, "rules": info.rule_file})
+        json!({"name": info.name, "game": game, "about": info.about, "rules": info.rule_file})
     };
     Json(json!({
         "files": STARTERS.map(|(name, rules)| json!({"name": name, "rules": rules})),

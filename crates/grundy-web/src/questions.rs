@@ -96,7 +96,7 @@ pub(crate) fn map(question: MapQuestion, budget: &Budget) -> Answer {
         other => other.map(|()| None)?,
     };
     let mut map = described(&rows.finish()?, &mut solver);
-    (map["ranges"], map["cut"], map["parameters"]) = (ranges.into(), cut.into(), names.into());
+    (map["ranges"], map["cut"], map["columns"]) = (ranges.into(), cut.into(), names.into());
     Ok(map)
 }
 

@@ -18,8 +18,8 @@ pub struct GameInfo {
     pub name: &'static str,
     /// The game in half a line.
     pub summary: &'static str,
-    /// Its rules.
-    pub rules: &'static str,
+    /// Its rules in words.
+    pub about: &'static str,
     /// How to write the game and its positions.
     pub syntax: &'static str,
     /// How it is solved.
@@ -38,7 +38,7 @@ impl GameInfo {
 
     fn of(entry: &Entry) -> Self {
         let Entry { name, summary, rules, syntax, method, examples, rule_file, .. } = *entry;
-        Self { name, summary, rules, syntax, method, examples, rule_file }
+        Self { name, summary, about: rules, syntax, method, examples, rule_file }
     }
 }
 
