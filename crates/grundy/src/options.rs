@@ -37,6 +37,7 @@ switches! {
         /// Adds the refuting reply to each bad move, and one line of best play.
         explain,
         /// Where a search would take long, answers from a law that is checked and not proved.
+        /// With `all` or `explain` it has no effect, and the answer is exact.
         trust_law,
     }
 }

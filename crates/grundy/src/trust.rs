@@ -25,9 +25,16 @@ pub(crate) struct Trusted {
     pub(crate) why: String,
 }
 
-/// The laws of the outcomes and of the values, once each has been looked for.
+/// One look for a law, and what it was allowed.
+struct Look {
+    law: Option<Trusted>,
+    time: Duration,
+    memory: usize,
+}
+
+/// The last looks for the laws of the outcomes and of the values.
 #[derive(Default)]
-pub(crate) struct Trust([Option<Option<Trusted>>; 2]);
+pub(crate) struct Trust([Option<Look>; 2]);
 
 impl Trust {
     /// A law that is checked. One that is proved is none, since the game answers from it by itself.
@@ -39,48 +46,50 @@ impl Trust {
     ) -> Result<Option<&mut Trusted>> {
         let values = values && opened.game.has_values();
         let slot = &mut self.0[usize::from(values)];
-        if slot.is_none() {
+        let time =
+            budget.time_left().map_or(FINDING_TIME, |left| left.mul_f64(0.9).min(FINDING_TIME));
+        let memory = budget.free_memory() + budget.used_memory();
+        let fell_short =
+            |look: &Look| look.law.is_none() && (time > look.time * 3 / 2 || memory > look.memory);
+        if slot.as_ref().is_none_or(fell_short) {
             opened.forget(budget)?;
-            let time =
-                budget.time_left().map_or(FINDING_TIME, |left| left.mul_f64(0.9).min(FINDING_TIME));
-            let found = match laws::find(opened, values, false, &budget.portion(u64::MAX, time)) {
-                Err(error) if error.is_out_of_reach() => Default::default(),
-                other => other?,
-            };
-            let parameters = &opened.game.signature().parameters;
-            let compile = |term, reading| {
-                let text = grundy_laws::formula(term, parameters);
-                RuleFile::empty()
-                    .formula(&text, parameters, reading, opened.convention, budget)
-                    .map(|formula| (formula, text))
-            };
-            *slot = Some(match found.law {
-                Some(grundy_laws::Law { term: Some(ref term), ref drawn, .. })
-                    if found.theorem.is_none() =>
-                {
-                    let (formula, text) =
-                        compile(term, if values { Reading::Value } else { Reading::Truth })?;
-                    let drawn =
-                        drawn.as_ref().map(|drawn| compile(drawn, Reading::Truth)).transpose()?;
-                    let checked = counted(found.coverage.positions, "position");
-                    let mut why =
-                        format!("a law that is checked on {checked} and not proved: {text}");
-                    why.extend(drawn.as_ref().map(|(_, text)| format!("; drawn where {text}")));
-                    Some(Trusted {
-                        formula,
-                        drawn: drawn.map(|(drawn, _)| drawn),
-                        is_of_values: values,
-                        why,
-                    })
-                }
-                _ => None,
-            });
+            *slot = Some(Look { law: Trusted::find(opened, values, time, budget)?, time, memory });
         }
-        Ok(slot.as_mut().and_then(Option::as_mut))
+        Ok(slot.as_mut().and_then(|look| look.law.as_mut()))
     }
 }
 
 impl Trusted {
+    fn find(
+        opened: &mut Opened,
+        values: bool,
+        time: Duration,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        let found = match laws::find(opened, values, false, &budget.portion(u64::MAX, time)) {
+            Err(error) if error.is_out_of_reach() => return Ok(None),
+            other => other?,
+        };
+        let (Some(grundy_laws::Law { term: Some(term), drawn, .. }), None) =
+            (&found.law, &found.theorem)
+        else {
+            return Ok(None);
+        };
+        let parameters = &opened.game.signature().parameters;
+        let compile = |term, reading| {
+            let text = grundy_laws::formula(term, parameters);
+            RuleFile::empty()
+                .formula(&text, parameters, reading, opened.convention, budget)
+                .map(|formula| (formula, text))
+        };
+        let (formula, text) = compile(term, if values { Reading::Value } else { Reading::Truth })?;
+        let drawn = drawn.as_ref().map(|drawn| compile(drawn, Reading::Truth)).transpose()?;
+        let checked = counted(found.coverage.positions, "position");
+        let mut why = format!("a law that is checked on {checked} and not proved: {text}");
+        why.extend(drawn.as_ref().map(|(_, text)| format!("; drawn where {text}")));
+        Ok(Some(Self { formula, drawn: drawn.map(|(drawn, _)| drawn), is_of_values: values, why }))
+    }
+
     fn at(&mut self, arguments: &[Datum], budget: &Budget) -> Result<(Outcome, Option<BigUint>)> {
         let result = self.formula.at(arguments, budget)?;
         if self.is_of_values {

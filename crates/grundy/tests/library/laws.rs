@@ -35,6 +35,14 @@ fn one_solver_finds_checks_exports_and_trusts_a_law() {
 }
 
 #[test]
+fn a_law_to_trust_is_looked_for_again_under_a_larger_budget() {
+    let (mut solver, options) = (coins(), SolveOptions::new().trust_law(true));
+    let error = solver.solve("10^40", options, &ample().memory(1 << 18)).unwrap_err();
+    assert!(error.help().unwrap().ends_with("no law was found to trust"), "{error}");
+    assert_eq!(solver.solve("10^40", options, &ample()).unwrap().outcome, Outcome::Loss);
+}
+
+#[test]
 fn one_solver_proves_certifies_and_answers_from_a_law() {
     let rules = RULES.replace(" * gcd(n, 1)", "");
     let mut solver = Solver::builder("coins.py").rules(&rules).build().unwrap();
