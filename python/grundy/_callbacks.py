@@ -14,8 +14,9 @@ from typing import Any
 
 from grundy import _kinds
 from grundy._errors import InputError
-from grundy._functions import Function, Functions, innermost, name_of, place_of, reachable
+from grundy._functions import Function, Functions, innermost, name_of, place_of
 from grundy._kinds import NATURAL, Kind, Negative, Parameter
+from grundy._reach import reachable
 from grundy._rules import DRAW, LOSS, WIN, Bag, Sum
 
 _VERDICTS = (None, WIN, LOSS, DRAW)

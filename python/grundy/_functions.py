@@ -8,7 +8,7 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Iterator
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 Function = Callable[..., Any]
@@ -58,7 +58,7 @@ def place_of(function: Function) -> tuple[str, int]:
     return (code.co_filename, code.co_firstlineno) if code else ("<unknown>", 0)
 
 
-def _is_library(module: str | None, file: str | None) -> bool:
+def is_library(module: str | None, file: str | None) -> bool:
     package, file = (module or "").partition(".")[0], file or "<frozen"
     is_standard = package in sys.stdlib_module_names and file.startswith(
         (sys.base_prefix, "<frozen")
@@ -68,34 +68,9 @@ def _is_library(module: str | None, file: str | None) -> bool:
 
 def is_users(value: object) -> bool:
     """Whether it is a plain function, and not from a library."""
-    return isinstance(value, FunctionType) and not _is_library(
+    return isinstance(value, FunctionType) and not is_library(
         value.__module__, value.__code__.co_filename
     )
-
-
-def _members(value: Any, names: set[str]) -> list[Any]:
-    """What some code may use of a module or a class of the user's, or of a collection."""
-    if isinstance(value, tuple | list | dict):
-        return [
-            each
-            for each in (value.values() if isinstance(value, dict) else value)
-            if callable(each)
-        ]
-    if isinstance(value, ModuleType):
-        if _is_library(value.__name__, getattr(value, "__file__", None)):
-            return []
-        return [each for name, each in vars(value).items() if name in names]
-    members = []
-    for owner in (value if isinstance(value, type) else type(value)).__mro__:
-        if not _is_library(
-            owner.__module__, getattr(sys.modules.get(owner.__module__), "__file__", None)
-        ):
-            own = [each for name, each in vars(owner).items() if name[:1] != "_" or is_users(each)]
-            unwrapped = (getattr(each, "__func__", getattr(each, "fget", each)) for each in own)
-            members += [
-                each for each in unwrapped if is_users(each) or not hasattr(each, "__get__")
-            ]
-    return members
 
 
 def codes_in(code: CodeType) -> Iterator[CodeType]:
@@ -130,36 +105,6 @@ def outer_names(function: FunctionType) -> dict[str, Callable[[], Any]]:
     return readers
 
 
-def reachable(functions: Functions) -> Iterator[Any]:
-    """The code of the functions and of their helpers, and each other value that those read."""
-    todo: list[Any] = list(functions)
-    seen: dict[int, tuple[int, Any]] = {}
-    names, taken = set[str](), set[tuple[int, int]]()
-    while todo:
-        value = todo.pop()
-        if isinstance(value, functools.partial):
-            todo += [value.func, *value.args, *value.keywords, *value.keywords.values()]
-        elif isinstance(value, CACHED):
-            todo.append(value.__wrapped__)
-        elif inspect.ismethod(value):
-            todo += [value.__func__, value.__self__]
-        elif id(value) in seen:
-            yield f"again {seen[id(value)][0]}"
-        elif not is_users(value):
-            yield value
-            if members := _members(value, names):
-                # A module is looked at again, since later code may use more of it.
-                kept = [each for each in members if (id(value), id(each)) not in taken]
-                taken.update((id(value), id(each)) for each in kept)
-                todo += kept
-        else:
-            seen[id(value)] = len(seen), value
-            names.update(name for code in codes_in(value.__code__) for name in code.co_names)
-            yield from codes_in(value.__code__)
-            todo += [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
-            todo += [read() for read in outer_names(value).values()]
-
-
 def meaning(code: CodeType) -> tuple[Any, ...]:
     """What decides a code object's behaviour."""
     constants = [
@@ -192,16 +137,19 @@ def definition(function: FunctionType) -> tuple[Definition, list[str]]:
     try:
         lines = inspect.findsource(function)[0]
         text = "".join(lines)
-        statement = next(each for each in _parsed(text).body if (each.end_lineno or 0) >= line)
+        # Several statements may share the line.
+        statements = [s for s in _parsed(text).body if first_line(s) <= line <= (s.end_lineno or 0)]
         flags = code.co_flags & __future__.annotations.compiler_flag
         # A notebook compiles each statement alone, and that can give other code.
-        twins = (twin for part in (statement, None) for twin in _compiled(text, part, flags))
+        twins = (twin for part in (*statements, None) for twin in _compiled(text, part, flags))
         is_current = any(t.co_firstlineno == line and meaning(t) == meaning(code) for t in twins)
-    except (OSError, SyntaxError, StopIteration, IndexError, ValueError):
+    except (OSError, SyntaxError, IndexError, ValueError):
         cause = f"the source of `{function.__name__}` cannot be found"
-        raise Refusal(cause, file, line, "define it in a file or a notebook") from None
+        help = "define it in a file, or in a notebook's cell without `%time` or other magic"
+        raise Refusal(cause, file, line, help) from None
     nodes = [
         node
+        for statement in statements
         for node in ast.walk(statement)
         if isinstance(node, Definition)
         and first_line(node) == line

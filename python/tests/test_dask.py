@@ -79,6 +79,13 @@ def test_a_job_that_kills_each_worker_fails_alone(client):
     assert {game: result.value for game, result in results.items()} == {g: g[1] for g in games}
 
 
+def test_a_closed_client_is_refused(client):
+    with Client(client.scheduler.address, set_as_default=False) as closed:
+        pass
+    with pytest.raises(grundy.InputError, match="is closed"):
+        grundy.sweep(grundy.law, ["nim"], closed)
+
+
 @pytest.mark.parametrize("is_on_dask", [False, True])
 def test_the_worked_example_agrees_with_the_published_terms(client, is_on_dask):
     words = [sys.executable, "python/examples/longest_period.py", "--largest", "9"]

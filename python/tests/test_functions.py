@@ -90,9 +90,13 @@ def test_names_may_clash_with_those_of_rule_files_and_with_each_other():
     assert letters(moves, 30) == letters("subtraction:2,5", 30)
 
 
+least = 2; after_a_semicolon = lambda n: [n - least] * (n >= least)  # fmt: skip  # noqa: E702, E731
+
+
 def test_lambdas_on_one_line_and_partial_functions_are_told_apart():
     games = [lambda n: [n - 1] * (n >= 1), lambda n: [n - 2] * (n >= 2), lambda n: range(n)]
     assert [letters(game, 3) for game in games] == ["lwlw", "llww", "lwww"]
+    assert letters(after_a_semicolon, 3) == "llww"
 
     def up_to(least, n, most):
         for k in range(least, min(n, most) + 1):

@@ -2,6 +2,7 @@ import itertools
 import json
 import shutil
 import subprocess
+import sys
 import types
 import warnings
 from concurrent.futures import ThreadPoolExecutor
@@ -114,13 +115,26 @@ def test_games_with_one_name_and_other_rules_are_other_jobs(journal, tmp_path):
             assert [result.outcome for _, result in results] == [outcome] * 4
 
 
-def test_a_callback_is_known_by_its_module_its_class_and_the_type_of_its_position(journal):
+def test_a_callback_is_known_by_its_module_its_class_and_the_type_of_its_position(
+    journal, monkeypatch
+):
     settings = types.ModuleType("settings")
+    monkeypatch.setitem(sys.modules, "settings", settings)
     settings.__file__ = "settings.py"
 
+    def importing(n):
+        from settings import TAKE
+
+        return [n - TAKE] * (n >= TAKE)
+
+    def marked(n):
+        return [n - marked.take] * (n >= marked.take)
+
     def games(take):
-        settings.TAKE, Game.TAKE = take, take
+        settings.TAKE = Game._take = marked.take = take
         return [
+            (importing, 2),
+            (marked, 2),
             (lambda n: [n - settings.TAKE] * (n >= settings.TAKE), 2),
             (Game().moves, 2),
             (lambda row: [()] * isinstance(row, list), [1] if take == 2 else (1,)),
@@ -129,12 +143,12 @@ def test_a_callback_is_known_by_its_module_its_class_and_the_type_of_its_positio
     for take, outcome, executor in ((1, "loss", None), (2, "win", None), (1, "loss", Idle())):
         with warnings.catch_warnings(action="ignore"):
             results = grundy.sweep(grundy.solve, games(take), executor, journal=journal)
-            assert [result.outcome for _, result in results] == [outcome] * 3
+            assert [result.outcome for _, result in results] == [outcome] * 5
 
 
 class Game:
     def moves(self, n):
-        return [n - self.TAKE] * (n >= self.TAKE)
+        return [n - self._take] * (n >= self._take)
 
 
 @pytest.mark.parametrize(

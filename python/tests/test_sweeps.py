@@ -1,9 +1,11 @@
 """Sweeps on threads and on executors."""
 
+import functools
 import itertools
 import math
 import multiprocessing
 import subprocess
+import threading
 import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -108,6 +110,67 @@ def test_a_game_is_taken_as_it_is_when_it_is_read():
         expected = [grundy.solve(*game, value=True) for game in games()]
         results = [result for _, result in grundy.sweep(grundy.solve, games(), value=True)]
     assert sorted(map(repr, results)) == sorted(map(repr, expected))
+
+
+MOST = CALLS = 0
+
+
+def most_of(n):
+    return min(int(float(n)), MOST)
+
+
+@functools.cache
+def cached_most(n, key):
+    return most_of(n) if key <= 0 else cached_most(n, key - 1)
+
+
+def callbacks_in_a_loop():
+    """Each takes up to `most`, which it gets at in its own way, from a heap that loses."""
+    global MOST
+
+    class Game:
+        def moves(self, n):
+            return range(n - self.most(n), n)
+
+        def most(self, n):
+            return most_of(n)
+
+    for most in range(1, 9):
+        MOST = most
+        cached_most.cache_clear()
+
+        @functools.cache
+        def cached(n):
+            return range(max(n - most, 0), int(float(n)))
+
+        def counting(n):
+            global CALLS
+            CALLS += 1
+            return range(max(n - most, 0), n)
+
+        def by_a_cached_helper(n):
+            return range(n - cached_most(n, 2), n)
+
+        yield from ((each, most + 1) for each in (cached, counting, by_a_cached_helper))
+        yield Game().moves, most + 1
+
+
+@pytest.mark.filterwarnings("ignore::grundy.CallbackWarning")
+@pytest.mark.parametrize("pool", [ThreadPoolExecutor, ProcessPoolExecutor])
+def test_a_callback_reads_its_variables_as_they_were_when_it_was_read(pool):
+    with pool(2) as executor:
+        results = grundy.sweep(grundy.solve, callbacks_in_a_loop(), executor)
+        assert [result.outcome for _, result in results] == ["loss"] * 32
+
+
+@pytest.mark.filterwarnings("ignore::grundy.CallbackWarning")
+def test_a_job_that_cannot_be_sent_fails_alone():
+    lock = threading.Lock()
+    games = [("nim", 1), (lambda n: [0] * lock.locked(), 1), ("nim", lock), ("nim", 2)]
+    with ProcessPoolExecutor(1) as executor:
+        results = dict(grundy.sweep(grundy.solve, games, executor))
+    assert [results[games[at]].value for at in (0, 3)] == [1, 2]
+    assert all("cannot be sent to another process" in results[g].message for g in games[1:3])
 
 
 def test_a_sweep_that_is_left_open_lets_the_program_end(script):

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import pickle
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -29,7 +30,8 @@ class Batch:
     function: Callable[..., Any]
     options: dict[str, Any]
     switches: dict[str, Any] | None
-    jobs: list[Job]
+    jobs: list[Job | bytes]
+    """One with callbacks is sealed, if it is for another process."""
     seconds: float
     """After this long it gives up any job but the first, so that none holds back a result."""
     workers: int
@@ -60,7 +62,7 @@ def run(batch: Batch) -> Done:
     return Done(results, len(results), time.perf_counter() - started)
 
 
-def _runs(jobs: list[Job], has_runs: bool) -> Iterator[tuple[bool, list[Job]]]:
+def _runs(jobs: list[Job | bytes], has_runs: bool) -> Iterator[tuple[bool, list[Any]]]:
     """The jobs in order: short runs of built-in games, and each other job alone."""
     for is_run, group in itertools.groupby(jobs, lambda job: has_runs and type(job[0]) is str):
         while run := list(itertools.islice(group, _LONGEST_RUN if is_run else 1)):
@@ -69,14 +71,14 @@ def _runs(jobs: list[Job], has_runs: bool) -> Iterator[tuple[bool, list[Job]]]:
 
 def _ask(
     function: Callable[..., Any],
-    job: Job,
+    job: Job | bytes,
     options: dict[str, Any],
     stopper: _running.Stopper,
     seconds: float | None,
 ) -> Any:
-    game, arguments = job
     token = _running.job.set((stopper, seconds))
     try:
+        game, arguments = pickle.loads(job) if isinstance(job, bytes) else job
         return function(game, *arguments, **options)
     except Error as error:
         return error.with_traceback(None)

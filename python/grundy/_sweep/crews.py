@@ -14,6 +14,7 @@ from grundy import _native
 from grundy._errors import InputError
 from grundy._running import Stopper
 from grundy._sweep import batches
+from grundy._sweep.pickling import pickled, portable
 
 # How often a cluster is asked for its size, which may change.
 _CENSUS_SECONDS = 2.0
@@ -46,6 +47,8 @@ class _Daemons(Executor):
 class Crew:
     """An executor whose workers are threads of this process."""
 
+    is_local = True
+
     def __init__(self, executor: Any) -> None:
         self._executor = executor
         self.stopper: Stopper | None = Stopper()
@@ -77,11 +80,13 @@ class Crew:
 class Processes(Crew):
     """Any other executor. It gets bytes, since Dask would look through a list item by item."""
 
+    is_local = False
+
     def __init__(self, executor: Any) -> None:
         self._executor, self.stopper = executor, None
 
     def submit(self, batch: batches.Batch) -> "Future[Any]":
-        future: Future[Any] = self._executor.submit(_run_pickled, _pickled(batch))
+        future: Future[Any] = self._executor.submit(_run_pickled, pickled(batch))
         return future
 
     def result(self, future: "Future[Any]") -> batches.Done:
@@ -110,7 +115,7 @@ class Cluster(Processes):
         return self._size
 
     def submit(self, batch: batches.Batch) -> "Future[Any]":
-        future: Future[Any] = self._executor.submit(_run_pickled, _pickled(batch), pure=False)
+        future: Future[Any] = self._executor.submit(_run_pickled, pickled(batch), pure=False)
         return future
 
     def dismiss(self, futures: Collection["Future[Any]"]) -> None:
@@ -122,32 +127,11 @@ def _cores() -> int:
     return _native.Budget(None, None, None).threads
 
 
-def _pickled(value: Any) -> bytes:
-    """By `cloudpickle` where there is that, since it takes functions and classes along."""
-    try:
-        import cloudpickle  # type: ignore[import-untyped]
-    except ImportError:
-        try:
-            return pickle.dumps(value)
-        except (pickle.PicklingError, AttributeError) as error:
-            cause = f"this job cannot be sent to another process: {error}"
-            raise InputError(cause, "install `cloudpickle`, which sends callbacks") from None
-    return bytes(cloudpickle.dumps(value))
-
-
-def _portable(result: Any) -> Any:
-    """An exception of the user's own may not survive pickling."""
-    try:
-        return pickle.loads(_pickled(result))
-    except Exception:
-        return RuntimeError(f"{type(result).__name__}: {result}")
-
-
 def _run_pickled(batch: bytes) -> bytes:
     """Pickles in a row: the count and the time, and then each piece of the results."""
     done = batches.run(pickle.loads(batch))
-    results = [_portable(each) if isinstance(each, Exception) else each for each in done.results]
-    pieces = [_pickled(results[at : at + _PIECE]) for at in range(0, done.jobs, _PIECE)]
+    results = [portable(each) if isinstance(each, Exception) else each for each in done.results]
+    pieces = [pickled(results[at : at + _PIECE]) for at in range(0, done.jobs, _PIECE)]
     return b"".join([pickle.dumps((done.jobs, done.seconds)), *pieces])
 
 
@@ -158,6 +142,8 @@ def choose(executor: Any) -> Crew:
         return Processes(executor)
     distributed = sys.modules.get("distributed")
     if distributed and isinstance(executor, distributed.Client) and not executor.asynchronous:
+        if executor.status in ("closing", "closed"):
+            raise InputError("this Dask `Client` is closed", "sweep within its `with` block")
         return Cluster(executor)
     raise TypeError(
         "`executor` must be a blocking Dask `Client` or a `concurrent.futures.Executor`,"

@@ -9,12 +9,13 @@ from concurrent.futures import BrokenExecutor, CancelledError, Future
 from typing import Any
 
 from grundy._asking import Path
-from grundy._errors import Error
+from grundy._errors import InputError
 from grundy._progress import StatusLine
 from grundy._sweep.batches import Batch
 from grundy._sweep.crews import Crew
-from grundy._sweep.jobs import Job, Plan
+from grundy._sweep.jobs import Job, Plan, has_callbacks
 from grundy._sweep.journal import Journal, Key
+from grundy._sweep.pickling import sealed
 
 Results = Generator[tuple[Any, Any], None, None]
 
@@ -23,8 +24,8 @@ _MOST_JOBS = 1 << 15
 _BATCHES_PER_WORKER = 2
 _TICK = 0.1
 
-# An item of `games`, its job, and its key in the journal, if there is one.
-_Task = tuple[Any, Job, Key]
+# An item of `games`, its job, its key in any journal, and the job as a worker gets it.
+_Task = tuple[Any, Job, Key, Job | bytes]
 
 
 def run(plan: Plan, games: Iterator[Any], crew: Crew, path: Path | None) -> Results:
@@ -73,7 +74,7 @@ class _Driver:
         self._crew.dismiss(self._running)
 
     def _take(self) -> Generator[tuple[Any, Any], None, list[_Task]]:
-        """The next batch. On the way it yields the games that need no worker."""
+        """The next batch. On the way it yields the games that need none."""
         tasks = [self._left.popleft() for _ in range(min(self._size, len(self._left)))]
         journal, to_job = self._journal, self._plan.job
         # `games` may be slow, and finished results should not wait for it.
@@ -92,18 +93,31 @@ class _Driver:
             try:
                 job = to_job(item)
                 key = journal.key(job) if journal else ""
+                known = journal.find(key) if journal else None
+                is_urgent = known is None and type(job[0]) is not str and has_callbacks(job)
+                sent = sealed(job) if is_urgent and not self._crew.is_local else job
             except Exception as error:
                 yield item, error
                 continue
-            if journal and (known := journal.find(key)) is not None:
+            if known is not None:
                 self._done += 1
                 yield item, known
+            elif is_urgent and sent is job:
+                yield from self._run_now((item, job, key, job))
+                if self._suspects:
+                    return tasks or self._suspects.popleft()
             else:
-                tasks.append((item, job, key))
+                tasks.append((item, job, key, sent))
         return tasks
 
-    def _submit(self, tasks: list[_Task]) -> Results:
-        plan, crew, jobs = self._plan, self._crew, [job for _, job, _ in tasks]
+    def _run_now(self, task: _Task) -> Results:
+        """Runs a callback before any other code of the caller's can change what it reads."""
+        if future := (yield from self._submit([task])):
+            for ended in [*iter(self._wait, future), future]:
+                yield from self._collect(ended)
+
+    def _submit(self, tasks: list[_Task]) -> Generator[tuple[Any, Any], None, "Future[Any] | None"]:
+        plan, crew, jobs = self._plan, self._crew, [task[3] for task in tasks]
         batch = Batch(
             plan.function,
             plan.options,
@@ -115,11 +129,13 @@ class _Driver:
         )
         try:
             future = crew.submit(batch)
-        except (Error, TypeError, pickle.PicklingError) as error:
-            yield from self._fail(tasks, error)
-            return
+        except (AttributeError, TypeError, pickle.PicklingError) as error:
+            cause = f"this job cannot be sent to another process: {error}"
+            yield from self._fail(tasks, InputError(cause, "give it plain values as arguments"))
+            return None
         self._running[future] = tasks
         future.add_done_callback(self._ended.put)
+        return future
 
     def _wait(self) -> "Future[Any]":
         while True:
@@ -155,8 +171,8 @@ class _Driver:
         self._done += count
         if self._journal:
             results = list(results)
-            self._journal.add([(job, key, result) for (_, job, key), result in zip(tasks, results)])
-        yield from zip([item for item, _, _ in tasks], results)
+            self._journal.add([(task[1], task[2], result) for task, result in zip(tasks, results)])
+        yield from zip([task[0] for task in tasks], results)
 
     def _fail(self, tasks: list[_Task], error: Exception) -> Results:
         """A batch failed as a whole, as when a job kills each worker. Halving finds that job."""

@@ -8,7 +8,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from grundy._errors import InputError
-from grundy._functions import is_users, reachable
+from grundy._functions import is_users
+from grundy._reach import reachable
 from grundy._sweep.encoding import encode
 from grundy._sweep.jobs import Job
 

@@ -9,7 +9,6 @@ from typing import Any
 
 from grundy import _native, _verbs
 from grundy._sources import Helpers, Source, source_of
-from grundy._sweep.snapshots import snapshot
 
 # The game, and the other arguments of the verb. A built-in game goes by its name alone.
 Job = tuple[Source | str, tuple[Any, ...]]
@@ -85,9 +84,12 @@ class Plan:
         if self.function is _verbs.verify:
             return os.path.abspath(game), arguments
         source = source_of(game, self._helpers, arguments if self.function is _verbs.solve else ())
-        if source.callbacks:
-            return source._replace(callbacks=snapshot(source.callbacks)), arguments
-        return source.name if source.text is None else source, arguments
+        return source.name if source.text is None and not source.callbacks else source, arguments
+
+
+def has_callbacks(job: Job) -> bool:
+    """If so it means what its variables say when it runs, and the next game may change those."""
+    return isinstance(job[0], Source) and job[0].callbacks is not None
 
 
 def _is_list_of_ranges(value: Any) -> bool:

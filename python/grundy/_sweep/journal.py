@@ -102,7 +102,9 @@ class Journal:
                     # A run was killed while it wrote this line, and so never yielded its result.
                     self._file.truncate(offset)
                     return
-                cause = f"{self._name}, line {number}: the journal is damaged, or from a later grundy"
+                cause = (
+                    f"{self._name}, line {number}: the journal is damaged, or from a later grundy"
+                )
                 help = "upgrade grundy, or delete that line so that its game is run again"
                 raise InputError(cause, help) from None
             offset += len(line)
@@ -149,14 +151,15 @@ class Journal:
         """Whether the result is the job's own, and not due to its worker or to the moment."""
         if isinstance(result, MemoryLimitError):
             return self._limits["memory"] is not None
-        if isinstance(result, InputError) and any(files(job, self._is_of_files)):
+        names_files = any(files(job, self._is_of_files))
+        if isinstance(result, InputError) and names_files:
             # This worker may lack the file, or have another copy of it.
             return False
         if isinstance(result, Exception) and not isinstance(result, Error):
             return False
-        # What the job reads may have changed before it ran.
+        # A file may have changed before the job ran.
         try:
-            return '"digest"' not in key or self.key(job) == key
+            return not names_files or self.key(job) == key
         except InputError:
             return False
 
