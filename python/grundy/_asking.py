@@ -57,7 +57,7 @@ def ask(
     """The answer. A question that `is_brief` may be over at once."""
     budget = Budget(settings.time, settings.memory, settings.threads)
     overrides, misere = settings.overrides(source), settings.is_misere(source)
-    checkpoint = settings.checkpoint
+    checkpoint, is_normal = settings.checkpoint, settings.misere is not None and not misere
     if is_position and (source.shifts or source.callbacks):
         arguments = tuple(
             [each if type(each) is int else _argument(each, source) for each in arguments]
@@ -70,9 +70,13 @@ def ask(
             )
         # A game reads a file that its name or a position mentions only once.
         is_fresh = checkpoint is not None or "@" in source.name or _may_name_files(arguments)
-        key = (source.name, source.text, misere, settings.memory, *overrides)
+        key = (source.name, source.text, misere, is_normal, settings.memory, *overrides)
         game = None if is_fresh else _kept.pop(key, None)
         game = game or Game(source.name, source.text, overrides, misere, budget)
+        if is_normal and game.is_misere:
+            # The keyword overrides the file.
+            normal = [*(dict(overrides) | {"MISERE": "False"}).items()]
+            game = Game(source.name, source.text, normal, False, budget)
         try:
             if checkpoint is None:
                 return game.ask(question, arguments, budget)

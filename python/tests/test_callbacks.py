@@ -48,6 +48,13 @@ def test_a_rule_file_means_the_same_as_a_file_as_functions_and_as_callbacks(path
                 assert sorted(map(str, ours[2])) == sorted(map(str, theirs[2]))
 
 
+def test_the_keyword_misere_overrides_a_rule_file_too():
+    outcomes = [
+        grundy.solve("examples/last_match.py", 1, misere=m) for m in (None, False, True) * 2
+    ]
+    assert [each.outcome for each in outcomes] == ["loss", "win", "loss"] * 2
+
+
 def test_misere_is_taken_from_the_function_s_module_unless_it_is_given():
     moves = runpy.run_path("examples/last_match.py")["moves"]
     assert grundy.solve(moves, 0).outcome == "win"

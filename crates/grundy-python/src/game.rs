@@ -98,6 +98,11 @@ impl Game {
         self.account.used_memory()
     }
 
+    #[getter]
+    fn is_misere(&mut self) -> bool {
+        self.solver().as_ref().is_some_and(internal::is_misere)
+    }
+
     /// Frees its tables, which may take seconds.
     fn close(&mut self, py: Python<'_>) {
         let solver = self.solver().take();

@@ -37,6 +37,11 @@ pub fn picture(solution: &Solution) -> Option<&str> {
     solution.picture.as_deref()
 }
 
+/// Whether play is misère, by request or because the rules say so.
+pub fn is_misere(solver: &Solver) -> bool {
+    solver.opened.is_misere()
+}
+
 /// Ranges whose table shows the game at a glance.
 pub fn small_ranges(solver: &mut Solver) -> String {
     match solver.opened.game.notation() {

@@ -116,10 +116,15 @@ impl Opened {
         if self.convention.is_misere() { format!("{name} in misère play") } else { name }
     }
 
+    /// Whether play is misère, by request or because the rules say so.
+    pub(crate) fn is_misere(&self) -> bool {
+        let of_rules = self.recipe.as_ref().map(|recipe| recipe.rules.features().convention);
+        of_rules.unwrap_or(self.convention).is_misere()
+    }
+
     /// The same rules in normal play, if they are a file in misère play.
     pub(crate) fn twin(&self, budget: &Budget) -> Option<RuleGame> {
-        let is_misere = self.recipe.as_ref()?.rules.features().convention.is_misere();
-        let mut file = is_misere.then(|| self.file.clone())?;
+        let mut file = (self.recipe.is_some() && self.is_misere()).then(|| self.file.clone())?;
         // The file need not declare it.
         let _ = file.set_constant("MISERE", |_| Ok(Datum::Bool(false)));
         with_stack(|| RuleGame::new(Arc::new(file.compile(Convention::Normal, budget)?), budget))
