@@ -247,7 +247,8 @@ def _literal(value: Any, counter: "itertools.count[int]", depth: int) -> str:
     if kind in (int, bool, str, range):
         return repr(value)
     if kind not in (tuple, Bag, list, set, frozenset):
-        raise TypeError("" if kind is ModuleType else f"a constant cannot hold a {kind.__name__}")
+        help = f"use ints, strings, tuples, lists or sets in place of the {kind.__name__}"
+        raise TypeError("" if kind is ModuleType else help)
     items = [_literal(item, counter, depth + 1) for item in value]
     is_set = kind in (set, frozenset)
     row = "".join(f"{item}," for item in (sorted(items) if is_set else items))

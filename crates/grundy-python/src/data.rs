@@ -96,9 +96,12 @@ fn other(value: &Bound<'_, PyAny>, depth: usize) -> Answer<Datum> {
         return Ok(Datum::Str(grundy_core::words::as_one_word(&word)));
     }
     let (shown, kind) = (abridged(value.repr()?), value.get_type().name()?);
-    Err(Error::input(format!("{shown} is a {kind}, which this game cannot take"))
-        .with_help("use int, bool, str, or a list, tuple or set of those; write 10**6, not 1e6")
-        .into())
+    let help = match value.is_callable() {
+        true => "only the first game of a sum may be a function; name a rule file for any other",
+        false => "use int, bool, str, or a list, tuple or set of those; write 10**6, not 1e6",
+    };
+    let cause = format!("{shown} is a {kind}, which this game cannot take");
+    Err(Error::input(cause).with_help(help).into())
 }
 
 /// Some values as the words of a command line. Text is taken as typed, unless it `is_quoted`.

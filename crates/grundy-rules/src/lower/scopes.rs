@@ -187,7 +187,9 @@ impl Lowerer<'_> {
 
     pub(super) fn clash(&mut self, what: &str, (a, b): (Ty, Ty)) -> Dead {
         let help = match a == Ty::None || b == Ty::None {
-            true => "`None` serves only as the result of `end`; use -1, or a separate flag",
+            true => {
+                "use -1, or a separate flag; `None` serves only in `end`, beside `grundy.LOSS`, `WIN` or `DRAW`"
+            }
             false => "give it one type on every path",
         };
         let (a, b) = (self.hints.types.describe(&a), self.hints.types.describe(&b));

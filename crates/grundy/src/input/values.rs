@@ -104,7 +104,10 @@ impl<'a> Reader<'a> {
             Item::Quoted(_) => {
                 return Err(due("a number", item).with_help("write numbers without quotes"));
             }
-            Item::List(_) => return Err(due("a number", item).with_help("leave out the brackets")),
+            Item::List(_) => {
+                let help = "leave out the brackets; for many numbers, give `table` a range";
+                return Err(due("a number", item).with_help(help));
+            }
         };
         self.pay_for(&number, 0)?;
         Ok(number)
