@@ -4,6 +4,8 @@ import functools
 import itertools
 import math
 import multiprocessing
+import pickle
+import random
 import subprocess
 import threading
 import warnings
@@ -12,6 +14,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import pytest
 
 import grundy
+from grundy._sweep import columns
 
 GAMES = [f"subtraction:{a},{b}" for a, b in itertools.combinations(range(1, 30), 2)]
 
@@ -184,6 +187,22 @@ def test_processes_get_functions_that_could_not_be_pickled():
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as executor:
         results = dict(grundy.sweep(grundy.solve, games, executor, position=29, value=True))
     assert [results[game].value for game in games] == [29 % period for period in range(2, 7)]
+
+
+def test_results_by_column_are_the_results_one_by_one():
+    chance = random.Random(1)
+    pools = [
+        [grundy.law(game) for game in GAMES[:40]],
+        [grundy.solve("nim", a, b, explain=a > 2) for a in range(4) for b in (0, 1, 2**70)],
+        [grundy.count("kayles", range(1, n), values=n > 3) for n in range(2, 6)],
+        [grundy.table("kayles", range(3)), grundy.InputError("bad"), grundy.solve("nim", 0)],
+    ]
+    for _ in range(400):
+        results = chance.choices(chance.choice(pools), k=chance.choice((1, 2, 3, 200)))
+        found = columns.unpack(pickle.loads(pickle.dumps(columns.pack(results))))
+        assert list(map(repr, found)) == list(map(repr, results))
+    first, second = columns.unpack(columns.pack([grundy.solve("nim", 0), grundy.solve("nim", 0)]))
+    assert first.moves == second.moves and first.moves is not second.moves
 
 
 def test_the_games_before_a_fault_in_their_iterator_get_their_results():

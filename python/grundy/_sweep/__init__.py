@@ -1,8 +1,9 @@
 """One verb over many games.
 
 `jobs` turns each game into a job that any machine can run, and `pickling` into bytes. `batches`
-runs some of those, `crews` are where they run, and `driver` keeps a crew busy. `journal` keeps the
-results in a file, in the JSON of `encoding`, each under its job's `identity`.
+runs some of those, `crews` are where they run, and `driver` keeps a crew busy. Results come back
+from other processes as `columns`. `journal` keeps them in a file, in the JSON of `encoding`, each
+under its job's `identity`.
 """
 
 import inspect

@@ -13,7 +13,7 @@ from typing import Any
 from grundy import _native
 from grundy._errors import InputError
 from grundy._running import Stopper
-from grundy._sweep import batches
+from grundy._sweep import batches, columns
 from grundy._sweep.pickling import pickled, portable
 
 # How often a cluster is asked for its size, which may change.
@@ -92,7 +92,7 @@ class Processes(Crew):
     def result(self, future: "Future[Any]") -> batches.Done:
         stream = io.BytesIO(future.result())
         jobs, seconds = pickle.load(stream)
-        pieces = (pickle.load(stream) for _ in range(0, jobs, _PIECE))
+        pieces = (columns.unpack(pickle.load(stream)) for _ in range(0, jobs, _PIECE))
         return batches.Done(itertools.chain.from_iterable(pieces), jobs, seconds)
 
 
@@ -131,7 +131,9 @@ def _run_pickled(batch: bytes) -> bytes:
     """Pickles in a row: the count and the time, and then each piece of the results."""
     done = batches.run(pickle.loads(batch))
     results = [portable(each) if isinstance(each, Exception) else each for each in done.results]
-    pieces = [pickled(results[at : at + _PIECE]) for at in range(0, done.jobs, _PIECE)]
+    pieces = [
+        pickled(columns.pack(results[at : at + _PIECE])) for at in range(0, done.jobs, _PIECE)
+    ]
     return b"".join([pickle.dumps((done.jobs, done.seconds)), *pieces])
 
 
