@@ -75,7 +75,7 @@ def ask(
         game = game or Game(source.name, source.text, overrides, misere, budget)
         if is_normal and game.is_misere:
             # The keyword overrides the file.
-            normal = [*(dict(overrides) | {"MISERE": "False"}).items()]
+            normal = [*(dict(overrides) | {"MISERE": "0"}).items()]
             game = Game(source.name, source.text, normal, False, budget)
         try:
             if checkpoint is None:

@@ -55,6 +55,11 @@ def test_the_keyword_misere_overrides_a_rule_file_too():
     assert [each.outcome for each in outcomes] == ["loss", "win", "loss"] * 2
 
 
+def test_it_overrides_a_misere_that_is_worked_out(tmp_path):
+    (tmp_path / "game.py").write_text("MISERE = 3 > 2\ndef moves(n):\n    yield from range(n)\n")
+    assert grundy.solve(tmp_path / "game.py", 1, misere=False).outcome == "win"
+
+
 def test_misere_is_taken_from_the_function_s_module_unless_it_is_given():
     moves = runpy.run_path("examples/last_match.py")["moves"]
     assert grundy.solve(moves, 0).outcome == "win"
