@@ -9,7 +9,6 @@ import itertools
 import reprlib
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from types import CodeType
 from typing import Any
 
 from grundy import _kinds
@@ -275,20 +274,11 @@ def _unfit(value: Any, error: Exception, function: Function, line: int, fields: 
 
 def _numbers_and_letters(functions: Functions) -> tuple[int, str]:
     """The largest number that the rules mention, and the characters of their text."""
-    todo = list(reachable(functions._replace(valid=None, samples=None)))
     docstrings = {getattr(innermost(each), "__doc__", None) for each in functions if each}
-    largest, letters, seen = 0, set[str](), set[int]()
-    while todo:
-        value = todo.pop()
+    largest, letters = 0, set[str]()
+    for value in reachable((functions.moves, functions.end, functions.start), is_whole=False):
         if type(value) is int:
             largest = max(largest, abs(value))
         elif type(value) is str and value not in (*docstrings, *_VERDICTS) and " " not in value:
             letters.update(value)
-        elif isinstance(value, CodeType):
-            todo += [each for each in value.co_consts if not isinstance(each, CodeType)]
-        elif isinstance(value, tuple | list | set | frozenset | dict) and id(value) not in seen:
-            seen.add(id(value))
-            # A long collection is more likely a record of earlier calls than a rule.
-            items = [*value, *value.values()] if isinstance(value, dict) else value
-            todo += items if len(value) <= 1000 else ()
     return min(largest, 2**63), "".join(sorted(letters)) or "abc"

@@ -1,7 +1,9 @@
 """All of the user's code and values that some callbacks may read."""
 
 import contextlib
+import copyreg
 import dis
+import enum
 import functools
 import inspect
 import sys
@@ -9,49 +11,162 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from grundy._functions import CACHED, Functions, codes_in, is_library, is_users, outer_names
+from grundy._functions import CACHED, codes_in, is_library, is_users, outer_names
+
+_PLAIN = {type(None), bool, int, float, complex, str, bytes}
+# A longer collection is more likely a record of earlier calls than a rule.
+_LONGEST_GLANCED_AT = 1000
 
 
-def reachable(functions: Functions) -> Iterator[Any]:
-    """The code of the functions and of their helpers, and each other value that those read."""
-    todo: list[Any] = list(functions)
-    seen: dict[int, tuple[int, Any]] = {}
-    names, taken = set[str](), set[tuple[int, int]]()
-    while todo:
+class Mark(str):
+    """Says how the values that follow it hang together."""
+
+
+class Opaque(Exception):
+    """Holds an object whose contents cannot be seen."""
+
+
+def reachable(root: Any, *, is_whole: bool) -> Iterator[Any]:
+    """Numbers, strings and other plain values, with `Mark`s between them.
+
+    If it `is_whole`, rules that differ give different values, and the same rules give the same in
+    each run. Otherwise it is a glance, which skips long collections and the state of objects.
+    """
+    walk, todo = _Walk(is_whole), [root]
+    while todo := todo or walk.more_of_modules():
         value = todo.pop()
-        if isinstance(value, functools.partial):
-            todo += [value.func, *value.args, *value.keywords, *value.keywords.values()]
-        elif inspect.ismethod(value):
-            todo += [value.__func__, value.__self__]
-        elif id(value) in seen:
-            yield f"again {seen[id(value)][0]}"
-        elif isinstance(value, CACHED):
-            seen[id(value)] = len(seen), value
-            todo += [value.__wrapped__, *_attributes(value)]
-        elif not is_users(value):
+        if type(value) in _PLAIN or type(value) is Mark:
+            if type(value) is str:
+                # `getattr` may be given it.
+                walk.names.add(value)
             yield value
-            if members := _members(value, names):
-                # A module is looked at again, since later code may use more of it.
-                kept = [each for each in members if (id(value), id(each)) not in taken]
-                taken.update((id(value), id(each)) for each in kept)
-                todo += kept
         else:
-            seen[id(value)] = len(seen), value
-            names.update(name for code in codes_in(value.__code__) for name in code.co_names)
-            yield from codes_in(value.__code__)
-            todo += [*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
-            todo += [read() for read in outer_names(value).values()]
-            todo += [*_attributes(value), *_imports(value)]
+            label, parts = walk.open(value)
+            yield Mark(f"{label} {len(parts)}")
+            todo += reversed(parts)
 
 
-def _attributes(owner: Any) -> list[Any]:
+class _Walk:
+    def __init__(self, is_whole: bool) -> None:
+        self.names = set[str]()
+        self._is_whole = is_whole
+        self._seen: dict[int, tuple[int, Any]] = {}
+        # Each module of the user's, and the names that were taken from it.
+        self._modules: list[tuple[ModuleType, set[str]]] = []
+
+    def more_of_modules(self) -> list[Any]:
+        """A module counts only for those of its names that some code mentions."""
+        found: list[Any] = []
+        for module, taken in self._modules:
+            for name in sorted(vars(module).keys() & self.names - taken):
+                taken.add(name)
+                if not _is_pythons(name):
+                    found += [vars(module)[name], Mark(f"{module.__name__}.{name}")]
+        return found
+
+    def open(self, value: Any) -> tuple[str, list[Any]]:
+        """What it is, and what it holds."""
+        kind = type(value)
+        # Whether equal tuples are one object may differ from run to run.
+        if kind not in (tuple, frozenset) or not self._is_whole:
+            if id(value) in self._seen:
+                return f"again {self._seen[id(value)][0]}", []
+            self._seen[id(value)] = len(self._seen), value
+        if kind in (tuple, list, set, frozenset, dict):
+            return kind.__name__, self._items(value)
+        if isinstance(value, CodeType):
+            self.names.update(value.co_names)
+            shape = (value.co_argcount, value.co_kwonlyargcount, value.co_varnames, value.co_names)
+            return f"code {shape}", [value.co_code, *value.co_consts]
+        if isinstance(value, ModuleType):
+            if not is_library(value.__name__, getattr(value, "__file__", None)):
+                self._modules.append((value, set()))
+            return f"module {value.__name__}", []
+        if isinstance(value, type):
+            return f"class {value.__module__}.{value.__qualname__}", _of_class(value)
+        if isinstance(value, FunctionType):
+            return f"def {value.__module__}.{value.__qualname__}", _of_function(value)
+        return kind.__name__, self._of_object(value)
+
+    def _items(self, items: Any) -> list[Any]:
+        if not self._is_whole and len(items) > _LONGEST_GLANCED_AT:
+            return []
+        if isinstance(items, dict):
+            return [*items, *items.values()]
+        return sorted(items, key=_rank) if isinstance(items, set | frozenset) else list(items)
+
+    def _of_object(self, value: Any) -> list[Any]:
+        if isinstance(value, CACHED):
+            return [value.__wrapped__, *_named(attributes(value))]
+        if isinstance(value, functools.partial | functools.partialmethod):
+            return [value.func, *value.args, *_named(value.keywords)]
+        if inspect.ismethod(value):
+            return [value.__func__, value.__self__]
+        if isinstance(value, staticmethod | classmethod):
+            return [value.__func__]
+        if isinstance(value, property):
+            return [value.fget]
+        if isinstance(value, functools.cached_property):
+            return [value.func]
+        if isinstance(value, enum.Enum):
+            return [type(value), Mark(value.name), value.value, *_named(attributes(value))]
+        if not self._is_whole:
+            is_collection = isinstance(value, tuple | list | set | frozenset | dict)
+            return [type(value), *(self._items(value) if is_collection else ())]
+        return _as_pickled(value)
+
+
+def _rank(item: Any) -> str:
+    """An order for the items of a set, whose own order changes from run to run."""
+    if isinstance(item, tuple | frozenset):
+        ranks = [_rank(each) for each in item]
+        return repr(ranks if isinstance(item, tuple) else sorted(ranks))
+    return hex(item) if type(item) is int else repr(item)
+
+
+def _is_pythons(name: str) -> bool:
+    return name[:1] == name[-1:] == "_" != name or name in ("_abc_impl", "cache_parameters")
+
+
+def attributes(owner: Any) -> dict[str, Any]:
     """Those of a class or a function, without what Python keeps there for itself."""
-    return [
-        each
-        for name, each in vars(owner).items()
-        if is_users(each)
-        or not (name[0] == name[-1] == "_" or name in ("_abc_impl", "cache_parameters"))
-    ]
+    return {name: v for name, v in vars(owner).items() if is_users(v) or not _is_pythons(name)}
+
+
+def _named(values: dict[str, Any]) -> list[Any]:
+    return [part for name, value in values.items() for part in (Mark(name), value)]
+
+
+def _of_class(kind: type) -> list[Any]:
+    if is_library(kind.__module__, getattr(sys.modules.get(kind.__module__), "__file__", None)):
+        return []
+    members: list[Any] = list(kind) if isinstance(kind, enum.EnumMeta) else []
+    own = {n: v for n, v in attributes(kind).items() if not isinstance(v, enum.property)}
+    return [*kind.__bases__, *members, *_named(own)]
+
+
+def _of_function(function: FunctionType) -> list[Any]:
+    outer = outer_names(function)
+    if not is_users(function):
+        # A library's decorator or factory may hold what the user gave it.
+        held = {name: outer[name]() for name in function.__code__.co_freevars}
+        wrapped = getattr(function, "__wrapped__", None)
+        return [wrapped] if wrapped else _named(held)
+    read = {name: value for name in outer if (value := outer[name]()) is not ...}
+    parts = [function.__code__, function.__defaults__, *_named(function.__kwdefaults__ or {})]
+    return [*parts, *_named(read), *_named(attributes(function)), *_imports(function)]
+
+
+def _as_pickled(value: Any) -> list[Any]:
+    """What a pickle would make it from."""
+    try:
+        reduce = copyreg.dispatch_table.get(type(value))
+        parts = reduce(value) if reduce else value.__reduce_ex__(4)
+    except Exception:
+        raise Opaque(value) from None
+    if isinstance(parts, str):
+        return [Mark(f"{getattr(value, '__module__', '')}.{parts}")]
+    return [*parts[:3], *(list(items or ()) for items in parts[3:5])]
 
 
 def _imports(function: FunctionType) -> Iterator[ModuleType]:
@@ -71,25 +186,3 @@ def _import_statements(code: CodeType) -> list[tuple[Any, Any, Any]]:
         for level, members, step in zip(plain, plain[1:], plain[2:])
         if step.opname == "IMPORT_NAME"
     ]
-
-
-def _members(value: Any, names: set[str]) -> list[Any]:
-    """What some code may use of a module or a class of the user's, or of a collection."""
-    if isinstance(value, tuple | list | dict):
-        items = value.values() if isinstance(value, dict) else value
-        return [each for each in items if callable(each)]
-    if isinstance(value, ModuleType):
-        if is_library(value.__name__, getattr(value, "__file__", None)):
-            return []
-        return [each for name, each in vars(value).items() if name in names]
-    members = []
-    for owner in (value if isinstance(value, type) else type(value)).__mro__:
-        file = getattr(sys.modules.get(owner.__module__), "__file__", None)
-        if not is_library(owner.__module__, file):
-            own = [getattr(e, "__func__", getattr(e, "fget", e)) for e in _attributes(owner)]
-            members += [
-                each
-                for each in own
-                if is_users(each) or isinstance(each, CACHED) or not hasattr(each, "__get__")
-            ]
-    return members

@@ -166,6 +166,68 @@ def test_a_callback_reads_its_variables_as_they_were_when_it_was_read(pool):
         assert [result.outcome for _, result in results] == ["loss"] * 32
 
 
+def test_the_classes_of_a_script_are_left_as_they_are_by_results_from_processes(script):
+    program = """
+import dataclasses, enum, functools, multiprocessing, warnings
+from concurrent.futures import ProcessPoolExecutor
+import grundy
+
+@dataclasses.dataclass(frozen=True)
+class Heap:
+    size: int
+    def options(self):
+        return [Heap(self.size - take) for take in range(1, min(MOST, self.size) + 1)]
+
+class Fault(Exception):
+    pass
+
+class Way(enum.Enum):
+    PLAY, FAIL = 1, 2
+
+@functools.cache
+def moves(heap):
+    if moves.way is Way.FAIL:
+        raise Fault
+    return heap.options()
+
+def games():
+    global MOST
+    for MOST in range(1, 31):
+        yield moves, Heap(MOST + 2)
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+        moves.way = Way.PLAY
+        for (_, heap), result in grundy.sweep(grundy.solve, games(), pool):
+            assert result.moves[0].to == [Heap(heap.size - 1)]
+        moves.way = Way.FAIL
+        assert {type(result) for _, result in grundy.sweep(grundy.solve, games(), pool)} == {Fault}
+    MOST = 2
+    assert len(Heap(9).options()) == 2
+"""
+    assert subprocess.run(script(program), timeout=120).returncode == 0
+
+
+@pytest.mark.filterwarnings("ignore::grundy.CallbackWarning")
+def test_a_function_and_a_class_of_one_module_share_its_sentinel_in_another_process():
+    with ProcessPoolExecutor(1) as executor:
+        ((_, result),) = grundy.sweep(grundy.solve, [(unlimited, 5)], executor, value=True)
+    assert result.value == 5
+
+
+ANY = object()
+
+
+class Limits:
+    def most(self):
+        return ANY
+
+
+def unlimited(n):
+    return range(n) if Limits().most() is ANY else []
+
+
 @pytest.mark.filterwarnings("ignore::grundy.CallbackWarning")
 def test_a_job_that_cannot_be_sent_fails_alone():
     lock = threading.Lock()

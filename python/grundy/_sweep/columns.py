@@ -24,7 +24,7 @@ def pack(results: list[Any]) -> Columns | list[Any]:
     if others or not dataclasses.is_dataclass(kind) or issubclass(kind, Exception):
         return results
     first = vars(results[0])
-    columns = zip(first, zip(*map(dict.values, map(vars, results))))
+    columns = zip(first, zip(*[vars(each).values() for each in results]))
     varying = {
         name: column
         for name, column in columns
@@ -40,6 +40,6 @@ def unpack(packed: Columns | list[Any]) -> list[Any]:
     attributes = list(map(dict.copy, repeat(packed.first, packed.size)))
     for name, column in packed.varying.items():
         deque(map(operator.setitem, attributes, repeat(name), column), 0)
-    results = list(map(object.__new__, repeat(packed.kind, packed.size)))
+    results: list[Any] = list(map(object.__new__, repeat(packed.kind, packed.size)))
     deque(map(object.__setattr__, results, repeat("__dict__"), attributes), 0)
     return results

@@ -2,19 +2,13 @@
 
 import hashlib
 import os
-import pickle
 from collections.abc import Iterator
-from types import CodeType, ModuleType
 from typing import Any
 
 from grundy._errors import InputError
-from grundy._functions import is_users
-from grundy._reach import reachable
+from grundy._reach import Opaque, reachable
 from grundy._sweep.encoding import encode
 from grundy._sweep.jobs import Job
-
-# A collection may hold itself.
-_DEEPEST = 6
 
 
 def identity(job: Job, is_of_a_file: bool) -> dict[str, Any]:
@@ -28,7 +22,7 @@ def identity(job: Job, is_of_a_file: bool) -> dict[str, Any]:
     if not isinstance(game, str):
         # A function that has only moved within its file is the same game.
         parts += [(game.text or "").strip("\n").encode(), b"misere" * game.misere]
-        parts += map(_trace, [*reachable(game.callbacks), arguments]) if game.callbacks else []
+        parts += _trace((*game.callbacks, arguments)) if game.callbacks else []
     if parts:
         found["digest"] = _digest(*parts)
     return found
@@ -64,24 +58,19 @@ def _contents(path: str) -> bytes:
         return b""
 
 
-def _trace(value: Any, depth: int = 0) -> bytes:
-    """Bytes that are the same in each run for the same value, and for no other."""
-    if isinstance(value, CodeType):
-        constants = [each for each in value.co_consts if not isinstance(each, CodeType)]
-        return value.co_code + _trace([value.co_names, constants])
-    if isinstance(value, ModuleType | type) or is_users(value):
-        # Whatever of it is the user's own is reached by itself.
-        return f"{getattr(value, '__module__', '')}.{value.__name__}".encode()
-    if type(value) in (tuple, list, set, frozenset, dict) and depth < _DEEPEST:
-        items = [
-            _trace(item, depth + 1) for item in (value.items() if type(value) is dict else value)
-        ]
-        items = sorted(items) if isinstance(value, set | frozenset) else items
-        return _digest(type(value).__name__.encode(), *items).encode()
+def _trace(value: Any) -> Iterator[bytes]:
+    """Bytes that are the same in each run for the same callbacks, and for no others."""
     try:
-        return pickle.dumps(value, 5)
-    except Exception:
-        cause = f"the game reads a {type(value).__name__}, which a journal cannot tell from another"
+        for each in reachable(value, is_whole=True):
+            yield type(each).__name__.encode()
+            yield (
+                each
+                if type(each) is bytes
+                else (hex if type(each) is int else ascii)(each).encode()
+            )
+    except Opaque as error:
+        kind = type(error.args[0]).__name__
+        cause = f"the game reads a {kind}, which a journal cannot tell from another"
         raise InputError(cause, "keep that out of its functions, or leave out `journal`") from None
 
 
