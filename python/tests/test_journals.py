@@ -1,8 +1,10 @@
 import itertools
 import json
+import os
 import shutil
 import subprocess
 import sys
+import time
 import types
 import warnings
 from concurrent.futures import ThreadPoolExecutor
@@ -144,6 +146,67 @@ def test_a_callback_is_known_by_its_module_its_class_and_the_type_of_its_positio
         with warnings.catch_warnings(action="ignore"):
             results = grundy.sweep(grundy.solve, games(take), executor, journal=journal)
             assert [result.outcome for _, result in results] == [outcome] * 5
+
+
+def test_a_callback_is_known_by_what_it_holds_at_any_depth_and_in_any_run(journal, script):
+    program = f"""
+import dataclasses, enum, functools, re, sys, types, typing, warnings
+import grundy, numpy
+
+def top(n):
+    return range(max(n - MOST, 0), n)
+
+class Lazy:
+    __slots__ = ("__dict__", "unused")
+    @functools.cached_property
+    def most(self):
+        return MOST
+    def __call__(self, n):
+        return range(max(n - self.most, 0), n)
+
+@dataclasses.dataclass(frozen=True)
+class Named:
+    names: frozenset
+    def moves(self, n):
+        return range(max(n - len(self.names), 0), n)
+
+class Pair(typing.NamedTuple):
+    most: int
+    other: object
+
+def games():
+    global MOST
+    for MOST in range(1, 5):
+        rules, holder = {{"all": [("take", top)]}}, types.SimpleNamespace(rule=top)
+        rules["cycle"] = rules
+        Size = enum.Enum("Size", {{"MOST": MOST}})
+        array, pair = numpy.array([MOST]), Pair(MOST, re.compile("a"))
+        yield lambda n: rules["all"][0][1](n)
+        yield lambda n: holder.rule(n)
+        yield lambda n: range(max(n - Size.MOST.value, 0), n)
+        yield lambda n: range(max(n - int(array[0]), 0), n)
+        yield lambda n: range(max(n - pair.most, 0), n)
+        yield Lazy()
+        yield Named(frozenset("abcd"[:MOST])).moves
+
+warnings.simplefilter("ignore")
+results = grundy.sweep(grundy.solve, games(), position=11, value=True, journal={str(journal)!r})
+assert [result.value for _, result in results] == [v for v in (1, 2, 3, 1) for _ in range(7)]
+"""
+    for seed in "12":
+        subprocess.run(script(program), env={**os.environ, "PYTHONHASHSEED": seed}, check=True)
+        assert len(games_in(journal)) == 28
+
+
+@pytest.mark.filterwarnings("ignore::grundy.CallbackWarning")
+def test_results_reach_the_journal_while_a_callback_runs(journal):
+    def moves(n):
+        while not games_in(journal):
+            time.sleep(0.01)
+        return []
+
+    results = grundy.sweep(grundy.solve, ["nim", moves], position=1, journal=journal)
+    assert [result.outcome for _, result in results] == ["win", "loss"]
 
 
 class Game:

@@ -4,7 +4,7 @@ import pickle
 import queue
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 from typing import Any
 
@@ -51,6 +51,12 @@ class _Driver:
         # Jobs that a batch did not get to; and as batches, slow jobs and halves of failed batches.
         self._left: deque[_Task] = deque()
         self._suspects: deque[list[_Task]] = deque()
+        # A job that died with its worker may only have stood beside the one that killed it. So it
+        # gets a trial, while nothing else runs.
+        self._accused: deque[_Task] = deque()
+        self._trial: Future[Any] | None = None
+        # Games and results that are in any journal, and are yet to be yielded.
+        self._ready: deque[Iterable[tuple[Any, Any]]] = deque()
         self._size = 1
         self._done = 0
         self._status = StatusLine(plan.quiet)
@@ -58,16 +64,25 @@ class _Driver:
 
     def results(self) -> Results:
         while True:
-            while len(self._running) < _BATCHES_PER_WORKER * max(self._crew.size(), 1):
+            if self._accused and not self._running:
+                self._trial = self._submit([self._accused.popleft()])
+            while self._has_room():
                 tasks = self._suspects.popleft() if self._suspects else (yield from self._take())
                 if not tasks:
                     break
-                yield from self._submit(tasks)
+                self._submit(tasks)
+                yield from self._hand_on()
             if not self._running:
                 break
-            yield from self._collect(self._wait())
+            self._collect(self._wait())
+            yield from self._hand_on()
         if self._broken:
             raise self._broken
+
+    def _has_room(self) -> bool:
+        if self._accused or self._trial in self._running:
+            return False
+        return len(self._running) < _BATCHES_PER_WORKER * max(self._crew.size(), 1)
 
     def stop(self) -> None:
         self._status.clear()
@@ -112,11 +127,16 @@ class _Driver:
 
     def _run_now(self, task: _Task) -> Results:
         """Runs a callback before any other code of the caller's can change what it reads."""
-        if future := (yield from self._submit([task])):
-            for ended in [*iter(self._wait, future), future]:
-                yield from self._collect(ended)
+        future = self._submit([task])
+        while future in self._running:
+            self._collect(self._wait())
+        yield from self._hand_on()
 
-    def _submit(self, tasks: list[_Task]) -> Generator[tuple[Any, Any], None, "Future[Any] | None"]:
+    def _hand_on(self) -> Results:
+        while self._ready:
+            yield from self._ready.popleft()
+
+    def _submit(self, tasks: list[_Task]) -> "Future[Any] | None":
         plan, crew, jobs = self._plan, self._crew, [task[3] for task in tasks]
         batch = Batch(
             plan.function,
@@ -131,7 +151,7 @@ class _Driver:
             future = crew.submit(batch)
         except (AttributeError, TypeError, pickle.PicklingError) as error:
             cause = f"this job cannot be sent to another process: {error}"
-            yield from self._fail(tasks, InputError(cause, "give it plain values as arguments"))
+            self._fail(tasks, InputError(cause, "give it plain values as arguments"))
             return None
         self._running[future] = tasks
         future.add_done_callback(self._ended.put)
@@ -150,7 +170,7 @@ class _Driver:
             self._status.clear()
             return future
 
-    def _collect(self, future: "Future[Any]") -> Results:
+    def _collect(self, future: "Future[Any]") -> None:
         tasks = self._running.pop(future)
         try:
             results, count, seconds = self._crew.result(future)
@@ -161,7 +181,10 @@ class _Driver:
             )
             raise
         except Exception as error:
-            yield from self._fail(tasks, error)
+            if len(tasks) == 1 and future is not self._trial and not self._crew.is_local:
+                self._accused += tasks
+            else:
+                self._fail(tasks, error)
             return
         if count < len(tasks):
             self._suspects.append(tasks[count : count + 1])
@@ -172,11 +195,11 @@ class _Driver:
         if self._journal:
             results = list(results)
             self._journal.add([(task[1], task[2], result) for task, result in zip(tasks, results)])
-        yield from zip([task[0] for task in tasks], results)
+        self._ready.append(zip([task[0] for task in tasks], results))
 
-    def _fail(self, tasks: list[_Task], error: Exception) -> Results:
+    def _fail(self, tasks: list[_Task], error: Exception) -> None:
         """A batch failed as a whole, as when a job kills each worker. Halving finds that job."""
         if len(tasks) == 1:
-            yield tasks[0][0], error
+            self._ready.append([(tasks[0][0], error)])
         else:
             self._suspects += [tasks[: len(tasks) // 2], tasks[len(tasks) // 2 :]]
