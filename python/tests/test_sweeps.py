@@ -255,7 +255,7 @@ def test_results_by_column_are_the_results_one_by_one():
     chance = random.Random(1)
     pools = [
         [grundy.law(game) for game in GAMES[:40]],
-        [grundy.solve("nim", a, b, explain=a > 2) for a in range(4) for b in (0, 1, 2**70)],
+        [grundy.solve("nim", a, b, explain=b == 1) for a in range(4) for b in (0, 1, 2**70)],
         [grundy.count("kayles", range(1, n), values=n > 3) for n in range(2, 6)],
         [grundy.table("kayles", range(3)), grundy.InputError("bad"), grundy.solve("nim", 0)],
     ]
