@@ -125,7 +125,8 @@ def _rank(item: Any) -> str:
 
 
 def _is_pythons(name: str) -> bool:
-    return name[:1] == name[-1:] == "_" != name or name in ("_abc_impl", "cache_parameters")
+    is_special = len(name) > 1 and name.startswith("_") and name.endswith("_")
+    return is_special or name in ("_abc_impl", "cache_parameters")
 
 
 def attributes(owner: Any) -> dict[str, Any]:

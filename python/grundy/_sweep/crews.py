@@ -47,11 +47,13 @@ class _Daemons(Executor):
 class Crew:
     """An executor whose workers are threads of this process."""
 
-    is_local = True
-
     def __init__(self, executor: Any) -> None:
         self._executor = executor
         self.stopper: Stopper | None = Stopper()
+
+    @property
+    def is_local(self) -> bool:
+        return self.stopper is not None
 
     @property
     def seconds(self) -> float:
@@ -79,8 +81,6 @@ class Crew:
 
 class Processes(Crew):
     """Any other executor. It gets bytes, since Dask would look through a list item by item."""
-
-    is_local = False
 
     def __init__(self, executor: Any) -> None:
         self._executor, self.stopper = executor, None

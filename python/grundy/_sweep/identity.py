@@ -63,11 +63,12 @@ def _trace(value: Any) -> Iterator[bytes]:
     try:
         for each in reachable(value, is_whole=True):
             yield type(each).__name__.encode()
-            yield (
-                each
-                if type(each) is bytes
-                else (hex if type(each) is int else ascii)(each).encode()
-            )
+            if type(each) is bytes:
+                yield each
+            elif type(each) is int:
+                yield hex(each).encode()
+            else:
+                yield ascii(each).encode()
     except Opaque as error:
         kind = type(error.args[0]).__name__
         cause = f"the game reads a {kind}, which a journal cannot tell from another"
