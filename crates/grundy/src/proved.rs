@@ -123,7 +123,7 @@ impl Proofs {
         budget: &Budget,
     ) -> Result<Option<&Theory>> {
         let worth = self.worth(sizes);
-        let time = budget.time_left().map_or(worth, |left| left.mul_f64(PROVING_SHARE).min(worth));
+        let time = budget.share_of_time(PROVING_SHARE).min(worth);
         let attempt = &mut self.attempts[usize::from(values)];
         let is_due = match attempt {
             Attempt::Untried => true,

@@ -46,8 +46,7 @@ impl Trust {
     ) -> Result<Option<&mut Trusted>> {
         let values = values && opened.game.has_values();
         let slot = &mut self.0[usize::from(values)];
-        let time =
-            budget.time_left().map_or(FINDING_TIME, |left| left.mul_f64(0.9).min(FINDING_TIME));
+        let time = budget.share_of_time(0.9).min(FINDING_TIME);
         let memory = budget.free_memory() + budget.used_memory();
         let fell_short =
             |look: &Look| look.law.is_none() && (time > look.time * 3 / 2 || memory > look.memory);
