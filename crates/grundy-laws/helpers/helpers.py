@@ -20,15 +20,18 @@ def valuation(n: int, base: int) -> int:
 
 
 def is_prime(n: int) -> bool:
-    # Miller's test to these bases is exact below 3.3 * 10^24.
+    # Miller's test to these bases is exact below the bound. From there on, it can still show that a
+    # number is composite.
     bases = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
     if n < 43 or any(n % base == 0 for base in bases):
         return n in bases
-    twos = valuation(n - 1, 2)
-    for base in bases:
+    twos, is_small = valuation(n - 1, 2), n < 3317044064679887385961981
+    for base in bases if is_small else range(2, 100):
         x = pow(base, (n - 1) >> twos, n)
         if x != 1 and all(pow(x, 1 << i, n) != n - 1 for i in range(twos)):
             return False
+    if not is_small:
+        raise ValueError(f"{n} is too large to be proved prime")
     return True
 
 

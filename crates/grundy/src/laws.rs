@@ -111,6 +111,7 @@ impl Law {
     /// `value`. It is exact for arguments up to 10^18.
     pub fn emit(&self, language: Language) -> std::result::Result<String, Error> {
         let Source { functions, automaton, is_of_values, parameters, name } = &self.source;
+        let name = name.replace('\n', "\\n");
         let subject =
             if *is_of_values { "The Grundy value of" } else { "Whether the player to move loses" };
         let about = match self.status {

@@ -24,6 +24,8 @@ pub(super) struct Bounds<'a> {
     pub(super) items: [Bound; MOST_ITEMS],
     /// The largest step so far.
     pub(super) peak: f64,
+    /// The largest argument.
+    largest: f64,
 }
 
 fn has_signs(kind: &Kind) -> bool {
@@ -35,7 +37,22 @@ fn has_signs(kind: &Kind) -> bool {
 
 impl<'a> Bounds<'a> {
     pub(super) fn new(parameters: &'a [Parameter]) -> Self {
-        Self { parameters, items: Default::default(), peak: 0.0 }
+        Self { parameters, items: Default::default(), peak: 0.0, largest: LARGEST }
+    }
+
+    /// Whether the code for a term, which is made for arguments up to 10^18, is exact for all of 64 bits.
+    pub(super) fn fits_any_argument(
+        parameters: &'a [Parameter],
+        term: &Term,
+        is_wide: bool,
+    ) -> bool {
+        let (narrow, wide) = (2f64.powi(63), 2f64.powi(127));
+        let (mut made, mut any) = (Self::new(parameters), Self::new(parameters));
+        any.largest = narrow - 1024.0;
+        let result = if made.of(term).size > NARROW { wide } else { narrow };
+        // The writer picks the form of a root by the size of its operand.
+        let has_root = term.contains(&|term| matches!(term, Term::Apply(Op::Root, _)));
+        any.of(term).size <= result && any.peak <= if is_wide { wide } else { narrow } && !has_root
     }
 
     /// Notes what the variables of a comprehension range over.
@@ -54,7 +71,7 @@ impl<'a> Bounds<'a> {
             }
             Term::Bool(_) | Term::Character(_) => Bound { size: 2e6, is_signed: false },
             Term::Argument(place) => {
-                Bound { size: LARGEST, is_signed: has_signs(&self.parameters[*place].kind) }
+                Bound { size: self.largest, is_signed: has_signs(&self.parameters[*place].kind) }
             }
             Term::Item(number) => self.items[*number],
             Term::Each(each) => {
@@ -91,7 +108,7 @@ impl<'a> Bounds<'a> {
             | Op::DistinctFactorCount
             | Op::DivisorCount
             | Op::LeastFactor
-                if a > NARROW =>
+                if a > NARROW.max(self.largest) =>
             {
                 f64::INFINITY
             }

@@ -1,48 +1,34 @@
-//! What stands at the head of an exported function: its comment, and its parameters' names and types.
+//! What stands at the head of an exported function: its comment, and its parameters' types.
 
-use grundy_core::{Kind, Parameter};
+use grundy_core::Kind;
 
 use super::Language;
-use super::helpers::definitions;
 use crate::value::is_plain;
 
-/// Names that an argument cannot keep, besides those of the helpers.
-const RESERVED: &str = "abs all any auto bool box case catch char const crate default delete do double dyn enum \
-    enumerate extern false final float fn friend gen goto impl inline int law len let long loop macro map match max min mod move mut \
-    namespace new operator override priv private pub public range ref register self set short signed sizeof sorted static std str \
-    struct sum super switch template this throw trait true type typeof union unsafe unsigned use using virtual \
-    abstract alignas alignof asm become bitand bitor compl concept constexpr decltype errno explicit export \
-    mutable noexcept nullptr protected requires tuple typedef typeid typename unsized \
-    void volatile where xor zip Int Row combinations gcd isqrt losing drawn value \
-    Wide NEXT ACCEPTS next accepts rests places largest state values later divmod reversed";
-
-/// What keeps Rust from warning about these parameters.
-pub(super) fn allowance(names: &[String]) -> &'static str {
-    let has_capitals = names.iter().any(|name| name.contains(char::is_uppercase));
-    if has_capitals { "#[allow(non_snake_case)]\n" } else { "" }
+/// Whether a character shows as itself, and so cannot end a line or reorder the text around it.
+pub(super) fn is_printable(c: char) -> bool {
+    c.escape_debug().len() == 1 || "'\"\\".contains(c)
 }
 
+/// Any text as lines of comment, which no tool takes for more than that.
 pub(super) fn comment(text: &str, language: Language) -> String {
-    let sign = if language == Language::Python { "#" } else { "//" };
-    text.lines().map(|line| format!("{sign} {line}\n")).collect()
-}
-
-/// A name for each parameter that the exported code has no other use for.
-pub(super) fn free_names(parameters: &[Parameter], language: Language) -> Vec<String> {
-    let is_taken = |name: &str| {
-        RESERVED.split_whitespace().any(|word| word == name)
-            || definitions(language).any(|(own, _)| own == name)
-    };
-    let name = |each: &Parameter| {
-        let mut name = each.name.clone();
-        let is_of_another =
-            |name: &str| name != each.name && parameters.iter().any(|other| other.name == name);
-        while is_taken(&name) || is_of_another(&name) {
-            name.push('_');
+    let shown = |c: char| if is_printable(c) { c.to_string() } else { c.escape_debug().collect() };
+    let line = |line: &str| {
+        let line: String = line.trim_end().chars().map(shown).collect();
+        match language {
+            // Python would read the file in the encoding that follows.
+            Language::Python => {
+                format!(
+                    "# {}\n",
+                    line.replace("coding:", "coding :").replace("coding=", "coding =")
+                )
+            }
+            // C++ would join the next line to this one.
+            _ if line.ends_with('\\') || line.ends_with("??/") => format!("// {line}.\n"),
+            _ => format!("// {line}\n"),
         }
-        name
     };
-    parameters.iter().map(name).collect()
+    text.lines().map(line).collect()
 }
 
 /// Whether it is a row of numbers to a term.

@@ -7,10 +7,10 @@ use grundy_core::{Error, Kind, Parameter, Result};
 
 use super::Language;
 use super::bounds::{Bounds, NARROW, WIDE};
-use super::declarations::{
-    allowance, comment, cpp_type, free_names, is_flat, python_type, rust_type,
-};
+use super::declarations::{comment, cpp_type, is_flat, python_type, rust_type};
+use super::guards::{ascii_guard, size_guard};
 use super::helpers::{called_by, calls};
+use super::names::free_names;
 use super::writer::Writer;
 use crate::value::is_plain;
 
@@ -29,12 +29,11 @@ pub fn emit(
         return Err(Error::input("this law needs more than 128 bits for arguments up to 10^18")
             .with_help("use --emit python"));
     }
-    let source = Source {
-        language,
-        parameters,
-        names: free_names(parameters, language),
-        is_wide: bounds.peak > NARROW,
-    };
+    let source = |names| Source { language, parameters, names, is_wide: bounds.peak > NARROW };
+    let source = source(free_names(parameters, language, |names| {
+        let source = source(names);
+        functions.iter().map(|(_, term)| source.python_body(term) + "\n").collect()
+    }));
     let code = match language {
         Language::Python => source.python(functions),
         Language::Cpp => source.cpp(functions),
@@ -109,6 +108,24 @@ impl Source<'_> {
         Bounds::new(self.parameters).of(term).size > NARROW
     }
 
+    /// Whether it must stop at numbers beyond 10^18.
+    fn needs_guards(&self, term: &Term) -> bool {
+        !Bounds::fits_any_argument(self.parameters, term, self.is_wide)
+    }
+
+    fn python_body(&self, term: &Term) -> String {
+        let mut code = String::new();
+        for Need { name, sorts, drops_zeros, .. } in self.needs(term) {
+            if drops_zeros {
+                let _ = writeln!(code, "    {name} = tuple(size for size in {name} if size)");
+            }
+            if sorts {
+                let _ = writeln!(code, "    {name} = tuple(sorted({name}))");
+            }
+        }
+        code + "    return " + &self.body(term)
+    }
+
     fn python(&self, functions: &[(&str, &Term)]) -> String {
         let function = |&(name, term): &(&str, &Term)| {
             let heads: Vec<String> = self
@@ -116,16 +133,7 @@ impl Source<'_> {
                 .map(|need| format!("{}: {}", need.name, python_type(need.kind)))
                 .collect();
             let result = if term.is_truth() { "bool" } else { "int" };
-            let mut code = format!("def {name}({}) -> {result}:\n", heads.join(", "));
-            for Need { name, sorts, drops_zeros, .. } in self.needs(term) {
-                if drops_zeros {
-                    let _ = writeln!(code, "    {name} = tuple(size for size in {name} if size)");
-                }
-                if sorts {
-                    let _ = writeln!(code, "    {name} = tuple(sorted({name}))");
-                }
-            }
-            code + "    return " + &self.body(term)
+            format!("def {name}({}) -> {result}:\n{}", heads.join(", "), self.python_body(term))
         };
         let own = functions.iter().map(function).collect::<Vec<_>>().join("\n\n\n");
         let code = called_by(&own, self.language)
@@ -166,6 +174,13 @@ impl Source<'_> {
                     _ if is_converted => format!("const {ty}& given_{name}"),
                     _ => format!("const {ty}& {name}"),
                 });
+                let given = if is_converted { format!("given_{name}") } else { name.into() };
+                if is_used && self.needs_guards(term) {
+                    lines += &size_guard(&given, kind, self.language);
+                }
+                if is_used && *kind == Kind::Str && !is_beyond_ascii {
+                    lines += &ascii_guard(&given);
+                }
                 if is_used && is_converted {
                     let _ = writeln!(
                         lines,
@@ -200,6 +215,7 @@ impl Source<'_> {
         let headers = [
             ("algorithm", "std::"),
             ("array", "std::array"),
+            ("stdexcept", "std::domain_error"),
             ("string", "std::string"),
             ("string", "std::u32string"),
             ("tuple", "std::tuple"),
@@ -234,6 +250,9 @@ impl Source<'_> {
                 _ => rust_type(kind),
             };
             heads.push(format!("{}{name}: {ty}", if is_used { "" } else { "_" }));
+            if is_used && self.needs_guards(term) {
+                lines += &size_guard(name, kind, self.language);
+            }
             let kept = if drops_zeros { ".filter(|&size| size != 0)" } else { "" };
             let mut value = match kind {
                 _ if !is_used => continue,
@@ -278,10 +297,6 @@ impl Source<'_> {
         };
         let number = if is_narrowed { "i64" } else { int };
         let result = if term.is_truth() { "bool" } else { number };
-        let allowance = allowance(&self.names);
-        format!(
-            "{allowance}pub fn {name}({}) -> {result} {{\n{alias}{helpers}{own}\n}}\n",
-            heads.join(", ")
-        )
+        format!("pub fn {name}({}) -> {result} {{\n{alias}{helpers}{own}\n}}\n", heads.join(", "))
     }
 }

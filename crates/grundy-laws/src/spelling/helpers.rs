@@ -8,7 +8,7 @@ const CPP: &str = include_str!("../../helpers/helpers.cpp");
 const RUST: &str = include_str!("../../helpers/helpers.rs");
 
 /// The name and the text of each helper of a language.
-pub(super) fn definitions(
+fn definitions(
     language: Language,
 ) -> impl DoubleEndedIterator<Item = (&'static str, &'static str)> {
     let helpers = [PYTHON, CPP, RUST][language as usize];

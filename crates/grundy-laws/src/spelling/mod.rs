@@ -3,7 +3,9 @@
 mod bounds;
 mod declarations;
 mod function;
+mod guards;
 mod helpers;
+mod names;
 mod table;
 mod templates;
 #[cfg(test)]

@@ -5,7 +5,8 @@ use grundy_core::term::Term;
 use grundy_core::{Error, Kind, Parameter, Result};
 
 use super::Language;
-use super::declarations::{allowance, comment, cpp_type, free_names, python_type, rust_type};
+use super::declarations::{comment, cpp_type, python_type, rust_type};
+use super::names::free_names;
 use crate::prove::numbers_in;
 
 /// The most digits by which a value may be longer than the arguments, so that it fits 128 bits.
@@ -57,7 +58,7 @@ inline {result} {name}({heads}) {
 }
 ";
 
-const RUST: &str = "{allowance}pub fn {name}({heads}) -> {result} {
+const RUST: &str = "pub fn {name}({heads}) -> {result} {
     const NEXT: [[usize; {letters}]; {states}] = [
 {rows}    ];
     const ACCEPTS: [bool; {states}] = [
@@ -167,7 +168,12 @@ pub fn emit_automaton(
     about: &str,
     language: Language,
 ) -> Result<String> {
-    let (numbers, names) = (numbers_in(parameters), free_names(parameters, language));
+    let python = |_| {
+        let walks = WALKS[0].iter().flat_map(|(start, step)| start.lines().chain(step.lines()));
+        let lines = PYTHON.lines().chain(walks).chain(["int"]);
+        lines.filter(|line| !line.contains('#')).collect::<Vec<_>>().join("\n")
+    };
+    let (numbers, names) = (numbers_in(parameters), free_names(parameters, language, python));
     let (radix, (a, b)) = (dfa.numeration().radix() as usize, dfa.numeration().recurrence());
     let (is_of_values, unit) =
         (dfa.tracks().len() > numbers.len(), radix.pow(numbers.len() as u32));
@@ -238,7 +244,6 @@ pub fn emit_automaton(
                 .collect::<Vec<String>>()
                 .join(" + "),
         ),
-        ("allowance", allowance(&names).into()),
         ("radix", radix.to_string()),
         ("unit", unit.to_string()),
         ("spare", spare.to_string()),

@@ -5,6 +5,7 @@ use grundy_core::term::{Binding, Each, Op, Term};
 
 use super::Language;
 use super::bounds::{Bounds, WIDE};
+use super::declarations::is_printable;
 use super::templates::{AND, ATOM, BITS, CHOICE, Level, NOT, OR, SIGN, template};
 use crate::evaluate::MOST_ITEMS;
 
@@ -85,7 +86,7 @@ impl<'a> Writer<'a> {
     }
 
     fn character(&self, c: char) -> String {
-        let is_plain = !c.is_control() && !"'\\".contains(c);
+        let is_plain = is_printable(c) && !"'\\".contains(c);
         match self.language {
             Language::Python if is_plain => format!("'{c}'"),
             Language::Python => format!("'\\U{:08x}'", c as u32),

@@ -1,5 +1,6 @@
 //! Every reading of a term agrees with its compiled formula: the interpreter, and each language.
 
+mod hostile;
 mod programs;
 mod tables;
 mod terms;

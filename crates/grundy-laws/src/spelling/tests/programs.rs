@@ -34,6 +34,16 @@ pub(super) fn run_sources(
     positions: &[Vec<Value>],
     language: Language,
 ) -> String {
+    try_sources(sources, parameters, positions, language).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The same, or what the compiler or the program complains of.
+pub(super) fn try_sources(
+    sources: &[String],
+    parameters: &[Parameter],
+    positions: &[Vec<Value>],
+    language: Language,
+) -> Result<String, String> {
     let positions: Vec<String> = (positions.iter())
         .map(|position| {
             let pairs = position.iter().zip(parameters);
@@ -45,7 +55,7 @@ pub(super) fn run_sources(
     let (name, text, command) = match language {
         Language::Python => ("main.py", python(sources, &positions), "python3 -I -W error"),
         Language::Cpp => {
-            let flags = "g++ -std=c++17 -Wall -Wextra -Werror -ftrapv -o main";
+            let flags = "g++ -std=gnu++17 -Wall -Wextra -Werror -ftrapv -o main";
             ("main.cpp", cpp(sources, &positions), flags)
         }
         Language::Rust => {
@@ -55,18 +65,20 @@ pub(super) fn run_sources(
     };
     std::fs::write(folder.path().join(name), text).unwrap();
     let words: Vec<&str> = command.split(' ').collect();
-    let printed = output(Command::new(words[0]).args(&words[1..]).arg(name), folder.path());
+    let printed = output(Command::new(words[0]).args(&words[1..]).arg(name), folder.path())?;
     match language {
-        Language::Python => printed,
+        Language::Python => Ok(printed),
         _ => output(&mut Command::new(folder.path().join("main")), folder.path()),
     }
 }
 
-fn output(command: &mut Command, folder: &Path) -> String {
+fn output(command: &mut Command, folder: &Path) -> Result<String, String> {
     let output = command.current_dir(folder).output();
     let output = output.unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    match output.status.success() {
+        true => Ok(String::from_utf8(output.stdout).unwrap()),
+        false => Err(format!("{command:?}: {}", String::from_utf8_lossy(&output.stderr))),
+    }
 }
 
 fn joined(parts: impl Iterator<Item = String>, between: &str) -> String {
