@@ -16,7 +16,7 @@ else:
 
 # Miller's test to these bases is exact below the bound (Sorenson and Webster).
 _WITNESSES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
-_TESTABLE = 2**81
+_TESTABLE = 3317044064679887385961981
 
 
 class Bag(tuple[int, ...]):
@@ -70,22 +70,24 @@ def valuation(n: int, base: int = 2) -> int:
 
 
 def is_prime(n: int) -> bool:
-    """Whether `n` is prime."""
+    """Whether `n` is prime. From 3.3 * 10^24 on, one that may be prime raises a `ValueError`."""
     if n < 2 or any(n % p == 0 for p in _WITNESSES):
         return n in _WITNESSES
     twos = valuation(n - 1)
-    for witness in _WITNESSES:
+    for witness in _WITNESSES if n < _TESTABLE else range(2, 100):
         x = pow(witness, n - 1 >> twos, n)
         if x != 1 and all(pow(x, 1 << i, n) != n - 1 for i in range(twos)):
             return False
-    return n < _TESTABLE or _least_factor(n, 43) == n
+    if n >= _TESTABLE:
+        raise ValueError(f"{n} is too large to be proved prime")
+    return True
 
 
 def _least_factor(n: int, p: int) -> int:
     while p * p <= n:
         if n % p == 0:
             return p
-        if p == 1023 and n < _TESTABLE and is_prime(n):
+        if p == 1023 and is_prime(n):
             break
         p += 1 + (p > 2)
     return n
@@ -95,7 +97,7 @@ def prime_factors(n: int) -> list[int]:
     """The prime factors, in rising order and with repeats; none for 0 and 1."""
     factors, p = [], 2
     while n > 1:
-        p = n if 1023 < p < n < _TESTABLE and is_prime(n) else _least_factor(n, p)
+        p = n if 1023 < p < n and is_prime(n) else _least_factor(n, p)
         factors.append(p)
         n //= p
     return factors

@@ -1,5 +1,6 @@
 """What the argument `game` means: a built-in name, a rule file, compiled functions or callbacks."""
 
+import inspect
 import os
 import re
 import stat
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from grundy import _kinds, _native
 from grundy._capture import Capture
 from grundy._errors import CallbackWarning, Error, InputError
-from grundy._functions import Function, Functions, Refusal, innermost, name_of, place_of
+from grundy._functions import CACHED, Function, Functions, Refusal, innermost, name_of, place_of
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -144,6 +145,13 @@ def _capture(functions: Functions, position: Sequence[Any]) -> _Captured:
     for role, function in functions._asdict().items():
         if function is not None and not callable(function):
             raise TypeError(f"`{role}` must be a function, not {type(function).__name__}")
+        if isinstance(function, CACHED) and inspect.isgeneratorfunction(innermost(function)):
+            # As a callback it would give its moves to the first call alone.
+            cause = f"`{name_of(function)}` has a cache and gives a generator"
+            raise InputError(
+                f"{cause}, which Python would find empty the second time",
+                "leave out the cache, or return a tuple",
+            )
     capture, name = Capture(functions), name_of(functions.moves)
     try:
         capture.write(position)

@@ -185,3 +185,28 @@ def test_functions_from_the_cells_of_a_notebook_are_compiled(tmp_path, monkeypat
     table = shell.user_ns["table"]
     assert [row.position[0] for row in table] == [0, 2, 5, 7, 10, 12]
     assert "image/png" in shell.display_formatter.format(table)[0]
+
+
+def test_a_cached_generator_is_refused_as_moves_and_left_to_python_as_a_helper():
+    @cache
+    def steps(n):
+        yield from range(n)
+
+    with pytest.raises(grundy.InputError, match="`steps` has a cache and gives a generator"):
+        grundy.solve(steps, 3)
+    with pytest.warns(grundy.CallbackWarning, match="`steps` has a cache and gives a generator"):
+        assert grundy.solve(lambda n: [*steps(n)], 0).outcome == "loss"
+
+
+def test_a_cached_list_may_be_read_but_not_changed():
+    @cache
+    def takes():
+        return [1, 2]
+
+    def changing(n):
+        takes().append(3)
+        return [n - take for take in takes() if take <= n]
+
+    assert letters(lambda n: [n - take for take in takes() if take <= n], 3) == "lwwl"
+    with pytest.raises(grundy.InputError, match="changes the result of a function that has a"):
+        grundy.solve(changing, 3)

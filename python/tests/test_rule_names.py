@@ -34,3 +34,11 @@ def test_the_ways_to_share_out_a_total(total, size):
     for least in range(3):
         rising = combinations_with_replacement(numbers[least:], size)
         assert list(grundy.partitions(total, size, least)) == adding_up(rising)
+
+
+def test_a_number_beyond_millers_bound_is_shown_composite_or_refused():
+    assert not grundy.is_prime(3317044064679887385961981)
+    assert grundy.is_prime(3317044064679887385961813)
+    for function in (grundy.is_prime, grundy.prime_factors):
+        with pytest.raises(ValueError, match="too large to be proved prime"):
+            function(2**89 - 1)

@@ -184,7 +184,7 @@ def sorted(iterable, *, key=None, reverse=False):
     _sort(ranks)
     out = _new(len(items))
     for i in range(len(items)):
-        _push(out, _at(items, sign * ranks[~i if reverse else i][1]))
+        _push(out, _at(items, sign * _at(ranks, len(items) - 1 - i if reverse else i)[1]))
     return out
 
 

@@ -154,11 +154,15 @@ def _search(row, x):
 
 
 def _require_hashable(x):
-    if _is(x, "changeable"):
+    if _is(x, "unhashable"):
         _refuse("a set cannot hold {0}", "use a tuple or a frozenset", x)
 
 
 def _set_contains(members, x):
+    if not _is(x, "set"):
+        _require_hashable(x)
+    if _is(x, "verdict") and _is(members, "set of strs"):
+        _refuse("a verdict is not text here", "compare it with `WIN`, `LOSS` or `DRAW`")
     if not _fits(members, x):
         return False
     if _is_bit(x):

@@ -61,19 +61,27 @@ def _prime_factors(n):
 
 @_shared
 def is_prime(n: int):
-    # Miller's test to the first 13 primes is exact below 3.3 * 10^24 (Sorenson and Webster).
-    is_testable = n.bit_length() <= 81
     p = 2
     while p <= n // p:
         if n % p == 0:
             return False
-        if p > 200 and is_testable:
-            for witness in range(2, 42):
-                if is_prime(witness) and not _is_probable_prime(n, witness):
-                    return False
-            return True
+        if p > 200:
+            return _passes_millers_test(n)
         p += 1 + (p > 2)
     return n > 1
+
+
+def _passes_millers_test(n):
+    # The first 13 primes decide below 3.3 * 10^24 (Sorenson and Webster). Beyond that, a witness
+    # still shows that a number is composite.
+    # The bound, 3317044064679887385961981, is in two parts that each fit 64 bits.
+    is_small = divmod(n, 10**12) < (3317044064679, 887385961981)
+    for witness in range(2, 42 if is_small else 100):
+        if is_prime(witness) and not _is_probable_prime(n, witness):
+            return False
+    if not is_small:
+        _fail("{0} is too large to be proved prime", "test only numbers below 3.3 * 10^24", n)
+    return True
 
 
 def _is_probable_prime(n, witness):

@@ -169,10 +169,16 @@ def _replace_contents(target, source):
 
 
 def _changing(container):
+    _note_change(container)
     if _is_constant(container):
         _fail(
             "this changes a constant of the file",
             "change a copy: `list(...)` or `set(...)`",
+        )
+    if _is_cached(container):
+        _fail(
+            "this changes the result of a function that has a cache, and so its later results",
+            "change a copy: `list(...)` or `set(...)`; or leave out the cache",
         )
     return container
 
@@ -300,14 +306,8 @@ def _power(base, exponent):
     return result
 
 
-def _flatten(out, x):
-    """Appends integers that tell `x` from every other value of its type."""
-    if _is(x, "word"):
-        _push(out, _word(x))
-    elif _is(x, "record"):
-        for field in x:
-            _flatten(out, field)
-    else:
-        _push(out, len(x))
-        for item in x:
-            _flatten(out, item)
+def _matches_snapshot(snapshot, now):
+    """Whether a row that is not empty is the same as the first one that came here."""
+    if not _size(snapshot):
+        _push_run(snapshot, now, 0, _size(now))
+    return _equal_rows(snapshot, now)

@@ -85,6 +85,8 @@ def _str_islower(text):
     classes = 0
     for c in text:
         classes |= _character_class(c)
+    if classes & 16:
+        _fail("versions of Python disagree on the case of a letter here", 'test with `in "..."`')
     return classes & 3 == 1
 
 
@@ -174,7 +176,8 @@ def _parse(whole: str, base):
     text = words[0] if len(words) == 1 else ""
     sign = -1 if text.startswith("-") else 1
     text = text[text.startswith(("-", "+")) :]
-    marker = "b" if base == 2 else "o" if base == 8 else "x" if base == 16 else " "
+    marker = "b" if base == 2 else "o" if base == 8 else "x" if base == 16 else "A"
+    # No character has a capital as its lower case, so the other bases have no prefix.
     has_prefix = len(text) > 2 and text[0] == "0" and _word(text[1]) | 32 == _word(marker)
     number = 0
     is_whole = False

@@ -24,7 +24,9 @@ impl RuleFile {
     /// Parses a file of at most [`MOST_BYTES`], and refuses any syntax outside the subset.
     pub fn parse(source: Source, budget: &Budget) -> Result<Self> {
         let _working = Reservation::new(source.text().len() * WORK_PER_BYTE, budget)?;
-        let sources = Sources { file: source, formula: None };
+        // As in CPython, every end of a line is `\n`, even within a string.
+        let text = source.text().replace("\r\n", "\n").replace('\r', "\n");
+        let sources = Sources { file: Source::file(source.name(), text), formula: None };
         let items =
             syntax::parse(sources.file.text(), false).map_err(|error| error.render(&sources))?;
         Ok(Self { sources, items })

@@ -60,6 +60,8 @@ pub(crate) struct Function {
     pub(crate) parameters: Vec<Var>,
     pub(crate) variables: Vec<Variable>,
     pub(crate) is_generator: bool,
+    /// Whether it changes a list or a set that other code can see.
+    pub(crate) changes_collections: bool,
     /// Its name, if it is a shared built-in.
     pub(crate) built_in: Option<Name>,
     pub(crate) body: Block,
@@ -153,6 +155,7 @@ pub(crate) enum Stmt {
     },
     /// Keeps at most this many items.
     Truncate(Operand, Operand),
+    /// A generator has a word of bits too.
     SetBits(Operand, Operand),
     SetGlobal(u32, Operand),
 
@@ -238,21 +241,13 @@ pub(crate) enum Unary {
     /// Of the magnitude, like the next.
     BitLength,
     BitCount,
-    /// See [`character_class`].
+    /// See [`crate::characters::character_class`].
     CharacterClass,
     /// The number of items in a buffer.
     Length,
     Bits,
     /// Whether a buffer belongs to a constant of the file, and so may not change.
     IsConstant,
-}
-
-/// Bits 0 to 3 say whether a code point is lower case, upper case, numeric and white space.
-pub(crate) fn character_class(code: i64) -> i64 {
-    let Some(c) = u32::try_from(code).ok().and_then(char::from_u32) else { return 0 };
-    let is_space = c.is_whitespace() || ('\x1c'..='\x1f').contains(&c);
-    let classes = [c.is_lowercase(), c.is_uppercase(), c.is_numeric(), is_space];
-    (0..).zip(classes).map(|(bit, is_set)| i64::from(is_set) << bit).sum()
 }
 
 /// A place where a run can fail or stop, or make a move.
@@ -264,6 +259,10 @@ pub(crate) struct Site {
     pub(crate) callers: Arc<[Span]>,
     pub(crate) watches: Arc<[Watch]>,
     pub(crate) role: Role,
+    /// The function of the prelude that it is in, if any.
+    pub(crate) built_in: Option<Name>,
+    /// Whether it is in `min`, `max`, `[0]` or `[-1]` of the only argument of `valid`.
+    pub(crate) needs_one_item: bool,
 }
 
 /// What happens at a site, and so what a failure there means.

@@ -6,6 +6,7 @@
 //! typed form. A [`Machine`] runs that form as native code, and an [`Evaluator`] runs it directly on
 //! integers of any size. Neither knows how games are solved.
 
+mod characters;
 mod diagnostic;
 mod eval;
 mod fault;

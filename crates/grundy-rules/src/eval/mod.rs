@@ -159,7 +159,7 @@ impl<'a> Evaluator<'a> {
         let mut vars = vec![Value::Small(0); definition.variables.len()];
         write_all(&mut vars, &definition.parameters, arguments);
         let _charge = Charge::new(size_of_val(&vars[..]) + 1024, &self.in_use);
-        Frame { function, vars, path: Vec::new(), is_spent: false, _charge }
+        Frame { function, vars, path: Vec::new(), is_spent: false, bits: 0, _charge }
     }
 
     fn tick(&mut self, work: usize, site: SiteId) -> Run<()> {

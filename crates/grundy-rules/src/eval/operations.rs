@@ -8,8 +8,9 @@ use grundy_search::PackedMove;
 use super::values::{Buffer, Charge, Value};
 use super::{Evaluator, Run, fault, write_all};
 use crate::Successor;
+use crate::characters::character_class;
 use crate::fault::Cause;
-use crate::ir::{Checked, Op, Operand, Stmt, Unary, character_class};
+use crate::ir::{Checked, Op, Operand, Stmt, Unary};
 
 impl Evaluator<'_> {
     /// Runs a statement that has no bearing on what runs next.
@@ -58,8 +59,9 @@ impl Evaluator<'_> {
                 buffer.length = length;
             }
             Stmt::SetBits(buffer, bits) => {
-                self.read(vars, *buffer).buffer().borrow_mut().bits =
-                    self.read(vars, *bits).clamped()
+                if let Some(mut word) = self.read(vars, *buffer).bits() {
+                    *word = self.read(vars, *bits).clamped();
+                }
             }
             Stmt::SetGlobal(id, value) => self.globals[*id as usize] = self.read(vars, *value),
             Stmt::Watch(slot, value) => self.watches[*slot as usize] = self.read(vars, *value),
@@ -135,7 +137,7 @@ impl Evaluator<'_> {
                     Unary::BitCount => of.int().magnitude().count_ones() as i64,
                     Unary::CharacterClass => character_class(of.clamped()),
                     Unary::Length => of.buffer().borrow().length as i64,
-                    Unary::Bits => of.buffer().borrow().bits,
+                    Unary::Bits => of.bits().map_or(0, |bits| *bits),
                     Unary::IsConstant => of.buffer().borrow().is_constant.into(),
                 })
             }

@@ -1,6 +1,6 @@
 //! The evaluator's values: integers of any size, buffers and generators.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
 use num_bigint::{BigInt, Sign};
@@ -66,6 +66,7 @@ pub(crate) struct Frame {
     pub(super) path: Vec<usize>,
     /// A generator that has finished, or is running, gives no more.
     pub(super) is_spent: bool,
+    pub(super) bits: i64,
     pub(super) _charge: Charge,
 }
 
@@ -96,6 +97,16 @@ impl Value {
             Self::Buffer(buffer) => buffer,
             _ => unreachable!("the types say that this is a buffer"),
         }
+    }
+
+    /// The word of bits of a buffer or a generator. A generator that is running has none.
+    pub(super) fn bits(&self) -> Option<RefMut<'_, i64>> {
+        Some(match self {
+            Self::Generator(frame) => {
+                RefMut::map(frame.try_borrow_mut().ok()?, |frame| &mut frame.bits)
+            }
+            _ => RefMut::map(self.buffer().borrow_mut(), |buffer| &mut buffer.bits),
+        })
     }
 
     /// The integer, or the nearest that 64 bits hold.

@@ -10,7 +10,8 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::buffers::looked_up;
 use super::run::{Runner, State, Value};
-use crate::ir::{Checked, Entry, FunctionId, Op, Total, Unary, character_class};
+use crate::characters::character_class;
+use crate::ir::{Checked, Entry, FunctionId, Op, Total, Unary};
 
 /// The most nodes of a number, and the most bits of a constant.
 const LARGEST: usize = 40_000;

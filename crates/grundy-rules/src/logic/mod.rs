@@ -12,6 +12,7 @@ mod merge;
 mod run;
 mod spread;
 mod streams;
+mod totality;
 
 use grundy_core::logic::{Linear, Prop, Var};
 use grundy_core::{Budget, Convention, Error, Kind, Parameter, Result};
@@ -60,7 +61,7 @@ pub struct Logic {
     pub moves: Vec<Clause>,
     /// Where `end` has a verdict.
     pub is_over: Prop,
-    /// How listing them can fail.
+    /// How listing them can fail, and under a spread opening, how `end` can.
     pub failures: Vec<Failure>,
     /// How arguments start a game.
     pub opening: Opening,
@@ -164,7 +165,10 @@ impl Rules {
         let flags = flags_of(self.position()).map_err(on_line(self.interface.moves))?;
         let mut runner = Runner::new(self, budget)?;
         let opening = match &self.interface.spread {
-            Some(spread) => Opening::Spread(spread.clone()),
+            Some(spread) => {
+                self.require_total_valid(budget)?;
+                Opening::Spread(spread.clone())
+            }
             None => {
                 let flags = flags_of(self.arguments()).map_err(on_line(self.interface.start))?;
                 let tested = runner.read(Entry::Valid)?;
@@ -182,9 +186,13 @@ impl Rules {
                 Opening::Numbers { flags, valid, starts: started.moves, failures }
             }
         };
-        let is_over =
-            Cases { cases: runner.read(Entry::End)?.results, failures: Vec::new() }.truth();
-        let run::Reading { moves, failures, .. } = runner.read(Entry::Moves)?;
+        let ended = runner.read(Entry::End)?;
+        let is_over = Cases { cases: ended.results, failures: Vec::new() }.truth();
+        let run::Reading { moves, mut failures, .. } = runner.read(Entry::Moves)?;
+        if let Opening::Spread(_) = opening {
+            // `end` is asked of each part at the start, and that may be any position.
+            failures.extend(ended.failures);
+        }
         Ok(Logic {
             flags,
             moves,

@@ -255,11 +255,7 @@ pub(crate) fn streamed(items: &[Item], position: &[Parameter]) -> Option<Vec<Ite
     let is_number = matches!(position, [only] if is_number(&only.kind));
     let body = Rewriter { items, moves, is_number, collection: None, mentions: 0 }.body()?;
     let mut items = items.to_vec();
-    items[place] = Item::Def(Arc::new(Def {
-        body,
-        is_generator: true,
-        is_cached: false,
-        ..(**moves).clone()
-    }));
+    items[place] =
+        Item::Def(Arc::new(Def { body, is_generator: true, cache: None, ..(**moves).clone() }));
     Some(items)
 }

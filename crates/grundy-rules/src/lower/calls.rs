@@ -25,6 +25,7 @@ impl Lowerer<'_> {
 
     /// A `def` or a `lambda` at this place, whose defaults Python works out here and now.
     pub(super) fn inner_function(&mut self, def: &Arc<Def>) -> Flow<Val> {
+        def.cache.iter().try_for_each(|cache| self.define_cache(cache))?;
         for parameter in &def.parameters {
             if let (Some(holder), Some(default)) = (&parameter.default_holder, &parameter.default) {
                 let val = self.expr(default)?;
@@ -124,6 +125,10 @@ impl Lowerer<'_> {
         };
         let def = self.def(closure);
         let mut arguments = self.match_arguments(closure, items, keywords)?;
+        if def.cache.is_some() {
+            self.check_cached_call(&def, &arguments)?;
+            arguments = self.as_cache_key(closure, arguments);
+        }
         // A generator can be inlined only if it is used once, which the prelude sees to.
         if !def.is_prelude && def.form != Form::Comprehension || def.is_shared {
             arguments = arguments.into_iter().map(|val| self.settle(val)).collect::<Flow<_>>()?;
@@ -139,7 +144,7 @@ impl Lowerer<'_> {
             true => !def.is_shared,
             false => {
                 (is_short || closure.scope.is_some())
-                    && !def.is_cached
+                    && def.cache.is_none()
                     && !self.is_recursive(closure)
             }
         };
@@ -164,6 +169,9 @@ impl Lowerer<'_> {
             .map(|val| self.hints.types.canonical(&val.ty));
         place.context =
             self.intern(Point::Inlined(place.context, place.node, closure, types.collect()));
+        if !place.is_prelude {
+            place.needs_one_item = def.is_prelude && self.needs_one_item(&def, arguments);
+        }
         if !def.is_prelude {
             place.inlining = place.inlining.iter().copied().chain([closure.def]).collect();
             if def.form == Form::Def && place.scope.is_some() {
@@ -171,6 +179,19 @@ impl Lowerer<'_> {
             }
         }
         place
+    }
+
+    /// Whether this call of a built-in can fail only if the argument of `valid` is empty.
+    fn needs_one_item(&self, built_in: &Def, arguments: &[Val]) -> bool {
+        match (&*built_in.name, arguments) {
+            ("min" | "max", [.., values]) => {
+                self.argument_of_valid().is_some_and(|only| *values == Val::record([only.clone()]))
+            }
+            ("_index", [items, index]) => {
+                matches!(index.known_int(), Some(0 | -1)) && self.argument_of_valid() == Some(items)
+            }
+            _ => false,
+        }
     }
 
     /// One value for each parameter, in the order of `def.parameters`.
@@ -256,10 +277,7 @@ impl Lowerer<'_> {
     fn default_value(&mut self, def: &Def, default: &Expr) -> Flow<Val> {
         let place = Place { scope: None, is_prelude: def.is_prelude, ..self.place.clone() };
         let val = self.visiting(place, |this| this.expr(default))?;
-        if self
-            .hints
-            .types
-            .any(&val.ty, &|ty| matches!(ty, Ty::List(_) | Ty::Set(_)) || ty.is_generator())
+        if self.hints.types.any(&val.ty, &|ty| ty.is_changeable() || ty.is_generator())
             && !matches!(default.kind, ExprKind::Name(_))
         {
             return Err(self.refuse(

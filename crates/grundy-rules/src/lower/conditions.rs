@@ -36,10 +36,19 @@ impl Lowerer<'_> {
                     "call it: add its arguments in brackets",
                 ));
             }
+            Ty::Sum(None) => return Err(self.refuse_sum("tested")),
             Ty::Range => self.call_prelude("len", vec![val])?.first(),
             ty if ty.is_sequence() || ty.is_set() => self.call_prelude("len", vec![val])?.first(),
             _ => Operand::Int(1),
         })
+    }
+
+    /// A position that meets a `Sum` on another path becomes one, and is then no longer itself.
+    fn refuse_sum(&mut self, how: &str) -> Dead {
+        self.refuse(
+            format!("what may be a `Sum` cannot be {how}"),
+            "look at the parts before they go into it",
+        )
     }
 
     pub(super) fn choice(&mut self, [test, yes, no]: &[Expr; 3]) -> Flow<Val> {
@@ -120,6 +129,10 @@ impl Lowerer<'_> {
         if let Some(vague) = [&a, &b].into_iter().find(|val| val.ty == Ty::Truth) {
             let cause = format!("{} can be tested but not compared", self.describe(vague));
             return Err(self.refuse(cause, "wrap it in `bool(...)`"));
+        }
+        let holds_sum = |val: &Val| self.hints.types.any(&val.ty, &|ty| matches!(ty, Ty::Sum(_)));
+        if !matches!(comparison, C::Is | C::IsNot) && (holds_sum(&a) || holds_sum(&b)) {
+            return Err(self.refuse_sum("compared"));
         }
         let result = match comparison {
             C::Greater => return self.compare(C::Less, b, a),

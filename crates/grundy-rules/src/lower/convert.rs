@@ -10,6 +10,10 @@ impl Lowerer<'_> {
         if self.is_held_alike(&val.ty, to) {
             return Ok(Val { ty: to.clone(), words: val.words });
         }
+        // A copy would not follow later changes to a list, so the next pass holds its items alike.
+        if let (Ty::List(_) | Ty::Set(_), Ty::Frozen(_, item)) = (&val.ty, to) {
+            self.admit_type(&val, item)?;
+        }
         let word = match (&val.ty, to) {
             (_, Ty::Sum(_)) => return self.sum_in_buffer(val),
             (Ty::None, _) => Operand::Int(0),
@@ -32,7 +36,7 @@ impl Lowerer<'_> {
                 let length = self.unary(Unary::Length, val.first());
                 let copy = self.new_buffer(item, length);
                 if to.is_set() {
-                    let bits = self.unary(Unary::Bits, val.first());
+                    let bits = self.bits(val.first());
                     self.emit(Stmt::SetBits(copy, bits));
                 }
                 self.for_each_item(&val, |this, each| {

@@ -103,7 +103,8 @@ impl Lowerer<'_> {
         let place = &self.place;
         let span = (!place.is_shared).then_some(place.at);
         let (callers, watches) = (place.callers.clone(), place.watches.clone());
-        self.program.sites.push(Site { span, callers, watches, role });
+        let (built_in, needs_one_item) = (self.current_built_in(), place.needs_one_item);
+        self.program.sites.push(Site { span, callers, watches, role, built_in, needs_one_item });
         self.program.sites.len() as SiteId - 1
     }
 

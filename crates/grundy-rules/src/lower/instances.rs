@@ -6,7 +6,7 @@ use super::statements::{Exits, Yields};
 use super::types::{Closure, Ty};
 use super::{Dead, Flow, Key, Lowerer, Place, Point, Val};
 use crate::ir::{FunctionId, MOST_WORDS, Op, Operand, Role, Stmt, Var};
-use crate::syntax::{Def, Display};
+use crate::syntax::Def;
 
 /// What a compiled function takes and gives. A recursive call may widen it.
 #[derive(Clone)]
@@ -151,8 +151,10 @@ impl Lowerer<'_> {
     }
 
     fn function_instance(&mut self, def: &Def, key: Key, arguments: Vec<Val>) -> Flow<()> {
-        let assumed = self.signature(key).result;
-        let cache = if def.is_cached { self.recall(key, arguments)? } else { None };
+        let Signature { captures, result: assumed, .. } = self.signature(key);
+        let call =
+            def.cache.is_some().then(|| self.enter_cached(def, arguments, &captures, &assumed));
+        let call = call.transpose()?;
         let val = self.function_body(def)?;
         let val = self.settle(val)?;
         let Some(result) = self.hints.types.join(&assumed, &val.ty) else {
@@ -162,14 +164,13 @@ impl Lowerer<'_> {
             return Err(Dead);
         };
         let is_relied_on = self.instances.open.last().is_some_and(|open| open.2);
-        self.has_new_hints |= result != assumed && (is_relied_on || def.is_cached);
+        self.has_new_hints |= result != assumed && (is_relied_on || call.is_some());
         self.hints.signatures.entry(key).and_modify(|each| each.result = result.clone());
         let val = self.convert(val, &result)?;
-        let words = self.narrow_enough(val)?;
-        if let Some((cache, key)) = cache {
-            let site = self.site(Role::Work);
-            self.emit(Stmt::Remember { cache, key, from: words.clone(), site });
+        if let Some(call) = call {
+            self.leave_cached(def, call, &val)?;
         }
+        let words = self.narrow_enough(val)?;
         self.emit(Stmt::Return(words));
         Ok(())
     }
@@ -179,33 +180,5 @@ impl Lowerer<'_> {
             return Err(self.refuse("this result has too many fields", "return a list"));
         }
         Ok(val.words)
-    }
-
-    /// Returns early with a remembered result. Only results made of numbers are remembered, and
-    /// only where nothing that the function sees can change.
-    fn recall(&mut self, key: Key, mut seen: Vec<Val>) -> Flow<Option<(u32, Operand)>> {
-        let Signature { captures, result, .. } = self.signature(key);
-        for variable in captures {
-            let buffer = self.boxed(variable)?;
-            seen.push(self.view(&buffer, super::types::Flavour::Tuple));
-        }
-        let (seen, types) = (Val::record(seen), &self.hints.types);
-        let is_plain = |ty: &Ty| {
-            ty.is_int() || matches!(ty, Ty::Never | Ty::Character | Ty::Record(_) | Ty::Frozen(..))
-        };
-        if result == Ty::Never
-            || types.layout(&result).contains(&true)
-            || types.any(&seen.ty, &|ty| !is_plain(ty))
-        {
-            return Ok(None);
-        }
-        let flat = self.display(Display::List, vec![(Val::int(0), false)])?;
-        self.call_prelude("_flatten", vec![flat.clone(), seen])?;
-        let cache = self.program.caches as u32;
-        self.program.caches += 1;
-        let (found, (results, val)) = (self.var(false), self.vars(&result));
-        self.emit(Stmt::Recall { cache, key: flat.first(), found, results });
-        self.emit(Stmt::Guard(Operand::Var(found), vec![Stmt::Return(val.words)]));
-        Ok(Some((cache, flat.first())))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::statements::{Exits, Yields};
 use super::types::{Closure, Flavour, Ty};
-use super::{Flow, Lowerer, Place, Val};
+use super::{Flow, Lowerer, Mark, Place, Val};
 use crate::ir::{Operand, Role, Stmt, Unary};
 use crate::syntax::{self, StmtKind};
 
@@ -46,21 +46,7 @@ impl Lowerer<'_> {
                 }
                 self.copying(yields, |this| this.inline_generator(*closure, this.fields(&over), body))
             }
-            Ty::Running(_) => self.labelled("exhausted", |this, exhausted| {
-                Err(this.repeat(|this, _| {
-                    let item = this.hints.types.item(&over.ty);
-                    let ((results, val), found) = (this.vars(&item), this.var(false));
-                    let site = this.site(Role::Work);
-                    this.emit(Stmt::Resume { generator: over.first(), found, results, site });
-                    this.restore_watches();
-                    let is_over = match item {
-                        Ty::Never => Operand::Int(1),
-                        _ => this.is_zero(Operand::Var(found)),
-                    };
-                    this.guard(is_over, |this| this.jump(exhausted))?;
-                    body(this, val)
-                }))
-            }),
+            Ty::Running(_) => self.resume_all(&over, false, body),
             _ => Err(self.refuse(
                 format!("{} cannot be looped over", self.describe(&over)),
                 match over.ty.is_int() {
@@ -69,6 +55,49 @@ impl Lowerer<'_> {
                 },
             )),
         }
+    }
+
+    /// Lowers a `yield from` of the user's. If the generator that it is in is dropped meanwhile, CPython
+    /// closes the other one too. So that one has its bits set until it ends, and no other loop may read it.
+    pub(super) fn delegate(&mut self, over: Val, body: Body<'_>) -> Flow<()> {
+        if self.place.is_prelude || !matches!(over.ty, Ty::Running(_)) {
+            return self.iterate(over, body);
+        }
+        self.mark_file(Mark::Delegates);
+        self.fail_if_delegated(over.first())?;
+        self.emit(Stmt::SetBits(over.first(), Operand::Int(1)));
+        self.resume_all(&over, true, body)?;
+        self.emit(Stmt::SetBits(over.first(), Operand::Int(0)));
+        Ok(())
+    }
+
+    fn fail_if_delegated(&mut self, generator: Operand) -> Flow<()> {
+        let cause = "this generator was left in a `yield from`, which may have closed it";
+        let help = "write a `for` loop with `yield` in place of the `yield from`";
+        let is_delegated = self.unary(Unary::Bits, generator);
+        self.fail_if(is_delegated, Role::Message(cause.into(), help.into()), [Operand::Int(0); 2])
+    }
+
+    /// Loops over a generator that has a frame of its own.
+    fn resume_all(&mut self, over: &Val, is_delegating: bool, body: Body<'_>) -> Flow<()> {
+        self.labelled("exhausted", |this, exhausted| {
+            Err(this.repeat(|this, _| {
+                if !is_delegating && this.is_file_marked(Mark::Delegates) {
+                    this.fail_if_delegated(over.first())?;
+                }
+                let item = this.hints.types.item(&over.ty);
+                let ((results, val), found) = (this.vars(&item), this.var(false));
+                let site = this.site(Role::Work);
+                this.emit(Stmt::Resume { generator: over.first(), found, results, site });
+                this.restore_watches();
+                let is_over = match item {
+                    Ty::Never => Operand::Int(1),
+                    _ => this.is_zero(Operand::Var(found)),
+                };
+                this.guard(is_over, |this| this.jump(exhausted))?;
+                body(this, val)
+            }))
+        })
     }
 
     fn iterate_with(&mut self, generator: &str, over: Val, body: Body<'_>) -> Flow<()> {

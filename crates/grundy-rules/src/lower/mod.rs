@@ -7,6 +7,7 @@
 
 mod annotations;
 mod assign;
+mod caches;
 mod calls;
 mod conditions;
 mod convert;
@@ -162,6 +163,8 @@ struct Hints {
     /// The type that a variable must have where paths meet, or the two that clash there.
     meetings: HashMap<Key, Vec<(Key, flow::Typing)>>,
     signatures: HashMap<Key, instances::Signature>,
+    /// For a cached function and its arguments' blurred types, the types that it takes them as.
+    cache_keys: HashMap<(usize, Ty), Ty>,
     marks: HashSet<(Key, Mark)>,
 }
 
@@ -178,6 +181,12 @@ enum Mark {
     NeverNone,
     /// The operands of this `and` or `or` have no common type.
     TruthOnly,
+    /// Of the file: a constant holds a list or a set.
+    ChangeableConstants,
+    /// Of the file: the result of a cached function holds a list or a set.
+    CachedCollections,
+    /// Of the file: it has a `yield from` of a generator that other code may hold.
+    Delegates,
 }
 
 /// Where the walk is in the text.
@@ -192,6 +201,8 @@ struct Place {
     at: Span,
     /// Whether that node is in another compiled function, which has other callers too.
     is_shared: bool,
+    /// See [`ir::Site::needs_one_item`].
+    needs_one_item: bool,
     callers: Arc<[Span]>,
     watches: Arc<[ir::Watch]>,
     watched: Rc<[(u32, Operand)]>,
@@ -282,6 +293,14 @@ impl<'a> Lowerer<'a> {
         let is_new = self.hints.marks.insert((key, mark));
         self.has_new_hints |= is_new;
         is_new
+    }
+
+    fn is_file_marked(&self, mark: Mark) -> bool {
+        self.is_marked(Key::default(), mark)
+    }
+
+    fn mark_file(&mut self, mark: Mark) {
+        self.mark(Key::default(), mark);
     }
 
     fn describe(&self, val: &Val) -> String {

@@ -8,7 +8,7 @@ use grundy_core::wording::{listed, nearest};
 
 use super::prelude::{self, BUILTINS, MODULES};
 use super::types::Ty;
-use super::{Dead, Flow, Lowerer, Val};
+use super::{Dead, Flow, Lowerer, Mark, Val};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Operand, Stmt};
 use crate::syntax::{Def, Expr, ExprKind, Item, Name};
@@ -20,7 +20,6 @@ pub(super) struct Module {
     pub(super) aliases: HashMap<Name, Expr>,
     /// What each imported name is called in its module.
     pub(super) imports: HashMap<Name, Name>,
-    pub(super) has_changeable_constants: bool,
     /// The kinds of the parameters of `moves`, once the constants are done.
     pub(super) position: Vec<Kind>,
     /// Whether a move has been seen to give a `Sum`.
@@ -78,6 +77,11 @@ impl Lowerer<'_> {
                     }
                     self.assign(target, val)?;
                 }
+            }
+        }
+        for item in items {
+            if let Item::Def(def) = item {
+                def.cache.iter().try_for_each(|cache| self.check_decorator(cache))?;
             }
         }
         let misere = Val::bool(self.module.is_forced_misere);
@@ -175,8 +179,9 @@ impl Lowerer<'_> {
                 "wrap it in `tuple(...)`",
             ));
         }
-        self.module.has_changeable_constants |=
-            types.any(&val.ty, &|ty| matches!(ty, Ty::List(_) | Ty::Set(_)));
+        if types.any(&val.ty, &Ty::is_changeable) {
+            self.mark_file(Mark::ChangeableConstants);
+        }
         if &**name == "MISERE" {
             let Some(flag) = val.known_int() else {
                 return Err(

@@ -206,10 +206,12 @@ impl Lowerer<'_> {
             Kind::Bag => &Kind::Natural,
             Kind::Row(item) | Kind::Set(item) => item,
         };
-        for op in [Unary::Bits, Unary::Length].into_iter().skip(usize::from(!kind.has_bits())) {
-            let word = self.unary(op, val.first());
-            self.put_word(word);
+        if kind.has_bits() {
+            let bits = self.bits(val.first());
+            self.put_word(bits);
         }
+        let length = self.unary(Unary::Length, val.first());
+        self.put_word(length);
         self.for_each_item(val, |this, each| this.put(&each, item, verdict))
     }
 

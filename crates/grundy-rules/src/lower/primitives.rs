@@ -1,7 +1,7 @@
 //! The few operations that the prelude is built from.
 
 use super::types::{Flavour, Ty};
-use super::{Flow, Lowerer, Val};
+use super::{Flow, Lowerer, Mark, Val};
 use crate::ir::{Op, Operand, Role, Stmt, Total, Unary};
 use crate::syntax::{Expr, ExprKind};
 
@@ -89,9 +89,11 @@ impl Lowerer<'_> {
         let (buffer, int) = (val.first(), |word| Val::word(Ty::Int, word));
         match (name, rest) {
             ("_size", []) => return Ok(int(self.unary(Unary::Length, buffer))),
-            ("_bits", []) => return Ok(int(self.unary(Unary::Bits, buffer))),
+            ("_bits", []) => return Ok(int(self.bits(buffer))),
             ("_at", [index]) => return self.load(&val, index.first()),
-            ("_is_constant", []) if !self.module.has_changeable_constants => {
+            ("_is_cached", []) => return Ok(Val::word(Ty::Bool, self.is_cached(buffer))),
+            ("_note_change", []) => self.function.function.changes_collections = true,
+            ("_is_constant", []) if !self.is_file_marked(Mark::ChangeableConstants) => {
                 return Ok(Val::bool(false));
             }
             // Through a parameter or another collection, only the run can tell.
@@ -155,9 +157,11 @@ impl Lowerer<'_> {
             "undecided" => matches!(ty, Ty::Frozen(Flavour::Sequence, _)),
             "set" => ty.is_set(),
             "set of ints" => types.item(ty).is_int(),
+            "set of strs" => types.item(ty).is_str(),
             "generator" => ty.is_generator(),
             "holding sets" => types.any(ty, &Ty::is_set),
-            "changeable" => types.any(ty, &|ty| matches!(ty, Ty::List(_) | Ty::Set(_))),
+            "changeable" => types.any(ty, &Ty::is_changeable),
+            "unhashable" => types.any(ty, &Ty::is_unhashable),
             _ => unreachable!("the prelude tests no kind `{kind}`"),
         }
     }

@@ -80,6 +80,36 @@ impl Lowerer<'_> {
         self.scopes.values().find(|scope| scope.variables.contains(&variable))
     }
 
+    /// The function that a boxed variable belongs to, and its name there.
+    pub(super) fn declaration(&mut self, variable: Key) -> Flow<(Arc<Def>, Name)> {
+        let found = self.scopes.iter().find(|(_, scope)| scope.variables.contains(&variable));
+        let Some((key, def)) = found.map(|(&key, scope)| (key, scope.def.clone())) else {
+            return Err(self.escaped());
+        };
+        let name = def.bindings.iter().find(|name| self.variable(key, name) == variable).cloned();
+        Ok((def, name.ok_or(Dead)?))
+    }
+
+    /// The function of the prelude that the walk is in, if any.
+    pub(super) fn current_built_in(&self) -> Option<Name> {
+        let def = &self.scopes.get(&self.place.scope?)?.def;
+        def.is_prelude.then(|| def.name.clone())
+    }
+
+    /// The only argument of `valid`, if the walk is in that function and nothing assigns to it.
+    pub(super) fn argument_of_valid(&self) -> Option<&Val> {
+        let (scope, (_, valid)) =
+            (self.scopes.get(&self.place.scope?)?, self.top_level_function("valid")?);
+        let [only] = &valid.parameters[..] else { return None };
+        let val = scope.fixed.get(&only.name)?;
+        (Arc::ptr_eq(&scope.def, &valid) && val.ty.is_buffer()).then_some(val)
+    }
+
+    /// Whether the file, or a function around the current line, binds a name.
+    pub(super) fn is_defined(&mut self, name: &str) -> Flow<bool> {
+        Ok(self.owner(name)?.is_some() || self.module.defines(name))
+    }
+
     pub(super) fn scope_number_of(&self, variable: Key) -> u32 {
         self.scope_of(variable).map_or(0, |scope| scope.number)
     }

@@ -190,7 +190,7 @@ impl Lowerer<'_> {
             }
             (StmtKind::YieldFrom(values), Results::Yielded(yields)) => {
                 let over = self.expr(values)?;
-                self.yielding(values, |this| this.iterate(over, yields.to))
+                self.yielding(values, |this| this.delegate(over, yields.to))
             }
             (StmtKind::Yield(_) | StmtKind::YieldFrom(_), _) => Err(Dead),
             (StmtKind::Assert(claim, message), _) => self.labelled("holds", |this, holds| {

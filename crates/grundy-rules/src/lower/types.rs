@@ -102,8 +102,27 @@ impl Ty {
         matches!(self, Self::Frozen(..) | Self::List(_) | Self::Set(_))
     }
 
+    pub(super) fn is_changeable(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Set(_))
+    }
+
+    /// Whether it is, or may be, a list or a set.
+    pub(super) fn is_unhashable(&self) -> bool {
+        self.is_changeable() || matches!(self, Self::Frozen(Flavour::Sequence | Flavour::AnySet, _))
+    }
+
     pub(super) fn is_generator(&self) -> bool {
         matches!(self, Self::Pending(..) | Self::Running(_))
+    }
+
+    /// The same type, with no knowledge of which of its numbers are bools.
+    pub(super) fn blurred(&self) -> Self {
+        match self {
+            Self::Record(fields) => Self::Record(fields.iter().map(Self::blurred).collect()),
+            Self::Frozen(flavour, item) => Self::frozen(*flavour, item.blurred()),
+            _ if self.is_int() => Self::IntOrBool,
+            _ => self.clone(),
+        }
     }
 
     /// Whether Python could find values of the two types equal.

@@ -2,6 +2,7 @@
 
 use std::mem::ManuallyDrop;
 
+use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, types::I64};
 use cranelift_codegen::isa::CallConv;
 use cranelift_codegen::settings::{self, Configurable};
@@ -164,7 +165,18 @@ impl Code {
         context.func.signature = translate::signature(&self.module, function);
         let builder = FunctionBuilder::new(&mut context.func, &mut scratch);
         translate::function(builder, &mut self.module, &mut self.links, rules, function, scan);
-        self.module.define_function(id, &mut context).map_err(|error| failed(format!("{error:?}")))
+        self.module
+            .define_function(id, &mut context)
+            .map_err(|error| failed(format!("{error:?}")))?;
+        debug_assert!(
+            context
+                .compiled_code()
+                .iter()
+                .flat_map(|code| code.buffer.relocs())
+                .all(|each| each.kind == Reloc::Abs8),
+            "code refers to other code only by its full address"
+        );
+        Ok(())
     }
 }
 

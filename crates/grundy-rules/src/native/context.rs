@@ -8,8 +8,9 @@ use std::ops::ControlFlow;
 use foldhash::HashMap;
 use grundy_core::{Budget, Error, ErrorKind, Reservation};
 
+use crate::characters::character_class;
 use crate::fault::extend_trace;
-use crate::ir::{MOST_WORDS, SiteId, character_class};
+use crate::ir::{MOST_WORDS, SiteId};
 
 /// The rounds of loops between two checks of the budget.
 pub(super) const FUEL: i64 = 1 << 14;

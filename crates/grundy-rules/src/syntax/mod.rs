@@ -37,8 +37,7 @@ pub(crate) struct Def {
     pub(crate) form: Form,
     pub(crate) is_prelude: bool,
     pub(crate) is_generator: bool,
-    /// Under `functools.cache`.
-    pub(crate) is_cached: bool,
+    pub(crate) cache: Option<Cache>,
     /// A built-in that is compiled once for each choice of types, and not at each use.
     pub(crate) is_shared: bool,
     /// It is defined in a loop, and its defaults may differ from one round to the next.
@@ -47,11 +46,39 @@ pub(crate) struct Def {
     pub(crate) body: Vec<Stmt>,
     /// Each name that it binds, as often as it binds it.
     pub(crate) bindings: Vec<Name>,
+    /// Those that a loop or a comprehension binds.
+    pub(crate) loop_bindings: Vec<Name>,
 }
 
 impl Def {
     pub(crate) fn times_bound(&self, name: &str) -> usize {
         self.bindings.iter().filter(|bound| &***bound == name).count()
+    }
+
+    /// Whether each call gives the name a value at most once: at one place, which is in no loop.
+    pub(crate) fn binds_once(&self, name: &Name) -> bool {
+        self.times_bound(name) == 1 && !self.loop_bindings.contains(name)
+    }
+}
+
+/// The decorator `cache` or `lru_cache`.
+#[derive(Clone, Debug)]
+pub(crate) struct Cache {
+    /// The name that it starts with: its own, or its module's.
+    pub(crate) decorator: Name,
+    pub(crate) span: Span,
+    /// For an inner function, the hidden variable around it that holds what its first call saw.
+    pub(crate) snapshot: Name,
+}
+
+impl Cache {
+    fn new(decorator: &str, span: Span) -> Self {
+        let snapshot = format!("(snapshot at {})", span.start).into();
+        Self { decorator: decorator.into(), span, snapshot }
+    }
+
+    pub(crate) fn is_snapshot(name: &str) -> bool {
+        name.starts_with("(snapshot")
     }
 }
 

@@ -139,3 +139,64 @@ fn a_reading_that_would_fill_the_memory_is_refused() {
         assert!(refusal(text).ends_with("there are too many cases"));
     }
 }
+
+/// The reading of Nim on any number of heaps, with some more functions.
+fn nim_with(functions: &str) -> grundy_core::Result<grundy_rules::Logic> {
+    let text = format!(
+        "from grundy import *\n{functions}\n\
+         def start(heaps: Bag):\n    return Sum(*heaps)\n\
+         def moves(n):\n    yield from range(n)\n"
+    );
+    crate::reading::compile(&text).unwrap().logic(&crate::reading::budget())
+}
+
+#[test]
+fn a_valid_that_may_fail_on_some_collection_is_not_read() {
+    for (body, cause) in [
+        ("return 100 // (len(heaps) - 50) != 7", "may divide by zero"),
+        ("return all(divmod(9, h - 10**9)[1] != 99 for h in heaps)", "may divide by zero"),
+        ("return pow(2, 3, len(heaps) - 50) != 99", "may"),
+        ("return 1 << 50 - len(heaps)", "may shift by a negative count"),
+        ("return (1,) * 50 and ((1,) * 50)[len(heaps)]", "may have an index out of range"),
+        ("return len(heaps) < 50 or heaps[60]", "may have an index out of range"),
+        ("assert len(heaps) < 50\n    return True", "may fail"),
+        ("return len(heaps) < 50 or max(h for h in heaps if h > 9)", "may fail"),
+        ("heaps = heaps[50:]\n    return len(heaps) > 1 or min(heaps)", "may fail"),
+        ("if len(heaps) > 50:\n        a, b = heaps\n    return True", "may fail"),
+        ("return min(heaps) > 0", "fails on an empty collection"),
+        ("while len(heaps) == 50:\n        pass\n    return True", "may loop for ever"),
+        ("return len(heaps) < 50 or valid(heaps)", "may recurse for ever"),
+        (
+            "row = list(heaps[50:])\n    for h in row:\n        row.append(h)\n    return True",
+            "may change a collection",
+        ),
+    ] {
+        let error = nim_with(&format!("def valid(heaps):\n    {body}")).expect_err(body);
+        assert!(error.is_out_of_reach(), "{body}: {error}");
+        assert!(error.to_string().contains(&format!(", `valid` {cause}")), "{body}: {error}");
+    }
+}
+
+#[test]
+fn the_usual_tests_of_a_collection_are_known_not_to_fail() {
+    for body in [
+        "return 0 not in heaps",
+        "return all(1 <= h <= 10**9 and h % 2 for h in heaps)",
+        "return len(set(heaps)) == len(heaps) and sum(heaps) // 2 < 9",
+        "return 1 <= len(heaps) <= 10 and max(heaps) <= 100 and heaps[0] >= 1",
+        "if not heaps:\n        return False\n    return min(heaps) > 0",
+        "return max(heaps, default=0) < 9 and list(heaps) != sorted(heaps, reverse=True)",
+        "return all(a < b for a, b in zip(heaps, heaps[1:]))",
+        "return all([is_prime(h) or i > 1 for i, h in enumerate(sorted(set(heaps)))])",
+        "for h in reversed(heaps):\n        if h in {1, 5} or heaps.count(h) > 2:\n            return False\n    return True",
+    ] {
+        nim_with(&format!("def valid(heaps):\n    {body}")).expect(body);
+    }
+}
+
+#[test]
+fn end_may_fail_at_a_part_that_no_move_leads_to() {
+    let count = |functions| nim_with(functions).unwrap().failures.len();
+    // Once at the position that a move leads to, and once at the position itself.
+    assert_eq!(count("def end(n):\n    assert n != 10**9"), count("") + 2);
+}

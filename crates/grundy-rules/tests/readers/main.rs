@@ -3,6 +3,7 @@
 //! If `GRUNDY_TRANSCRIPTS` names a folder, each program is written there with the moves that it
 //! gave, for `tools/replay.py` to check against CPython.
 
+mod differences;
 mod generator;
 mod limits;
 mod logic;

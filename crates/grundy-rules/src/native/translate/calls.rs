@@ -1,6 +1,7 @@
 //! Calls, caches, and generators that have a frame of their own.
 //!
-//! A frame holds the address of its code, the yield to resume after, and the saved variables.
+//! A frame holds the address of its code, the yield to resume after, a word of bits where a buffer
+//! has its own, and the saved variables.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
@@ -8,14 +9,14 @@ use cranelift_codegen::ir::{AbiParam, Block, FuncRef, InstBuilder, Value};
 use cranelift_frontend::Switch;
 use cranelift_module::Module;
 
-use super::{STOPPED, Translator, YIELDED, field, signature};
+use super::{STOPPED, Translator, YIELDED, far_reference, field, signature};
 use crate::ir::{FunctionId, Operand, SiteId, Var};
-use crate::native::context::{self, Stop};
+use crate::native::context::{self, Stop, header};
 use crate::native::frames::saved_variables;
 
 const CODE: i32 = 0;
 const STATE: i32 = 8;
-const SAVED: i32 = 16;
+const SAVED: i32 = header::BITS + 8;
 /// The state of a generator that has finished, or is running.
 const SPENT: i64 = -1;
 
@@ -90,7 +91,7 @@ impl Translator<'_> {
             self.links.wanted.push((function, id));
             id
         });
-        self.module.declare_func_in_func(id, self.b.func)
+        far_reference(self.module, id, &mut self.b)
     }
 
     /// A call costs fuel and needs room on the stack, since recursion is a loop too.
@@ -129,6 +130,7 @@ impl Translator<'_> {
         let code = self.b.ins().func_addr(I64, callee);
         self.store(frame, CODE, code);
         self.store_all(frame, STATE, &[Operand::Int(0)]);
+        self.store_all(frame, header::BITS, &[Operand::Int(0)]);
         self.store_all(frame, SAVED, arguments);
         frame
     }

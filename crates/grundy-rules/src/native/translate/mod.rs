@@ -48,6 +48,14 @@ pub(super) fn signature(module: &JITModule, function: &Function) -> Signature {
     signature
 }
 
+/// Refers to a function by its full address. Functions get their pages one by one, so two of them may
+/// lie further apart than the 2 GiB that a relative call reaches.
+fn far_reference(module: &mut JITModule, id: FuncId, b: &mut FunctionBuilder<'_>) -> FuncRef {
+    let reference = module.declare_func_in_func(id, b.func);
+    b.func.dfg.ext_funcs[reference].colocated = false;
+    reference
+}
+
 struct Translator<'a> {
     b: FunctionBuilder<'a>,
     module: &'a mut JITModule,
@@ -89,7 +97,7 @@ pub(super) fn function<'a>(
     b.append_block_param(unwind, I64);
     (0..4).for_each(|_| _ = b.append_block_param(fail, I64));
     let parameters = b.block_params(start).to_vec();
-    let trampoline = module.declare_func_in_func(links.trampoline, b.func);
+    let trampoline = far_reference(module, links.trampoline, &mut b);
     let output = moves::Output::new(&mut b, scan);
     let mut this = Translator {
         b,

@@ -18,7 +18,7 @@ use crate::syntax::{
 /// Commas inside lambdas and comprehensions hide some nesting from the count of tokens.
 const DEEPEST: usize = 400;
 
-impl Converter {
+impl Converter<'_> {
     pub(super) fn expr(&mut self, expr: &py::Expr) -> Result<Expr> {
         if self.depth == DEEPEST {
             return Err(nesting::too_deep(span(expr)));
@@ -55,7 +55,7 @@ impl Converter {
                 }
             },
             E::BooleanLiteral(literal) => ExprKind::Bool(literal.value),
-            E::StringLiteral(literal) => ExprKind::Str(literal.value.to_string()),
+            E::StringLiteral(literal) => ExprKind::Str(self.string(literal)?),
             E::NoneLiteral(_) => ExprKind::None,
             E::EllipsisLiteral(_) => ExprKind::Ellipsis,
             E::Name(name) => ExprKind::Name(name.id.as_str().into()),
@@ -198,6 +198,7 @@ impl Converter {
         let mut walruses = Walruses(Vec::new());
         walruses.visit_expr(whole);
         def.bindings.retain(|name| !walruses.0.contains(name));
+        self.function.loop_bindings.extend_from_slice(&walruses.0);
         self.function.bindings.extend(walruses.0);
         Ok(ExprKind::Comprehension(display, Arc::new(def), self.boxed(&first.iter)?))
     }

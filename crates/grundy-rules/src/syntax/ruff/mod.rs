@@ -1,7 +1,9 @@
 //! From text to our own tree, through Ruff's parser. No other module sees Ruff's types.
 
 mod expressions;
+mod pasted;
 mod statements;
+mod strings;
 
 use std::sync::Arc;
 
@@ -51,7 +53,7 @@ fn read<T>(
     mode: Mode,
     is_prelude: bool,
     help: &str,
-    convert: impl FnOnce(&py::Mod, &mut Converter) -> Result<T>,
+    convert: impl FnOnce(&py::Mod, &mut Converter<'_>) -> Result<T>,
 ) -> Result<T> {
     let stack = (1 << 20) + if is_prelude { 0 } else { text.len() * STACK_PER_BYTE };
     stacker::maybe_grow(stack, stack, || {
@@ -61,6 +63,9 @@ fn read<T>(
         nesting::check(parsed.tokens().iter().map(|token| (effect(token.kind()), span(token))))?;
         if let Some(end) = cut.map(|cut| cut as u32) {
             return Err(nesting::too_deep(Span { start: end, end }));
+        }
+        if let Some(fault) = pasted::fault(parsed.tokens(), text, parsed.errors().is_empty()) {
+            return Err(fault);
         }
         if let Some(error) = parsed.errors().iter().min_by_key(|error| error.location.start()) {
             let mut cause = error.error.to_string();
@@ -79,9 +84,10 @@ fn read<T>(
             };
             return Err(Diagnostic::new(place, format!("bad syntax: {cause}"), help));
         }
+        let (function, other_encoding) = (Function::default(), strings::other_encoding(text)?);
         convert(
             parsed.syntax(),
-            &mut Converter { is_prelude, function: Function::default(), depth: 0 },
+            &mut Converter { text, other_encoding, is_prelude, function, depth: 0 },
         )
     })
 }
@@ -127,7 +133,10 @@ fn outside<T>(node: &impl Ranged, what: &str, instead: &str) -> Result<T> {
     Err(Diagnostic::outside(span(node), what, instead))
 }
 
-struct Converter {
+struct Converter<'a> {
+    text: &'a str,
+    /// The encoding that the file declares, if CPython would read other characters by it.
+    other_encoding: Option<String>,
     is_prelude: bool,
     function: Function,
     depth: usize,
@@ -137,13 +146,14 @@ struct Converter {
 #[derive(Default)]
 struct Function {
     bindings: Vec<Name>,
+    loop_bindings: Vec<Name>,
     /// False at the top level.
     is_open: bool,
     is_generator: bool,
     loops: usize,
 }
 
-impl Converter {
+impl Converter<'_> {
     fn item(&mut self, statement: &py::Stmt, items: &mut Vec<Item>) -> Result<()> {
         let import = |module: &str, member: Option<&str>, alias: &py::Alias| Item::Import {
             module: module.into(),

@@ -7,9 +7,11 @@ use ruff_python_ast as py;
 use super::expressions::operator;
 use super::{Converter, Function, Result, outside, span};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::{Def, Display, Expr, ExprKind, Form, Name, Parameter, Passing, Stmt, StmtKind};
+use crate::syntax::{
+    Cache, Def, Display, Expr, ExprKind, Form, Name, Parameter, Passing, Stmt, StmtKind,
+};
 
-impl Converter {
+impl Converter<'_> {
     fn block(&mut self, statements: &[py::Stmt]) -> Result<Vec<Stmt>> {
         statements.iter().filter_map(|each| self.statement(each).transpose()).collect()
     }
@@ -25,6 +27,7 @@ impl Converter {
     pub(super) fn statement(&mut self, statement: &py::Stmt) -> Result<Option<Stmt>> {
         use py::Stmt as S;
         let refuse = |what, instead| outside(statement, what, instead);
+        let known = self.function.bindings.len();
         let kind = match statement {
             S::Pass(_) => return Ok(None),
             S::Expr(only) => match &*only.value {
@@ -76,7 +79,6 @@ impl Converter {
                 otherwise: self.block(&each.orelse)?,
             },
             S::While(repeat) => {
-                let known = self.function.bindings.len();
                 let (test, body) = (self.expr(&repeat.test)?, self.loop_body(&repeat.body)?);
                 let assigned = self.function.bindings[known..].to_vec();
                 StmtKind::While { test, body, otherwise: self.block(&repeat.orelse)?, assigned }
@@ -124,6 +126,9 @@ impl Converter {
             }
             S::IpyEscapeCommand(_) => return refuse("a notebook command is", "remove it"),
         };
+        if matches!(statement, S::For(_) | S::While(_)) && self.function.loops == 0 {
+            self.function.loop_bindings.extend_from_slice(&self.function.bindings[known..]);
+        }
         Ok(Some(Stmt { span: span(statement), kind }))
     }
 
@@ -153,16 +158,20 @@ impl Converter {
     }
 
     fn def(&mut self, def: &py::StmtFunctionDef) -> Result<Arc<Def>> {
-        let (mut is_cached, mut is_shared) = (false, false);
+        let (mut cache, mut is_shared) = (None, false);
         for decorator in &def.decorator_list {
             let called = decorator.expression.as_call_expr().map(|call| &*call.func);
-            let name = match called.unwrap_or(&decorator.expression) {
-                py::Expr::Name(name) => name.id.as_str(),
-                py::Expr::Attribute(member) => member.attr.as_str(),
-                _ => "",
+            let (first, name) = match called.unwrap_or(&decorator.expression) {
+                py::Expr::Name(name) => (name.id.as_str(), name.id.as_str()),
+                py::Expr::Attribute(member) if let py::Expr::Name(module) = &*member.value => {
+                    (module.id.as_str(), member.attr.as_str())
+                }
+                _ => ("", ""),
             };
             match name {
-                "cache" | "lru_cache" => is_cached = true,
+                "cache" | "lru_cache" if cache.is_none() => {
+                    cache = Some(Cache::new(first, span(decorator)))
+                }
                 "_shared" if self.is_prelude => is_shared = true,
                 _ => {
                     return outside(
@@ -174,10 +183,11 @@ impl Converter {
             }
         }
         self.function.bindings.push(def.name.as_str().into());
+        self.function.bindings.extend(cache.as_ref().map(|cache| cache.snapshot.clone()));
         let parameters = self.parameters(&def.parameters)?;
         let made =
             self.function(Form::Def, span(&def.name), parameters, |this| this.block(&def.body))?;
-        Ok(Arc::new(Def { name: def.name.as_str().into(), is_cached, is_shared, ..made }))
+        Ok(Arc::new(Def { name: def.name.as_str().into(), cache, is_shared, ..made }))
     }
 
     /// Converts a body in a scope of its own.
@@ -194,20 +204,22 @@ impl Converter {
             Function { bindings, is_open: true, ..Function::default() },
         );
         let body = body(self);
-        let Function { bindings, is_generator, .. } = std::mem::replace(&mut self.function, outer);
+        let Function { bindings, loop_bindings, is_generator, .. } =
+            std::mem::replace(&mut self.function, outer);
         Ok(Def {
             name: if form == Form::Lambda { "lambda" } else { "comprehension" }.into(),
             span,
             form,
             is_prelude: self.is_prelude,
             is_generator,
-            is_cached: false,
+            cache: None,
             is_shared: false,
             has_varying_defaults: self.function.loops > 0
                 && parameters.iter().any(|each| each.default_holder.is_some()),
             parameters,
             body: body?,
             bindings,
+            loop_bindings,
         })
     }
 

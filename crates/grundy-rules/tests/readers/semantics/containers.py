@@ -159,3 +159,20 @@ def check_bools_among_ints(n):
     assert sum(flags) == 1 and flags == [1, 0] and set(flags) == {0, 1} and 1 in set(flags)
     assert str(flags[0] & flags[1]) + str(flags[0] + 0) + str(abs(flags[0])) == "False11"
     assert [5, 6][flags[0]] == 6 and "ab" * flags[1] == "" and str(sum(flags[:1])) == "1"
+
+
+def check_a_list_that_meets_a_tuple_is_still_itself(n):
+    pairs = [(1, 2)]
+    either = pairs if n else ((1, 2, 3),)
+    pairs.append((n, 4))
+    assert len(either) == 2 and either[1][0] == 3
+
+
+def check_the_case_of_letters_beyond_ascii(n):
+    assert "éß".islower() and "ǆ".islower() and "ª1".islower()
+    assert not ("ǅa".islower() or "ᾈa".islower() or "Ⅷa".islower() or "中".islower())
+    assert "\\ud800" == r"\ud800" and len("\ufffd\U0001f600") == 2
+
+
+def fails_on_a_prefix_in_base_ten(n):
+    return int("0\x005")

@@ -108,3 +108,12 @@ def check_unpacking(n):
     assert (a, b, c, first, last) == (1, 2, 3, "x", 2)
     xs, ys = zip(*[(i, -i) for i in range(n)])
     assert xs == (0, 1, 2) and ys == (0, -1, -2)
+
+
+def check_a_generator_that_is_passed_on_to_its_end(n):
+    def both(first, second):
+        yield from first
+        yield from second
+
+    kept = (k for k in range(n))
+    assert list(both(kept, kept)) == [0, 1, 2] and not list(kept)

@@ -1,0 +1,88 @@
+"""Uses of a cache that change no result."""
+
+from functools import cache, lru_cache
+
+TABLE = [[1], [2, 3]]
+
+
+@cache
+def takes(n):
+    found = []
+    for k in range(1, n + 1):
+        found.append(k * k)
+    return found
+
+
+@cache
+def members(n):
+    return {n, 70, -1}
+
+
+@cache
+def table():
+    return TABLE
+
+
+@lru_cache(maxsize=None)
+def subsets(n):
+    if n == 0:
+        return [[]]
+    found = []
+    for subset in subsets(n - 1):
+        longer = list(subset)
+        longer.append(n)
+        found += [subset, longer]
+    return found
+
+
+def check_a_cached_list_may_be_read_and_copied(n):
+    copy, joined, part = list(takes(n)), takes(n) + [0], takes(n)[:]
+    copy.append(0)
+    joined.sort()
+    part.pop()
+    assert takes(n) == [1, 4, 9] and copy == [1, 4, 9, 0] and joined[0] == 0 and part == [1, 4]
+    assert table()[1] == [2, 3] and subsets(n)[-1] == [1, 2, 3] and len(subsets(n)) == 8
+
+
+def check_a_cached_set_is_still_a_set(n):
+    copy, union = set(members(n)), members(n) | {0}
+    copy.add(5)
+    union.discard(70)
+    assert members(n) == {-1, 3, 70} and len(members(n)) == 3 and sorted(members(n)) == [-1, 3, 70]
+    assert copy == {-1, 3, 5, 70} and union == {-1, 0, 3} and frozenset(members(n)) <= copy
+
+
+def check_a_name_may_hold_a_cached_list_on_one_path(n):
+    for is_cached in (n > 0, n < 0):
+        items = takes(n) if is_cached else []
+        if not is_cached:
+            items.append(7)
+    assert items == [7]
+
+
+def check_a_cached_closure_may_read_a_list_that_is_still(n):
+    row = [n]
+
+    @cache
+    def total(i):
+        return 0 if i == len(row) else row[i] + total(i + 1)
+
+    @cache
+    def twice(i):
+        return 2 * total(i) + len(row)
+
+    row.append(4)
+    assert total(0) == 7 and twice(1) == 10 and twice(0) == 16
+    row.append(5)
+
+
+def check_each_run_of_a_def_has_a_cache_of_its_own(n):
+    found = []
+    for step in range(n):
+
+        @cache
+        def after(k):
+            return k + step + len(found)
+
+        found.append(after(1) + after(1))
+    assert found == [2, 6, 10]
