@@ -11,6 +11,7 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, post};
 use grundy::Budget;
+use grundy::internal::inner_budget;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
@@ -27,6 +28,12 @@ const TIME: Duration = Duration::from_secs(10);
 const MEMORY: usize = 512 << 20;
 /// How often progress is sent. That is also how a client that has left is noticed.
 const TICK: Duration = Duration::from_millis(100);
+
+/// `MEMORY`, or less where the process could not give that to every job of both lanes and their maps.
+fn job_memory() -> usize {
+    const SHARES: usize = 2 * MOST_JOBS + 1;
+    inner_budget(Budget::new().memory(MEMORY.saturating_mul(SHARES))).free_memory() / SHARES
+}
 
 pub(crate) type Answer = Result<Value, Problem>;
 
@@ -73,7 +80,7 @@ impl Lane {
                 )
                 .with_status(StatusCode::TOO_MANY_REQUESTS);
             };
-            let budget = Budget::new().time(TIME).memory(MEMORY).threads(1).without_files();
+            let budget = Budget::new().time(TIME).memory(job_memory()).threads(1).without_files();
             let own = budget.clone();
             let work = tokio::task::spawn_blocking(move || {
                 let _place = place;
