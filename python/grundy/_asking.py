@@ -80,7 +80,7 @@ def ask(
         try:
             if checkpoint is None:
                 return game.ask(question, arguments, budget)
-            game.checkpoint(checkpoint, budget)
+            game.checkpoint(checkpoint, (source.name, *arguments), budget)
             try:
                 return game.ask(question, arguments, budget)
             finally:
@@ -136,7 +136,7 @@ def _call_back(
         game = Game.of_callbacks(source.name, rules, settings.is_misere(source), budget)
         try:
             if settings.checkpoint is not None:
-                game.checkpoint(settings.checkpoint, budget)
+                game.checkpoint(settings.checkpoint, (), budget)
             return game.ask(question, () if rules.holds_arguments else arguments, budget)
         finally:
             game.close()

@@ -3,6 +3,8 @@
 import re
 from typing import ClassVar
 
+from grundy._native import printable
+
 
 class Error(Exception):
     """A question got no answer. `message` has the place and the cause, and `help` a way forward."""
@@ -15,7 +17,7 @@ class Error(Exception):
         self.help = help
 
     def __str__(self) -> str:
-        return f"{self.message}\nhelp: {self.help}" if self.help else self.message
+        return printable(f"{self.message}\nhelp: {self.help}" if self.help else self.message)
 
 
 class InputError(Error, ValueError):

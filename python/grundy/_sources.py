@@ -178,4 +178,5 @@ def _warn(moves: Function, refusal: Refusal) -> None:
         " tens to hundreds of times slower than compiled rules, holds the GIL, and gives no proofs."
     )
     message += f" To compile it: {refusal.help}." if refusal.help else ""
+    message = _native.printable(message)
     warnings.warn_explicit(message, CallbackWarning, refusal.file, refusal.line, registry=_warned)

@@ -1,16 +1,18 @@
 """A table, held as one block of records. `crates/grundy-python/src/records.rs` has their layout."""
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from grundy import _native
-from grundy._errors import InputError
+from grundy._errors import InputError, MemoryLimitError
 from grundy._results import Outcome, Row
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
+
+T = TypeVar("T")
 
 _FIRST_OBJECT, _LEAST = -(2**63), -(2**62)
 _OUTCOMES: dict[int, Outcome] = {ord("w"): "win", ord("l"): "loss", ord("d"): "draw"}
@@ -84,7 +86,8 @@ class Table(Sequence[Row]):
         return isinstance(other, Table) and self._records == other._records
 
     def __repr__(self) -> str:
-        return f"<grundy.Table of {self._title}: {len(self):,} rows over {', '.join(self.columns)}>"
+        title = _native.printable(self._title)
+        return f"<grundy.Table of {title}: {len(self):,} rows over {', '.join(self.columns)}>"
 
     def to_numpy(self) -> "NDArray[Any]":
         """A structured array: a field for each argument, `outcome`, and `value` if asked for.
@@ -121,14 +124,17 @@ class Table(Sequence[Row]):
             raise ValueError("this table cannot be such an array without a copy")
         return array.astype(array.dtype if dtype is None else dtype, copy=bool(copy))
 
-    def _picture(self) -> _native.Picture | None:
+    def _image(self, draw: Callable[[_native.Picture], T]) -> T | None:
+        if len(self) > _MOST_SHOWN:
+            return None
         try:
-            return _native.Picture(self._records, self._title) if len(self) <= _MOST_SHOWN else None
-        except InputError:
+            budget = _native.Budget(None, None, None)
+            return draw(_native.Picture(self._records, self._title, budget))
+        except (InputError, MemoryLimitError):
             return None
 
     def _repr_png_(self) -> bytes | None:
-        return picture.png() if (picture := self._picture()) else None
+        return self._image(_native.Picture.png)
 
     def _repr_svg_(self) -> str | None:
-        return picture.svg() if (picture := self._picture()) else None
+        return self._image(_native.Picture.svg)

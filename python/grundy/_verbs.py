@@ -7,7 +7,7 @@ from typing import Any, Literal
 from grundy import _native, _running
 from grundy._asking import Path, Settings, ask
 from grundy._functions import Function
-from grundy._native import Question
+from grundy._native import Destination, Question
 from grundy._results import Check, Count, Law, Solution, Verification
 from grundy._sources import Game, Source, source_of
 from grundy._table import Records, Table
@@ -85,12 +85,11 @@ def table(
     source = source_of(game, (end, start, valid, samples))
     settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
     question = Question("table", values=values, losing=losing, trust_law=trust_law)
-    if plot is not None:
-        _native.check_picture_path(plot)
+    file = None if plot is None else Destination(plot, True, (source.name, *ranges), checkpoint)
     records = Records(losing=losing, **ask(source, question, ranges, settings))
     title = _title(source, settings, records)
-    if plot is not None:
-        _native.Picture(records, title).save(plot)
+    if file is not None:
+        _native.Picture(records, title, _native.Budget(None, memory, None)).save(file)
     return Table(records, title)
 
 
@@ -156,9 +155,8 @@ def law(
     source = source_of(game, (end, start, valid, samples))
     time = _native.LAW_SECONDS if time is None else time
     settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
-    if certificate is not None:
-        _native.check_certificate_path(certificate, source.name, checkpoint)
-    question = Question("law", values=values, emit=emit, certificate=certificate)
+    file = _certificate_file(certificate, source, checkpoint)
+    question = Question("law", values=values, emit=emit, certificate=file)
     found: Law = ask(source, question, (), settings)
     return found
 
@@ -193,9 +191,8 @@ def check(
     source = source_of(game, (end, start, valid, samples))
     time = _native.LAW_SECONDS if time is None else time
     settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
-    if certificate is not None:
-        _native.check_certificate_path(certificate, source.name, checkpoint)
-    question = Question("check", values=values, certificate=certificate)
+    file = _certificate_file(certificate, source, checkpoint)
+    question = Question("check", values=values, certificate=file)
     checked: Check = ask(source, question, (formula,), settings)
     return checked
 
@@ -211,6 +208,12 @@ def verify(
     """Checks a file that `law` or `check` wrote, again from the rules in it."""
     budget = _native.Budget(time, memory, threads)
     return _running.run(lambda budget: _native.verify(path, budget), budget, "long", quiet)
+
+
+def _certificate_file(
+    path: Path | None, source: Source, checkpoint: Path | None
+) -> Destination | None:
+    return None if path is None else Destination(path, False, (source.name,), checkpoint)
 
 
 def _title(source: Source, settings: Settings, records: Records) -> str:

@@ -81,3 +81,18 @@ def test_a_table_that_cannot_be_drawn_shows_as_text():
     assert len(table.to_numpy()) == 0
     with pytest.raises(grundy.InputError, match="kind of picture"):
         grundy.table("nim", range(10**12), plot="table.jpg")
+
+
+def test_a_picture_counts_against_the_memory(tmp_path):
+    bags = ("stone-game", "0..5:1..12")
+    size = next(k << 17 for k in range(1, 400) if fits(grundy.table, *bags, memory=k << 17))
+    assert not fits(grundy.table, *bags, memory=size, plot=tmp_path / "a.png")
+    assert fits(grundy.table, *bags, memory=4 * size, plot=tmp_path / "a.png")
+
+
+def fits(verb, *arguments, **options):
+    try:
+        verb(*arguments, **options)
+    except grundy.MemoryLimitError:
+        return False
+    return True

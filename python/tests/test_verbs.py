@@ -91,6 +91,32 @@ def test_a_certificate_is_written_and_verified(tmp_path):
         grundy.law(COINS, certificate=COINS)
 
 
+def test_no_output_replaces_another_file(tmp_path):
+    notes, new, empty = tmp_path / "notes.svg", tmp_path / "new.svg", tmp_path / "empty.svg"
+    notes.write_text("mine")
+    empty.touch()
+    for words, call in [
+        ("not a certificate", lambda: grundy.law("nim", certificate=notes)),
+        ("not a certificate", lambda: grundy.check("nim", "n == 0", certificate=notes)),
+        ("not a picture", lambda: grundy.table("nim", range(9), plot=notes)),
+        ("not a checkpoint", lambda: grundy.solve("kayles", 9, checkpoint=notes)),
+        ("is a checkpoint", lambda: grundy.table("kayles", range(9), plot=new, checkpoint=new)),
+        ("an input", lambda: grundy.table("token", empty, plot=empty)),
+        ("an input", lambda: grundy.solve("node-kayles", empty, checkpoint=empty)),
+    ]:
+        with pytest.raises(grundy.InputError, match=words):
+            call()
+    left = {each.name: each.read_text() for each in tmp_path.iterdir()}
+    assert left == {"notes.svg": "mine", "empty.svg": ""}
+
+
+def test_an_error_shows_control_characters_as_escapes():
+    with pytest.raises(grundy.InputError) as caught:
+        grundy.verify("a\x1b\u202eb")
+    assert str(caught.value).startswith("a\\u{1b}\\u{202e}b")
+    assert caught.value.message.startswith("a\x1b\u202eb")
+
+
 def test_a_checkpoint_is_written_when_time_runs_out(tmp_path):
     path = tmp_path / "work"
     with pytest.raises(grundy.TimeLimitError):

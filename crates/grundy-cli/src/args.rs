@@ -9,6 +9,7 @@ use grundy::Budget;
 use grundy_core::units;
 
 use crate::failure::Failure;
+use crate::output::one_line;
 
 /// An exact solver for impartial games: who wins, by which move, and why.
 #[derive(Debug, Parser)]
@@ -372,7 +373,10 @@ pub fn parse(words: impl IntoIterator<Item = OsString>) -> (Result<Cli, Failure>
     let flags: Vec<_> = words.iter().take_while(|word| *word != "--").collect();
     let json = flags.iter().any(|word| *word == "--json" || *word == "--format=json")
         || flags.windows(2).any(|pair| pair[0] == "--format" && pair[1] == "json");
-    (Cli::try_parse_from(words).map_err(Failure::Usage), json)
+    // The parser quotes words among its own colours, so its message is made from escaped words.
+    let escaped = words.iter().map(|word| one_line(&word.to_string_lossy()).into_owned());
+    let usage = |error| Failure::Usage(Cli::try_parse_from(escaped).err().unwrap_or(error));
+    (Cli::try_parse_from(&words).map_err(usage), json)
 }
 
 /// Keeps `-3` and `-2^5..0` from being read as flags, so that they get the message they deserve.

@@ -7,6 +7,7 @@ use grundy_core::words::as_override;
 
 use crate::args::GameArgs;
 use crate::failure::{Failure, Problem};
+use crate::files::check_checkpoint;
 use crate::watcher::Watcher;
 
 /// Whether the checkpoint is up to date. A verb gives its answer first, and then ends with this.
@@ -33,6 +34,7 @@ pub fn ask<T>(
     (watcher, budget): (&Watcher, &Budget),
     question: impl FnOnce(&mut Solver) -> Result<T, Failure>,
 ) -> Result<(T, Saved), Failure> {
+    check_checkpoint(game, words)?;
     let mut solver = ManuallyDrop::new(open(&game.game, game.misere, words, budget)?);
     let Some(path) = &game.checkpoint else { return Ok((question(&mut solver)?, Ok(()))) };
 

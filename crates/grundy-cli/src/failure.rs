@@ -6,6 +6,8 @@ use anstyle::{AnsiColor, Style};
 use grundy::ErrorKind;
 use serde_json::json;
 
+use crate::output::{Output, printable};
+
 const ERROR: Style = AnsiColor::Red.on_default().bold();
 const HELP: Style = AnsiColor::Cyan.on_default().bold();
 
@@ -54,12 +56,18 @@ impl Problem {
         json!({"error": {"kind": self.kind, "message": self.message, "help": self.help}})
     }
 
+    /// Writes it to standard output as JSON. If that fails, the status and standard error remain.
+    pub fn print_json(&self) {
+        let mut out = Output::new();
+        let _ = out.json(&self.json()).and_then(|()| out.flush());
+    }
+
     /// Writes it to standard error. If that fails there is nowhere left to say so.
     pub fn print(&self) {
         let mut stderr = anstream::stderr();
-        let _ = writeln!(stderr, "{ERROR}error:{ERROR:#} {}", self.message);
+        let _ = writeln!(stderr, "{ERROR}error:{ERROR:#} {}", printable(&self.message));
         if let Some(help) = &self.help {
-            let _ = writeln!(stderr, "{HELP}help:{HELP:#} {help}");
+            let _ = writeln!(stderr, "{HELP}help:{HELP:#} {}", printable(help));
         }
     }
 }
@@ -81,9 +89,9 @@ impl Failure {
                 return Self::input(message, "check where standard output goes").report(false);
             }
             Self::Usage(error) => {
-                let _ = error.print();
+                let printed = error.print().and_then(|()| io::stdout().flush());
                 if !error.use_stderr() {
-                    return 0;
+                    return printed.map_or_else(|error| Self::Output(error).report(false), |()| 0);
                 }
                 let text = error.to_string();
                 let message = text.trim_start_matches("error: ").split("\n\n").next();
@@ -96,7 +104,7 @@ impl Failure {
             }
         };
         if json {
-            let _ = writeln!(io::stdout(), "{}", problem.json());
+            problem.print_json();
         }
         problem.status()
     }

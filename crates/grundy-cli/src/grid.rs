@@ -5,7 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use anstyle::{Ansi256Color, AnsiColor, Style};
 use grundy::Outcome;
 use grundy_core::number;
-use grundy_plot::{Cell, Colour, Grid, outcome_colour, value_colour};
+use grundy_core::wording::escaped;
+use grundy_plot::{Axis, Cell, Colour, Grid, outcome_colour, value_colour};
 
 use crate::failure::Failure;
 use crate::output::Output;
@@ -75,32 +76,25 @@ pub fn write_grid(grid: &Grid, values: bool, out: &mut Output) -> Result<(), Fai
             painted(outcome_colour(outcome)),
         ),
     };
-    let width = 1 + grid.cells.iter().map(|&cell| looks(cell).0.len()).max().unwrap_or(1);
-    let labels: Vec<String> = (0..side.size).map(|row| side.at(row).to_string()).collect();
+    let width = 1 + grid.cells().map(|cell| looks(cell).0.len()).max().unwrap_or(1);
+    let labels = || (0..side.size).map(|row| label(side, row));
     let margin =
-        labels.iter().chain([&side.name]).map(|label| label.chars().count()).max().unwrap_or(0);
-    // A label ends over its own column, and is left out where the last is in its way.
-    let (mut header, longest) = (String::new(), across.at(across.size - 1).to_string().len());
-    let every = [1, 2, 5].into_iter().find(|every| every * width > longest).unwrap_or(10);
-    for column in (0..across.size).step_by(every) {
-        let (label, room) = (
-            across.at(column).to_string(),
-            ((column + 1) * width).saturating_sub(header.chars().count()),
-        );
-        if room > label.chars().count() || column == 0 {
-            header += &format!("{label:>room$}");
-        }
-    }
-    writeln!(out, "{:margin$}  {}\n{:>margin$} {header}", "", across.name, side.name)?;
-    for (label, cells) in labels.iter().zip(grid.cells.chunks(across.size)) {
-        write!(out, "{label:>margin$} ")?;
-        for (text, style) in cells.iter().map(|&cell| looks(cell)) {
-            let style = out.style(style);
-            write!(out, "{style}{text:>width$}{style:#}")?;
+        labels().chain([side.name.clone()]).map(|label| label.chars().count()).max().unwrap_or(0);
+    pad(margin + 2, out)?;
+    writeln!(out, "{}", across.name)?;
+    write_label(&side.name, margin, out)?;
+    write!(out, " ")?;
+    write_header(across, width, out)?;
+    let mut cells = grid.cells();
+    for label in labels() {
+        write_label(&label, margin, out)?;
+        write!(out, " ")?;
+        for (text, style) in cells.by_ref().take(across.size).map(looks) {
+            out.styled(style, format_args!("{text:>width$}"))?;
         }
         writeln!(out)?;
     }
-    let has_draws = grid.cells.iter().flatten().any(|cell| cell.outcome == Outcome::Draw);
+    let has_draws = grid.cells().flatten().any(|cell| cell.outcome == Outcome::Draw);
     match largest {
         Some(_) => Ok(()),
         None => Ok(writeln!(
@@ -109,4 +103,35 @@ pub fn write_grid(grid: &Grid, values: bool, out: &mut Output) -> Result<(), Fai
             if has_draws { "; D: a draw" } else { "" }
         )?),
     }
+}
+
+fn label(axis: &Axis, step: usize) -> String {
+    escaped(&axis.at(step).to_string(), &[]).into()
+}
+
+/// A format's own width cannot pass 65,535, and a number can.
+fn pad(blanks: usize, out: &mut Output) -> io::Result<()> {
+    (0..blanks).try_for_each(|_| out.write_all(b" "))
+}
+
+/// Writes a label so that it ends after `room` characters, if it fits.
+fn write_label(label: &str, room: usize, out: &mut Output) -> io::Result<()> {
+    pad(room.saturating_sub(label.chars().count()), out)?;
+    out.write_all(label.as_bytes())
+}
+
+/// A label ends over its own column, and is left out where the last is in its way.
+fn write_header(across: &Axis, width: usize, out: &mut Output) -> io::Result<()> {
+    let (mut written, longest) = (0, label(across, across.size - 1).len());
+    let every = [1, 2, 5].into_iter().find(|every| every * width > longest).unwrap_or(10);
+    for column in (0..across.size).step_by(every) {
+        let label = label(across, column);
+        let (length, room) =
+            (label.chars().count(), ((column + 1) * width).saturating_sub(written));
+        if room > length || column == 0 {
+            write_label(&label, room, out)?;
+            written += room.max(length);
+        }
+    }
+    writeln!(out)
 }

@@ -1,31 +1,26 @@
 //! The verbs `law` and `check`.
 
 use std::io::{self, Write};
-use std::path::Path;
 
-use grundy::internal::{LAW_TIME, check_certificate_path, save_certificate};
+use grundy::internal::{Destination, FileKind, LAW_TIME};
 use grundy::{CheckOptions, Clues, Datum, Language, Law, LawOptions, Status, Survey};
 use grundy_core::wording::{counted, grouped};
 use grundy_core::words::sum_is_for_solve;
 
-use crate::args::{CheckArgs, Emit, GameArgs, LawArgs};
+use crate::args::{CheckArgs, Emit, LawArgs};
 use crate::asking::ask;
 use crate::failure::Failure;
+use crate::files::destination;
 use crate::output::Output;
 use crate::watcher::{Answers, Watcher};
 use crate::words::after_overrides;
 
 const LABEL: usize = 7;
 
-fn check_destination(path: Option<&Path>, game: &GameArgs) -> Result<(), Failure> {
-    let check = |path| check_certificate_path(path, &game.game, game.checkpoint.as_deref());
-    Ok(path.map_or(Ok(()), check)?)
-}
-
 /// Writes a certificate if one was asked for, or says why not.
-fn save(path: Option<&Path>, certificate: Option<&str>) -> Result<(), Failure> {
-    match (path, certificate) {
-        (Some(path), Some(text)) => save_certificate(path, text)?,
+fn save(file: Option<Destination>, certificate: Option<&str>) -> Result<(), Failure> {
+    match (file, certificate) {
+        (Some(file), Some(text)) => file.write_bytes(text.as_bytes())?,
         (Some(_), None) => {
             let _ =
                 writeln!(io::stderr(), "note: nothing is proved, so no certificate was written");
@@ -43,14 +38,19 @@ pub fn law(args: &LawArgs, out: &mut Output) -> Result<(), Failure> {
         let help = "`law` takes no position; only NAME=value may follow the game";
         return Err(Failure::input(format!("unexpected `{}`", word.trim()), help));
     }
-    check_destination(args.certificate.as_deref(), &args.game)?;
+    let file = destination(
+        FileKind::Certificate,
+        args.certificate.as_deref(),
+        &args.game,
+        &args.constants,
+    )?;
     let (watcher, budget) =
         Watcher::start(&args.limits.or_time(LAW_TIME), Answers::AtTheEnd, args.game.json);
     let (law, kept) = ask(&args.game, &args.constants, (&watcher, &budget), |solver| {
         Ok(solver.law(LawOptions::new().values(args.values), &budget)?)
     })?;
     drop(watcher);
-    let saved = save(args.certificate.as_deref(), law.certificate()).and(kept);
+    let saved = save(file, law.certificate()).and(kept);
     let language = args.emit.filter(|_| law.status != Status::None).map(|emit| match emit {
         Emit::Python => Language::Python,
         Emit::Cpp => Language::Cpp,
@@ -64,7 +64,7 @@ pub fn law(args: &LawArgs, out: &mut Output) -> Result<(), Failure> {
         }
         out.json(&json)?;
     } else if let Some(code) = code {
-        out.write_all(code.as_bytes())?;
+        out.code(&code)?;
     } else if args.emit.is_some() {
         // Standard output is for the code alone.
         let _ = writeln!(
@@ -190,7 +190,8 @@ pub fn check(args: &CheckArgs, out: &mut Output) -> Result<(), Failure> {
         let help = "put the whole formula in quotes, as in 'n % 4 == 0'";
         return Err(Failure::input("the formula is more than one word", help));
     }
-    check_destination(args.certificate.as_deref(), &args.game)?;
+    let file =
+        destination(FileKind::Certificate, args.certificate.as_deref(), &args.game, constants)?;
     let (watcher, budget) =
         Watcher::start(&args.limits.or_time(LAW_TIME), Answers::AtTheEnd, args.game.json);
     let options = CheckOptions::new().values(args.values);
@@ -198,7 +199,7 @@ pub fn check(args: &CheckArgs, out: &mut Output) -> Result<(), Failure> {
         Ok(solver.check(formula, options, &budget)?)
     })?;
     drop(watcher);
-    let saved = save(args.certificate.as_deref(), check.certificate()).and(kept);
+    let saved = save(file, check.certificate()).and(kept);
     match check.status {
         _ if args.game.json => out.json(&check)?,
         Status::Refuted => {
@@ -222,5 +223,6 @@ pub fn check(args: &CheckArgs, out: &mut Output) -> Result<(), Failure> {
         }
     }
     show_obstacle(check.unproved.as_ref().filter(|_| !args.game.json), out)?;
-    if check.status == Status::Refuted { Err(Failure::Status(1)) } else { saved }
+    saved?;
+    if check.status == Status::Refuted { Err(Failure::Status(1)) } else { Ok(()) }
 }

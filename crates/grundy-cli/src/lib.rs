@@ -6,6 +6,7 @@ mod args;
 mod asking;
 mod count;
 mod failure;
+mod files;
 mod games;
 mod grid;
 mod judge;
@@ -32,15 +33,19 @@ use crate::output::Output;
 /// Runs a command line, whose first word is the program, and gives the exit status. It takes over
 /// the process's signals, and may end the process.
 pub fn main(words: impl IntoIterator<Item = OsString>) -> u8 {
+    // A write past the limit on a file's size then fails, as on a full disk, and does not kill.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let (cli, json) = args::parse(words);
     let mut out = Output::new();
     let result = cli.and_then(|cli| run(cli.verb, &mut out));
     // What was answered before a failure still goes out, and goes out first.
-    let flushed = out.flush().map_err(Failure::from);
-    match result.and(flushed) {
-        Ok(()) => 0,
-        Err(failure) => failure.report(json),
-    }
+    let flushed = match result {
+        Err(Failure::Output(_)) => Ok(()),
+        _ => out.flush().map_err(Failure::from),
+    };
+    let status = |result: Result<(), Failure>| result.map_or_else(|end| end.report(json), |()| 0);
+    status(result).max(status(flushed))
 }
 
 fn run(verb: Verb, out: &mut Output) -> Result<(), Failure> {
@@ -51,8 +56,8 @@ fn run(verb: Verb, out: &mut Output) -> Result<(), Failure> {
         Verb::Law(args) => law::law(&args, out),
         Verb::Check(args) => law::check(&args, out),
         Verb::Verify(args) => verify::run(&args, out),
-        Verb::Judge(args) => judge::run(&args, out),
-        Verb::Play(args) => play::run(&args, out),
+        Verb::Judge(args) => files::refuse_feedback("-").and_then(|()| judge::run(&args, out)),
+        Verb::Play(args) => files::refuse_feedback("-").and_then(|()| play::run(&args, out)),
         Verb::Serve(args) => serve::run(&args, out),
         Verb::Games(args) => games::run(&args, out),
         Verb::Completions { shell } => {

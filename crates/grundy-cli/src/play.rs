@@ -63,7 +63,7 @@ impl Session<'_> {
             } else if let Some(reply) = thinking(self.args, |budget| self.play.best(budget))? {
                 thinking(self.args, |budget| self.play.make(&reply.text, budget))?;
                 self.history.push((false, None));
-                writeln!(self.out, "grundy: {}", reply.text)?;
+                self.out.line(format_args!("grundy: {}", reply.text))?;
             }
         }
     }
@@ -88,7 +88,10 @@ impl Session<'_> {
             self.out,
             "There are too many moves to list. Type one like these, or `to` and what it leaves:"
         )?;
-        turn.moves.iter().take(EXAMPLES).try_for_each(|each| writeln!(self.out, "  {}", each.text))
+        turn.moves
+            .iter()
+            .take(EXAMPLES)
+            .try_for_each(|each| self.out.line(format_args!("  {}", each.text)))
     }
 
     /// Reads lines until one changes the position. False if the player leaves.
@@ -139,7 +142,7 @@ impl Session<'_> {
                     let blunder =
                         is_worse.then(|| self.blunder(turn.outcome, &played.text)).transpose()?;
                     self.history.push((true, blunder));
-                    writeln!(self.out, "you: {}", played.text)?;
+                    self.out.line(format_args!("you: {}", played.text))?;
                     return Ok(true);
                 }
                 Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error.into()),
@@ -163,7 +166,7 @@ impl Session<'_> {
             .trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
             .to_owned();
         if read == 0 || !io::stdin().is_terminal() {
-            writeln!(self.out, "{}", line.replace(char::is_control, " "))?;
+            self.out.line(&line)?;
         }
         Ok((read > 0).then_some(line))
     }
@@ -177,7 +180,7 @@ impl Session<'_> {
             Outcome::Draw => "Nothing wins, and this keeps the draw",
             Outcome::Loss => "Every move loses against best play; this resists",
         };
-        Ok(writeln!(self.out, "{verdict}: {}", best.text)?)
+        Ok(self.out.line(format_args!("{verdict}: {}", best.text))?)
     }
 
     /// Goes back to before the player's last move, if there is one.
@@ -216,7 +219,7 @@ impl Session<'_> {
         let outcome = if self.is_players_turn() { turn.outcome } else { turn.outcome.opposite() };
         let blunders: Vec<&String> =
             self.history.iter().filter_map(|(_, blunder)| blunder.as_ref()).collect();
-        blunders.iter().try_for_each(|blunder| writeln!(self.out, "{blunder}"))?;
+        blunders.iter().try_for_each(|blunder| self.out.line(blunder))?;
         if outcome == Outcome::Loss && blunders.is_empty() {
             writeln!(self.out, "No move of yours was wrong: the game was lost from the start.")?;
         }

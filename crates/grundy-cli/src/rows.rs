@@ -4,10 +4,11 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use grundy::{Datum, Outcome, Row};
+use grundy_core::wording::escaped;
 
 use crate::args::{Format, TableArgs};
 use crate::failure::Failure;
-use crate::output::Output;
+use crate::output::{Csv, Output, has_reader};
 use crate::words::after_overrides;
 
 pub fn not_a_sequence() -> Failure {
@@ -20,15 +21,26 @@ pub fn not_a_sequence() -> Failure {
 /// Writes rows as they come. The header waits for the first, so that bad input prints nothing.
 pub struct Table<'a> {
     args: &'a TableArgs,
-    format: Format,
     names: Vec<String>,
-    pub out: &'a mut Output,
-    pub rows: u64,
-    /// For text: each column is as wide as its widest cell so far.
-    widths: Vec<usize>,
-    /// For letters: the arguments that the current line has in common.
-    line: Vec<Datum>,
+    writer: Writer<'a>,
+    rows: u64,
     cell: String,
+}
+
+enum Writer<'a> {
+    /// Each column is as wide as its widest cell so far.
+    Text {
+        out: &'a mut Output,
+        widths: Vec<usize>,
+    },
+    Csv(Box<Csv<'a>>),
+    Json(&'a mut Output),
+    Bfile(&'a mut Output),
+    /// `shared` has the arguments that the current line has in common.
+    Letters {
+        out: &'a mut Output,
+        shared: Vec<Datum>,
+    },
 }
 
 impl<'a> Table<'a> {
@@ -42,16 +54,14 @@ impl<'a> Table<'a> {
             after_overrides(&args.ranges).get(column).map_or(0, |range| range.len().min(20))
         };
         let widths = names.iter().enumerate().map(|(i, name)| name.len().max(typed(i))).collect();
-        Self { args, format, names, out, rows: 0, widths, line: Vec::new(), cell: String::new() }
-    }
-
-    pub fn header(&mut self) -> io::Result<()> {
-        if matches!(self.format, Format::Text | Format::Csv) {
-            for (column, name) in self.names.clone().iter().enumerate() {
-                self.cell(column, name)?;
-            }
-        }
-        Ok(())
+        let writer = match format {
+            Format::Text | Format::Grid => Writer::Text { out, widths },
+            Format::Csv => Writer::Csv(Box::new(out.csv())),
+            Format::Json => Writer::Json(out),
+            Format::Bfile => Writer::Bfile(out),
+            Format::Wl => Writer::Letters { out, shared: Vec::new() },
+        };
+        Self { args, names, writer, rows: 0, cell: String::new() }
     }
 
     pub fn row(&mut self, row: Row<'_>) -> Result<(), Failure> {
@@ -59,13 +69,39 @@ impl<'a> Table<'a> {
             self.header()?;
         }
         self.rows += 1;
-        match self.format {
-            Format::Json => self.out.json(&row)?,
-            Format::Text | Format::Csv | Format::Grid => self.cells(row)?,
-            Format::Bfile => self.term(row)?,
-            Format::Wl => self.letter(row)?,
+        match &mut self.writer {
+            Writer::Text { .. } | Writer::Csv(_) => self.cells(row)?,
+            Writer::Json(out) => out.json(&row)?,
+            Writer::Bfile(out) => term(row, self.rows, self.args, out)?,
+            Writer::Letters { out, shared } => letter(row, self.rows, shared, out)?,
         }
         Ok(())
+    }
+
+    /// Sends the rows so far, and says whether anyone still reads them.
+    pub fn flush(&mut self) -> io::Result<bool> {
+        has_reader(match &mut self.writer {
+            Writer::Csv(csv) => csv.flush(),
+            Writer::Text { out, .. }
+            | Writer::Json(out)
+            | Writer::Bfile(out)
+            | Writer::Letters { out, .. } => out.flush(),
+        })
+    }
+
+    /// Ends the last line. A table that `is_complete` without a row still gets its header.
+    pub fn finish(mut self, is_complete: bool) -> io::Result<()> {
+        match (self.rows, &mut self.writer) {
+            (0, _) if is_complete => self.header()?,
+            (1.., Writer::Letters { out, .. }) => writeln!(out)?,
+            _ => {}
+        }
+        self.flush().map(drop)
+    }
+
+    fn header(&mut self) -> io::Result<()> {
+        let names = self.names.clone();
+        names.iter().enumerate().try_for_each(|(column, name)| self.cell(column, name))
     }
 
     fn cells(&mut self, row: Row<'_>) -> io::Result<()> {
@@ -77,54 +113,56 @@ impl<'a> Table<'a> {
         match row.value {
             Some(value) => self.cell(column + 1, Datum::from(value.clone())),
             None if !self.args.values => Ok(()),
-            None => self.cell(column + 1, if self.format == Format::Text { "-" } else { "" }),
+            None if matches!(self.writer, Writer::Csv(_)) => self.cell(column + 1, ""),
+            None => self.cell(column + 1, "-"),
         }
     }
 
+    /// Writes a cell, if the format has cells.
     fn cell(&mut self, column: usize, content: impl std::fmt::Display) -> io::Result<()> {
         self.cell.clear();
         let _ = write!(self.cell, "{content}");
-        let (cell, out) = (&self.cell, &mut *self.out);
-        if self.format == Format::Text {
-            let (length, width) = (cell.chars().count(), &mut self.widths[column]);
-            *width = length.max(*width);
-            let padding = *width - length + if column > 0 { 2 } else { 0 };
-            (0..padding).try_for_each(|_| out.write_all(b" "))?;
-        } else if column > 0 {
-            out.write_all(b",")?;
-        }
-        if self.format == Format::Csv && cell.contains([',', '"']) {
-            write!(out, "\"{}\"", cell.replace('"', "\"\""))?;
-        } else {
-            out.write_all(cell.as_bytes())?;
-        }
-        if column + 1 == self.names.len() { out.write_all(b"\n") } else { Ok(()) }
-    }
-
-    fn term(&mut self, row: Row<'_>) -> Result<(), Failure> {
-        let Some(index @ Datum::Int(_)) = row.position.last() else { return Err(not_a_sequence()) };
-        Ok(match row.value {
-            _ if self.args.losing => writeln!(self.out, "{} {index}", self.rows),
-            Some(value) => writeln!(self.out, "{index} {}", Datum::from(value.clone())),
-            None if self.args.values => {
-                let cause = format!("position {index} has no Grundy value under these rules");
-                return Err(Failure::input(cause, "leave out --values"));
+        let is_last = column + 1 == self.names.len();
+        match &mut self.writer {
+            Writer::Csv(csv) => csv.cell(&self.cell, is_last),
+            Writer::Text { out, widths } => {
+                let cell = escaped(&self.cell, &[]);
+                let (length, width) = (cell.chars().count(), &mut widths[column]);
+                *width = length.max(*width);
+                let padding = *width - length + if column > 0 { 2 } else { 0 };
+                (0..padding).try_for_each(|_| out.write_all(b" "))?;
+                out.write_all(cell.as_bytes())?;
+                if is_last { out.write_all(b"\n") } else { Ok(()) }
             }
-            None => writeln!(self.out, "{index} {}", u8::from(row.outcome == Outcome::Win)),
-        }?)
-    }
-
-    /// The last argument runs along a line, and a change in any other starts a new one.
-    fn letter(&mut self, row: Row<'_>) -> io::Result<()> {
-        let shared = row.position.split_last().map_or(&[][..], |(_, shared)| shared);
-        if shared != self.line {
-            self.out.write_all(if self.rows > 1 { b"\n" } else { b"" })?;
-            self.line = shared.to_vec();
+            _ => Ok(()),
         }
-        self.out.write_all(match row.outcome {
-            Outcome::Win => b"W",
-            Outcome::Loss => b"L",
-            Outcome::Draw => b"D",
-        })
     }
+}
+
+/// The line of a b-file for the row with this `number`, from 1.
+fn term(row: Row<'_>, number: u64, args: &TableArgs, out: &mut Output) -> Result<(), Failure> {
+    let Some(index @ Datum::Int(_)) = row.position.last() else { return Err(not_a_sequence()) };
+    Ok(match row.value {
+        _ if args.losing => writeln!(out, "{number} {index}"),
+        Some(value) => writeln!(out, "{index} {}", Datum::from(value.clone())),
+        None if args.values => {
+            let cause = format!("position {index} has no Grundy value under these rules");
+            return Err(Failure::input(cause, "leave out --values"));
+        }
+        None => writeln!(out, "{index} {}", u8::from(row.outcome == Outcome::Win)),
+    }?)
+}
+
+/// The last argument runs along a line, and a change in any other starts a new one.
+fn letter(row: Row<'_>, number: u64, shared: &mut Vec<Datum>, out: &mut Output) -> io::Result<()> {
+    let others = row.position.split_last().map_or(&[][..], |(_, others)| others);
+    if others != *shared {
+        out.write_all(if number > 1 { b"\n" } else { b"" })?;
+        *shared = others.to_vec();
+    }
+    out.write_all(match row.outcome {
+        Outcome::Win => b"W",
+        Outcome::Loss => b"L",
+        Outcome::Draw => b"D",
+    })
 }

@@ -9,7 +9,8 @@ use grundy_core::wording::counted;
 use crate::args::SolveArgs;
 use crate::asking::ask;
 use crate::failure::{Failure, Problem};
-use crate::output::Output;
+use crate::files::{check_checkpoint, refuse_feedback};
+use crate::output::{Output, has_reader, one_line};
 use crate::watcher::{Answers, Watcher};
 use crate::words::{after_overrides, joined};
 
@@ -25,6 +26,8 @@ pub fn run(args: &SolveArgs, out: &mut Output) -> Result<(), Failure> {
         .explain(args.explain)
         .trust_law(args.trust_law);
     if let Some(path) = &args.batch {
+        refuse_feedback(path)?;
+        check_checkpoint(&args.game, &[format!("@{path}")])?;
         let (watcher, budget) = Watcher::start(&args.limits, Answers::Streamed, args.game.json);
         let answer = |solver: &mut Solver| batch(solver, (args, path), options, &budget, out);
         return ask(&args.game, &args.position, (&watcher, &budget), answer)?.1;
@@ -79,7 +82,9 @@ fn batch(
             }
         }
         // Whoever feeds the batch may be waiting for this answer.
-        out.flush()?;
+        if !has_reader(out.flush())? {
+            break;
+        }
     }
     if status == 0 { Ok(()) } else { Err(Failure::Status(status)) }
 }
@@ -90,7 +95,7 @@ fn on_one_line(position: &str, solution: &Solution, out: &mut Output) -> io::Res
         write!(out, ", value {value}")?;
     }
     if let Some(first) = solution.moves.first() {
-        write!(out, "; {}", first.text)?;
+        write!(out, "; {}", one_line(&first.text))?;
     }
     if solution.method == "checked-law" {
         write!(out, " (by a law that is not proved)")?;

@@ -4,12 +4,14 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use grundy::internal::{FileKind, inner_budget};
 use grundy::{Budget, Outcome, Solver, TableOptions};
-use grundy_plot::{Collector, Grid, MOST_CELLS};
+use grundy_plot::{Collector, ImageFormat, MOST_CELLS};
 
 use crate::args::{Format, TableArgs};
 use crate::asking::ask;
 use crate::failure::Failure;
+use crate::files::destination;
 use crate::grid;
 use crate::output::Output;
 use crate::rows::{Table, not_a_sequence};
@@ -18,7 +20,8 @@ use crate::words::{after_overrides, joined};
 
 pub fn run(args: &TableArgs, out: &mut Output) -> Result<(), Failure> {
     let format = choose_format(args)?;
-    args.plot.as_deref().map(grundy_plot::is_png).transpose()?;
+    let image = args.plot.as_deref().map(ImageFormat::of).transpose()?;
+    let file = destination(FileKind::Picture, args.plot.as_deref(), &args.game, &args.ranges)?;
     let is_drawn = is_drawn(args, format);
     if grid::sides(&joined(&args.ranges)).is_some_and(|sides| {
         is_drawn && sides.into_iter().fold(1, usize::saturating_mul) > MOST_CELLS
@@ -30,9 +33,14 @@ pub fn run(args: &TableArgs, out: &mut Output) -> Result<(), Failure> {
     let (watcher, budget) = Watcher::start(&args.limits, answers, format == Format::Json);
     let rows = |solver: &mut Solver| write(solver, (args, format), (&watcher, &budget), out);
     let (drawn, saved) = ask(&args.game, &args.ranges, (&watcher, &budget), rows)?;
-    if let Some(drawn) = drawn {
-        drop(watcher);
-        draw(&drawn.finish()?, args, format, out)?;
+    let Some(drawn) = drawn else { return saved };
+    drop(watcher);
+    let grid = drawn.finish(&inner_budget(budget))?;
+    if let Some((image, file)) = image.zip(file) {
+        file.write_bytes(&grid.image(image, &title(args), args.values)?)?;
+    }
+    if format == Format::Grid {
+        grid::write_grid(&grid, args.values, out)?;
     }
     saved
 }
@@ -61,7 +69,8 @@ fn write(
         .values(args.values)
         .losing(args.losing && drawn.is_none())
         .trust_law(args.trust_law);
-    let (mut written, mut is_noted) = (Ok(()), false);
+    let (mut written, mut is_noted, mut is_wanted) = (Ok(()), false, true);
+    let inner = inner_budget(budget.clone());
     let made = solver.table(&ranges, options, budget, |row| {
         if row.from_checked_law && !std::mem::replace(&mut is_noted, true) {
             let _ = writeln!(
@@ -70,39 +79,36 @@ fn write(
             );
         }
         written = drawn.as_mut().map_or(Ok(()), |drawn| {
-            drawn.add(row.position, row.outcome, row.value).map_err(Failure::from)
+            drawn.add(row.position, row.outcome, row.value, &inner).map_err(Failure::from)
         });
         if written.is_ok() && has_rows && (!args.losing || row.outcome == Outcome::Loss) {
             written = table.row(row);
         }
         if written.is_ok() && watcher.has_ticked() {
-            written = table.out.flush().map_err(Failure::from);
+            // A picture is still wanted when the rows have no more reader.
+            let flushed = table.flush().map(|is_read| is_wanted = is_read || args.plot.is_some());
+            written = flushed.map_err(Failure::from);
         }
-        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        if written.is_ok() && is_wanted {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
     });
     written?;
-    match table.rows {
-        0 if made.is_ok() && has_rows => table.header()?,
-        1.. if format == Format::Wl => writeln!(table.out)?,
-        _ => {}
-    }
+    table.finish(made.is_ok() && has_rows)?;
     made?;
     Ok(drawn)
 }
 
-fn draw(grid: &Grid, args: &TableArgs, format: Format, out: &mut Output) -> Result<(), Failure> {
-    if let Some(path) = &args.plot {
-        let overrides = &args.ranges[..args.ranges.len() - after_overrides(&args.ranges).len()];
-        let game = Path::new(&args.game.game).file_name().filter(|_| !args.game.game.contains(':'));
-        let mut title =
-            vec![game.map_or(args.game.game.clone(), |name| name.display().to_string())];
-        title.extend(
-            overrides.iter().cloned().chain(args.game.misere.then(|| "in misère play".into())),
-        );
-        title.extend(args.trust_law.then(|| "(may be from a law that is not proved)".into()));
-        grid.save(path, &title.join(" "), args.values)?;
-    }
-    if format == Format::Grid { grid::write_grid(grid, args.values, out) } else { Ok(()) }
+fn title(args: &TableArgs) -> String {
+    let overrides = &args.ranges[..args.ranges.len() - after_overrides(&args.ranges).len()];
+    let game = Path::new(&args.game.game).file_name().filter(|_| !args.game.game.contains(':'));
+    let mut title = vec![game.map_or(args.game.game.clone(), |name| name.display().to_string())];
+    title
+        .extend(overrides.iter().cloned().chain(args.game.misere.then(|| "in misère play".into())));
+    title.extend(args.trust_law.then(|| "(may be from a law that is not proved)".into()));
+    title.join(" ")
 }
 
 fn choose_format(args: &TableArgs) -> Result<Format, Failure> {

@@ -25,7 +25,10 @@ pub fn run(args: &VerifyArgs, out: &mut Output) -> Result<(), Failure> {
         } else {
             "The certificate does not hold."
         })?;
-        out.field("why", 3, &verification.reason)?;
+        let mut label = "why";
+        for line in verification.reason.lines() {
+            out.field(std::mem::take(&mut label), 3, line)?;
+        }
     }
     if verification.holds { Ok(()) } else { Err(Failure::Status(1)) }
 }

@@ -70,9 +70,6 @@ impl Watcher {
             let _ = flag::register_conditional_default(consts::SIGTERM, Arc::clone(finished));
             let _ = flag::register(consts::SIGTERM, Arc::clone(interrupted));
         }
-        // A write past the limit on a file's size then fails, as on a full disk, and does not kill.
-        #[cfg(unix)]
-        let _ = flag::register(consts::SIGXFSZ, Arc::default());
     }
 
     /// True about twenty times a second: the moment to flush streamed answers.
@@ -118,16 +115,13 @@ fn give_up(error: grundy::Error, json: bool) -> ! {
     let is_interrupted = error.kind() == ErrorKind::Interrupted;
     let problem = Problem::from(error);
     problem.print();
+    let status = problem.status();
     if json && !is_interrupted {
         // Standard output may be the very pipe that is blocked, so it gets a moment and no more.
-        let line = problem.json();
-        let _ = thread::Builder::new().spawn(move || {
-            use io::Write;
-            let _ = writeln!(io::stdout(), "{line}");
-        });
+        let _ = thread::Builder::new().spawn(move || problem.print_json());
         thread::sleep(TICK);
     }
-    std::process::exit(problem.status().into())
+    std::process::exit(status.into())
 }
 
 #[derive(Default)]

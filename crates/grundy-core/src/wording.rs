@@ -1,5 +1,6 @@
 //! Small phrases that messages share.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 /// A whole number with its thousands separated: `1,048,576`.
@@ -31,18 +32,38 @@ pub fn bytes(amount: u128) -> String {
     format!("{} {}", digits.trim_end_matches(".0"), UNITS[power])
 }
 
+/// Whether a terminal or an editor would act on a character instead of showing it: a control
+/// character, a line separator, or one that changes the direction of text.
+pub fn is_control(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text with each [control character](is_control) as an escape such as `\u{1b}`, except those in `kept`.
+#[inline]
+pub fn escaped<'a>(text: &'a str, kept: &[char]) -> Cow<'a, str> {
+    let is_escaped = |c: char| is_control(c) && !kept.contains(&c);
+    if !text.contains(is_escaped) {
+        return text.into();
+    }
+    let mut shown = String::new();
+    for c in text.chars() {
+        if is_escaped(c) { shown.extend(c.escape_debug()) } else { shown.push(c) }
+    }
+    shown.into()
+}
+
 /// Text cut to a length that fits a message, with control characters escaped.
 pub fn abridged(text: impl Display) -> String {
     const KEPT: usize = 24;
     let text = text.to_string();
-    let visible = |c: char| if c.is_control() { c.escape_debug().collect() } else { c.to_string() };
     let length = text.chars().count();
     if length <= 3 * KEPT {
-        return text.chars().map(visible).collect();
+        return escaped(&text, &[]).into();
     }
-    let head: String = text.chars().take(KEPT).map(visible).collect();
-    let tail: String = text.chars().skip(length - KEPT).map(visible).collect();
-    format!("{head}...{tail}")
+    let head: String = text.chars().take(KEPT).collect();
+    let tail: String = text.chars().skip(length - KEPT).collect();
+    escaped(&format!("{head}...{tail}"), &[]).into()
 }
 
 /// Items in a sentence: `a`, `a or b`, `a, b or c`.
@@ -70,6 +91,13 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_control_character_is_left_unescaped() {
+        let all: String = ('\0'..='\u{3000}').collect();
+        assert!(!escaped(&all, &[]).contains(is_control));
+        assert_eq!(escaped("é\u{202e}\u{9b}\r\n", &['\n']), "é\\u{202e}\\u{9b}\\r\n");
+    }
 
     #[test]
     fn phrases() {

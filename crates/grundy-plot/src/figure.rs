@@ -1,7 +1,7 @@
 //! Lays a grid out as a picture, with a title, axes and a legend.
 
-use grundy_core::Outcome;
-use grundy_core::wording::grouped;
+use grundy_core::wording::{escaped, grouped};
+use grundy_core::{Outcome, Result};
 use num_traits::ToPrimitive;
 
 use crate::colours::{Colour, FAINT_INK, INK, PAPER, RULE, outcome_colour, value_colour};
@@ -22,6 +22,7 @@ const LONGEST_LABEL: usize = 14;
 
 /// Text cut to so many characters, with its end kept too.
 fn shortened(text: &str, most: usize) -> String {
+    let text = escaped(text, &[]);
     let characters: Vec<char> = text.chars().collect();
     let Some(extra) = characters.len().checked_sub(most + 1) else { return text.into() };
     let head = (most - 2) / 2;
@@ -38,22 +39,21 @@ fn value_label(value: f64) -> String {
 }
 
 /// A name, and some steps among so many, each with its label.
-struct Ruler {
+struct Ruler<'a> {
     name: String,
     size: usize,
-    label: Box<dyn Fn(usize) -> String>,
+    label: Box<dyn Fn(usize) -> String + 'a>,
     /// The number at step 0, so that ticks fall on round numbers.
     origin: i64,
 }
 
-impl Ruler {
-    fn of(axis: &Axis) -> Self {
-        let (own, origin) =
-            (axis.clone(), axis.first().and_then(|first| (first % 1_000_000_000i64).to_i64()));
+impl<'a> Ruler<'a> {
+    fn of(axis: &'a Axis) -> Self {
+        let origin = axis.first().and_then(|first| (first % 1_000_000_000i64).to_i64());
         Self {
             name: axis.name.clone(),
             size: axis.size,
-            label: Box::new(move |step| label(&own, step)),
+            label: Box::new(move |step| label(axis, step)),
             origin: origin.unwrap_or(0),
         }
     }
@@ -134,15 +134,15 @@ impl Palette {
     }
 }
 
-/// Draws cells that lie row by row. Large ones get a gap between them.
+/// Draws the cells from `first` on, which lie row by row. Large ones get a gap between them.
 fn map(
-    cells: &[Option<Cell>],
+    (grid, first): (&Grid, usize),
     [rows, columns]: [usize; 2],
     area: Area,
     palette: Palette,
     rises: bool,
-) -> Pixels {
-    let mut pixels = Pixels::new(area.width, area.height);
+) -> Result<Pixels> {
+    let mut pixels = Pixels::new(area.width, area.height)?;
     let span = |at: usize, size: usize, length: usize| {
         let (first, end) = (at * size / length, (at + 1) * size / length);
         (first..end.max(first + 1), length >= 12 * size && end > first && end < size)
@@ -153,7 +153,7 @@ fn map(
             (span(x, columns, pixels.width), span(y, rows, pixels.height));
         if !is_right && !is_last {
             let within = down.flat_map(|row| {
-                across.clone().filter_map(move |column| *cells.get(row * columns + column)?)
+                across.clone().filter_map(move |column| grid.cell(first + row * columns + column))
             });
             pixels.paint(
                 [x, if rises { pixels.height - 1 - y } else { y }],
@@ -162,7 +162,7 @@ fn map(
             );
         }
     }
-    pixels
+    Ok(pixels)
 }
 
 /// The size of a map within some room. Its cells are square unless that leaves a sliver.
@@ -175,7 +175,7 @@ fn fitted([rows, columns]: [usize; 2], [width, height]: [f64; 2]) -> [f64; 2] {
     [side(columns, width), side(rows, height)]
 }
 
-fn scatter(scene: &mut Scene, grid: &Grid, axis: &Axis, largest: f64) -> f64 {
+fn scatter(scene: &mut Scene, grid: &Grid, axis: &Axis, largest: f64) -> Result<f64> {
     let steps = largest.min(1e6) as usize + 1;
     let unit = (largest / (steps - 1).max(1) as f64).max(1.0);
     let side = Ruler {
@@ -186,13 +186,13 @@ fn scatter(scene: &mut Scene, grid: &Grid, axis: &Axis, largest: f64) -> f64 {
     };
     let x = MARGIN + 9.0 + side.room();
     let area = Area { x, y: TOP, width: WIDTH - MARGIN - x, height: 440.0 };
-    let mut pixels = Pixels::new(area.width, area.height);
+    let mut pixels = Pixels::new(area.width, area.height)?;
     let radius: isize = [300, 3_000, 30_000]
         .iter()
         .zip([6, 4, 2])
         .find(|(most, _)| axis.size <= **most)
         .map_or(1, |(_, radius)| radius);
-    for (step, cell) in grid.cells.iter().enumerate() {
+    for (step, cell) in grid.cells().enumerate() {
         let Some(cell) = cell.filter(|cell| !cell.value.is_nan()) else { continue };
         let x = (step as f64 + 0.5) / axis.size as f64 * pixels.width as f64;
         let y = (1.0 - (cell.value / unit + 0.5) / steps as f64) * pixels.height as f64;
@@ -208,16 +208,16 @@ fn scatter(scene: &mut Scene, grid: &Grid, axis: &Axis, largest: f64) -> f64 {
         }
     }
     panel(scene, area, pixels, [&Ruler::of(axis), &side], true);
-    area.y + area.height + BELOW
+    Ok(area.y + area.height + BELOW)
 }
 
-fn wrapped(scene: &mut Scene, grid: &Grid, axis: &Axis) -> f64 {
-    let (columns, own) = (grid.wrap(), axis.clone());
+fn wrapped(scene: &mut Scene, grid: &Grid, axis: &Axis) -> Result<f64> {
+    let columns = grid.wrap();
     let size = [axis.size.div_ceil(columns), columns];
     let side = Ruler {
         name: axis.name.clone(),
         size: size[0],
-        label: Box::new(move |row| label(&own, row * columns)),
+        label: Box::new(move |row| label(axis, row * columns)),
         origin: 0,
     };
     let across = Ruler {
@@ -229,8 +229,9 @@ fn wrapped(scene: &mut Scene, grid: &Grid, axis: &Axis) -> f64 {
     let x = MARGIN + 9.0 + side.room();
     let [width, height] = fitted(size, [WIDTH - MARGIN - x, MOST_HEIGHT]);
     let area = Area { x, y: TOP, width, height };
-    panel(scene, area, map(&grid.cells, size, area, Palette(None), false), [&across, &side], false);
-    TOP + height + BELOW
+    let pixels = map((grid, 0), size, area, Palette(None), false)?;
+    panel(scene, area, pixels, [&across, &side], false);
+    Ok(TOP + height + BELOW)
 }
 
 /// One map, or with `sliced` one for each of some steps of that argument.
@@ -240,7 +241,7 @@ fn maps(
     sliced: Option<&Axis>,
     [side, across]: [&Axis; 2],
     palette: Palette,
-) -> f64 {
+) -> Result<f64> {
     let (size, rulers) = ([side.size, across.size], [across, side].map(Ruler::of));
     let (steps, left) = (sliced.map_or(1, |axis| axis.size), 9.0 + rulers[1].room());
     let count = steps.min(MOST_SLICES);
@@ -254,11 +255,9 @@ fn maps(
             MARGIN + left + pitch * (place % abreast) as f64,
             TOP + (height + BELOW + 30.0) * (place / abreast) as f64,
         );
-        let (area, cells) = (
-            Area { x, y, width, height },
-            &grid.cells[step * size[0] * size[1]..][..size[0] * size[1]],
-        );
-        panel(scene, area, map(cells, size, area, palette, true), [&rulers[0], &rulers[1]], true);
+        let area = Area { x, y, width, height };
+        let pixels = map((grid, step * size[0] * size[1]), size, area, palette, true)?;
+        panel(scene, area, pixels, [&rulers[0], &rulers[1]], true);
         if let Some(axis) = sliced {
             let text = format!("{} = {}", shortened(&axis.name, 10), label(axis, step));
             scene.items.push(Item::Text {
@@ -271,7 +270,7 @@ fn maps(
             });
         }
     }
-    TOP + (height + BELOW + 30.0) * count.div_ceil(abreast) as f64 - 30.0
+    Ok(TOP + (height + BELOW + 30.0) * count.div_ceil(abreast) as f64 - 30.0)
 }
 
 fn legend(scene: &mut Scene, grid: &Grid, palette: Palette, y: f64) {
@@ -297,16 +296,12 @@ fn legend(scene: &mut Scene, grid: &Grid, palette: Palette, y: f64) {
     ] {
         if palette.0.is_none()
             && (outcome != Outcome::Draw && !grid.has_only_losses
-                || grid.cells.iter().flatten().any(|cell| cell.outcome == outcome))
+                || grid.cells().flatten().any(|cell| cell.outcome == outcome))
         {
             key(scene, &[outcome_colour(outcome)], text);
         }
     }
-    if grid
-        .cells
-        .iter()
-        .any(|cell| cell.is_none_or(|cell| palette.0.is_some() && cell.value.is_nan()))
-    {
+    if grid.cells().any(|cell| cell.is_none_or(|cell| palette.0.is_some() && cell.value.is_nan())) {
         let text = match palette.0 {
             _ if grid.has_only_losses => "not listed",
             Some(_) => "no value",
@@ -316,7 +311,7 @@ fn legend(scene: &mut Scene, grid: &Grid, palette: Palette, y: f64) {
     }
 }
 
-pub(crate) fn draw(grid: &Grid, game: &str, values: bool) -> Scene {
+pub(crate) fn draw(grid: &Grid, game: &str, values: bool) -> Result<Scene> {
     let (palette, axes, mut notes) =
         (Palette(grid.largest_value().filter(|_| values)), grid.axes(), grid.fixed());
     let title = format!(
@@ -325,32 +320,32 @@ pub(crate) fn draw(grid: &Grid, game: &str, values: bool) -> Scene {
         shortened(game, 90)
     );
     let mut scene = Scene { width: WIDTH, height: 0.0, title: title.clone(), items: Vec::new() };
-    let losing = grid.cells.iter().flatten().filter(|cell| cell.outcome == Outcome::Loss).count();
-    let listed = grouped(grid.cells.iter().flatten().count());
+    let losing = grid.cells().flatten().filter(|cell| cell.outcome == Outcome::Loss).count();
+    let listed = grouped(grid.cells().flatten().count());
     let all = if grid.has_only_losses { String::new() } else { format!(" of {listed}") };
     notes.push(format!("{}{all} lose", grouped(losing)));
     let bottom = match (&axes[..], palette.0) {
         ([axis], Some(largest)) => {
-            let without = grid.cells.iter().flatten().filter(|cell| cell.value.is_nan()).count();
+            let without = grid.cells().flatten().filter(|cell| cell.value.is_nan()).count();
             notes.extend(
                 (without > 0).then(|| format!("{} with no value are not drawn", grouped(without))),
             );
-            scatter(&mut scene, grid, axis, largest)
+            scatter(&mut scene, grid, axis, largest)?
         }
         ([axis], None) => {
             let period = grid
                 .period()
                 .map(|period| format!(", at the period of {} that shows here", grouped(period)));
             notes.push(format!("{} in a row{}", grouped(grid.wrap()), period.unwrap_or_default()));
-            wrapped(&mut scene, grid, axis)
+            wrapped(&mut scene, grid, axis)?
         }
-        ([side, across], _) => maps(&mut scene, grid, None, [side, across], palette),
+        ([side, across], _) => maps(&mut scene, grid, None, [side, across], palette)?,
         ([sliced, side, across], _) => {
             notes.extend(
                 (sliced.size > MOST_SLICES)
                     .then(|| format!("{MOST_SLICES} of {} slices", grouped(sliced.size))),
             );
-            maps(&mut scene, grid, Some(sliced), [side, across], palette)
+            maps(&mut scene, grid, Some(sliced), [side, across], palette)?
         }
         _ => TOP,
     };
@@ -367,5 +362,5 @@ pub(crate) fn draw(grid: &Grid, game: &str, values: bool) -> Scene {
     if has_legend {
         legend(&mut scene, grid, palette, bottom + 14.0);
     }
-    Scene { height: (bottom + if has_legend { 40.0 } else { 8.0 }).ceil(), ..scene }
+    Ok(Scene { height: (bottom + if has_legend { 40.0 } else { 8.0 }).ceil(), ..scene })
 }

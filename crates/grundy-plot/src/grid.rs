@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use grundy_core::wording::{abridged, grouped};
-use grundy_core::{Datum, Error, Outcome, Result};
+use grundy_core::{Budget, Datum, Error, Outcome, Reservation, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
@@ -12,6 +12,8 @@ pub const MOST_CELLS: usize = 1 << 24;
 /// The last outcomes in which a period is looked for, and the longest one.
 const WINDOW: usize = 1 << 14;
 const LONGEST_PERIOD: usize = 2048;
+/// The most bytes that a hash table takes for each entry, which is while it grows.
+const BYTES_PER_PLACE: usize = 4 * size_of::<(Datum, i32)>();
 
 /// One position.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +25,7 @@ pub struct Cell {
 }
 
 /// What one argument is at each step along an axis.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 enum Steps {
     /// The integers from this one up.
     From(BigInt),
@@ -32,13 +34,14 @@ enum Steps {
 }
 
 /// One argument.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Axis {
     /// Its name.
     pub name: String,
     /// How many steps it has.
     pub size: usize,
     steps: Steps,
+    held: Reservation,
 }
 
 impl Axis {
@@ -56,59 +59,82 @@ impl Axis {
     }
 
     /// The step of an argument. If that is not near the integers so far, the `earlier` steps are renumbered.
-    fn step<'a>(&mut self, argument: &Datum, earlier: impl Iterator<Item = &'a mut i32>) -> i32 {
+    fn step<'a>(
+        &mut self,
+        argument: &Datum,
+        earlier: impl Iterator<Item = &'a mut i32>,
+        budget: &Budget,
+    ) -> Result<i32> {
         if let Steps::From(first) = &self.steps {
             let offset = argument.as_int().and_then(|number| (number - first).to_i32());
             if let Some(offset) =
                 offset.filter(|offset| offset.unsigned_abs() as usize <= MOST_CELLS)
             {
-                return offset;
+                return Ok(offset);
             }
             let first = first.clone();
             self.steps = Steps::Listed(Vec::new(), HashMap::new());
-            earlier.for_each(|step| *step = self.listed(&(&first + *step).into()));
+            for step in earlier {
+                *step = self.listed(&(&first + *step).into(), budget)?;
+            }
         }
-        self.listed(argument)
+        self.listed(argument, budget)
     }
 
-    fn listed(&mut self, argument: &Datum) -> i32 {
-        let Steps::Listed(items, places) = &mut self.steps else { return 0 };
-        *places.entry(argument.clone()).or_insert_with(|| {
-            items.push(argument.clone());
-            items.len() as i32 - 1
-        })
+    fn listed(&mut self, argument: &Datum, budget: &Budget) -> Result<i32> {
+        let Steps::Listed(items, places) = &mut self.steps else { return Ok(0) };
+        if let Some(&step) = places.get(argument) {
+            return Ok(step);
+        }
+        self.held.make_room(items, 1, budget)?;
+        self.held.grow(BYTES_PER_PLACE + 2 * argument.heap_bytes(), budget)?;
+        places.insert(argument.clone(), items.len() as i32);
+        items.push(argument.clone());
+        Ok(items.len() as i32 - 1)
     }
 }
 
-/// Takes the rows of a table as they come.
+/// Takes the rows of a table as they come. After an error it takes no more, and cannot be finished.
 pub struct Collector {
     axes: Vec<Axis>,
     /// For each row, its step on each axis.
     steps: Vec<i32>,
-    cells: Vec<Cell>,
+    outcomes: Vec<Outcome>,
+    /// As far as the last row that has one.
+    values: Vec<f64>,
     most: usize,
+    held: Reservation,
 }
 
 /// A table that has at least one row.
 pub struct Grid {
     /// All the arguments, in order.
     pub arguments: Vec<Axis>,
-    /// The last argument runs fastest. Positions that the table skips are `None`.
-    pub cells: Vec<Option<Cell>>,
     /// Whether the table skips all that do not lose. It is false until it is set.
     pub has_only_losses: bool,
+    /// The last argument runs fastest. Positions that the table skips are `None`.
+    outcomes: Vec<Option<Outcome>>,
+    /// Empty if no position has one.
+    values: Vec<f64>,
+    _held: Reservation,
 }
 
 impl Collector {
     /// For a table with these arguments, of up to `most` positions.
     pub fn new(names: &[String], most: usize) -> Self {
-        let axis =
-            |name: &String| Axis { name: name.clone(), size: 0, steps: Steps::From(BigInt::ZERO) };
+        let axis = |name: &String| Axis {
+            name: name.clone(),
+            size: 0,
+            steps: Steps::From(BigInt::ZERO),
+            held: Reservation::default(),
+        };
         Self {
             axes: names.iter().map(axis).collect(),
             steps: Vec::new(),
-            cells: Vec::new(),
+            outcomes: Vec::new(),
+            values: Vec::new(),
             most: most.min(MOST_CELLS),
+            held: Reservation::default(),
         }
     }
 
@@ -118,26 +144,35 @@ impl Collector {
         position: &[Datum],
         outcome: Outcome,
         value: Option<&BigUint>,
+        budget: &Budget,
     ) -> Result<()> {
-        if self.cells.len() == self.most {
+        let (row, width) = (self.outcomes.len(), self.axes.len());
+        if row == self.most {
             return Err(too_many(self.most));
         }
-        let width = self.axes.len();
+        self.held.make_room(&mut self.steps, width, budget)?;
+        self.held.make_room(&mut self.outcomes, 1, budget)?;
         for (place, (axis, argument)) in self.axes.iter_mut().zip(position).enumerate() {
-            if let Some(first) = argument.as_int().filter(|_| self.cells.is_empty()) {
+            if let Some(first) = argument.as_int().filter(|_| row == 0) {
                 axis.steps = Steps::From(first.clone());
             }
-            let step = axis.step(argument, self.steps.iter_mut().skip(place).step_by(width));
+            let earlier = self.steps.iter_mut().skip(place).step_by(width);
+            let step = axis.step(argument, earlier, budget)?;
             self.steps.push(step);
         }
-        self.cells
-            .push(Cell { outcome, value: value.and_then(ToPrimitive::to_f64).unwrap_or(f64::NAN) });
+        if let Some(value) = value.and_then(ToPrimitive::to_f64) {
+            let more = row + 1 - self.values.len();
+            self.held.make_room(&mut self.values, more, budget)?;
+            self.values.resize(row, f64::NAN);
+            self.values.push(value);
+        }
+        self.outcomes.push(outcome);
         Ok(())
     }
 
     /// Lays the rows out.
-    pub fn finish(mut self) -> Result<Grid> {
-        if self.cells.is_empty() {
+    pub fn finish(mut self, budget: &Budget) -> Result<Grid> {
+        if self.outcomes.is_empty() {
             return Err(Error::input("the table has no row to draw").with_help("widen the ranges"));
         }
         let (width, mut lows) = (self.axes.len(), Vec::new());
@@ -153,24 +188,42 @@ impl Collector {
         let size = self.axes.iter().fold(1, |size: usize, axis| size.saturating_mul(axis.size));
         if size > self.most {
             return Err(too_many(self.most));
-        }
-        let mut cells = vec![None; size];
-        for (row, &cell) in self.cells.iter().enumerate() {
-            let steps = self.steps[row * width..][..width].iter().zip(&lows).zip(&self.axes);
-            cells
-                [steps.fold(0, |at, ((step, low), axis)| at * axis.size + (step - low) as usize)] =
-                Some(cell);
-        }
-        let grid = Grid { arguments: self.axes, cells, has_only_losses: false };
-        if grid.axes().len() > 3 {
+        } else if self.axes.iter().filter(|axis| axis.size > 1).count() > 3 {
             return Err(Error::input("more than three arguments vary")
                 .with_help("give the others one value each"));
         }
-        Ok(grid)
+        let (mut outcomes, mut values, mut held) = (Vec::new(), Vec::new(), Reservation::default());
+        let valued = if self.values.is_empty() { 0 } else { size };
+        held.make_room(&mut outcomes, size, budget)?;
+        held.make_room(&mut values, valued, budget)?;
+        outcomes.resize(size, None);
+        values.resize(valued, f64::NAN);
+        for (row, &outcome) in self.outcomes.iter().enumerate() {
+            let steps = self.steps[row * width..][..width].iter().zip(&lows).zip(&self.axes);
+            let at =
+                steps.fold(0, |at, ((step, low), axis)| at * axis.size + (step - low) as usize);
+            outcomes[at] = Some(outcome);
+            if let Some(&value) = self.values.get(row) {
+                values[at] = value;
+            }
+        }
+        Ok(Grid { arguments: self.axes, has_only_losses: false, outcomes, values, _held: held })
     }
 }
 
 impl Grid {
+    /// A cell by its index, where the last argument runs fastest. `None` if the table skips it.
+    #[inline]
+    pub fn cell(&self, index: usize) -> Option<Cell> {
+        let outcome = (*self.outcomes.get(index)?)?;
+        Some(Cell { outcome, value: self.values.get(index).copied().unwrap_or(f64::NAN) })
+    }
+
+    /// Every cell, in that order.
+    pub fn cells(&self) -> impl ExactSizeIterator<Item = Option<Cell>> {
+        (0..self.outcomes.len()).map(|index| self.cell(index))
+    }
+
     /// The arguments that vary, or the last one if none does.
     pub fn axes(&self) -> Vec<&Axis> {
         let varying: Vec<_> = self.arguments.iter().filter(|axis| axis.size > 1).collect();
@@ -200,35 +253,29 @@ impl Grid {
 
     /// The largest value, if any cell has one.
     pub fn largest_value(&self) -> Option<f64> {
-        self.cells
-            .iter()
-            .flatten()
-            .map(|cell| cell.value)
-            .filter(|value| !value.is_nan())
-            .reduce(f64::max)
+        self.values.iter().copied().filter(|value| !value.is_nan()).reduce(f64::max)
     }
 
     /// The least period that the outcomes of the later half show at least twice. It is not proved.
     pub fn period(&self) -> Option<usize> {
-        let later = &self.cells[self.cells.len() / 2..];
-        let outcomes: Vec<_> = later.iter().map(|cell| cell.map(|cell| cell.outcome)).collect();
+        let outcomes = &self.outcomes[self.outcomes.len() / 2..];
         let holds = |outcomes: &[Option<Outcome>], period: usize| {
             outcomes[period..] == outcomes[..outcomes.len() - period]
         };
         let last = &outcomes[outcomes.len().saturating_sub(WINDOW)..];
         (1..=LONGEST_PERIOD.min(last.len() / 2))
             .find(|&period| holds(last, period))
-            .filter(|&period| period > 1 && holds(&outcomes, period))
+            .filter(|&period| period > 1 && holds(outcomes, period))
     }
 
     /// How many cells of one argument go in a row: whole periods, or else a round number.
     pub fn wrap(&self) -> usize {
-        let wanted = (self.cells.len() as f64 * 1.5).sqrt();
+        let wanted = (self.outcomes.len() as f64 * 1.5).sqrt();
         match self.period() {
             Some(period) => period * ((wanted / period as f64).round() as usize).max(1),
             None => round_step(wanted.max(10.0)) as usize,
         }
-        .min(self.cells.len())
+        .min(self.outcomes.len())
     }
 }
 

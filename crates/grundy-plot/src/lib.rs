@@ -12,17 +12,5 @@ mod scene;
 mod svg;
 
 pub use colours::{Colour, outcome_colour, value_colour};
-pub use file::is_png;
+pub use file::ImageFormat;
 pub use grid::{Axis, Cell, Collector, Grid, MOST_CELLS, too_many};
-
-impl Grid {
-    /// The picture as an SVG document: of the values if `values` is set and there are any.
-    pub fn svg(&self, game: &str, values: bool) -> String {
-        svg::write(&figure::draw(self, game, values))
-    }
-
-    /// The same picture as a PNG file.
-    pub fn png(&self, game: &str, values: bool) -> Vec<u8> {
-        pixels::Pixels::of(&figure::draw(self, game, values)).png()
-    }
-}

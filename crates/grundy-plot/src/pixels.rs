@@ -1,5 +1,6 @@
 //! Images, a scene drawn as one, and PNG.
 
+use grundy_core::{Error, ErrorKind, Result};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 
 use crate::colours::{Colour, PAPER};
@@ -16,10 +17,16 @@ fn in_pixels(points: f64) -> usize {
 }
 
 impl Pixels {
-    /// A blank image for an area of this size.
-    pub(crate) fn new(width: f64, height: f64) -> Self {
+    /// A blank image for an area of this size. That is bounded whatever the table, so no budget counts it.
+    pub(crate) fn new(width: f64, height: f64) -> Result<Self> {
         let [width, height] = [width, height].map(|points| in_pixels(points).max(1));
-        Self { width, height, colours: vec![PAPER; width * height] }
+        let mut colours = Vec::new();
+        colours.try_reserve_exact(width * height).map_err(|_| {
+            Error::new(ErrorKind::Memory, "there is no memory left to draw the picture")
+                .with_help("raise the limit on the process's memory")
+        })?;
+        colours.resize(width * height, PAPER);
+        Ok(Self { width, height, colours })
     }
 
     /// Lays a colour over a pixel, if there is one, with an opacity up to 255.
@@ -32,8 +39,8 @@ impl Pixels {
         }
     }
 
-    pub(crate) fn of(scene: &Scene) -> Self {
-        let mut all = Self::new(scene.width, scene.height);
+    pub(crate) fn of(scene: &Scene) -> Result<Self> {
+        let mut all = Self::new(scene.width, scene.height)?;
         for item in &scene.items {
             match *item {
                 Item::Fill(area, colour) => all.cover(area, |_, _| colour),
@@ -55,7 +62,7 @@ impl Pixels {
                 }
             }
         }
-        all
+        Ok(all)
     }
 
     fn cover(&mut self, area: Area, colour: impl Fn(usize, usize) -> Colour) {

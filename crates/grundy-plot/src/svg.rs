@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use grundy_core::wording;
 
 use crate::colours::Colour;
 use crate::scene::{Anchor, Area, Item, Scene};
@@ -11,10 +12,10 @@ use crate::scene::{Anchor, Area, Item, Scene};
 fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
         '<' | '>' | '&' | '"' | '\'' => format!("&#{};", c as u32),
-        _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => '\u{fffd}'.into(),
+        _ if matches!(c, '\u{fffe}' | '\u{ffff}') => '\u{fffd}'.into(),
         _ => c.into(),
     };
-    text.chars().map(escape).collect()
+    wording::escaped(text, &[]).chars().map(escape).collect()
 }
 
 fn hex([red, green, blue]: Colour) -> String {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use grundy::Solver;
-use grundy::internal::{self, public_budget};
+use grundy::internal::{self, Destination, FileKind, public_budget};
 use grundy_core::Error;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -12,6 +12,7 @@ use pyo3::types::PyTuple;
 use crate::budget::Budget;
 use crate::callbacks::Functions;
 use crate::data::{from_python, to_python, words};
+use crate::destination::words_of;
 use crate::failure::Answer;
 use crate::question::Question;
 
@@ -109,7 +110,15 @@ impl Game {
         py.detach(|| drop(solver));
     }
 
-    fn checkpoint(&mut self, py: Python<'_>, path: PathBuf, budget: &Budget) -> Answer<()> {
+    fn checkpoint(
+        &mut self,
+        path: PathBuf,
+        question: &Bound<'_, PyTuple>,
+        budget: &Budget,
+    ) -> Answer<()> {
+        let (py, words) = (question.py(), words_of(question));
+        Destination::new(FileKind::Checkpoint, &path)?
+            .refuse_if_in_use(words.iter().map(String::as_str))?;
         self.work(py, false, budget, |solver, budget| Ok(solver.checkpoint(path, budget)?))
     }
 

@@ -6,6 +6,7 @@ mod batch;
 mod budget;
 mod callbacks;
 mod data;
+mod destination;
 mod failure;
 mod game;
 mod question;
@@ -16,6 +17,7 @@ use std::path::PathBuf;
 
 use grundy::internal;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 use crate::failure::Answer;
 
@@ -42,16 +44,10 @@ fn verify(py: Python<'_>, path: PathBuf, budget: &budget::Budget) -> Answer<Py<P
     Ok(answers::verification(py, verification)?.unbind())
 }
 
-/// Refuses a path at which a certificate must not be written.
+/// Text with its control characters escaped, apart from line feeds and tabs.
 #[pyfunction]
-fn check_certificate_path(path: PathBuf, game: &str, checkpoint: Option<PathBuf>) -> Answer<()> {
-    Ok(internal::check_certificate_path(&path, game, checkpoint.as_deref())?)
-}
-
-/// Refuses a path that cannot be a picture's.
-#[pyfunction]
-fn check_picture_path(path: PathBuf) -> Answer<()> {
-    Ok(grundy_plot::is_png(&path).map(drop)?)
+fn printable(text: &Bound<'_, PyString>) -> String {
+    grundy_core::wording::escaped(&text.to_string_lossy(), &['\n', '\t']).into()
 }
 
 /// Runs the `grundy` command, and gives its exit status.
@@ -63,12 +59,11 @@ fn command(py: Python<'_>, words: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{
-        check_certificate_path, check_picture_path, command, is_built_in, rule_text, verify,
-    };
+    use super::{command, is_built_in, printable, rule_text, verify};
     #[pymodule_export]
     use crate::{
-        batch::ask_each, budget::Budget, game::Game, question::Question, records::Picture,
+        batch::ask_each, budget::Budget, destination::Destination, game::Game, question::Question,
+        records::Picture,
     };
 
     #[pymodule_export]

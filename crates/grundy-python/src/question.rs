@@ -1,7 +1,6 @@
 //! A verb with its options, which is put to a solver without the GIL.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 
 use grundy::internal;
 use grundy::{
@@ -15,6 +14,7 @@ use pyo3::types::{PyString, PyTuple};
 
 use crate::answers::{self, Show};
 use crate::data::{from_python, range_from_python, words};
+use crate::destination::Destination;
 use crate::failure::Answer;
 use crate::records::Records;
 
@@ -25,8 +25,8 @@ enum Verb {
     Solve(SolveOptions),
     Table { options: TableOptions, values: bool },
     Count(CountOptions),
-    Law { options: LawOptions, emit: Option<Language>, certificate: Option<PathBuf> },
-    Check { options: CheckOptions, certificate: Option<PathBuf> },
+    Law { options: LawOptions, emit: Option<Language>, certificate: Option<internal::Destination> },
+    Check { options: CheckOptions, certificate: Option<internal::Destination> },
 }
 
 pub enum Reply {
@@ -64,8 +64,9 @@ impl Question {
         losing: bool,
         trust_law: bool,
         emit: Option<&str>,
-        certificate: Option<PathBuf>,
+        certificate: Option<&Destination>,
     ) -> Answer<Self> {
+        let certificate = certificate.map(|destination| destination.file.clone());
         if trust_law && (all || explain) {
             let cause = "`trust_law` cannot go with `all` or `explain`";
             return Err(Error::input(cause).with_help("leave out one of them").into());
@@ -116,9 +117,9 @@ impl Question {
     pub fn put(&self, solver: &mut Solver, arguments: &[Datum], budget: &Budget) -> Answer<Reply> {
         let is_position = matches!(self.0, Verb::Solve(_));
         let text = &words(arguments, |place| is_position && internal::is_text_due(solver, place))?;
-        let save = |path: &Option<PathBuf>, certificate: Option<&str>| {
-            let both = path.as_ref().zip(certificate);
-            both.map_or(Ok(()), |(path, text)| internal::save_certificate(path, text))
+        let save = |file: &Option<internal::Destination>, certificate: Option<&str>| {
+            let both = file.as_ref().zip(certificate);
+            both.map_or(Ok(()), |(file, text)| file.write_bytes(text.as_bytes()))
         };
         Ok(match &self.0 {
             Verb::Solve(options) => Reply::Solution(solver.solve(text, *options, budget)?),

@@ -4,15 +4,14 @@
 //! value if values were asked for. A word is a little-endian `i64`. Below [`LEAST`] it stands for the
 //! item of a list that is so far above `i64::MIN`. A value of -1 is none.
 
-use std::path::PathBuf;
-
 use grundy::{BigUint, Datum, Outcome, Row};
 use grundy_core::{Budget, Reservation, Result};
-use grundy_plot::{Collector, Grid, MOST_CELLS};
+use grundy_plot::{Collector, Grid, ImageFormat, MOST_CELLS};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
 use crate::data::{from_python, list};
+use crate::destination::Destination;
 use crate::failure::Answer;
 
 const LEAST: i64 = -(1 << 62);
@@ -110,20 +109,38 @@ pub struct Picture {
     values: bool,
 }
 
+impl Picture {
+    fn image(&self, py: Python<'_>, format: ImageFormat) -> Result<Vec<u8>> {
+        py.detach(|| self.grid.image(format, &self.title, self.values))
+    }
+}
+
 #[pymethods]
 impl Picture {
     #[new]
-    fn new(py: Python<'_>, records: &Bound<'_, PyAny>, title: String) -> Answer<Self> {
+    fn new(
+        py: Python<'_>,
+        records: &Bound<'_, PyAny>,
+        title: String,
+        budget: &crate::budget::Budget,
+    ) -> Answer<Self> {
+        let budget = budget.inner.clone();
         let columns: Vec<String> = records.getattr("columns")?.extract()?;
         let (values, data) = (records.getattr("values")?.extract()?, records.getattr("data")?);
         let data = data.cast::<PyBytes>().map_err(PyErr::from)?.as_bytes();
-        let objects = records.getattr("objects")?.try_iter()?;
-        let objects = objects.map(|item| from_python(&item?)).collect::<Answer<Vec<_>>>()?;
+        let (mut objects, mut held) = (Vec::new(), Reservation::new(data.len(), &budget)?);
+        for item in records.getattr("objects")?.try_iter()? {
+            let item = from_python(&item?)?;
+            held.make_room(&mut objects, 1, &budget)?;
+            // Python's copy is counted too.
+            held.grow(size_of::<Datum>() + 2 * item.heap_bytes(), &budget)?;
+            objects.push(item);
+        }
         let read = |word: &[u8; 8]| match i64::from_le_bytes(*word) {
             word @ LEAST.. => Datum::from(word),
             place => objects[(place - i64::MIN) as usize].clone(),
         };
-        let grid = py.detach(|| {
+        let mut grid = py.detach(|| {
             let (mut rows, mut position) = (Collector::new(&columns, MOST_CELLS), Vec::new());
             for record in data.chunks_exact(width(columns.len(), values)) {
                 let (arguments, rest) = record.as_chunks().0.split_at(columns.len());
@@ -133,23 +150,24 @@ impl Picture {
                     OUTCOMES.into_iter().find(|each| each.as_str().as_bytes()[0] == rest[0][0]);
                 let value: Option<BigUint> =
                     rest.get(2).and_then(|word| read(word).as_int()?.to_biguint());
-                rows.add(&position, outcome.unwrap_or(Outcome::Draw), value.as_ref())?;
+                rows.add(&position, outcome.unwrap_or(Outcome::Draw), value.as_ref(), &budget)?;
             }
-            rows.finish()
+            rows.finish(&budget)
         })?;
-        let grid = Grid { has_only_losses: records.getattr("losing")?.extract()?, ..grid };
+        grid.has_only_losses = records.getattr("losing")?.extract()?;
         Ok(Self { grid, title, values })
     }
 
-    fn svg(&self, py: Python<'_>) -> String {
-        py.detach(|| self.grid.svg(&self.title, self.values))
+    fn svg(&self, py: Python<'_>) -> Answer<String> {
+        Ok(String::from_utf8_lossy(&self.image(py, ImageFormat::Svg)?).into())
     }
 
-    fn png(&self, py: Python<'_>) -> Vec<u8> {
-        py.detach(|| self.grid.png(&self.title, self.values))
+    fn png(&self, py: Python<'_>) -> Answer<Vec<u8>> {
+        Ok(self.image(py, ImageFormat::Png)?)
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> Answer<()> {
-        Ok(py.detach(|| self.grid.save(&path, &self.title, self.values))?)
+    fn save(&self, py: Python<'_>, destination: &Destination) -> Answer<()> {
+        let image = self.image(py, destination.image.unwrap_or(ImageFormat::Png))?;
+        Ok(py.detach(|| destination.file.write_bytes(&image))?)
     }
 }

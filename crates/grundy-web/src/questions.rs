@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use grundy::internal::{Play, position_of, small_ranges};
+use grundy::internal::{Play, inner_budget, position_of, small_ranges};
 use grundy::{Budget, CheckOptions, Datum, ErrorKind, LawOptions, Outcome, Solver, TableOptions};
+use grundy_core::Reservation;
 use grundy_plot::{Collector, Grid};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -15,8 +16,9 @@ use crate::problem::{Problem, RULES};
 /// The most positions in a map, and the time after which it is drawn as far as it has come.
 const MOST_MAPPED: usize = 1 << 16;
 const MAP_TIME: Duration = Duration::from_secs(4);
-/// The most that their arguments may take up in all, and the most bits in one.
-const MOST_BYTES: usize = 32 << 20;
+/// A map may take up this fraction of a job's memory, besides what its game takes.
+const MAP_MEMORY_DIVISOR: usize = 4;
+/// The most bits in an argument.
 const MOST_BITS: u64 = 256;
 /// The most moves that are listed.
 const MOST_LISTED: usize = 300;
@@ -63,22 +65,20 @@ pub(crate) fn map(question: MapQuestion, budget: &Budget) -> Answer {
         .unwrap_or_else(|| small_ranges(&mut solver));
     let names: Vec<String> = solver.columns(&ranges, budget)?.into_iter().map(Into::into).collect();
     let (mut rows, mut added, mut count) = (Collector::new(&names, MOST_MAPPED), Ok(()), 0);
-    let mut bytes = 0;
+    // An account of its own lets it be drawn as far as it has come when the game's runs out.
+    let own =
+        grundy_core::Budget::new(inner_budget(budget.clone()).free_memory() / MAP_MEMORY_DIVISOR);
     let made = solver.table(
         &ranges,
         TableOptions::new().values(question.values),
         &budget.clone().time(MAP_TIME),
         |row| {
-            bytes += row.position.iter().map(Datum::heap_bytes).sum::<usize>();
             let is_large =
                 |each: &Datum| each.as_int().is_some_and(|number| number.bits() > MOST_BITS);
             count += 1;
-            added = match bytes > MOST_BYTES || row.position.iter().any(is_large) {
-                true => Err(Problem::refusal(
-                    "the positions are too large for a map",
-                    "use `grundy table`",
-                )),
-                false => rows.add(row.position, row.outcome, row.value).map_err(Problem::from),
+            added = match row.position.iter().any(is_large) {
+                true => Err(too_large()),
+                false => rows.add(row.position, row.outcome, row.value, &own).map_err(map_problem),
             };
             if added.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         },
@@ -95,14 +95,36 @@ pub(crate) fn map(question: MapQuestion, budget: &Budget) -> Answer {
         }
         other => other.map(|()| None)?,
     };
-    let mut map = described(&rows.finish()?, &mut solver);
+    let mut map = rows
+        .finish(&own)
+        .and_then(|grid| described(&grid, &mut solver, &own))
+        .map_err(map_problem)?;
     (map["ranges"], map["cut"], map["columns"]) = (ranges.into(), cut.into(), names.into());
     Ok(map)
 }
 
-fn described(grid: &Grid, solver: &mut Solver) -> Value {
+fn too_large() -> Problem {
+    Problem::refusal("the positions are too large for a map", "use `grundy table`")
+}
+
+fn map_problem(error: grundy_core::Error) -> Problem {
+    if error.kind() == ErrorKind::Memory { too_large() } else { error.into() }
+}
+
+fn described(
+    grid: &Grid,
+    solver: &mut Solver,
+    budget: &grundy_core::Budget,
+) -> grundy_core::Result<Value> {
+    let (mut positions, mut held) = (Vec::new(), Reservation::default());
+    for cell in 0..grid.cells().len() {
+        let position = position_of(solver, &grid.position(cell));
+        // It is copied into the answer, may be a label too, and is then sent as text.
+        held.grow(4 * (position.len() + size_of::<Value>()), budget)?;
+        positions.push(position);
+    }
     let axis = |axis: &&grundy_plot::Axis| json!({"name": axis.name, "labels": Vec::from_iter((0..axis.size).map(|step| axis.at(step).to_string()))});
-    let letter = |cell: &Option<grundy_plot::Cell>| match cell.map(|cell| cell.outcome) {
+    let letter = |cell: Option<grundy_plot::Cell>| match cell.map(|cell| cell.outcome) {
         Some(Outcome::Win) => 'W',
         Some(Outcome::Loss) => 'L',
         Some(Outcome::Draw) => 'D',
@@ -111,15 +133,15 @@ fn described(grid: &Grid, solver: &mut Solver) -> Value {
     let (axes, values) = (
         grid.axes(),
         grid.largest_value()
-            .map(|_| Vec::from_iter(grid.cells.iter().map(|cell| cell.map(|cell| cell.value)))),
+            .map(|_| Vec::from_iter(grid.cells().map(|cell| cell.map(|cell| cell.value)))),
     );
-    json!({
+    Ok(json!({
         "axes": Vec::from_iter(axes.iter().map(axis)),
         "wrap": (axes.len() == 1).then(|| grid.wrap()),
-        "outcomes": String::from_iter(grid.cells.iter().map(letter)),
+        "outcomes": String::from_iter(grid.cells().map(letter)),
         "values": values,
-        "positions": Vec::from_iter((0..grid.cells.len()).map(|cell| position_of(solver, &grid.position(cell)))),
-    })
+        "positions": positions,
+    }))
 }
 
 #[derive(Deserialize)]

@@ -2,14 +2,16 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use grundy_core::wording::abridged;
 use grundy_core::{Budget, Error, Result};
 use grundy_search::{Checkpoint, Resumable};
 
-const MAGIC: &[u8] = b"grundy-checkpoint\n";
+use crate::destination::{Destination, FileKind};
+
+pub(crate) const MAGIC: &[u8] = b"grundy-checkpoint\n";
 const VERSION: u32 = 1;
 /// The bytes before the subject, and those of the checksum.
 const HEAD: u64 = MAGIC.len() as u64 + 8;
@@ -22,9 +24,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(300);
 const WAIT_PER_SAVE: u32 = 20;
 
 struct CheckpointFile {
-    /// What messages call it, and where it is once links are followed.
-    name: String,
-    path: PathBuf,
+    destination: Destination,
     subject: String,
     /// The file as it is now. Its lock keeps other runs out.
     current: Option<File>,
@@ -34,37 +34,19 @@ struct CheckpointFile {
 
 /// Has `work` take up what the file holds, if it exists, and save to it from now on.
 pub(crate) fn attach(work: &mut dyn Resumable, path: &Path, budget: &Budget) -> Result<()> {
-    let (name, subject, now) = (path.display().to_string(), work.subject(), Instant::now());
+    let (name, subject, now) = (path.display(), work.subject(), Instant::now());
+    let destination = Destination::new(FileKind::Checkpoint, path)?;
     let read = || {
         let current = open(path)?;
         let reader = current.as_ref().map(File::try_clone).transpose().map_err(unreadable)?;
-        let saved = reader.map(|file| contents(file, &subject, budget)).transpose()?.flatten();
-        // A link may lead to a file that is yet to be made.
-        let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
-        let path =
-            std::iter::successors(Some(path.into()), target).take(40).last().unwrap_or_default();
-        let path = std::path::absolute(&path).unwrap_or(path);
-        let file = CheckpointFile {
-            name: name.clone(),
-            path,
-            subject: subject.clone(),
-            current,
-            opened: now,
-            due: now + SHORTEST_WAIT,
-        };
-        Ok((saved, file))
+        Ok((reader.map(|file| contents(file, &subject, budget)).transpose()?.flatten(), current))
     };
-    let (mut saved, file) = read().map_err(|error: Error| error.at(&name))?;
+    let (mut saved, current) = read().map_err(|error: Error| error.at(&name))?;
+    destination.remove_abandoned_drafts();
+    let file =
+        CheckpointFile { destination, subject, current, opened: now, due: now + SHORTEST_WAIT };
     let is_resumed = work.resume(saved.as_mut().map(|saved| saved as _), Box::new(file), budget)?;
     if is_resumed { Ok(()) } else { Err(damaged("it does not hold this game's work").at(name)) }
-}
-
-/// Whether there is a checkpoint at this path, so that nothing else is written over it.
-pub(crate) fn is_at(path: &Path) -> bool {
-    let mut start = [0; MAGIC.len()];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == MAGIC
 }
 
 fn open(path: &Path) -> Result<Option<File>> {
@@ -148,56 +130,25 @@ fn damaged(flaw: &str) -> Error {
         .with_help("restore it from a copy, or move it away to start again")
 }
 
-impl CheckpointFile {
-    /// Writes a whole file beside the checkpoint, and then moves it into place.
-    fn replace(
-        &mut self,
-        draft: &Path,
-        write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<()> {
-        // What a killed run left there goes first, so that no link is written through.
-        let _ = fs::remove_file(draft);
-        let file = File::create_new(draft)?;
-        let _ = file.try_lock();
-        if let Some(current) = &self.current {
-            let _ = file.set_permissions(current.metadata()?.permissions());
-        }
-        let mut out = BufWriter::with_capacity(BUFFER, Summed::new(&file));
-        let numbers = [VERSION, self.subject.len() as u32].map(u32::to_le_bytes);
-        out.write_all(&[MAGIC, numbers.as_flattened(), self.subject.as_bytes()].concat())?;
-        write(&mut out)?;
-        let checksum = out.into_inner().map_err(io::IntoInnerError::into_error)?.sum.finalize();
-        (&file).write_all(&checksum.to_le_bytes())?;
-        file.sync_all()?;
-        fs::rename(draft, &self.path)?;
-        self.current = Some(file);
-        Ok(())
-    }
-}
-
 impl Checkpoint for CheckpointFile {
     fn is_due(&self) -> bool {
         Instant::now() >= self.due
     }
 
     fn save(&mut self, write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-        let (began, mut draft) = (Instant::now(), self.path.clone());
-        draft.as_mut_os_string().push(".grundy-draft");
-        let replaced = self.replace(&draft, write);
+        let began = Instant::now();
+        let written = self.destination.write(|file| {
+            let mut out = BufWriter::with_capacity(BUFFER, Summed::new(&mut *file));
+            let numbers = [VERSION, self.subject.len() as u32].map(u32::to_le_bytes);
+            out.write_all(&[MAGIC, numbers.as_flattened(), self.subject.as_bytes()].concat())?;
+            write(&mut out)?;
+            let checksum = out.into_inner().map_err(io::IntoInnerError::into_error)?.sum.finalize();
+            file.write_all(&checksum.to_le_bytes())
+        });
         let wait = (self.opened.elapsed() / 8).clamp(SHORTEST_WAIT, LONGEST_WAIT);
         self.due = Instant::now() + wait.max(began.elapsed() * WAIT_PER_SAVE);
-        replaced.map_err(|error| {
-            let _ = fs::remove_file(&draft);
-            let help = match self.current {
-                Some(_) => {
-                    "what was saved before is whole; make room beside it or move it, and run again"
-                }
-                None => "check that its folder exists, has room and can be written to",
-            };
-            Error::input(format!("cannot write the checkpoint: {error}"))
-                .at(&self.name)
-                .with_help(help)
-        })
+        self.current = Some(written?);
+        Ok(())
     }
 }
 

@@ -8,7 +8,8 @@ use grundy_core::{Datum, Result};
 use grundy_rules::MOST_BYTES;
 pub use grundy_search::{Features, MoveSink, PackedMove};
 
-pub use crate::certificate::disk::{check_certificate_path, open_certificate, save_certificate};
+pub use crate::certificate::disk::open_certificate;
+pub use crate::destination::{Destination, FileKind, is_also_output};
 pub use crate::input::{DEEPEST, LONGEST_LIST};
 pub use crate::judge::Judge;
 pub use crate::laws::LAW_TIME;

@@ -48,6 +48,7 @@ mod certificate;
 mod checkpoint;
 mod checks;
 mod count;
+mod destination;
 mod error;
 mod explain;
 mod input;

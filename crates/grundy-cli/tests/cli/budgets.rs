@@ -27,6 +27,19 @@ fn memory_runs_out() {
 }
 
 #[test]
+fn pictures_and_grids_count_against_the_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    let plot = format!("--plot {}", folder.path().join("a.svg").display());
+    for words in [
+        format!("table nim 0..16000000 {plot}"),
+        format!("table stone-game 0..6:1..40 {plot}"),
+        "table wythoff 0..4000 0..4000 --format grid".into(),
+    ] {
+        grundy(&format!("{words} --memory 8M")).fails(3, "memory budget");
+    }
+}
+
+#[test]
 fn time_runs_out_while_input_is_awaited() {
     let mut child = start("judge stone-game --time 0.1");
     let _held_open = child.stdin.take();

@@ -259,10 +259,11 @@ fn the_destination_is_checked_before_any_work() {
 fn only_a_proof_replaces_an_older_file() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("proof.json");
-    fs::write(&path, "older").unwrap();
+    let older = serde_json::to_string_pretty(&sample("automata-1.json")).unwrap();
+    fs::write(&path, &older).unwrap();
     writing(&format!("law {GAMES}/unread.py"), &path).fails(0, "no certificate was written");
     writing("check examples/coins.py : n == 0", &path).fails(1, "no certificate was written");
-    assert_eq!(fs::read_to_string(&path).unwrap(), "older");
+    assert_eq!(fs::read_to_string(&path).unwrap(), older);
     writing("law subtraction:1,4", &path).answer();
     assert_eq!(verify(fs::read(&path).unwrap()).json()["holds"], true);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

@@ -9,10 +9,16 @@ mod faulty;
 mod input;
 mod laws;
 mod manual;
+#[cfg(target_os = "linux")]
+mod outputs;
 mod pictures;
 mod play;
 mod proofs;
 mod rule_files;
 mod run;
+#[cfg(target_os = "linux")]
+mod statuses;
 mod sums;
+#[cfg(unix)]
+mod text;
 mod verbs;

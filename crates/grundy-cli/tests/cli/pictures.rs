@@ -67,7 +67,7 @@ fn text_stays_text_in_svg() {
 fn what_cannot_be_drawn_is_refused() {
     for (words, message) in [
         ("nim 0..9 --plot plot.jpg", ".svg or .png"),
-        ("nim 0..9 --plot no/such/plot.svg", "cannot be written there"),
+        ("nim 0..9 --plot no/such/plot.svg", "its folder does not exist"),
         ("officers 0..10^12 --plot plot.svg", "too many positions"),
         ("euclid 0 0 --plot plot.svg", "no row"),
         ("nim 0..9 --format grid", "two arguments"),

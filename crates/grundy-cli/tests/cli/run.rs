@@ -42,6 +42,13 @@ pub fn with_words(words: &[&str]) -> Ran {
     finish(piped(Command::new(BINARY).args(words)))
 }
 
+/// Runs a shell's script in a folder, with `grundy` as a command.
+#[cfg(unix)]
+pub fn in_shell(folder: &Path, script: &str) -> Ran {
+    let script = format!("grundy() {{ \"$0\" \"$@\"; }}; cd \"$1\" || exit 99; {script}");
+    finish(piped(Command::new("sh").args(["-c", &script, BINARY]).arg(folder)))
+}
+
 /// The files in a folder whose names end in `.extension`. There must be some.
 pub fn files_in(folder: impl AsRef<Path>, extension: &str) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(Path::new(ROOT).join(folder)).unwrap();

@@ -1,5 +1,5 @@
 //! Proofs as files: their format, which `docs/proofs.md` describes. `verify` checks one again from
-//! the rules, and `disk` opens and saves one.
+//! the rules, and `disk` opens one.
 
 pub(crate) mod disk;
 mod verify;
@@ -7,7 +7,8 @@ mod verify;
 use grundy_automata::{Dfa, Numeration};
 use grundy_core::{Budget, Error, Result};
 use grundy_laws::{Measure, Proof, Theory};
-use serde::{Deserialize, Serialize};
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::verify::{Verification, verify};
 use crate::Automaton;
@@ -174,6 +175,34 @@ pub(crate) fn write(
         }
     }
     serde_json::to_string(&file).unwrap_or_default() + "\n"
+}
+
+/// Whether text starts a JSON object whose `format` says that it is a certificate. The rest may be
+/// damaged, or of any version.
+pub(crate) fn is_certificate(text: &str) -> bool {
+    struct FindFormat<'a>(&'a mut bool);
+
+    impl<'de> Visitor<'de> for FindFormat<'_> {
+        type Value = ();
+
+        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("an object")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> std::result::Result<(), A::Error> {
+            while let Some(key) = map.next_key::<String>()? {
+                match key.as_str() {
+                    "format" => *self.0 = map.next_value::<String>()? == FORMAT,
+                    _ => _ = map.next_value::<IgnoredAny>()?,
+                }
+            }
+            Ok(())
+        }
+    }
+
+    let mut is_found = false;
+    let _ = serde_json::Deserializer::from_str(text).deserialize_map(FindFormat(&mut is_found));
+    is_found
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
