@@ -1,6 +1,7 @@
 //! Puts the words that the shell has cut back together.
 
 use grundy_core::words::{as_one_word, as_override};
+use grundy_formats::FileName;
 
 /// The words that follow any overrides.
 pub fn after_overrides(words: &[String]) -> &[String] {
@@ -17,7 +18,7 @@ pub fn joined(words: &[String]) -> String {
         text.push(match constant {
             Some((name, value)) => format!("{name}={}", as_one_word(value)),
             None if word.is_empty() => "''".into(),
-            None if is_game || word.starts_with('@') => as_one_word(word.trim()),
+            None if is_game || FileName::parse(word).is_some() => as_one_word(word.trim()),
             None => word.trim().into(),
         });
         (last, follows_game) = (word, is_game || constant.is_some());

@@ -27,4 +27,4 @@ pub use memory::Reservation;
 pub use outcome::{Convention, Nimber, Outcome, ValueSet};
 pub use range::{Order, Range, box_size, for_each_in_box};
 pub use signature::{Kind, Parameter, Signature};
-pub use source::{Source, Word};
+pub use source::Source;

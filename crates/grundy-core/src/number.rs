@@ -28,6 +28,10 @@ pub fn integer(text: &str) -> Result<BigInt> {
     expression(&text.replace("**", "^").replace('\u{2212}', "-")).map_err(|flaw| {
         let shown = abridged(text);
         match flaw {
+            Flaw::Malformed if has_groups_of_digits(text) => Error::input(format!(
+                "`{shown}` is not one number: it may be several, or have thousands or decimals"
+            ))
+            .with_help("write a whole number, with nothing between its digits"),
             Flaw::Malformed => Error::input(format!("`{shown}` is not a number"))
                 .with_help("write a whole number, such as 1000000, 1_000_000, 1e6, 10^6 or 2^61-1"),
             Flaw::Fraction => Error::input(format!("{shown} is not a whole number"))
@@ -40,6 +44,11 @@ pub fn integer(text: &str) -> Result<BigInt> {
                 .with_help(format!("a number may have up to {} digits", grouped(MOST_DIGITS))),
         }
     })
+}
+
+fn has_groups_of_digits(text: &str) -> bool {
+    let mut groups = text.split(|c: char| c.is_whitespace() || ",;'\u{2019}".contains(c));
+    groups.all(|group| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 /// Reads an integer from 0 up.

@@ -1,4 +1,4 @@
-//! Text that a user supplied, cut into words that know their place.
+//! Text that a user supplied, and where it came from.
 
 use crate::Error;
 use crate::wording::abridged;
@@ -9,26 +9,24 @@ pub struct Source {
     name: String,
     text: String,
     is_file: bool,
-}
-
-/// A run of characters between separators.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Word<'a> {
-    /// The word itself.
-    pub text: &'a str,
-    /// Its line, from 1.
-    pub line: usize,
+    format: Option<String>,
 }
 
 impl Source {
     /// Text that was typed as part of `whole`, which messages quote.
     pub fn typed(whole: &str, text: &str) -> Self {
-        Self { name: abridged(whole), text: text.into(), is_file: false }
+        Self { name: abridged(whole), text: text.into(), is_file: false, format: None }
     }
 
-    /// The decoded contents of a file, with `\n` between lines.
+    /// The decoded contents of a file, with `\n` after each line.
     pub fn file(path: &str, text: String) -> Self {
-        Self { name: path.into(), text, is_file: true }
+        Self { name: path.into(), text, is_file: true, format: None }
+    }
+
+    /// Records the format that the user chose for it.
+    #[must_use]
+    pub fn with_format(self, format: Option<&str>) -> Self {
+        Self { format: format.map(Into::into), ..self }
     }
 
     /// The file's path, or what was typed.
@@ -41,58 +39,22 @@ impl Source {
         &self.text
     }
 
-    /// The items of a flat list. Blanks, commas, semicolons, brackets and braces separate them,
-    /// and `#` or `//` starts a comment.
-    pub fn words(&self) -> impl Iterator<Item = Word<'_>> {
-        (1..).zip(self.text.lines()).flat_map(|(line, text)| Word::all_in(text, line))
+    /// Whether it is a file, and was not typed.
+    pub fn is_file(&self) -> bool {
+        self.is_file
     }
 
-    /// Names the place of `word` in `error`.
-    pub fn blame(&self, word: Word<'_>, error: Error) -> Error {
+    /// The format that the user chose, if any.
+    pub fn format(&self) -> Option<&str> {
+        self.format.as_deref()
+    }
+
+    /// Names a line, from 1, as the place of `error`.
+    pub fn blame(&self, line: usize, error: Error) -> Error {
         if self.is_file {
-            error.at(format_args!("{}:{}", self.name, word.line))
+            error.at(format_args!("{}:{line}", self.name))
         } else {
             error.at(&self.name)
         }
-    }
-}
-
-impl<'a> Word<'a> {
-    /// The items on one line of a flat list, as [`Source::words`] cuts them.
-    pub fn all_in(text: &'a str, line: usize) -> impl Iterator<Item = Self> {
-        let end = [text.find('#'), text.find("//")].into_iter().flatten().min();
-        let mut rest = &text[..end.unwrap_or(text.len())];
-        let separates = |c: char| c.is_whitespace() || ",;[]{}()\u{feff}".contains(c);
-        std::iter::from_fn(move || {
-            loop {
-                rest = rest.trim_start_matches(separates);
-                // A spreadsheet quotes a cell such as "1,000": it stays whole, to be refused whole.
-                let quoted = rest.strip_prefix('"').and_then(|inside| inside.split_once('"'));
-                let (text, after) = match quoted {
-                    Some((inside, after)) => (inside.trim(), after),
-                    None if rest.is_empty() => return None,
-                    None => rest.split_at(rest.find(separates).unwrap_or(rest.len())),
-                };
-                rest = after;
-                if !text.is_empty() {
-                    return Some(Self { text, line });
-                }
-            }
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn words_know_their_lines() {
-        let text = "# moves\n{1, 2};\t3 // more\n\n\"4\",\"\",\"1,000\"";
-        let source = Source::file("moves.txt", text.into());
-        let words: Vec<_> = source.words().map(|word| (word.text, word.line)).collect();
-        assert_eq!(words, [("1", 2), ("2", 2), ("3", 2), ("4", 4), ("1,000", 4)]);
-        let error = source.blame(source.words().next().unwrap(), Error::input("no"));
-        assert_eq!(error.to_string(), "moves.txt:2: no");
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use grundy_core::wording::{abridged, listed, nearest};
 use grundy_core::{Budget, Convention, Result, Source};
+use grundy_formats::FileName;
 use grundy_games::{CATALOGUE, Entry};
 use grundy_search::GameSolver;
 use serde::Serialize;
@@ -47,7 +48,7 @@ pub fn games() -> impl Iterator<Item = GameInfo> {
     CATALOGUE.iter().map(GameInfo::of)
 }
 
-/// Opens `NAME`, `NAME:VARIANT` or `NAME:@FILE`.
+/// Opens `NAME`, `NAME:VARIANT`, `NAME:@FILE` or `NAME:FORMAT:@FILE`.
 pub(crate) fn open(
     game: &str,
     convention: Convention,
@@ -61,8 +62,10 @@ pub(crate) fn open(
             .at(abridged(game))
             .with_help(format!("try `grundy {}`", entry.examples[0])));
     }
-    let source = variant.map(|text| match text.strip_prefix('@') {
-        Some(path) => input::read_file(path, input::MOST_BYTES, budget),
+    let source = variant.map(|text| match FileName::parse(text) {
+        Some(FileName { format, path }) => {
+            input::read_file(path, input::MOST_BYTES, budget).map(|file| file.with_format(format))
+        }
         // The shell cuts `subtraction:1, 4 9` after the comma, which would make 4 a heap.
         None if text.ends_with(',') => Err(grundy_core::Error::input("the list ends in a comma")
             .at(abridged(game))

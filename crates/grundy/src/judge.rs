@@ -97,7 +97,7 @@ fn read_list(
     let (announced, wanted) = (numbers.place(), count.as_u64());
     let mut items = Vec::new();
     while Some(items.len() as u64) != wanted {
-        let item = numbers.next()?.ok_or_else(|| {
+        let item = numbers.next(&[])?.ok_or_else(|| {
             let (found, count) = (counted(items.len(), noun), abridged(count));
             Error::input(format!("the input ends after {found}, where this line announces {count}"))
                 .at(&announced)
@@ -117,7 +117,7 @@ fn stone_game(
     print: &mut Print<'_>,
 ) -> Result<()> {
     let mut game = catalogue::open("stone-game", convention, budget)?;
-    while let Some(count) = numbers.next()?.filter(|count| count.as_u64() != Some(0)) {
+    while let Some(count) = numbers.next(&["n"])?.filter(|count| count.as_u64() != Some(0)) {
         let mut held = Reservation::default();
         let heaps = read_list(numbers, &count, "heap", &mut held, |_| Ok(()))?;
         print(if wins(&mut *game, &[Datum::List(heaps)], budget)? { "1\n" } else { "0\n" })?;
@@ -133,7 +133,8 @@ fn stick_game(
 ) -> Result<()> {
     const FORMAT: &str = "the input is one case: `n k`, then k moves of at least 1";
     let flaw = |cause: &str| Error::input(cause).with_help(FORMAT);
-    let (Some(Datum::Int(sticks)), Some(count)) = (numbers.next()?, numbers.next()?) else {
+    let (Some(Datum::Int(sticks)), Some(count)) = (numbers.next(&["n"])?, numbers.next(&["k"])?)
+    else {
         return Err(flaw("the input ends before its `n k`").at(numbers.place()));
     };
     if count.as_u64() == Some(0) {
@@ -144,7 +145,7 @@ fn stick_game(
         Some(0) => Err(flaw("a move of 0 removes nothing")),
         _ => Ok(()),
     })?;
-    if numbers.next()?.is_some() {
+    if numbers.next(&[])?.is_some() {
         let cause = format!("there are more moves than the {count} announced");
         return Err(flaw(&cause).at(numbers.place()));
     }
@@ -165,15 +166,23 @@ fn can_i_win(
     print: &mut Print<'_>,
 ) -> Result<()> {
     let mut game = catalogue::open("can-i-win", convention, budget)?;
-    while let Some(largest) = numbers.next()? {
+    const LARGEST: &[&str] = &["maxChoosableInteger", "largest"];
+    const TARGET: &[&str] = &["desiredTotal", "target"];
+    loop {
+        let is_swapped = numbers.is_next_named(TARGET)?;
+        let [one, other] = if is_swapped { [TARGET, LARGEST] } else { [LARGEST, TARGET] };
+        let Some(first) = numbers.next(one)? else { return Ok(()) };
         let place = numbers.place();
-        let target = numbers.next()?.ok_or_else(|| {
-            Error::input("the last case has no target")
-                .at(&place)
-                .with_help("each case is a pair: `largest target`")
+        let second = numbers.next(other)?.ok_or_else(|| {
+            Error::input(format!(
+                "the last case has no {}",
+                if is_swapped { "largest number" } else { "target" }
+            ))
+            .at(&place)
+            .with_help("each case is a pair: `largest target`")
         })?;
+        let (largest, target) = if is_swapped { (second, first) } else { (first, second) };
         let wins = wins(&mut *game, &[largest, target], budget).map_err(|error| error.at(place))?;
         print(if wins { "true\n" } else { "false\n" })?;
     }
-    Ok(())
 }

@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use grundy_core::{Datum, ErrorKind};
+use grundy_formats::Lines;
 use grundy_search::{GameSolver, Position, TableQuery};
 
 use crate::count::count;
-use crate::input::{self, Lines};
+use crate::input::{self, Batch, Line};
 use crate::opened::Opened;
 use crate::proved::Proofs;
 use crate::solve::solve;
@@ -152,7 +153,8 @@ impl Solver {
     /// Solves the position on each line of `input`, and gives it with its answer.
     ///
     /// Blank lines and comments are skipped. A bad line gives an error that names `name` and the
-    /// line, and the run goes on. It ends early only when time runs out or `input` fails.
+    /// line, and the run goes on. It ends early only when time runs out, or `input` or its header
+    /// cannot be read. It is CSV or TSV if `name` ends in `.csv` or `.tsv`, or it starts with a header.
     ///
     /// ```
     /// use grundy::{Budget, SolveOptions, Solver};
@@ -172,23 +174,33 @@ impl Solver {
         options: SolveOptions,
         budget: &'a Budget,
     ) -> impl Iterator<Item = (String, Result<Solution, Error>)> + 'a {
-        let mut lines = Some(Lines::new(input));
+        let (mut lines, mut batch) = (Some(Lines::new(input)), Batch::new(name));
         std::iter::from_fn(move || {
             loop {
                 let reader = lines.as_mut()?;
-                let (position, answer, is_last) = match reader.next(&budget.0).transpose()? {
+                let (position, answer, is_last) = match reader.read(&budget.0).transpose()? {
                     Err(error) => (String::new(), Err(error), true),
                     Ok(line) => {
-                        let Some(position) =
-                            self.guests.without_comment(&line, &self.opened, &budget.0)
+                        let Some(text) = self.guests.without_comment(line, &self.opened, &budget.0)
                         else {
                             continue;
                         };
-                        let answer = self.answer(position, options, &budget.0);
-                        let is_last = answer.as_ref().is_err_and(|error| {
+                        // A tab at the start may follow an empty cell.
+                        let row = &line[..line.len() - line.trim_start().len() + text.len()];
+                        let (answer, is_last) = match batch.read(row, self.opened.game.signature())
+                        {
+                            Ok(Line::Nothing) => continue,
+                            Ok(Line::Typed) => (self.answer(text, options, &budget.0), false),
+                            Ok(Line::Cells(cells)) => {
+                                (self.answer(&cells, options, &budget.0), false)
+                            }
+                            Ok(Line::BadHeader(error)) => (Err(error), true),
+                            Err(error) => (Err(error), false),
+                        };
+                        let is_stopped = answer.as_ref().is_err_and(|error| {
                             matches!(error.kind(), ErrorKind::Time | ErrorKind::Interrupted)
                         });
-                        (position.into(), answer, is_last)
+                        (text.into(), answer, is_last || is_stopped)
                     }
                 };
                 let place = reader.number();

@@ -42,9 +42,7 @@ def files(job: Job, is_of_a_file: bool) -> Iterator[str]:
             yield os.fspath(each)
         elif isinstance(each, str):
             words = (word.strip("'\"") for word in [each, *each.split()])
-            yield from (
-                w.removeprefix("@") for w in words if w.startswith("@") or w.endswith(".py")
-            )
+            yield from (w.split("@", 1)[-1] for w in words if "@" in w or w.endswith(".py"))
 
 
 def _contents(path: str) -> bytes:

@@ -1,6 +1,4 @@
-//! Input as people type and save it, and the messages for input that is wrong.
-
-use serde_json::json;
+//! Input as people type it, and the messages for input that is wrong.
 
 use crate::run::{fed, grundy};
 
@@ -21,26 +19,6 @@ fn lists_are_read_however_they_are_punctuated() {
 }
 
 #[test]
-fn files_are_read_however_they_are_saved() {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("moves.txt");
-    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
-    for bytes in [
-        b"1\n4".to_vec(),
-        b"\xef\xbb\xbf# caf\xe9\r\n\r\n1\t4 # both\r\n".to_vec(),
-        b"\"1\";\"4\";;\r".to_vec(),
-        wide("\u{feff}1\r\n4\r\n"),
-    ] {
-        std::fs::write(&file, &bytes).unwrap();
-        let answer = grundy(&format!("solve subtraction:@{} 9 --json", file.display())).json();
-        assert_eq!(answer["moves"][0]["to"], json!([5]), "{bytes:?}");
-    }
-    std::fs::write(&file, "1\n\n-4\n").unwrap();
-    grundy(&format!("solve subtraction:@{} 9", file.display())).fails(2, "moves.txt:3: ");
-    assert_eq!(fed("judge stone-game", wide("\u{feff}2\r\n1 1\r\n")).answer(), "0\n");
-}
-
-#[test]
 fn bad_words_name_their_place_and_cause() {
     let deep = "[".repeat(40);
     for (words, message) in [
@@ -53,7 +31,7 @@ fn bad_words_name_their_place_and_cause() {
         ("solve subtraction:1,4 1,000", "write `1000` for one, or `1 000` for several"),
         ("solve subtraction:1,4 1..9", "`table` and `count` take ranges"),
         ("solve subtraction:1,4 10^10^10", "too large"),
-        ("solve subtraction:1,4 '5'", "write numbers without quotes"),
+        ("solve subtraction:1,4 5,,6", "column 4: there is an empty cell"),
         ("solve subtraction:1,4 5 --batch -", "as well as --batch"),
         ("solve stone-game [1,2", "column 5: a `[` is never closed"),
         ("solve stone-game [1,2)", "this `)` closes nothing"),

@@ -6,6 +6,7 @@ mod certificates;
 mod checkpoints;
 mod checks;
 mod faulty;
+mod files;
 mod input;
 mod laws;
 mod manual;

@@ -51,23 +51,24 @@ fn size(text: &str) -> Result<u64> {
 }
 
 /// The names of the graphs that ranges of sizes stand for, as in `grid:3x1..9`.
-pub(super) fn members(name: &str) -> Result<Vec<String>> {
+pub(super) fn members(name: &str) -> Result<impl ExactSizeIterator<Item = String> + use<>> {
     let (family, sizes) = split(name)?;
     let spans = sizes.iter().map(|text| number::span(text, size)).collect::<Result<Vec<_>>>();
     let spans = spans.map_err(|error| error.at(abridged(name)))?;
-    if spans.iter().map(|(first, last)| last - first + 1).fold(1, u64::saturating_mul)
-        > MOST_MEMBERS
-    {
+    let count = spans.iter().map(|(first, last)| last - first + 1).fold(1, u64::saturating_mul);
+    if count > MOST_MEMBERS {
         return Err(Error::input("the range has too many graphs")
             .at(abridged(name))
             .with_help("the limit is 1,000,000"));
     }
-    let names = (spans[0].0..=spans[0].1).map(|size| format!("{family}:{size}"));
-    let Some(&(first, last)) = spans.get(1) else { return Ok(names.collect()) };
     let between = if family == "petersen" { ',' } else { 'x' };
-    Ok(names
-        .flat_map(|name| (first..=last).map(move |size| format!("{name}{between}{size}")))
-        .collect())
+    Ok((0..count as u32).map(u64::from).map(move |place| match spans[..] {
+        [(least, _), (first, last)] => {
+            let width = last - first + 1;
+            format!("{family}:{}{between}{}", least + place / width, first + place % width)
+        }
+        _ => format!("{family}:{}", spans[0].0 + place),
+    }))
 }
 
 /// An edge goes round a cycle in rising order, and otherwise from the lower number to the higher.

@@ -2,10 +2,23 @@
 
 use grundy_core::wording::{abridged, grouped, nearest};
 use grundy_core::{Budget, Datum, Error, Reservation, Result, Ticker};
-use hashbrown::HashMap;
+
+use super::files::vertex_name::canonical;
+use super::names::{NameList, Names};
 
 /// The most vertices, and the most edges.
 pub(super) const MOST_ITEMS: usize = 50_000_000;
+
+/// What the source of a graph says about the way that its edges lead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Direction {
+    /// A game that needs directions takes each edge from its first end to its second.
+    #[default]
+    Unstated,
+    /// They are arrows, which a game without directions cannot take.
+    OneWay,
+    TwoWay,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Graph {
@@ -13,13 +26,13 @@ pub(super) struct Graph {
     pub(super) order: usize,
     /// From and to, with any loops and repeats.
     pub(super) edges: Vec<[u32; 2]>,
-    /// Whether the source has no directions, so that a game that needs them takes each edge both ways.
-    pub(super) is_two_way: bool,
+    pub(super) direction: Direction,
     /// The number of columns, if the vertices are the squares of a board.
     pub(super) columns: Option<usize>,
-    /// Both are empty where vertices are named by their numbers.
-    names: Vec<Box<str>>,
-    numbers: HashMap<Box<str>, u32, foldhash::fast::RandomState>,
+    /// None where vertices are named by their numbers.
+    names: Names,
+    /// The name of vertex 0, where they are.
+    pub(super) first_number: u32,
     held: Reservation,
 }
 
@@ -40,18 +53,16 @@ impl Graph {
         Ok(graph)
     }
 
-    /// The vertex of this name, which is added if it is new.
-    pub(super) fn add_vertex(&mut self, name: &str, budget: &Budget) -> Result<u32> {
-        if let Some(&vertex) = self.numbers.get(name) {
-            return Ok(vertex);
-        } else if self.order == MOST_ITEMS {
+    /// Adds the edge between each two names, and any new vertices. A pair whose second name is empty
+    /// is a lone vertex.
+    pub(super) fn add_rows(&mut self, rows: &NameList, budget: &Budget) -> Result<()> {
+        let vertices = self.names.intern(rows, budget)?;
+        self.order = self.names.len();
+        if self.order > MOST_ITEMS {
             return Err(too_large());
         }
-        self.held.grow(2 * name.len() + 160, budget)?;
-        self.names.push(name.into());
-        self.numbers.insert(name.into(), self.order as u32);
-        self.order += 1;
-        Ok(self.order as u32 - 1)
+        let mut edges = vertices.as_chunks().0.iter().filter_map(|&[from, to]| Some([from?, to?]));
+        edges.try_for_each(|edge| self.add_edge(edge, budget))
     }
 
     pub(super) fn add_edge(&mut self, edge: [u32; 2], budget: &Budget) -> Result<()> {
@@ -63,8 +74,20 @@ impl Graph {
         Ok(())
     }
 
+    /// The names that a file gave the vertices.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.iter()
+    }
+
+    fn is_numbered(&self) -> bool {
+        self.names.len() == 0
+    }
+
     pub(super) fn name(&self, vertex: u32) -> String {
-        self.names.get(vertex as usize).map_or_else(|| vertex.to_string(), |name| name.to_string())
+        match self.is_numbered() {
+            true => (vertex + self.first_number).to_string(),
+            false => self.names.get(vertex).into(),
+        }
     }
 
     /// A vertex as JSON shows it: a number where its name is one.
@@ -77,28 +100,28 @@ impl Graph {
     }
 
     pub(super) fn find(&self, name: &str) -> Option<u32> {
-        match self.names.is_empty() {
-            true => grundy_core::number::natural(name)
-                .ok()?
-                .try_into()
-                .ok()
-                .filter(|&vertex: &u32| (vertex as usize) < self.order),
-            false => self.numbers.get(name).copied(),
+        if !self.is_numbered() {
+            return self.names.find(name).or_else(|| self.names.find(&canonical(name)));
         }
+        let number = u32::try_from(grundy_core::number::natural(name).ok()?).ok()?;
+        number.checked_sub(self.first_number).filter(|&vertex| (vertex as usize) < self.order)
     }
 
     pub(super) fn vertex(&self, name: &str) -> Result<u32> {
         self.find(name).ok_or_else(|| {
-            let names = || self.names.iter().map(|name| &**name);
-            let help = match nearest(name, names().take(10_000)) {
+            let help = match nearest(name, self.names().take(10_000)) {
                 _ if self.order == 0 => "it has no vertices".into(),
-                _ if self.names.is_empty() => format!("its vertices are 0 to {}", self.order - 1),
+                _ if self.is_numbered() => format!(
+                    "its vertices are {} to {}",
+                    self.name(0),
+                    self.name(self.order as u32 - 1)
+                ),
                 Some(likely) if name.parse::<i64>().is_err() => {
                     format!("did you mean `{}`?", abridged(likely))
                 }
                 _ => format!(
                     "its vertices are {}",
-                    abridged(names().take(50).collect::<Vec<_>>().join(", "))
+                    abridged(self.names().take(50).collect::<Vec<_>>().join(", "))
                 ),
             };
             Error::input(format!("the graph has no vertex `{}`", abridged(name))).with_help(help)

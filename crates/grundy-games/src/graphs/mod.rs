@@ -1,13 +1,13 @@
-//! Games on a `graph`, which is one of some `families` or comes from a file.
+//! Games on a `graph`, which is one of some `families` or comes from one of the `files`.
 //!
 //! Each game gives its `rules` to the one `solver`, which reads positions and makes tables for all.
 
-mod edge_list;
 mod families;
+mod files;
 pub(crate) mod geography;
 mod graph;
-mod graph6;
 pub(crate) mod hackenbush;
+mod names;
 pub(crate) mod node_kayles;
 mod rules;
 mod shelf;

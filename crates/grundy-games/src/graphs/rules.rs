@@ -33,6 +33,8 @@ pub(super) trait Rules: Send + 'static {
     /// What messages call the vertex that follows the graph, if one does.
     const ROOT: Option<&'static str>;
     const CAN_CYCLE: bool = false;
+    /// Whether edges are arrows in this game.
+    const IS_DIRECTED: bool = false;
 
     /// Refuses a graph that is past the game's limit.
     fn admit(_graph: &Graph) -> Result<()> {

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use grundy_core::{Budget, Error, Result};
+use grundy_formats::FileName;
 use grundy_search::Files;
 
+use super::families;
 use super::graph::Graph;
-use super::{edge_list, families, graph6};
 
 /// As many files as a sum can name. Each is read once, since it may be a pipe.
 const MOST_FILES: usize = 1_000;
@@ -22,15 +23,10 @@ pub(super) struct Shelf {
 impl Shelf {
     /// Reads the file that `name` names, if it does.
     pub(super) fn stock(&mut self, name: &str, files: &Files<'_>, budget: &Budget) -> Result<()> {
-        let Some(path) = name.strip_prefix('@') else { return Ok(()) };
+        let Some(file) = FileName::parse(name) else { return Ok(()) };
         let entry = match self.files.iter().position(|(kept, _)| kept == name) {
             Some(place) => self.files.remove(place),
-            None => {
-                let file = files(path)?;
-                let graph = graph6::read(&file, budget)?
-                    .map_or_else(|| edge_list::read(&file, budget), Ok)?;
-                (name.into(), Arc::new(graph))
-            }
+            None => (name.into(), Arc::new(super::files::read(file, files, budget)?)),
         };
         self.files.drain(..usize::from(self.files.len() == MOST_FILES));
         self.files.push(entry);
@@ -41,7 +37,7 @@ impl Shelf {
         let mut kept = self.last_family.iter().chain(self.files.iter().rev());
         if let Some((_, graph)) = kept.find(|(kept, _)| kept == name) {
             return Ok(Arc::clone(graph));
-        } else if name.starts_with('@') {
+        } else if FileName::parse(name).is_some() {
             return Err(Error::input("the file is no longer open").at(name).with_help("ask again"));
         }
         self.last_family = None;

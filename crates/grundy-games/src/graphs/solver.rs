@@ -7,6 +7,7 @@ use grundy_core::words::unquoted;
 use grundy_core::{
     Budget, Datum, Error, Kind, Parameter, Range, Result, Signature, for_each_in_box, number,
 };
+use grundy_formats::FileName;
 use grundy_search::{
     Files, GameSolver, Move, Moves, Notation, Position, Resumable, RowSink, TableQuery, Verdict,
     Want, first_move, tabulate_one,
@@ -15,6 +16,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::families;
+use super::graph::Direction;
 use super::rules::{Play, Rules};
 use super::shelf::Shelf;
 use crate::visit::Visit;
@@ -84,8 +86,7 @@ impl<R: Rules> OnGraph<R> {
         }
         self.shelf.stock(name, files, budget)?;
         if R::ROOT.is_none() && !rest.trim().is_empty() {
-            families::members(name)
-                .or_else(|error| if name.starts_with('@') { Ok(Vec::new()) } else { Err(error) })?;
+            drop(graphs(name)?);
             return Err(Error::input(format!(
                 "unexpected `{}` after the graph",
                 abridged(rest.trim())
@@ -105,6 +106,14 @@ impl<R: Rules> OnGraph<R> {
         let play = self.play(position, budget)?;
         self.rules.choices_to(&play, value, budget, &mut |choice| visit(play.to_move::<R>(choice)))
     }
+}
+
+/// The names of the graphs that a file's name, or a family with ranges of sizes, stands for.
+fn graphs(name: &str) -> Result<Box<dyn ExactSizeIterator<Item = String>>> {
+    Ok(match FileName::parse(name) {
+        Some(_) => Box::new(std::iter::once(name.to_owned())),
+        None => Box::new(families::members(name)?),
+    })
 }
 
 fn text_of(argument: &Datum) -> String {
@@ -136,18 +145,17 @@ impl<R: Rules> Notation for OnGraph<R> {
             .collect())
     }
 
-    /// The first range is the list of the graphs, and an empty list of vertices stands for them all.
+    /// The first range is the text that names the graphs, and an empty list of vertices stands for them all.
     fn ranges(&mut self, text: &str, files: &Files<'_>, budget: &Budget) -> Result<Vec<Range>> {
         let (name, root) = self.read(text, files, budget)?;
-        let names =
-            if name.starts_with('@') { vec![name.into()] } else { families::members(name)? };
+        drop(graphs(name)?);
         let roots = match root {
             "" => Range::Only(Datum::List(Vec::new())),
             _ if root.contains("..") => number::span(root, number::integer)
                 .map(|(first, last)| Range::integers(first, last))?,
             _ => Range::Only(Datum::Str(root.into())),
         };
-        Ok([Range::Only(names.into_iter().map(Datum::Str).collect())]
+        Ok([Range::Only(Datum::Str(name.into()))]
             .into_iter()
             .chain(R::ROOT.map(|_| roots))
             .collect())
@@ -166,9 +174,19 @@ impl<R: Rules> GameSolver for OnGraph<R> {
     fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Position> {
         let name = text_of(&arguments[0]);
         let graph = self.shelf.get(&name, budget)?;
+        let path = FileName::parse(&name).map_or(&*name, |file| file.path);
+        if graph.direction == Direction::OneWay && !R::IS_DIRECTED {
+            return Err(Error::input(
+                "the file has arrows, but this game takes each edge both ways",
+            )
+            .at(path)
+            .with_help(format!(
+                "write edges:@{path} to drop the directions, or play `token`, which follows them"
+            )));
+        }
         let root = R::admit(&graph)
             .and_then(|()| arguments.get(1).map_or(Ok(0), |root| graph.vertex(&text_of(root))));
-        let root = root.map_err(|error| error.at(abridged(name.trim_start_matches('@'))))?;
+        let root = root.map_err(|error| error.at(abridged(path)))?;
         Ok(Play { name: name.into(), graph, root, chosen: Vec::new() }.position())
     }
 
@@ -278,25 +296,22 @@ impl<R: Rules> GameSolver for OnGraph<R> {
         budget: &Budget,
         sink: &mut RowSink<'_>,
     ) -> Result<()> {
-        let (names, mut done) = (ranges[0].first(), 0);
-        let names = names.as_list().unwrap_or_default();
+        let (names, mut done) = (graphs(&text_of(&ranges[0].first()))?, 0);
+        let count = names.len();
         // `each` is the number of rows of a graph, if all the graphs are known to have as many.
         let mut row = |this: &mut Self, arguments: &[Datum], each: Option<u64>| {
-            budget.report(
-                "rows",
-                done,
-                each.and_then(|each| each.checked_mul(names.len() as u64)),
-            )?;
+            budget.report("rows", done, each.and_then(|each| each.checked_mul(count as u64)))?;
             done += 1;
             tabulate_one(this, arguments, query, budget, sink)
         };
-        for name in names {
+        for name in names.map(Datum::Str) {
+            let name = &name;
             match ranges.get(1) {
                 None => row(self, std::slice::from_ref(name), Some(1)),
                 Some(Range::Only(root)) => {
                     let graph = self.shelf.get(&text_of(name), budget)?;
                     let (mut vertices, each) = if root.as_list().is_some() {
-                        (0..graph.order as u32, (names.len() == 1).then_some(graph.order as u64))
+                        (0..graph.order as u32, (count == 1).then_some(graph.order as u64))
                     } else {
                         let vertex = graph.vertex(&text_of(root))?;
                         (vertex..vertex + 1, Some(1))

@@ -2,11 +2,11 @@
 
 use std::ops::ControlFlow;
 
-use grundy_core::{ErrorKind, Game, Result, Source};
+use grundy_core::{Game, Result, Source};
 use grundy_search::{GameSolver, Position, Search, TableQuery, Want};
 use proptest::prelude::*;
 
-use super::{edge_list, families, graph6};
+use super::families;
 use crate::testing::{assert_agrees, budget, collected, convention, seeded};
 
 type Edges = Vec<[u32; 2]>;
@@ -96,7 +96,7 @@ fn written(order: u32, edges: &Edges) -> String {
 }
 
 fn compare(game: &str, is_misere: bool, order: u32, edges: &Edges) {
-    let position = if game == "node-kayles" { "@graph" } else { "@graph 0" };
+    let position = if game == "node-kayles" { "edges:@graph" } else { "edges:@graph 0" };
     let (mut solver, at) = open(game, is_misere, position, &written(order, edges)).unwrap();
     let start = Plain(game, edges).start(order, 0);
     assert_agrees(
@@ -157,7 +157,7 @@ proptest! {
 
     #[test]
     fn cuts_to_a_value_are_those_of_trying_each((order, edges) in ears(), pick: prop::sample::Index) {
-        let (mut solver, at) = open("hackenbush", false, "@graph 0", &written(order, &edges)).unwrap();
+        let (mut solver, at) = open("hackenbush", false, "edges:@graph 0", &written(order, &edges)).unwrap();
         let moves: Vec<_> = solver.moves(&at, &budget()).unwrap().collect();
         let values: Vec<_> = moves.iter().map(|found| solver.decide(&found.to, Want::Value, &budget()).unwrap().value.unwrap()).collect();
         for wanted in [Some(&0u32.into()), values.get(pick.index(values.len().max(1)))].into_iter().flatten() {
@@ -212,77 +212,6 @@ fn families_have_their_sizes() {
     ] {
         let graph = families::build(name, &budget()).unwrap();
         assert_eq!((graph.order, graph.edges.len()), (order, size), "{name}");
-    }
-}
-
-fn read(text: &str) -> Result<String> {
-    let file = Source::file("file", text.into());
-    let graph =
-        graph6::read(&file, &budget())?.map_or_else(|| edge_list::read(&file, &budget()), Ok)?;
-    let edges: Vec<_> =
-        graph.edges.iter().map(|ends| ends.map(|end| graph.name(end)).join("~")).collect();
-    Ok(format!("{}: {}", graph.order, edges.join(" ")))
-}
-
-#[test]
-fn files_are_read_as_people_save_them() {
-    for text in [
-        "1 2\n2 3\n",
-        "# edges\n\n 1\t\t2 # first\n% more\n2   3\t\n",
-        "source,target\n1,2\n2, 3,\n,,\n",
-        "sep=;\n\"From\";\"To\"\n\"1\";\"2\"\n2.0;3\n",
-        "Source,Target,Weight\n1,2,0.5\n2,3,7\n",
-        "node1 node2\n1 -> 2;\n2 -- 3;\n",
-        "(1, 2),\n[2, 3]\n",
-        "1 2 {}\n2 3 {'weight': 4}\n",
-        "1 2\n2,3\n1\n",
-        "1->2\n2-- 3\n",
-        "(1, 2) # first\n2 3 {} // second\n",
-        ",from,to,weight\n,1,2,\n,,,\n,2,3,4\n,3,,\n",
-    ] {
-        assert_eq!(read(text).unwrap(), "3: 1~2 2~3", "{text:?}");
-    }
-    assert_eq!(
-        read("New York,Rome\n\"Paris, Texas\"\tRome\nLas Vegas,\n").unwrap(),
-        "4: New York~Rome Paris, Texas~Rome"
-    );
-    assert_eq!(read("a b\nfrom to\nO'Hare a#1\n").unwrap(), "6: a~b from~to O'Hare~a#1");
-    // This is the example in the definition of the format.
-    for text in ["DQc\n", ">>graph6<<DQc\n"] {
-        assert_eq!(read(text).unwrap(), "5: 0~2 1~3 0~4 3~4");
-    }
-}
-
-#[test]
-fn a_line_that_can_be_read_in_two_ways_is_refused_with_its_place() {
-    for (text, message) in [
-        ("1 2\n2 3 4\n", "file:2: `2 3 4` has 3 fields"),
-        ("1 2,3\n", "file:1: `1 2,3` has several numbers"),
-        ("New York,Rome\nLas Vegas\n", "file:2: `Las Vegas` may be an edge"),
-        ("1-2\n2-3\n", "file:1: `1-2` may be an edge"),
-        ("a,\"b\n", "file:1: a quote is not closed"),
-        ("source\ttarget\tweight\na\t\t3\n", "file:2: `a\\t\\t3` lacks one end"),
-        ("source,target,weight\n,b,3\n", "file:2: `,b,3` lacks one end"),
-        ("1: 2\n", "file:1: `1: 2` is not from a plain edge list"),
-        ("digraph {\na -> b\n}\n", "file:1: `digraph {` is not from"),
-        ("Flights\nfrom,to\na,b\n", "file:2: `from,to` may be an edge, or a header"),
-        ("# nothing\n", "file: the file has no vertex"),
-        ("DQc\nDQc\n", "file:1: the file holds 2 graphs"),
-        (":Fa@x^\n", "file:1: this is sparse6"),
-    ] {
-        let error = read(text).unwrap_err().to_string();
-        assert!(error.starts_with(message), "{error}");
-    }
-}
-
-#[test]
-fn a_stop_is_not_taken_for_a_sign_that_names_have_blanks() {
-    let stopped = budget();
-    stopped.cancel();
-    for text in ["a b\n", "a b,\n"] {
-        assert_eq!(read(text).unwrap(), "2: a~b");
-        let error = edge_list::read(&Source::file("file", text.into()), &stopped).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Interrupted, "{text:?}");
     }
 }
 

@@ -2,6 +2,7 @@
 
 use grundy_core::wording::{abridged, grouped};
 use grundy_core::{Budget, Error, Result, Source, Ticker, number};
+use grundy_formats::numbers;
 use num_traits::ToPrimitive;
 
 /// The most digits after the point, and the largest amount that `all-but` may bar.
@@ -97,13 +98,13 @@ impl Code {
                 .with_help(format!("use amounts from 1 to {}", grouped(MOST_BARRED)))),
         };
         let (mut digits, mut ticker) = (vec![0], Ticker::default());
-        for word in source.words() {
-            let (first, last) =
-                number::span(word.text, amount).map_err(|error| source.blame(word, error))?;
+        numbers::for_each(source, budget, |item| {
+            let (first, last) = number::span(item, amount)?;
             ticker.tick(1 + (last - first) / 64, budget)?;
             digits.resize(digits.len().max(last + 1), TAKE);
             digits[first..=last].fill(0);
-        }
+            Ok(())
+        })?;
         if digits.len() == 1 {
             return Err(Error::input("the set is empty").at(source.name()).with_help(HELP));
         }

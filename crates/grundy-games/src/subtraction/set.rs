@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use grundy_core::wording::{abridged, grouped, listed, nearest};
 use grundy_core::{Budget, Error, Reservation, Result, Source, Ticker, number};
+use grundy_formats::numbers;
 use num_bigint::{BigUint, Sign};
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -36,26 +37,34 @@ impl MoveSet {
         let Some(source) = source else {
             return Err(Error::input("subtraction needs its set of moves").with_help(examples()));
         };
-        let is_alone = source.words().nth(1).is_none();
-        let (mut runs, mut held) = (Vec::new(), Reservation::default());
+        let (mut runs, mut held, mut named) = (Vec::new(), Reservation::default(), None);
         let mut ticker = Ticker::default();
-        for word in source.words() {
-            let blame = |error| source.blame(word, error);
-            if word.text.starts_with(char::is_alphabetic) {
-                let named = Self::named(word.text).map_err(blame)?;
-                let mixed = format!("`{}` cannot be mixed with other moves", abridged(word.text));
-                let mixed = Error::input(mixed).with_help("name one family, or list the moves");
-                return if is_alone { Ok(named) } else { Err(blame(mixed)) };
+        numbers::for_each(source, budget, |item| {
+            let is_first = runs.is_empty() && named.is_none();
+            if item.starts_with(char::is_alphabetic) {
+                named = Some((Self::named(item)?, abridged(item)));
             }
-            if runs.len() == MOST_ITEMS {
-                let cause = format!("the set has more than {} items", grouped(MOST_ITEMS));
-                return Err(blame(Error::input(cause).with_help("write runs as ranges: 1..1000")));
+            match &named {
+                Some(_) if is_first => return Ok(()),
+                Some((_, name)) => {
+                    return Err(Error::input(format!("`{name}` cannot be mixed with other moves"))
+                        .with_help("name one family, or list the moves"));
+                }
+                None if runs.len() == MOST_ITEMS => {
+                    let cause = format!("the set has more than {} items", grouped(MOST_ITEMS));
+                    return Err(Error::input(cause).with_help("write runs as ranges: 1..1000"));
+                }
+                None => {}
             }
             if ticker.is_due(1) {
                 budget.report("moves read", runs.len() as u64, None)?;
             }
             held.make_room(&mut runs, 1, budget)?;
-            runs.push(read_run(word.text).map_err(blame)?);
+            runs.push(read_run(item)?);
+            Ok(())
+        })?;
+        if let Some((family, _)) = named {
+            return Ok(family);
         }
         if runs.is_empty() {
             let error = Error::input("the set of moves is empty").with_help(examples());

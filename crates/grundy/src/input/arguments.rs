@@ -2,8 +2,10 @@
 
 use grundy_core::wording::{abridged, counted};
 use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Result, Signature};
+use grundy_formats::comments::before_hash;
+use grundy_formats::thousands;
 
-use super::tree::{self, Item};
+use super::tree::Item;
 use super::values::{Read, Reader};
 
 /// The position on a line of a batch, or `None` for a blank line or a comment.
@@ -14,7 +16,7 @@ pub(crate) fn without_comment<'a>(line: &'a str, signature: &Signature) -> Optio
         _ if signature.has_notation => line.split(" # ").next().unwrap_or_default().trim(),
         true if line.trim_start().starts_with("# ") => "",
         true => line.trim(),
-        false => line.split('#').next().unwrap_or_default().trim(),
+        false => before_hash(line).trim(),
     };
     position.contains(|c: char| !c.is_whitespace() && c != ',' && c != ';').then_some(position)
 }
@@ -22,7 +24,7 @@ pub(crate) fn without_comment<'a>(line: &'a str, signature: &Signature) -> Optio
 /// The arguments that a typed position stands for.
 pub(super) fn by_types(text: &str, signature: &Signature, budget: &Budget) -> Result<Read<Datum>> {
     if !signature.parameters.iter().any(|each| each.kind.has_text()) {
-        tree::refuse_ambiguous_commas(text)?;
+        thousands::refuse(text)?;
     }
     let mut reader = Reader::new(budget);
     let mut items = reader.items(text)?;
@@ -114,7 +116,7 @@ pub(crate) fn constant(text: &str, kind: &Kind, budget: &Budget) -> Result<Datum
     }
 }
 
-fn is_list(kind: &Kind) -> bool {
+pub(super) fn is_list(kind: &Kind) -> bool {
     kind.item().is_some() || matches!(kind, Kind::Record(_))
 }
 

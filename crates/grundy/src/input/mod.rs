@@ -1,6 +1,7 @@
 //! Reading what people type and save: positions, ranges, files and streams.
 
 mod arguments;
+mod batch;
 mod numbers;
 mod ranges;
 mod sums;
@@ -13,10 +14,12 @@ use grundy_core::{Budget, Datum, Range, Reservation, Result};
 use grundy_search::GameSolver;
 
 pub(crate) use arguments::{constant, example_of, without_comment};
+pub(crate) use batch::{Batch, Line};
+pub(crate) use grundy_formats::MAX_BYTES as MOST_BYTES;
 pub(crate) use numbers::Numbers;
 pub(crate) use ranges::small_ranges;
 pub(crate) use sums::{Heading, cut_at_plus, heading};
-pub(crate) use text::{Lines, MOST_BYTES, read_file, read_text};
+pub(crate) use text::{read_file, read_text};
 pub use tree::DEEPEST;
 pub use values::LONGEST_LIST;
 pub(crate) use values::{BYTES_PER_ITEM, Read};

@@ -3,14 +3,15 @@
 use grundy_core::wording::{abridged, counted, listed};
 use grundy_core::words::sum_is_for_solve;
 use grundy_core::{Budget, Datum, Error, Kind, Order, Range, Result, Signature, number};
+use grundy_formats::thousands;
 
 use super::arguments::refuse_late_override;
-use super::tree::{self, Item};
+use super::tree::Item;
 use super::values::{BYTES_PER_ITEM, LONGEST_LIST, Read, Reader, integer, list_too_long, truth};
 
 /// The box that typed ranges stand for: one range for each parameter.
 pub(super) fn by_types(text: &str, signature: &Signature, budget: &Budget) -> Result<Read<Range>> {
-    tree::refuse_ambiguous_commas(text)?;
+    thousands::refuse(text)?;
     let mut reader = Reader::new(budget);
     let items = reader.items(text)?;
     let parameters = signature.parameters_for(items.len());

@@ -5,8 +5,9 @@
 
 use grundy_core::words::{as_override, unquoted};
 use grundy_core::{Budget, Error, Kind, Reservation, Result, Signature, Ticker};
+use grundy_formats::{is_bracket, separates};
 
-use super::tree::{self, is_bracket, separates};
+use super::tree;
 
 /// What follows a `+`.
 pub(crate) struct Heading<'a> {

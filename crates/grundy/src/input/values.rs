@@ -49,7 +49,9 @@ impl<'a> Reader<'a> {
                 self.list(std::slice::from_ref(item), &Kind::Natural)
             }
             (Kind::Natural | Kind::Signed | Kind::Pool, _) => self.number(item, kind),
-            (Kind::Bool, Item::Word(word)) if let Some(truth) = truth(word) => {
+            (Kind::Bool, Item::Word(word) | Item::Quoted(word))
+                if let Some(truth) = truth(word) =>
+            {
                 Ok(Datum::Bool(truth))
             }
             (Kind::Bool, _) => Err(due("a bool", item).with_help("write True or False")),
@@ -100,10 +102,7 @@ impl<'a> Reader<'a> {
                 return Err(due("a number", item)
                     .with_help("`NAME=value` goes straight after the rule file"));
             }
-            Item::Word(word) => integer(word, kind)?.into(),
-            Item::Quoted(_) => {
-                return Err(due("a number", item).with_help("write numbers without quotes"));
-            }
+            Item::Word(word) | Item::Quoted(word) => integer(word.trim(), kind)?.into(),
             Item::List(_) => {
                 let help = "leave out the brackets; for many numbers, give `table` a range";
                 return Err(due("a number", item).with_help(help));

@@ -11,7 +11,8 @@ mod tests;
 
 use grundy_core::term::{Op, Term};
 use grundy_core::wording::{abridged, grouped};
-use grundy_core::{Budget, Convention, Datum, Error, Outcome, Result, Signature, Source, number};
+use grundy_core::{Budget, Convention, Datum, Error, Outcome, Result, Signature, number};
+use grundy_formats::{Token, Tokens, thousands};
 use grundy_search::{
     Files, GameSolver, Method, Move, Moves, Notation, Position, Theorem, Verdict, Want,
 };
@@ -125,13 +126,17 @@ fn read_board(text: &str, _: &Files<'_>) -> Result<Vec<Datum>> {
     if let Some(sides) = size::sides(text) {
         return size::read_size(sides);
     }
-    let source = Source::typed(text, text);
-    let read = |(row, word): (usize, grundy_core::Word<'_>)| {
-        number::natural(word.text)
-            .map(Datum::from)
-            .map_err(|error| error.at(format_args!("row {row}")))
-    };
-    Ok(vec![Datum::List((1..).zip(source.words()).map(read).collect::<Result<_>>()?)])
+    thousands::refuse_likely(text)?;
+    let (mut tokens, mut rows) = (Tokens::new(text), Vec::new());
+    while let Some(token) = tokens.read()? {
+        if let Token::Word(word) | Token::Quoted(word) = token {
+            let length = number::natural(word);
+            rows.push(
+                length.map_err(|error| error.at(format_args!("row {}", rows.len() + 1)))?.into(),
+            );
+        }
+    }
+    Ok(vec![Datum::List(rows)])
 }
 
 impl GameSolver for Chomp {

@@ -3,13 +3,13 @@
 use std::fmt;
 
 use grundy_core::wording::{abridged, counted, grouped};
-use grundy_core::{Error, Result, Source};
+use grundy_core::{Error, Result};
 
 use crate::arena::MOST_PLACES;
 
 /// The most cells in a drawing, free or not.
 const MOST_DRAWN: usize = 10_000;
-const HELP: &str =
+pub(super) const HELP: &str =
     "write a size such as 5x7, or draw rows of . and # with / between them, as in ..#/...";
 
 /// A row and a column, from 0.
@@ -29,12 +29,8 @@ pub(super) fn too_large(cells: impl fmt::Display) -> Error {
         .past_limit()
 }
 
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() || ",;|\"'[]".contains(c)
-}
-
 /// Whether a cell is free, if this is one.
-fn cell(c: char) -> Option<bool> {
+pub(super) fn cell(c: char) -> Option<bool> {
     match c {
         '.' | '\u{b7}' => Some(true),
         '#' | 'x' | 'X' => Some(false),
@@ -51,49 +47,20 @@ impl Drawing {
         Self { rows, columns, free }
     }
 
-    /// Reads rows with `/` between them, or else with blanks or commas.
-    pub(super) fn typed(text: &str) -> Result<Self> {
-        let has_slashes = text.contains('/');
-        let rows = text.split(|c| c == '/' || !has_slashes && is_blank(c));
-        Self::read(rows.map(|row| (row, None)), text)
-    }
-
-    /// Reads a row from each line that is not blank or a comment.
-    pub(super) fn saved(file: &Source) -> Result<Self> {
-        let is_comment = |line: &str| {
-            line.starts_with("//")
-                || line.starts_with('#')
-                    && line.contains(|c: char| c.is_alphanumeric() && cell(c).is_none())
-        };
-        let lines =
-            (1..).zip(file.text().lines()).filter(|(_, line)| !is_comment(line.trim_start()));
-        let rows =
-            lines.flat_map(|(number, line)| line.split('/').map(move |row| (row, Some(number))));
-        Self::read(rows, file.name())
-    }
-
-    /// Each row comes with its line, if `name` is a file.
-    fn read<'a>(rows: impl Iterator<Item = (&'a str, Option<usize>)>, name: &str) -> Result<Self> {
-        let mut drawing = Self { rows: 0, columns: 0, free: Vec::new() };
-        for (text, line) in rows.filter(|(text, _)| !text.chars().all(is_blank)) {
-            let blame = |error: Error| match line {
-                Some(line) => error.at(format_args!("{name}:{line}")),
-                None => error,
-            };
-            drawing.add_row(text).map_err(blame)?;
-        }
-        match drawing.free.len() {
-            _ if drawing.rows == 0 => {
+    /// The drawing that messages call `name`, once it has all its rows.
+    pub(super) fn finish(self, name: &str) -> Result<Self> {
+        match self.free.len() {
+            _ if self.rows == 0 => {
                 Err(Error::input(format!("`{}` has no row", abridged(name))).with_help(HELP))
             }
-            ..=MOST_PLACES => Ok(drawing),
+            ..=MOST_PLACES => Ok(self),
             cells => Err(too_large(cells)),
         }
     }
 
-    fn add_row(&mut self, text: &str) -> Result<()> {
+    pub(super) fn add_row(&mut self, cells: impl Iterator<Item = char>) -> Result<()> {
         let (row, mut columns) = (self.rows, 0);
-        for c in text.chars().filter(|&c| !is_blank(c)) {
+        for c in cells {
             let is_free = cell(c).ok_or_else(|| {
                 Error::input(format!("`{}` is not a cell", c.escape_debug()))
                     .at(format_args!("row {}, column {}", row + 1, columns + 1))
@@ -119,6 +86,13 @@ impl Drawing {
         }
         (self.rows, self.columns) = (row + 1, columns);
         Ok(())
+    }
+
+    /// Reads what [`Display`](fmt::Display) wrote.
+    pub(super) fn from_written(text: &str) -> Result<Self> {
+        let mut drawing = Self::rectangle(0, 0);
+        text.split_terminator('/').try_for_each(|row| drawing.add_row(row.chars()))?;
+        drawing.finish(text)
     }
 
     pub(super) fn is_free(&self, row: usize, column: usize) -> bool {

@@ -8,12 +8,15 @@ mod frame;
 mod framed;
 mod lanes;
 mod layout;
+mod reading;
 mod scattered;
 
 #[cfg(test)]
 mod tests;
 
+use grundy_core::Source;
 use grundy_core::{Budget, Convention, Datum, Error, Range, Result, Signature};
+use grundy_formats::FileName;
 use grundy_search::{
     Files, GameSolver, Move, Moves, Notation, Position, Resumable, RowSink, TableQuery, Verdict,
     Want, tabulate_each,
@@ -62,7 +65,8 @@ struct Placed<'a> {
 }
 
 fn drawing_of(position: &Position) -> Drawing {
-    let drawn = if let Datum::Str(text) = &position.0 { Drawing::typed(text).ok() } else { None };
+    let drawn =
+        if let Datum::Str(text) = &position.0 { Drawing::from_written(text).ok() } else { None };
     drawn.unwrap_or_else(|| Drawing::rectangle(0, 0))
 }
 
@@ -114,8 +118,11 @@ impl Cram {
 
 /// Reads a size, a drawing, or the name of a file that holds one.
 fn read_board(text: &str, files: &Files<'_>) -> Result<Vec<Datum>> {
-    let drawing = match grundy_core::words::unquoted(text).strip_prefix('@') {
-        Some(path) => Drawing::saved(&files(path)?)?,
+    let drawing = match FileName::parse(grundy_core::words::unquoted(text)) {
+        Some(name) => {
+            name.choice::<()>(&[])?;
+            reading::read(&files(name.path)?)?
+        }
         None if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') => {
             let sides = size::sides(text)
                 .or_else(|| text.split_once([' ', ',']).map(|(a, b)| [a, b.trim()]));
@@ -126,7 +133,7 @@ fn read_board(text: &str, files: &Files<'_>) -> Result<Vec<Datum>> {
                 Error::input("the board is missing").with_help("write it as in `4x5` or `..#/...`")
             );
         }
-        None => Drawing::typed(text)?,
+        None => reading::read(&Source::typed(text, text))?,
     };
     Ok(vec![Datum::Str(drawing.to_string())])
 }

@@ -22,7 +22,7 @@ pub(crate) const ENTRY: Entry = Entry {
     summary: "take a vertex of a graph, with its neighbours",
     rules: "A move removes one vertex and all its neighbours. On queens:8, that is placing a queen that \
         no other attacks. A player who cannot move loses.",
-    syntax: "node-kayles GRAPH where GRAPH is @FILE (an edge list or graph6), path:9, cycle:9, complete:9, \
+    syntax: "node-kayles GRAPH where GRAPH is @FILE (an edge list, CSV, DIMACS or graph6), contest:@FILE (with a first line `n m`), path:9, cycle:9, complete:9, \
         grid:3x7, queens:8 or petersen:7,2\nA table takes ranges of sizes, as in grid:3x1..9.",
     method: "The graph is split into pieces, and a pruned search asks of each whether it has one value. \
         Misère play takes a search of all the pieces together.",

@@ -7,7 +7,7 @@ use grundy_core::{
 };
 use grundy_search::{Method, MoveGraph, Verdict, Want};
 
-use super::graph::{Adjacency, Graph};
+use super::graph::{Adjacency, Direction, Graph};
 use super::rules::{Play, Rules};
 use super::shelf::About;
 use super::solver::OnGraph;
@@ -45,11 +45,13 @@ struct Analysis {
 impl Analysis {
     fn new(graph: &Graph, convention: Convention, budget: &Budget) -> Result<Self> {
         let held = Reservation::new(24 * graph.order, budget)?;
+        let is_two_way = graph.direction == Direction::TwoWay;
         let arcs = |turn: usize| {
-            graph
-                .both_ways()
-                .skip(if graph.is_two_way { 0 } else { turn })
-                .step_by(if graph.is_two_way { 1 } else { 2 })
+            graph.both_ways().skip(if is_two_way { 0 } else { turn }).step_by(if is_two_way {
+                1
+            } else {
+                2
+            })
         };
         let (arrows, mut moves) =
             (Adjacency::new(graph.order, arcs(0), budget)?, MoveGraph::new(convention));
@@ -112,6 +114,7 @@ impl Token {
 impl Rules for Token {
     const ROOT: Option<&'static str> = Some("start vertex");
     const CAN_CYCLE: bool = true;
+    const IS_DIRECTED: bool = true;
 
     fn has_values(&self) -> bool {
         !self.convention.is_misere()

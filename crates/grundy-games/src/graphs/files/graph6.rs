@@ -3,8 +3,9 @@
 
 use grundy_core::wording::counted;
 use grundy_core::{Budget, Error, Result, Source};
+use grundy_formats::sheet::has_extension;
 
-use super::graph::Graph;
+use crate::graphs::graph::{Direction, Graph};
 
 const HEADER: &str = ">>graph6<<";
 
@@ -27,18 +28,16 @@ pub(super) fn read(file: &Source, budget: &Budget) -> Result<Option<Graph>> {
     let lines = (1..).zip(file.text().lines().map(str::trim));
     let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
     let Some((number, first)) = lines.next() else { return Ok(None) };
-    let flaw = |cause: &str, help: &str| {
-        Err(Error::input(cause).at(format_args!("{}:{number}", file.name())).with_help(help))
-    };
+    let flaw =
+        |cause: &str, help: &str| Err(file.blame(number, Error::input(cause).with_help(help)));
     let (is_one_word, body) =
         (!first.contains([' ', '\t', ',', ';']), first.strip_prefix(HEADER).unwrap_or(first));
     let Some((order, matrix)) = split(body) else {
-        let extension = file.name().rsplit('.').next().unwrap_or_default();
         return if is_one_word
             && (first.starts_with([':', '&']) || first.starts_with(">>") && body == first)
         {
             flaw("this is sparse6 or digraph6", "save the graph as graph6 or as an edge list")
-        } else if body != first || is_one_word && extension.eq_ignore_ascii_case("g6") {
+        } else if body != first || is_one_word && has_extension(file.name(), "g6") {
             flaw("this is not a whole graph in graph6", "save it again, with one graph on one line")
         } else {
             Ok(None)
@@ -58,7 +57,7 @@ pub(super) fn read(file: &Source, budget: &Budget) -> Result<Option<Graph>> {
         None => return flaw("other lines follow the graph", "keep one graph in a file"),
     }
     let mut graph = Graph::numbered(order, 0, budget)?;
-    graph.is_two_way = true;
+    graph.direction = Direction::TwoWay;
     let mut bits =
         matrix.iter().flat_map(|byte| (0..6).rev().map(move |bit| (byte - 63) >> bit & 1 == 1));
     for later in 1..order as u32 {

@@ -1,0 +1,102 @@
+//! What may be the name of a vertex, and which spellings are one name.
+
+use std::borrow::Cow;
+
+use grundy_core::number;
+use grundy_formats::comments::starts_with_error_value;
+use grundy_formats::sheet::Row;
+use unicode_normalization::UnicodeNormalization;
+
+use super::syntax::Syntax;
+
+fn is_plain(name: &str) -> bool {
+    name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+/// One spelling for names that look alike: composed accents, single plain blanks, and `7` for the
+/// `7.0` of a spreadsheet or a data frame.
+pub(crate) fn canonical(name: &str) -> Cow<'_, str> {
+    if is_plain(name) {
+        return name.into();
+    }
+    let is_small = |value: f64| value.abs() < 1e18;
+    if name.contains('.')
+        && name.parse().is_ok_and(is_small)
+        && let Ok(whole) = number::integer(name)
+    {
+        return whole.to_string().into();
+    }
+    let is_seen = |c: &char| {
+        !matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}')
+    };
+    let composed: String = name.chars().filter(is_seen).nfc().collect();
+    composed.split_whitespace().collect::<Vec<_>>().join(" ").into()
+}
+
+/// Why this cell is no name, whatever the user says of the file.
+pub(super) fn damage(name: &str) -> Option<&'static str> {
+    match name {
+        _ if is_plain(name) => None,
+        _ if starts_with_error_value(name) => Some("is a spreadsheet's error, and no name"),
+        _ if name.contains('\u{fffd}') => {
+            Some("has lost a letter to a wrong encoding, so it may stand for several names")
+        }
+        _ if name.contains('\n') => Some("has a line break, so a quote may not be closed"),
+        _ => None,
+    }
+}
+
+/// Why this cell may be something else than one name. Quotes around it settle that.
+pub(super) fn doubt(name: &str, row: Row<'_>, syntax: Syntax) -> Option<&'static str> {
+    if is_plain(name) {
+        return None;
+    }
+    let count = |marks: &[char]| name.matches(marks).count();
+    let is_number = |word: &str| word.parse::<f64>().is_ok();
+    let is_lone = row.cells.full_width() == 1;
+    let doubt = match name {
+        _ if name.contains(' ') && name.split_whitespace().all(is_number) => {
+            "has several numbers where one name is due"
+        }
+        _ if name.contains("->")
+            || name.contains(" -- ")
+            || name.contains("<-")
+            || name.contains('\u{2192}') =>
+        {
+            "has an arrow in a name"
+        }
+        _ if is_lone
+            && name
+                .trim_start_matches('-')
+                .contains(|c: char| !c.is_alphanumeric() && !"_.'".contains(c)) =>
+        {
+            "may be an edge, a title or one name"
+        }
+        _ if name.ends_with(" #")
+            || name.contains(" # ")
+            || name.contains(" // ")
+            || row.text.trim_start().starts_with('#') =>
+        {
+            "may be a name, or hold a comment"
+        }
+        _ if name.split_once('#').is_some_and(|(before, _)| is_number(before)) => {
+            "may be a name, or hold a comment"
+        }
+        _ if count(&['(', '[', '{']) != count(&[')', ']', '}']) || count(&['"']) % 2 == 1 => {
+            "has a stray bracket or quote"
+        }
+        _ if name.ends_with(':') || !name.contains(char::is_alphanumeric) && name.is_ascii() => {
+            "is not a name from a plain edge list"
+        }
+        _ if syntax != Syntax::Words => return None,
+        _ if name.contains(['[', '{', '|', '=', '<', '>']) || name.starts_with('(') => {
+            "is not a name from a plain edge list"
+        }
+        _ => return None,
+    };
+    let is_quoted = |quote: char| {
+        let doubled = name.replace(quote, &format!("{quote}{quote}"));
+        row.text.contains(&format!("{quote}{doubled}{quote}"))
+    };
+    Some(doubt).filter(|_| !is_quoted('"') && !is_quoted('\''))
+}
