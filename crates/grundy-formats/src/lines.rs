@@ -12,6 +12,9 @@ const CHUNK_BYTES: usize = 1 << 14;
 /// What `copy` on Windows leaves at the end of the files that it joins.
 const END_OF_FILE_MARK: char = '\u{1a}';
 
+const HAS_A_ZERO: &str =
+    "this is not UTF-8 text: it may be a workbook, or UTF-16 without a byte-order mark";
+
 /// The lines of a stream in UTF-8, or in UTF-16 with a byte-order mark. A line ends with LF, CRLF,
 /// CR or the stream.
 ///
@@ -70,7 +73,7 @@ impl<'a> Lines<'a> {
             }
             let end = rest[searched..].iter().position(|byte| matches!(byte, b'\n' | b'\r' | 0));
             match (end.map(|end| searched + end), self.state) {
-                (Some(end), _) if rest[end] == 0 => return Err(not_text("this is not UTF-8 text")),
+                (Some(end), _) if rest[end] == 0 => return Err(not_text(HAS_A_ZERO)),
                 (Some(end), _) => {
                     self.follows_return = rest[end] == b'\r';
                     self.start += end + 1;
@@ -188,8 +191,8 @@ mod tests {
             (&b"a\r\n# M\xfcller\nb\n"[..], "2: this line has bytes that are not UTF-8"),
             (b"a\nb\xc3", "2: this line has bytes that are not UTF-8"),
             (&half_a_pair, "2: this line has bytes that are not UTF-16LE"),
-            (&wide("1\n2\n", u16::to_le_bytes), "1: this is not UTF-8 text"),
-            (b"PK\x03\x04\0\0", "1: this is not UTF-8 text"),
+            (&wide("1\n2\n", u16::to_le_bytes), &format!("1: {HAS_A_ZERO}")),
+            (b"PK\x03\x04\0\0", &format!("1: {HAS_A_ZERO}")),
         ] {
             assert_eq!(lines(input).unwrap_err(), message);
         }

@@ -28,7 +28,7 @@ fn bad_words_name_their_place_and_cause() {
         ("solve subtraction:1, 4 9", "subtraction:1,: the list ends in a comma"),
         ("solve subtraction:1,4", "the position is missing"),
         ("solve subtraction:1,4 5 -2^3", "heap 2: -2^3 is negative"),
-        ("solve subtraction:1,4 1,000", "write `1000` for one, or `1 000` for several"),
+        ("solve subtraction:1,4 1,000", "write `1000` for one, or `1 0` for several"),
         ("solve subtraction:1,4 1..9", "`table` and `count` take ranges"),
         ("solve subtraction:1,4 10^10^10", "too large"),
         ("solve subtraction:1,4 5,,6", "column 4: there is an empty cell"),

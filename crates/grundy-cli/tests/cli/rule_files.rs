@@ -262,7 +262,7 @@ fn a_rule_file_is_read_however_it_is_named_and_saved() {
         ("tabs.py", text.replace("    ", "\t").into()),
         ("marked.py", format!("\u{feff}{text}").into()),
         ("little.py", wide(&format!("\u{feff}{text}"), u16::to_le_bytes)),
-        ("big.py", wide(text, u16::to_be_bytes)),
+        ("big.py", wide(&format!("\u{feff}{text}"), u16::to_be_bytes)),
     ] {
         let path = folder.path().join(name);
         std::fs::write(&path, bytes).unwrap();

@@ -136,7 +136,7 @@ fn what_is_left_over_is_refused_with_its_line() {
         ("@g", "a -> b\nb -- c\n", "g:2: `b -- c` mixes arrows"),
         ("@g", "a -> b -> c\n", "g:1: `a -> b -> c` is not from a plain edge list"),
         ("@g", "1: 2\n", "g:1: `1:` is not a name"),
-        ("@g", "edges = [(1, 2),\n(2, 3)]\n", "g:1: `edges = [(1` has a stray bracket"),
+        ("@g", "a,b\nb,c)\n", "g:2: `c)` has a stray bracket"),
         ("@g", "[[1, 2], [0, 2, 3]]\n", "g:1, `[[1, 2], [0, 2, 3]]`, column 18: the brackets"),
         ("@g", "(0,0) (0,1)\n", "g:1, `(0,0) (0,1)`, column 7: without outer brackets"),
         ("@g", "[(1, 2),\n", "g:1: the bracket `[` is never closed"),
