@@ -110,6 +110,11 @@ def test_no_output_replaces_another_file(tmp_path):
     assert left == {"notes.svg": "mine", "empty.svg": ""}
 
 
+def test_arguments_count_against_the_memory():
+    with pytest.raises(grundy.MemoryLimitError):
+        grundy.solve("nim", [range(10**7)] * 10**4, memory="64M")
+
+
 def test_an_error_shows_control_characters_as_escapes():
     with pytest.raises(grundy.InputError) as caught:
         grundy.verify("a\x1b\u202eb")

@@ -25,7 +25,7 @@ pub fn ask_each<'py>(
     waits: bool,
 ) -> Answer<Vec<Bound<'py, PyAny>>> {
     let jobs: Vec<_> =
-        jobs.into_iter().map(|(game, given)| (game, question.read(&given))).collect();
+        jobs.into_iter().map(|(game, given)| (game, question.read(&given, budget))).collect();
     let replies = py.detach(|| {
         let (started, mut replies) = (Instant::now(), Vec::<Answer<Reply>>::new());
         // Jobs in a row may ask about one game.

@@ -8,7 +8,7 @@ use grundy_core::{Convention, Datum, Error, ErrorKind, Kind, Outcome, Parameter,
 use pyo3::intern;
 use pyo3::prelude::*;
 
-use crate::data::{from_python, list, to_python};
+use crate::data::{Reader, list, to_python};
 use crate::failure::Answer;
 
 pub struct Functions {
@@ -136,7 +136,9 @@ impl Callbacks for Functions {
         self.call(|rules| {
             let samples: Option<Vec<Vec<Bound<'_, PyAny>>>> =
                 rules.call_method1("samples", (most,))?.extract()?;
-            let arguments = |sample: &Vec<_>| sample.iter().map(from_python).collect();
+            let mut reader = Reader::default();
+            let arguments =
+                |sample: &Vec<_>| sample.iter().map(|each| reader.datum(each)).collect();
             samples.map(|samples| samples.iter().map(arguments).collect()).transpose()
         })
     }

@@ -7,7 +7,7 @@ use grundy_plot::ImageFormat;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::data::from_python;
+use crate::data::Reader;
 use crate::failure::Answer;
 
 /// It is checked as it is made, before any work.
@@ -24,7 +24,7 @@ pub fn words_of(question: &Bound<'_, PyTuple>) -> Vec<String> {
         each.is_instance_of::<pyo3::types::PyString>()
             || each.hasattr("__fspath__").unwrap_or(false)
     };
-    let word = |each| match from_python(&each) {
+    let word = |each| match Reader::default().datum(&each) {
         Ok(grundy::Datum::Str(word)) => Some(word),
         _ => None,
     };

@@ -11,7 +11,7 @@ use pyo3::types::PyTuple;
 
 use crate::budget::Budget;
 use crate::callbacks::Functions;
-use crate::data::{from_python, to_python, words};
+use crate::data::{Reader, to_python, words};
 use crate::destination::words_of;
 use crate::failure::Answer;
 use crate::question::Question;
@@ -90,7 +90,7 @@ impl Game {
     /// A value as an override is written on the command line.
     #[staticmethod]
     fn word(value: &Bound<'_, PyAny>) -> Answer<String> {
-        words(&[from_python(value)?], |_| false)
+        words(&[Reader::default().datum(value)?], |_| false)
     }
 
     /// The bytes that its tables take up.
@@ -133,7 +133,7 @@ impl Game {
         arguments: &Bound<'py, PyTuple>,
         budget: &Budget,
     ) -> Answer<Bound<'py, PyAny>> {
-        let (py, arguments) = (arguments.py(), question.read(arguments)?);
+        let (py, arguments) = (arguments.py(), question.read(arguments, budget)?);
         let reply = self.work(py, question.has_pauses(), budget, |solver, budget| {
             question.put(solver, &arguments, budget)
         })?;

@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
 use crate::answers::{self, Show};
-use crate::data::{from_python, range_from_python, words};
+use crate::data::{Reader, words};
 use crate::destination::Destination;
 use crate::failure::Answer;
 use crate::records::Records;
@@ -98,11 +98,16 @@ impl Question {
     }
 
     /// Reads the position, the ranges or the formula.
-    pub fn read(&self, arguments: &Bound<'_, PyTuple>) -> Answer<Vec<Datum>> {
+    pub fn read(
+        &self,
+        arguments: &Bound<'_, PyTuple>,
+        budget: &crate::budget::Budget,
+    ) -> Answer<Vec<Datum>> {
+        let mut reader = Reader::new(&budget.inner);
         let refuse = |cause| Err(PyTypeError::new_err(cause).into());
         match self.0 {
             Verb::Table { .. } | Verb::Count(_) => {
-                arguments.iter().map(|each| range_from_python(&each)).collect()
+                arguments.iter().map(|each| reader.range(&each)).collect()
             }
             Verb::Law { .. } if !arguments.is_empty() => refuse("`law` takes no position"),
             Verb::Check { .. }
@@ -110,7 +115,7 @@ impl Question {
             {
                 refuse("`check` takes one formula, as text such as \"n % 4 == 0\"")
             }
-            _ => arguments.iter().map(|each| from_python(&each)).collect(),
+            _ => arguments.iter().map(|each| reader.datum(&each)).collect(),
         }
     }
 

@@ -10,7 +10,7 @@ use grundy_plot::{Collector, Grid, ImageFormat, MOST_CELLS};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
-use crate::data::{from_python, list};
+use crate::data::{Reader, list};
 use crate::destination::Destination;
 use crate::failure::Answer;
 
@@ -129,12 +129,10 @@ impl Picture {
         let (values, data) = (records.getattr("values")?.extract()?, records.getattr("data")?);
         let data = data.cast::<PyBytes>().map_err(PyErr::from)?.as_bytes();
         let (mut objects, mut held) = (Vec::new(), Reservation::new(data.len(), &budget)?);
+        let mut reader = Reader::new(&budget);
         for item in records.getattr("objects")?.try_iter()? {
-            let item = from_python(&item?)?;
             held.make_room(&mut objects, 1, &budget)?;
-            // Python's copy is counted too.
-            held.grow(size_of::<Datum>() + 2 * item.heap_bytes(), &budget)?;
-            objects.push(item);
+            objects.push(reader.datum(&item?)?);
         }
         let read = |word: &[u8; 8]| match i64::from_le_bytes(*word) {
             word @ LEAST.. => Datum::from(word),
