@@ -10,6 +10,7 @@ A game is a built-in name, the path of a rule file, or a function that yields ea
 move away. The modules whose names start with an underscore are private.
 """
 
+from grundy import _imports as _imports
 from grundy import _native
 from grundy._errors import (
     BudgetError,

@@ -5,6 +5,7 @@ import __future__
 import ast
 import dis
 import functools
+import importlib.machinery
 import inspect
 import sys
 from collections.abc import Callable, Iterator
@@ -58,12 +59,25 @@ def place_of(function: Function) -> tuple[str, int]:
     return (code.co_filename, code.co_firstlineno) if code else ("<unknown>", 0)
 
 
-def is_library(module: str | None, file: str | None) -> bool:
+def is_fixed(module: str | None, file: str | None) -> bool:
+    """Whether a module comes with Python or with grundy."""
     package, file = (module or "").partition(".")[0], file or "<frozen"
     is_standard = package in sys.stdlib_module_names and file.startswith(
         (sys.base_prefix, "<frozen")
     )
-    return package == "grundy" or is_standard or "site-packages" in file or "dist-packages" in file
+    return package == "grundy" or is_standard
+
+
+def is_installed(file: str | None) -> bool:
+    return file is not None and ("site-packages" in file or "dist-packages" in file)
+
+
+def is_native(file: str | None) -> bool:
+    return file is not None and file.endswith(tuple(importlib.machinery.EXTENSION_SUFFIXES))
+
+
+def is_library(module: str | None, file: str | None) -> bool:
+    return is_fixed(module, file) or is_installed(file)
 
 
 def is_users(value: object) -> bool:

@@ -5,13 +5,23 @@ import copyreg
 import dis
 import enum
 import functools
+import importlib.util
 import inspect
 import sys
 from collections.abc import Iterator
-from types import CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-from grundy._functions import CACHED, codes_in, is_library, is_users, outer_names
+from grundy._functions import (
+    CACHED,
+    codes_in,
+    is_fixed,
+    is_installed,
+    is_library,
+    is_native,
+    is_users,
+    outer_names,
+)
 
 _PLAIN = {type(None), bool, int, float, complex, str, bytes}
 # A longer collection is more likely a record of earlier calls than a rule.
@@ -22,6 +32,10 @@ class Mark(str):
     """Says how the values that follow it hang together."""
 
 
+class Package(str):
+    """The name of an installed package or a native module, whose code is not looked into."""
+
+
 class Opaque(Exception):
     """Holds an object whose contents cannot be seen."""
 
@@ -30,7 +44,8 @@ def reachable(root: Any, *, is_whole: bool) -> Iterator[Any]:
     """Numbers, strings and other plain values, with `Mark`s between them.
 
     If it `is_whole`, rules that differ give different values, and the same rules give the same in
-    each run. Otherwise it is a glance, which skips long collections and the state of objects.
+    each run, up to the `Package`s that come last. Otherwise it is a glance, which skips long
+    collections, the state of objects, and packages.
     """
     walk, todo = _Walk(is_whole), [root]
     while todo := todo or walk.more_of_modules():
@@ -44,6 +59,7 @@ def reachable(root: Any, *, is_whole: bool) -> Iterator[Any]:
             label, parts = walk.open(value)
             yield Mark(f"{label} {len(parts)}")
             todo += reversed(parts)
+    yield from map(Package, sorted(walk.packages()))
 
 
 class _Walk:
@@ -53,6 +69,35 @@ class _Walk:
         self._seen: dict[int, tuple[int, Any]] = {}
         # Each module of the user's, and the names that were taken from it.
         self._modules: list[tuple[ModuleType, set[str]]] = []
+        # The same for the modules of packages.
+        self._installed: dict[str, tuple[ModuleType, set[str]]] = {}
+
+    def packages(self) -> set[str]:
+        names = {name.partition(".")[0] for name in self._installed}
+        if self._is_whole and self.names & {"import_module", "__import__"}:
+            # Any string may be what is imported.
+            tops = {name.partition(".")[0] for name in self.names}
+            names |= {name for name in tops if _is_importable(name)}
+        return names
+
+    def _note_package(self, module: object) -> None:
+        if not isinstance(module, ModuleType):
+            return
+        name = getattr(vars(module).get("__spec__"), "name", module.__name__)
+        file = vars(module).get("__file__") or next(iter(vars(module).get("__path__", ())), None)
+        is_package = not is_fixed(name, file) and (is_installed(file) or is_native(file))
+        if is_package:
+            self._installed.setdefault(name, (module, set()))
+
+    def _note_origin(self, value: Any) -> None:
+        names = [type(value).__module__]
+        if isinstance(value, type | FunctionType | BuiltinFunctionType):
+            names.append(value.__module__)
+        if isinstance(value, FunctionType):
+            names.append(value.__globals__.get("__name__", ""))
+        owner = value.__self__ if isinstance(value, BuiltinFunctionType) else value
+        for module in [owner, *map(sys.modules.get, names)]:
+            self._note_package(module)
 
     def more_of_modules(self) -> list[Any]:
         """A module counts only for those of its names that some code mentions."""
@@ -61,6 +106,12 @@ class _Walk:
             for name in sorted(vars(module).keys() & self.names - taken):
                 taken.add(name)
                 if not _is_pythons(name):
+                    found += [vars(module)[name], Mark(f"{module.__name__}.{name}")]
+        # A program may set a package's public values, which its files then do not show.
+        for module, taken in self._installed.values():
+            for name in sorted(vars(module).keys() & self.names - taken):
+                taken.add(name)
+                if not name.startswith("_") and _is_plain(vars(module)[name]):
                     found += [vars(module)[name], Mark(f"{module.__name__}.{name}")]
         return found
 
@@ -74,6 +125,8 @@ class _Walk:
             self._seen[id(value)] = len(self._seen), value
         if kind in (tuple, list, set, frozenset, dict):
             return kind.__name__, self._items(value)
+        if self._is_whole:
+            self._note_origin(value)
         if isinstance(value, CodeType):
             self.names.update(value.co_names)
             shape = (value.co_argcount, value.co_kwonlyargcount, value.co_varnames, value.co_names)
@@ -85,8 +138,16 @@ class _Walk:
         if isinstance(value, type):
             return f"class {value.__module__}.{value.__qualname__}", _of_class(value)
         if isinstance(value, FunctionType):
+            self._note_reads(value)
             return f"def {value.__module__}.{value.__qualname__}", _of_function(value)
         return kind.__name__, self._of_object(value)
+
+    def _note_reads(self, function: FunctionType) -> None:
+        """A package's function may read values that the program has set in its module."""
+        if function.__globals__.get("__name__") in self._installed:
+            self.names.update(
+                name for code in codes_in(function.__code__) for name in code.co_names
+            )
 
     def _items(self, items: Any) -> list[Any]:
         if not self._is_whole and len(items) > _LONGEST_GLANCED_AT:
@@ -113,7 +174,28 @@ class _Walk:
         if not self._is_whole:
             is_collection = isinstance(value, tuple | list | set | frozenset | dict)
             return [type(value), *(self._items(value) if is_collection else ())]
-        return _as_pickled(value)
+        parts = _as_pickled(value)
+        if len(parts) == 1:
+            # It goes by its name, as a native function does.
+            self._note_package(sys.modules.get(getattr(value, "__module__", None) or ""))
+        return parts
+
+
+def _is_plain(value: Any, depth: int = 4) -> bool:
+    """Whether it is a number or text, or collections of those."""
+    if type(value) in (tuple, list, set, frozenset, dict) and depth:
+        items = value.items() if type(value) is dict else value
+        return all(_is_plain(item, depth - 1) for item in items)
+    return type(value) in _PLAIN
+
+
+def _is_importable(name: str) -> bool:
+    if not name.isidentifier() or name in sys.stdlib_module_names or name == "grundy":
+        return False
+    try:
+        return not name.startswith("__") and importlib.util.find_spec(name) is not None
+    except (ImportError, ValueError):
+        return False
 
 
 def _rank(item: Any) -> str:

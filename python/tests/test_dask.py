@@ -3,10 +3,12 @@
 import itertools
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from dask.distributed import Client, KilledWorker, LocalCluster
@@ -77,6 +79,19 @@ def test_a_job_that_kills_each_worker_fails_alone(client):
         results = dict(grundy.sweep(grundy.solve, [(deadly, 1), *games], client))
     assert isinstance(results.pop((deadly, 1)), KilledWorker)
     assert {game: result.value for game, result in results.items()} == {g: g[1] for g in games}
+
+
+def test_workers_without_a_limit_share_their_machine_s_memory():
+    def budget(executor):
+        games = [("subtraction:squares", 10**15)]
+        ((_, error),) = grundy.sweep(grundy.solve, games, executor)
+        return re.search(r"budget (?:is|of) ([\d.]+ \w+)", error.message)[1]
+
+    settings = {"n_workers": 2, "threads_per_worker": 2, "memory_limit": 0, "processes": False}
+    places = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": None}
+    with LocalCluster(**settings, **places) as cluster:
+        with Client(cluster, set_as_default=False) as client:
+            assert budget(client) == budget(ThreadPoolExecutor(4))
 
 
 def test_a_closed_client_is_refused(client):

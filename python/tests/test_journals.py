@@ -218,6 +218,8 @@ class Game:
     ("words", "change"),
     [
         ("not a journal", lambda text: "my notes\n"),
+        ("not a journal", lambda text: "[" * 100_000),
+        ("line 5: the journal is damaged", lambda text: text + "my notes"),
         ("has version 2", lambda text: text.replace('"version":1', '"version":2')),
         ("journal of `law` with", lambda text: text.replace("{}", '{"values":true}', 1)),
         ("line 2: the journal is damaged", lambda text: text.replace('{"job"', '{"jo', 1)),

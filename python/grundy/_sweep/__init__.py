@@ -3,7 +3,7 @@
 `jobs` turns each game into a job that any machine can run, and `pickling` into bytes. `batches`
 runs some of those, `crews` are where they run, and `driver` keeps a crew busy. Results come back
 from other processes as `columns`. `journal` keeps them in a file, in the JSON of `encoding`, each
-under its job's `identity`.
+under its job's `identity`, which takes in the `packages` that a callback reads.
 """
 
 import inspect

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from grundy import _native, _running
 from grundy._errors import Error, Stopped
 from grundy._sweep.jobs import Job
+from grundy._sweep.packages import Fingerprint, fingerprint
 
 # The answers of a run are all held until it ends, and should stay in the processor's cache.
 _LONGEST_RUN = 256
@@ -23,6 +24,7 @@ class Done(NamedTuple):
     results: Iterable[Any]
     jobs: int
     seconds: float
+    packages: dict[str, Fingerprint]
 
 
 @dataclass
@@ -35,12 +37,16 @@ class Batch:
     seconds: float
     """After this long it gives up any job but the first, so that none holds back a result."""
     workers: int
+    hosts: dict[str, int]
+    """On a cluster, how many of the workers' threads are on each machine."""
+    packages: set[str]
+    """Those whose fingerprints a journal needs."""
     stopper: _running.Stopper | None
 
 
 def run(batch: Batch) -> Done:
     options, results = dict(batch.options), list[Any]()
-    options["memory"] = options["memory"] or _share_of_memory(batch.workers)
+    options["memory"] = options["memory"] or _share_of_memory(batch)
     stopper, started = batch.stopper or _running.Stopper(), time.perf_counter()
     with contextlib.suppress(Stopped):
         for is_built_in, jobs in _runs(batch.jobs, batch.switches is not None):
@@ -59,7 +65,9 @@ def run(batch: Batch) -> Done:
                 )
             if len(results) < due:
                 break
-    return Done(results, len(results), time.perf_counter() - started)
+    seconds = time.perf_counter() - started
+    packages = {name: fingerprint(name).in_use() for name in batch.packages}
+    return Done(results, len(results), seconds, packages)
 
 
 def _runs(jobs: list[Job | bytes], has_runs: bool) -> Iterator[tuple[bool, list[Any]]]:
@@ -88,15 +96,18 @@ def _ask(
         _running.job.reset(token)
 
 
-def _share_of_memory(workers: int) -> int:
-    """Half of a Dask worker's limit for each of its threads, or else a share of the default."""
-    machine = _native.Budget(None, None, None)
+def _share_of_memory(batch: Batch) -> int:
+    """Half of a Dask worker's limit for each of its threads, or else the default divided among
+    the threads on this machine."""
+    threads = batch.workers
     if distributed := sys.modules.get("distributed"):
         try:
             worker = distributed.get_worker()
         except ValueError:
             pass
         else:
-            limit = worker.memory_manager.memory_limit or 2 * machine.memory
-            return int(limit // 2 // worker.state.nthreads)
-    return machine.memory // workers
+            if limit := worker.memory_manager.memory_limit:
+                return int(limit // 2 // worker.state.nthreads)
+            host = distributed.comm.get_address_host(worker.address)
+            threads = max(batch.hosts.get(host, threads), worker.state.nthreads)
+    return _native.Budget(None, None, None).memory // threads

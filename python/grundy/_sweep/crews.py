@@ -6,6 +6,7 @@ import pickle
 import sys
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Collection
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from typing import Any
@@ -63,6 +64,10 @@ class Crew:
     def size(self) -> int:
         return int(getattr(self._executor, "_max_workers", None) or _cores())
 
+    def hosts(self) -> dict[str, int]:
+        """The threads on each machine, where that is known."""
+        return {}
+
     def submit(self, batch: batches.Batch) -> "Future[Any]":
         future: Future[Any] = self._executor.submit(batches.run, batch)
         return future
@@ -91,9 +96,9 @@ class Processes(Crew):
 
     def result(self, future: "Future[Any]") -> batches.Done:
         stream = io.BytesIO(future.result())
-        jobs, seconds = pickle.load(stream)
+        jobs, seconds, packages = pickle.load(stream)
         pieces = (columns.unpack(pickle.load(stream)) for _ in range(0, jobs, _PIECE))
-        return batches.Done(itertools.chain.from_iterable(pieces), jobs, seconds)
+        return batches.Done(itertools.chain.from_iterable(pieces), jobs, seconds, packages)
 
 
 class Cluster(Processes):
@@ -101,7 +106,7 @@ class Cluster(Processes):
 
     def __init__(self, client: Any) -> None:
         super().__init__(client)
-        self._size, self._due, self._started = 0, 0.0, time.monotonic()
+        self._hosts, self._due, self._started = Counter[str](), 0.0, time.monotonic()
 
     @property
     def seconds(self) -> float:
@@ -109,10 +114,15 @@ class Cluster(Processes):
         return min(max((time.monotonic() - self._started) / 12, 0.25), 1.0)
 
     def size(self) -> int:
+        return sum(self.hosts().values())
+
+    def hosts(self) -> dict[str, int]:
         if time.monotonic() >= self._due:
-            self._size = sum(self._executor.nthreads().values())
+            self._hosts = Counter()
+            for address, threads in self._executor.nthreads().items():
+                self._hosts[sys.modules["distributed"].comm.get_address_host(address)] += threads
             self._due = time.monotonic() + _CENSUS_SECONDS
-        return self._size
+        return self._hosts
 
     def submit(self, batch: batches.Batch) -> "Future[Any]":
         future: Future[Any] = self._executor.submit(_run_pickled, pickled(batch), pure=False)
@@ -128,13 +138,13 @@ def _cores() -> int:
 
 
 def _run_pickled(batch: bytes) -> bytes:
-    """Pickles in a row: the count and the time, and then each piece of the results."""
+    """Pickles in a row: the count, the time and the packages, then each piece of the results."""
     done = batches.run(pickle.loads(batch))
     results = [portable(each) if isinstance(each, Exception) else each for each in done.results]
     pieces = [
         pickled(columns.pack(results[at : at + _PIECE])) for at in range(0, done.jobs, _PIECE)
     ]
-    return b"".join([pickle.dumps((done.jobs, done.seconds)), *pieces])
+    return b"".join([pickle.dumps((done.jobs, done.seconds, done.packages)), *pieces])
 
 
 def choose(executor: Any) -> Crew:

@@ -145,6 +145,8 @@ class _Driver:
             jobs,
             2 * crew.seconds,
             max(crew.size(), 1),
+            crew.hosts(),
+            self._journal.packages_of(task[2] for task in tasks) if self._journal else set(),
             crew.stopper,
         )
         try:
@@ -173,7 +175,7 @@ class _Driver:
     def _collect(self, future: "Future[Any]") -> None:
         tasks = self._running.pop(future)
         try:
-            results, count, seconds = self._crew.result(future)
+            results, count, seconds, packages = self._crew.result(future)
         except (BrokenExecutor, CancelledError, ImportError) as error:
             # No other job would fare better.
             error.add_note(
@@ -194,7 +196,8 @@ class _Driver:
         self._done += count
         if self._journal:
             results = list(results)
-            self._journal.add([(task[1], task[2], result) for task, result in zip(tasks, results)])
+            entries = [(task[1], task[2], result) for task, result in zip(tasks, results)]
+            self._journal.add(entries, packages)
         self._ready.append(zip([task[0] for task in tasks], results))
 
     def _fail(self, tasks: list[_Task], error: Exception) -> None:

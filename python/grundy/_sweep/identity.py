@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from grundy._errors import InputError
-from grundy._reach import Opaque, reachable
+from grundy._reach import Opaque, Package, reachable
 from grundy._sweep.encoding import encode
 from grundy._sweep.jobs import Job
+from grundy._sweep.packages import Fingerprint, fingerprint
 
 
-def identity(job: Job, is_of_a_file: bool) -> dict[str, Any]:
-    """Rules count by what they say, so an edit is a new job."""
+def identity(job: Job, is_of_a_file: bool, packages: dict[str, Fingerprint]) -> dict[str, Any]:
+    """Rules count by what they say, so an edit is a new job. The packages that it reads are put in
+    `packages`."""
     game, arguments = job
     name = game if isinstance(game, str) else game.name
     found: dict[str, Any] = {"game": name}
@@ -22,7 +24,7 @@ def identity(job: Job, is_of_a_file: bool) -> dict[str, Any]:
     if not isinstance(game, str):
         # A function that has only moved within its file is the same game.
         parts += [(game.text or "").strip("\n").encode(), b"misere" * game.misere]
-        parts += _trace((*game.callbacks, arguments)) if game.callbacks else []
+        parts += _trace((*game.callbacks, arguments), packages) if game.callbacks else []
     if parts:
         found["digest"] = _digest(*parts)
     return found
@@ -56,13 +58,16 @@ def _contents(path: str) -> bytes:
         return b""
 
 
-def _trace(value: Any) -> Iterator[bytes]:
+def _trace(value: Any, packages: dict[str, Fingerprint]) -> Iterator[bytes]:
     """Bytes that are the same in each run for the same callbacks, and for no others."""
     try:
         for each in reachable(value, is_whole=True):
             yield type(each).__name__.encode()
             if type(each) is bytes:
                 yield each
+            elif type(each) is Package:
+                packages[str(each)] = found = fingerprint(str(each))
+                yield found.digest()
             elif type(each) is int:
                 yield hex(each).encode()
             else:

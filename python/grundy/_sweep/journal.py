@@ -5,13 +5,14 @@ import json
 import os
 import sys
 import time
+import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, BinaryIO
 
 from grundy._asking import Path
 from grundy._errors import BudgetError, Error, InputError, MemoryLimitError
-from grundy._sweep import encoding
+from grundy._sweep import encoding, packages
 from grundy._sweep.identity import files, identity
 from grundy._sweep.jobs import Job, Plan
 
@@ -41,11 +42,20 @@ def _dumps(value: Any) -> str:
     return json.dumps(value, separators=(",", ":"))
 
 
+def _is_cut_short(line: bytes) -> bool:
+    """Whether it is the start of an entry. A power cut may leave zeros in place of the rest."""
+    start = b'{"job":'
+    return not line.endswith(b"\n") and start.startswith(line.rstrip(b"\0")[: len(start)])
+
+
 class Journal:
     def __init__(self, path: Path, plan: Plan) -> None:
         self._name, self._plan = os.fspath(path), plan
         # Where the line of each job starts, for those that need not be run again.
         self._offsets: dict[Key, int] = {}
+        # The packages that each job reads, if any, until it has a result.
+        self._packages: dict[Key, dict[str, packages.Fingerprint]] = {}
+        packages.forget()
         self._limits = encoding.encode(plan.limits)
         self._is_of_files = plan.function.__name__ == "verify"
         self._synced, self._is_dirty = time.monotonic(), False
@@ -98,7 +108,7 @@ class Journal:
             try:
                 self._note(line, offset)
             except (ValueError, KeyError, TypeError, zlib.error):
-                if not line.endswith(b"\n"):
+                if _is_cut_short(line):
                     # A run was killed while it wrote this line, and so never yielded its result.
                     self._file.truncate(offset)
                     return
@@ -115,7 +125,7 @@ class Journal:
         try:
             theirs = json.loads(line)
             is_journal = theirs["format"] == _FORMAT
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, RecursionError):
             is_journal = False
         if not is_journal:
             raise InputError(f"{self._name}: this file is not a journal", _LEFT_ALONE)
@@ -137,7 +147,26 @@ class Journal:
                 self._offsets[key] = offset
 
     def key(self, job: Job) -> Key:
-        return _dumps(identity(job, self._is_of_files))
+        read: dict[str, packages.Fingerprint] = {}
+        key = _dumps(identity(job, self._is_of_files, read))
+        if read and key not in self._offsets:
+            self._packages[key] = read
+        return key
+
+    def packages_of(self, keys: Iterable[Key]) -> set[str]:
+        """The packages that some jobs read. Their worker must say which state of them it has."""
+        return {name for key in keys for name in self._packages.get(key, ())}
+
+    def _had_our_packages(self, key: Key, workers: Mapping[str, packages.Fingerprint]) -> bool:
+        for name, ours in self._packages.get(key, {}).items():
+            if name not in workers or not workers[name].agrees_with(ours):
+                message = (
+                    f"{self._name}: a worker has another version of `{name}`, or of a package that"
+                    " it imports, so its results are not kept. Install the same, and restart it."
+                )
+                warnings.warn(message, RuntimeWarning, stacklevel=1)
+                return False
+        return True
 
     def find(self, key: Key) -> Any:
         """The result that the file has for a job, or `None`."""
@@ -163,11 +192,17 @@ class Journal:
         except InputError:
             return False
 
-    def add(self, results: list[tuple[Job, Key, Any]]) -> None:
+    def add(
+        self, results: list[tuple[Job, Key, Any]], workers: Mapping[str, packages.Fingerprint]
+    ) -> None:
+        """`workers` has the packages as they were where the jobs ran."""
         lines, offset = [], self._file.seek(0, os.SEEK_END)
         for job, key, result in results:
             if key in self._offsets or not self._is_lasting(job, key, result):
                 continue
+            if not self._had_our_packages(key, workers):
+                continue
+            self._packages.pop(key, None)
             is_open = getattr(result, "status", None) in ("none", "checked")
             line = f'{{"job":{key},"result":{_dumps(encoding.encode(result))}'
             if is_open or isinstance(result, BudgetError):
