@@ -78,7 +78,7 @@ fn a_batch_may_be_a_table() {
         ("nim", "h.csv", "\"2\",\"6\",\"7\"\n1,2,,\n,,\n", [3, 3]),
         ("nim", "h.csv", "sep=;\n2;6;7\n1;2\n", [3, 3]),
         ("nim", "h.csv", "2 6 7\n[1,2] # two\n", [3, 3]),
-        ("nim", "h.txt", ",heap1,heap2\n0,100,200\n1,1,2.0\n", [172, 3]),
+        ("nim", "h.txt", ",heap1,heap2,total\n0,100,200,300\n1,1,2.0,3\n", [172, 3]),
         ("nim", "h.csv", ",0,1\n0,5,6\n1,1,2\n", [3, 3]),
         ("subtraction:1,4", "h.csv", "n,outcome,value\n4,win,2\n5,loss,0\n", [2, 0]),
         ("fibonacci-nim", "h.tsv", "3\t1\n4\t3\n", [0, 3]),

@@ -159,13 +159,14 @@ fn columns(cells: &Cells, signature: &Signature) -> Result<Vec<usize>> {
     };
     let takes_any_number =
         signature.repeats || matches!(&signature.parameters[..], [only] if is_list(&only.kind));
+    let first_kind = others.first().map(|&column| kind(column)).unwrap_or_default();
+    let alike: Vec<usize> =
+        others.iter().copied().filter(|&column| kind(column) == first_kind).collect();
+    // A common word sets the heaps apart from any other columns, and single letters do not.
+    let are_heaps =
+        !alike.is_empty() && alike == others || alike.len() > 1 && !first_kind.is_empty();
     match named {
-        _ if takes_any_number
-            && !others.is_empty()
-            && others.iter().all(|&column| kind(column) == kind(others[0])) =>
-        {
-            Ok(others)
-        }
+        _ if takes_any_number && are_heaps => Ok(alike),
         Some(named) => Ok(named),
         None if others.len() == signature.parameters_for(others.len()).len() => Ok(others),
         None => {

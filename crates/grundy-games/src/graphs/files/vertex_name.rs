@@ -14,13 +14,13 @@ fn is_plain(name: &str) -> bool {
 }
 
 /// One spelling for names that look alike: composed accents, single plain blanks, and `7` for the
-/// `7.0` of a spreadsheet or a data frame.
+/// `7.0` or `7e+00` of a spreadsheet or a data frame.
 pub(crate) fn canonical(name: &str) -> Cow<'_, str> {
     if is_plain(name) {
         return name.into();
     }
     let is_small = |value: f64| value.abs() < 1e18;
-    if name.contains('.')
+    if name.contains(['.', '+'])
         && name.parse().is_ok_and(is_small)
         && let Ok(whole) = number::integer(name)
     {
