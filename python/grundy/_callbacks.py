@@ -80,7 +80,7 @@ class Callbacks:
         self.verdicts: list[int] = []
         self.bytes = 0
         self.has_end, self.has_sums = functions.end is not None, has_sums
-        self.scale, self.alphabet = _numbers_and_letters(functions)
+        self.constants, self.alphabet = _numbers_and_letters(functions)
 
         count = max(len(given), 1)
         opening = _parameters(functions.start or functions.moves, count)
@@ -272,13 +272,13 @@ def _unfit(value: Any, error: Exception, function: Function, line: int, fields: 
     return InputError(f"{_at(function, line)}: {cause}", help)
 
 
-def _numbers_and_letters(functions: Functions) -> tuple[int, str]:
-    """The largest number that the rules mention, and the characters of their text."""
+def _numbers_and_letters(functions: Functions) -> tuple[list[int], str]:
+    """The numbers that the rules mention, and the characters of their text."""
     docstrings = {getattr(innermost(each), "__doc__", None) for each in functions if each}
-    largest, letters = 0, set[str]()
+    numbers, letters = set[int](), set[str]()
     for value in reachable((functions.moves, functions.end, functions.start), is_whole=False):
         if type(value) is int:
-            largest = max(largest, abs(value))
+            numbers.add(min(abs(value), 2**63))
         elif type(value) is str and value not in (*docstrings, *_VERDICTS) and " " not in value:
             letters.update(value)
-    return min(largest, 2**63), "".join(sorted(letters)) or "abc"
+    return sorted(numbers), "".join(sorted(letters)) or "abc"

@@ -3,7 +3,7 @@
 An attribute that is added later needs a default, so that older pickles and journals still open.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 Outcome = Literal["win", "loss", "draw"]
@@ -138,6 +138,7 @@ class Law:
     checked: int
     """How many positions were solved."""
     why: str
+    """The proof, or which positions were solved."""
     period: int | None
     preperiod: int | None
     saltus: int | None
@@ -148,6 +149,11 @@ class Law:
     survey: Survey | None = None
     code: str | None = None
     """The law as a function that stands alone, if `emit` was given."""
+
+    def __repr__(self) -> str:
+        shown = ", ".join(f"{each.name}={getattr(self, each.name)!r}" for each in fields(self))
+        text = f"Law({shown})"
+        return f"<conjecture, not proved: {text}>" if self.status == "checked" else text
 
 
 @dataclass(frozen=True, kw_only=True)

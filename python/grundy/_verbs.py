@@ -220,4 +220,4 @@ def _title(source: Source, settings: Settings, records: Records) -> str:
     words = [os.path.basename(source.name) if source.text else source.name]
     words += [f"{name}={value}" for name, value in settings.overrides(source)]
     words += ["in misère play"] * settings.is_misere(source)
-    return " ".join(words + ["(from a law that is not proved)"] * records.from_checked_law)
+    return " ".join(words + ["(from a conjecture)"] * records.from_checked_law)

@@ -102,10 +102,21 @@ def test_laws_are_checked_and_never_proved():
     law = grundy.law(moves, time=120)
     assert (law.status, law.formula) == ("checked", "n % 5 in (0, 2)")
     assert "callback" in law.unproved
+    assert repr(law).startswith("<conjecture, not proved: Law(status='checked', formula=")
     check = grundy.check(squares, "n % 5 in (0, 2)")
     assert (check.counterexample, check.move.to) == ([25], [0])
     check = grundy.check(moves, "True", samples=lambda: range(0, 500, 5))
     assert (check.status, check.checked) == ("checked", 100)
+
+
+def test_a_callback_may_raise_beyond_its_samples():
+    moves_from = {n: [n - 1] * (n > 0) for n in range(200)}
+
+    def moves(n):
+        return moves_from[n]
+
+    law = grundy.law(moves, samples=lambda: range(200), time=600)
+    assert (law.formula, law.checked) == ("n % 2 == 0", 200)
 
 
 def test_a_position_may_be_any_hashable_object_or_a_list_that_changes():

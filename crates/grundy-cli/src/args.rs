@@ -148,7 +148,7 @@ pub struct SolveArgs {
     /// Solve the position on each line of FILE; - is standard input
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     pub batch: Option<String>,
-    /// Where a search would take long, answer from a law that is checked and not proved
+    /// Where a search would take long, answer from a conjecture: a law that is tested and not proved
     #[arg(long, conflicts_with_all = ["all", "explain"])]
     pub trust_law: bool,
     #[command(flatten)]
@@ -174,7 +174,7 @@ pub struct TableArgs {
     /// How to write the rows [default: text, or on a terminal a grid where that fits]
     #[arg(long, value_enum, ignore_case = true)]
     pub format: Option<Format>,
-    /// Answer from a law that is checked and not proved
+    /// Answer from a conjecture: a law that is tested and not proved
     #[arg(long)]
     pub trust_law: bool,
     #[command(flatten)]
@@ -207,7 +207,7 @@ pub struct CountArgs {
     /// Add the largest Grundy value and the sum of the values
     #[arg(long)]
     pub values: bool,
-    /// Answer from a law that is checked and not proved
+    /// Answer from a conjecture: a law that is tested and not proved
     #[arg(long)]
     pub trust_law: bool,
     #[command(flatten)]

@@ -38,7 +38,11 @@ fn in_words(count: &Count, values: bool, out: &mut Output) -> io::Result<()> {
         out.field("values", LABEL, "none under these rules")?;
     }
     if count.from_checked_law {
-        out.field("why", LABEL, "a law that is checked and not proved; `grundy law` shows it")?;
+        out.field(
+            "why",
+            LABEL,
+            "a conjecture, not proved; `grundy law` shows it and what it was tested on",
+        )?;
     }
     Ok(())
 }

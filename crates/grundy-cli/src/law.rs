@@ -86,13 +86,17 @@ fn in_words(law: &Law, values: bool, out: &mut Output) -> io::Result<()> {
         law.survey.as_ref().map_or(Ok(()), |survey| show_survey(survey, out))?;
         return show_obstacle(law.unproved.as_ref(), out);
     }
+    let claim = |text: &str| match law.status {
+        Status::Proved => text[..1].to_uppercase() + &text[1..],
+        _ => format!("Conjecture, not proved: {text}"),
+    };
     match &law.formula {
         Some(formula) => {
-            out.heading(if values {
-                "The value is"
+            out.heading(claim(if values {
+                "the value is"
             } else {
-                "The player to move loses exactly when"
-            })?;
+                "the player to move loses exactly when"
+            }))?;
             writeln!(out, "  {formula}")?;
         }
         None if law.automaton.is_some() => {
@@ -104,10 +108,10 @@ fn in_words(law: &Law, values: bool, out: &mut Output) -> io::Result<()> {
                 "--emit prints it as a function, and `solve` answers from it",
             )?;
         }
-        None => out.heading("There is a law, but its formula is too long to write.")?,
+        None => out.heading(claim("there is a law, but its formula is too long to write."))?,
     }
     if let Some(formula) = &law.draw_formula {
-        out.heading("The game is drawn exactly when")?;
+        out.heading(claim("the game is drawn exactly when"))?;
         writeln!(out, "  {formula}")?;
     }
     if let (Some(period), Some(preperiod)) = (&law.period, &law.preperiod) {
@@ -125,7 +129,7 @@ fn in_words(law: &Law, values: bool, out: &mut Output) -> io::Result<()> {
     }
     match law.status {
         Status::Proved => writeln!(out, "proved: {}", law.why),
-        _ => writeln!(out, "checked on {checked} ({}); not proved", law.why),
+        _ => writeln!(out, "tested on {checked}: {}", law.why),
     }?;
     law.survey.as_ref().map_or(Ok(()), |survey| show_survey(survey, out))?;
     show_obstacle(law.unproved.as_ref(), out)
@@ -205,21 +209,16 @@ pub fn check(args: &CheckArgs, out: &mut Output) -> Result<(), Failure> {
         Status::Refuted => {
             out.heading(format_args!("Refuted {}.", check.why))?;
             if !check.smallest {
-                writeln!(
-                    out,
-                    "There may be a smaller counterexample; more --time would look for it."
-                )?;
+                writeln!(out, "There may be a smaller counterexample.")?;
             }
         }
         Status::Proved => out.heading(format_args!("Proved: {}.", check.why))?,
         _ => {
-            out.heading("No counterexample was found.")?;
-            writeln!(
-                out,
-                "checked on {} ({}); not proved",
-                counted(check.checked, "position"),
-                check.why
-            )?;
+            out.heading(match check.is_too_few() {
+                true => "Undecided: too few positions were tested.",
+                false => "Not proved, but no counterexample was found.",
+            })?;
+            writeln!(out, "tested on {}: {}", counted(check.checked, "position"), check.why)?;
         }
     }
     show_obstacle(check.unproved.as_ref().filter(|_| !args.game.json), out)?;

@@ -98,7 +98,7 @@ fn on_one_line(position: &str, solution: &Solution, out: &mut Output) -> io::Res
         write!(out, "; {}", one_line(&first.text))?;
     }
     if solution.method == "checked-law" {
-        write!(out, " (by a law that is not proved)")?;
+        write!(out, " (by a conjecture, not proved)")?;
     }
     writeln!(out)
 }

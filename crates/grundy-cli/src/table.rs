@@ -75,7 +75,7 @@ fn write(
         if row.from_checked_law && !std::mem::replace(&mut is_noted, true) {
             let _ = writeln!(
                 io::stderr(),
-                "note: these rows come from a law that is checked and not proved"
+                "note: these rows come from a conjecture, not proved; `grundy law` shows it and what it was tested on"
             );
         }
         written = drawn.as_mut().map_or(Ok(()), |drawn| {
@@ -107,7 +107,7 @@ fn title(args: &TableArgs) -> String {
     let mut title = vec![game.map_or(args.game.game.clone(), |name| name.display().to_string())];
     title
         .extend(overrides.iter().cloned().chain(args.game.misere.then(|| "in misère play".into())));
-    title.extend(args.trust_law.then(|| "(may be from a law that is not proved)".into()));
+    title.extend(args.trust_law.then(|| "(may be from a conjecture)".into()));
     title.join(" ")
 }
 

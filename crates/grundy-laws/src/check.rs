@@ -1,6 +1,6 @@
 //! Holds a formula against a game, from the smallest position up.
 
-use grundy_core::{Budget, Datum, Outcome, Result};
+use grundy_core::{Budget, Datum, ErrorKind, Outcome, Result};
 use grundy_rules::Formula;
 use grundy_search::{GameSolver, Label};
 use num_bigint::BigInt;
@@ -16,6 +16,8 @@ const FIRST_ALLOWANCE: u64 = 1 << 18;
 const FIRST_STEPS: u64 = 1 << 22;
 /// The stages of a table that make up that look.
 const STAGES: u32 = 3;
+/// Fewer positions than this are no evidence, unless there are no others.
+const MIN_POSITIONS: u64 = 100;
 
 /// A position at which a formula is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +39,10 @@ pub struct Checked {
     pub counterexample: Option<Counterexample>,
     /// The positions that were checked.
     pub coverage: Coverage,
+    /// Whether they are too few, or too small, to be any evidence for the formula.
+    pub is_too_few: bool,
+    /// Whether the memory ran out.
+    pub lacked_memory: bool,
 }
 
 struct Checker<'a> {
@@ -74,7 +80,7 @@ pub fn check(
     let mut stop = is_done(checker.climb(&part(FIRST_STEPS, 0.25)))?;
     if stop.is_err() {
         if checker.found.is_none() {
-            let _ = is_done(checker.look_ahead(&part(u64::MAX, 0.25)))?;
+            let _ = is_done(checker.look_ahead(&part(u64::MAX, 0.25), budget))?;
         }
         budget.clear_progress();
         stop = is_done(checker.climb(&part(u64::MAX, 0.98)))?;
@@ -83,19 +89,25 @@ pub fn check(
     let mut coverage =
         if widest.positions > complete.positions { widest } else { complete.clone() };
     coverage.complete_below = complete.complete_below;
+    let has_samples = table.listed.is_some();
     if coverage.positions == 0 && found.is_none() {
-        // A formula that never ends has said on which line.
-        let is_plain = |error: &grundy_core::Error| !error.to_string().contains('\n');
-        return Err(stop
-            .err()
-            .filter(|error| !is_plain(error))
-            .unwrap_or_else(|| table.oracle.nothing_solved(budget)));
+        return Err(table.oracle.nothing_solved(stop.err(), has_samples));
     }
+    let is_too_few = if has_samples {
+        (coverage.samples, coverage.complete_below) = (coverage.positions, 0);
+        coverage.positions < MIN_POSITIONS
+    } else {
+        !table.shells.ends_at(complete.complete_below)
+            && (coverage.positions < MIN_POSITIONS
+                || !coverage.is_deep(table.kinds(), complete.positions, false))
+    };
+    let lacked_memory =
+        table.oracle.lacked_memory || stop.is_err_and(|error| error.kind() == ErrorKind::Memory);
     let counterexample = found.map(|(shell, found)| Counterexample {
-        is_smallest: shell <= complete.complete_below,
+        is_smallest: found.is_smallest && shell <= complete.complete_below,
         ..found
     });
-    Ok(Checked { counterexample, coverage })
+    Ok(Checked { counterexample, coverage, is_too_few, lacked_memory })
 }
 
 impl Checker<'_> {
@@ -112,7 +124,7 @@ impl Checker<'_> {
         if claimed != due.into() && self.found.as_ref().is_none_or(|(best, _)| shell < *best) {
             let arguments = oracle.arguments.clone();
             self.found =
-                Some((shell, Counterexample { arguments, claimed, label, is_smallest: false }));
+                Some((shell, Counterexample { arguments, claimed, label, is_smallest: true }));
         }
         Ok(true)
     }
@@ -120,7 +132,8 @@ impl Checker<'_> {
     /// Goes through the shells. After one with a costly position it goes on for a while, and then
     /// comes back with a larger allowance.
     fn climb(&mut self, budget: &Budget) -> Result<()> {
-        let (shells, kind) = (self.table.shells.clone(), self.table.oracle.kind.clone());
+        let shells = self.table.listed.as_ref().unwrap_or(&self.table.shells).clone();
+        let kind = self.table.oracle.kind.clone();
         while self.allowance < u64::MAX >> 16 {
             self.table.oracle.allow(self.allowance);
             let (mut round, mut skipped_at, mut barren) =
@@ -175,21 +188,35 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// Tries large positions that the shells will never reach.
-    fn look_ahead(&mut self, budget: &Budget) -> Result<()> {
+    /// Tries large positions that the shells will never reach. They are solved within `share`.
+    fn look_ahead(&mut self, share: &Budget, budget: &Budget) -> Result<()> {
         let (mut done, kind) = (0, self.table.oracle.kind.clone());
-        while self.table.stages < STAGES
-            && self.found.is_none()
-            && !self.table.coverage.is_of_samples
-        {
-            self.table.grow(budget)?;
+        while self.table.stages < STAGES && self.found.is_none() && self.table.listed.is_none() {
+            let grown = self.table.grow(share);
             for place in done..self.table.samples.len() {
                 let (position, label) =
                     (self.table.samples[place].position.clone(), self.table.samples[place].label);
                 self.table.oracle.set_arguments(&position);
-                self.compare(position.size(&kind), label, budget)?;
+                let (size, before) =
+                    (position.size(&kind), self.found.as_ref().map(|found| found.0));
+                let has_other_letters = self.table.oracle.has_other_letters(&position);
+                match self.compare(size, label, budget) {
+                    // Like the rules, a formula need not cover letters that they never mention.
+                    Err(error) if has_other_letters && error.kind() == ErrorKind::Input => {}
+                    other => {
+                        other?;
+                    }
+                }
+                // The shells have none of those letters, and so cannot show that this is the smallest.
+                if let Some((shell, found)) = &mut self.found
+                    && has_other_letters
+                    && before != Some(*shell)
+                {
+                    found.is_smallest = false;
+                }
             }
             done = self.table.samples.len();
+            grown?;
         }
         Ok(())
     }

@@ -55,7 +55,7 @@ pub struct Finding {
     pub unproved: Option<String>,
     /// A term that agrees with all the positions, but is not the law: they are too few or too small
     /// to trust it, or it cannot be compared with the automaton that is proved.
-    pub hunch: Option<Term>,
+    pub best_guess: Option<Term>,
     /// The positions that were solved.
     pub coverage: Coverage,
     /// The first losing positions, or for values the first positions with their values.
@@ -132,32 +132,40 @@ pub fn find(subject: Subject<'_>, values: bool, budget: &Budget) -> Result<Findi
     let goal = Goal::asked(values);
     let mut search = Search::new(Table::new(Oracle::new(game, true), budget)?, goal);
     search.prover = prover;
-    let is_supported = hints.and_then(|hints| {
+    let stop = hints.and_then(|hints| {
         search.hints = hints;
         search.run(&working)
     });
-    let lacked_memory = is_supported.as_ref().is_err_and(|error| error.kind() == ErrorKind::Memory);
-    let mut is_supported = match is_supported {
-        Err(error) if error.is_over_budget() => {
-            search.retest() && search.is_supported(budget).unwrap_or(false)
-        }
-        other => other?,
+    let stop = match stop {
+        Err(error) if !error.is_over_budget() => return Err(error),
+        other => other.err(),
     };
+    if search.table.samples.is_empty() && !search.has_theory() {
+        let has_samples = search.table.listed.is_some();
+        return Err(search.table.oracle.nothing_solved(stop, has_samples));
+    }
+    let mut is_supported = !search.has_theory()
+        && match search.is_supported(budget) {
+            Err(error) if error.is_over_budget() => false,
+            other => other?,
+        };
     // A formula that is well supported may be beyond automata while the game is not.
     or_out_of_time(search.seek_proof(if is_supported { 4 } else { 7 }, &working).map(Ok))?.ok();
     is_supported &= search.retest();
-    if search.table.samples.is_empty() && !search.has_theory() {
-        return Err(search.table.oracle.nothing_solved(&working));
-    }
-    let mut finding = Finding { lacked_memory, unproved, ..finding(&search.table, goal) };
+    let lacked_memory = search.table.oracle.lacked_memory
+        || stop.is_some_and(|error| error.kind() == ErrorKind::Memory);
+    let coverage = search.coverage();
+    let mut finding = Finding { lacked_memory, unproved, coverage, ..finding(&search.table, goal) };
     if search.is_proved()
         || !search.has_theory()
             && is_supported
             && search.reads_the_same(&parameters, file, convention, budget).unwrap_or(false)
     {
         finding.law = Some(search.law());
+        finding.coverage.far = search.far_positions();
     } else {
-        (finding.law, finding.hunch) = (search.has_theory().then(Law::default), search.hunch());
+        (finding.law, finding.best_guess) =
+            (search.has_theory().then(Law::default), search.best_guess());
     }
     if let Some(prover) = search.prover {
         (finding.unproved, finding.theory) =
@@ -245,11 +253,9 @@ fn hints(twin: &mut dyn GameSolver, budget: &Budget) -> Result<Vec<Term>> {
 /// What a table shows without a law.
 fn finding(table: &Table<'_>, goal: Goal) -> Finding {
     let kind = &table.oracle.kind;
-    let is_complete =
-        |size: u64| table.coverage.is_of_samples || size < table.coverage.complete_below;
-    let mut complete: Vec<_> =
-        table.samples.iter().filter(|sample| is_complete(sample.position.size(kind))).collect();
-    if !table.coverage.is_of_samples {
+    let mut complete: Vec<_> = table.from_list.iter().map(|&place| &table.samples[place]).collect();
+    if table.listed.is_none() {
+        complete.extend(table.samples.iter().filter(|sample| table.is_in_a_complete_shell(sample)));
         complete.sort_by_cached_key(|sample| sample.position.size(kind));
     }
     let losing = complete.iter().filter(|sample| sample.label.outcome == Outcome::Loss);
@@ -262,10 +268,5 @@ fn finding(table: &Table<'_>, goal: Goal) -> Finding {
         (arguments.collect(), sample.label.value.filter(|_| goal == Goal::Values))
     });
     let density = (losing.count() as u64, complete.len() as u64);
-    Finding {
-        coverage: table.coverage.clone(),
-        first: first.collect(),
-        density,
-        ..Finding::default()
-    }
+    Finding { first: first.collect(), density, ..Finding::default() }
 }

@@ -4,22 +4,26 @@
 //! positions one move away. That takes only one position's moves, whatever its size, and so catches a
 //! pattern that breaks long after any table ends.
 
+use foldhash::HashSet;
 use grundy_core::term::Term;
 use grundy_core::{Budget, Outcome, Result};
 use grundy_search::Sequel;
 
+use crate::aim::Aim;
 use crate::evaluate::Interpreter;
 use crate::positions::{Oracle, Probes, Table, time_for};
 use crate::value::Value;
 
 /// The work of the whole test, and of one position, in about the pieces of the positions looked at.
-const WORK: usize = 100_000;
+const WORK: usize = 250_000;
 const WORK_OF_ONE: usize = 8_000;
 /// What a position costs besides its moves, and the budget's steps that count as one piece.
 const OVERHEAD: usize = 16;
 const STEPS_PER_PIECE: usize = 32;
 /// How many positions of one line of play are tested.
 const LINE: usize = 3;
+/// How many random positions are looked through for one that is unlike those before.
+const DRAWS: usize = 4;
 
 /// What a law says.
 #[derive(Clone, Copy)]
@@ -42,7 +46,7 @@ fn mark_of(outcome: Outcome) -> Mark {
     }
 }
 
-impl Claim<'_> {
+impl<'a> Claim<'a> {
     fn at(self, position: &Value, interpreter: &mut Interpreter) -> Option<Mark> {
         let mut at = |term| interpreter.at(term, position.items());
         match self {
@@ -72,20 +76,23 @@ impl Claim<'_> {
         }
     }
 
-    fn constants(self) -> Vec<i64> {
-        fn gather(term: &Term, found: &mut Vec<i64>) {
-            found.extend(if let Term::Int(number) = term { Some(*number) } else { None });
-            term.inner().for_each(|inner| gather(inner, found));
-        }
-        let mut found = Vec::new();
+    fn terms(self) -> Vec<&'a Term> {
         match self {
-            Self::Values(term) | Self::Outcomes(term, None) => gather(term, &mut found),
-            Self::Outcomes(losing, Some(drawn)) => {
-                [losing, drawn].into_iter().for_each(|term| gather(term, &mut found));
-            }
+            Self::Values(term) => vec![term],
+            Self::Outcomes(losing, drawn) => [losing].into_iter().chain(drawn).collect(),
         }
-        found
     }
+}
+
+/// What the test came to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Consistency {
+    /// The law disagrees with itself, and so is wrong somewhere.
+    Contradicted,
+    /// It agrees with the moves of so many positions that are not in the table.
+    Holds(u64),
+    /// The game cannot list moves at any size.
+    Untestable,
 }
 
 enum Test {
@@ -93,8 +100,6 @@ enum Test {
     /// It holds, and play may go on from one of these positions.
     Holds(Vec<Value>),
     TooLarge,
-    /// The game's moves do not lead to arguments, of which alone a law speaks.
-    Impossible,
 }
 
 struct Tester<'a, 'b> {
@@ -102,27 +107,38 @@ struct Tester<'a, 'b> {
     oracle: &'a mut Oracle<'b>,
     interpreter: Interpreter,
     work: usize,
+    /// The positions at which some move had a result to compare with.
+    compared: HashSet<u64>,
 }
 
-/// Whether the law is seen to disagree with itself, and so is wrong somewhere.
-pub(crate) fn is_contradicted(
+/// Holds a law against the moves of random positions. Each `seed` gives other positions.
+pub(crate) fn consistency(
     claim: Claim<'_>,
     table: &mut Table<'_>,
+    seed: u64,
     budget: &Budget,
-) -> Result<bool> {
-    // Samples may be all that says which positions a law is about.
-    if table.is_whole || table.coverage.is_of_samples {
-        return Ok(false);
+) -> Result<Consistency> {
+    let Some(first) = table.samples.first() else { return Ok(Consistency::Untestable) };
+    table.oracle.set_arguments(&first.position);
+    if table.oracle.game.sequels(&table.oracle.arguments, 1, budget)?.is_none() {
+        return Ok(Consistency::Untestable);
     }
-    let mut probes = Probes::new(table, claim.constants());
-    let mut tester =
-        Tester { claim, oracle: &mut table.oracle, interpreter: Interpreter::default(), work: 0 };
+    let (mut probes, mut aim) =
+        (Probes::new(table, &claim.terms()), Aim::new(&claim.terms(), table));
+    probes.random.seed(seed);
+    let (interpreter, compared) = (Interpreter::default(), HashSet::default());
+    let mut tester = Tester { claim, oracle: &mut table.oracle, interpreter, work: 0, compared };
     while tester.work < WORK {
         let mut position = probes.next();
+        for _ in 1..DRAWS {
+            if aim.is_telling(&position) {
+                break;
+            }
+            position = probes.next();
+        }
         for _ in 0..LINE {
             match tester.test(&position, budget)? {
-                Test::Fails => return Ok(true),
-                Test::Impossible => return Ok(false),
+                Test::Fails => return Ok(Consistency::Contradicted),
                 Test::TooLarge => probes.retreat(),
                 Test::Holds(mut next) if !next.is_empty() => {
                     position = next.swap_remove(probes.random.usize(..next.len()));
@@ -133,16 +149,23 @@ pub(crate) fn is_contradicted(
             break;
         }
     }
-    Ok(false)
+    let compared = tester.compared;
+    Ok(Consistency::Holds(
+        compared.into_iter().filter(|&each| !table.has_fingerprint(each)).count() as u64,
+    ))
 }
 
 impl Tester<'_, '_> {
     fn test(&mut self, position: &Value, budget: &Budget) -> Result<Test> {
         let (steps, before) = ((WORK_OF_ONE * STEPS_PER_PIECE) as u64, budget.steps());
         let test = self.compare(position, &budget.portion(steps, time_for(steps)));
-        self.work += OVERHEAD + (budget.steps() - before) as usize / STEPS_PER_PIECE;
+        self.work +=
+            OVERHEAD + position.count() + (budget.steps() - before) as usize / STEPS_PER_PIECE;
         // Rules that overflow or fail out here say nothing about a law.
-        budget.check().map(|()| test.unwrap_or(Test::TooLarge))
+        budget.check()?;
+        test.or_else(
+            |error| if self.oracle.game.dismiss(&error) { Ok(Test::TooLarge) } else { Err(error) },
+        )
     }
 
     fn compare(&mut self, position: &Value, budget: &Budget) -> Result<Test> {
@@ -155,7 +178,7 @@ impl Tester<'_, '_> {
         let (Oracle { game, arguments, .. }, pieces) = (&mut *self.oracle, position.count());
         let most = (WORK_OF_ONE / pieces).clamp(1, 1000);
         let Some(sequels) = game.sequels(arguments, most, budget)? else {
-            return Ok(Test::Impossible);
+            return Ok(Test::TooLarge);
         };
         self.work += sequels.len() * pieces;
         if sequels.is_empty() && matches!(self.claim, Claim::Outcomes(..)) {
@@ -166,6 +189,7 @@ impl Tester<'_, '_> {
         for sequel in &sequels {
             options.extend(self.mark(sequel, &mut next, budget)?);
         }
+        self.compared.extend((!options.is_empty()).then(|| position.fingerprint()));
         let is_cut_short = sequels.len() == most;
         let are_all = !is_cut_short && options.len() == sequels.len();
         let [losing, others] = next;
@@ -186,6 +210,7 @@ impl Tester<'_, '_> {
     ) -> Result<Option<Mark>> {
         let parts = match (sequel, self.claim) {
             (Sequel::Over(outcome), _) => return Ok(Some(mark_of(*outcome))),
+            (Sequel::Unnamed, _) => return Ok(None),
             (Sequel::Parts(parts), Claim::Outcomes(..)) if parts.len() != 1 => return Ok(None),
             (Sequel::Parts(parts), _) => parts,
         };

@@ -7,26 +7,28 @@ use grundy_core::{Budget, Convention, Datum, Outcome, Parameter, Result};
 use grundy_rules::{Reading, RuleFile};
 use grundy_search::Label;
 
+use crate::challenge::challenge;
 use crate::compose::compare;
+use crate::evaluate::Interpreter;
 use crate::find::Law;
 use crate::fit::{self, Data, EFFORTS, Effort};
 use crate::formula;
 use crate::goal::{Goal, no_values};
-use crate::positions::{Table, time_for};
+use crate::positions::{Coverage, Sample, Table, time_for};
 use crate::prove::{Judgement, Prover};
-use crate::recurrence::{Claim, is_contradicted};
+use crate::recurrence::{Claim, Consistency, consistency};
 use crate::spelling::length;
-use crate::support::{is_borne_out, is_wide, seem_equal};
+use crate::support::{Support, is_wide, seem_equal, support};
 use crate::value::Value;
 
 /// The stages of the table that every law is tested on, and those that any budget has time for.
-const LEAST_STAGES: u32 = 3;
-const MOST_STAGES: u32 = 12;
+const MIN_STAGES: u32 = 3;
+const MAX_STAGES: u32 = 12;
 /// The sizes of table past which more positions do not help: the general search, which looks at a
-/// few hundred; the specialised fitters; and a candidate that still lacks support.
-const ENOUGH: usize = 4_000;
-const AMPLE: usize = 1 << 16;
-const VAST: usize = 1 << 20;
+/// few hundred; the specialised fitters; and a candidate whose support is lacking or thin.
+const MAX_ROWS_FOR_ENUMERATION: usize = 4_000;
+const MAX_ROWS_FOR_FITTERS: usize = 1 << 16;
+const MAX_ROWS: usize = 1 << 20;
 
 /// What the search for a formula may still take once an automaton is proved: a second or two.
 const STEPS_AFTER_A_PROOF: u64 = 60_000_000;
@@ -38,6 +40,8 @@ struct Candidate {
     /// The value law that it follows from, which is tested too.
     values: Option<Term>,
     fitted: usize,
+    /// How many samples it is known to agree with.
+    agreed: usize,
     /// What the prover made of it, once that was asked.
     judgement: Option<Judgement>,
 }
@@ -52,8 +56,10 @@ pub(crate) struct Search<'a, 'p> {
     /// Whether only a proof is of use, so that a long search is not.
     pub(crate) is_only_for_a_proof: bool,
     candidates: Vec<Candidate>,
-    /// Whether the candidates agree with the table, but not with the moves far beyond it.
-    is_contradicted: bool,
+    /// What came of the last attempt to break the candidates, once one has run to its end.
+    trial: Option<Consistency>,
+    /// The positions that those attempts solved, and that are not in the table.
+    probes: Vec<Sample>,
     /// Whether the general search has failed at its hardest, with enough positions.
     is_exhausted: bool,
 }
@@ -68,7 +74,8 @@ impl<'a> Search<'a, '_> {
             stops_at_a_proof: false,
             is_only_for_a_proof: false,
             candidates: Vec::new(),
-            is_contradicted: false,
+            trial: None,
+            probes: Vec::new(),
             is_exhausted: false,
         }
     }
@@ -87,12 +94,12 @@ impl<'a> Search<'a, '_> {
         self.candidates.iter().find(|candidate| candidate.goal == goal)
     }
 
-    /// Goes on until the candidates are supported, or more work is unlikely to help, or another
-    /// stage would not fit the budget.
-    pub(crate) fn run(&mut self, budget: &Budget) -> Result<bool> {
+    /// Goes on until the candidates are proved or well supported, or more work is unlikely to help,
+    /// or the budget runs out.
+    pub(crate) fn run(&mut self, budget: &Budget) -> Result<()> {
         self.begin(budget)?;
-        let mut budget = budget.clone();
-        while self.table.stages < MOST_STAGES {
+        let (mut budget, mut idle_stages) = (budget.clone(), 0);
+        while self.table.stages < MAX_STAGES {
             if self.has_theory() {
                 budget = budget.portion(STEPS_AFTER_A_PROOF, time_for(STEPS_AFTER_A_PROOF));
             }
@@ -104,33 +111,49 @@ impl<'a> Search<'a, '_> {
             let rounds = [[0, 3, 4], [1, 5, 6]][usize::from(!has_candidates)];
             self.seek_proof(rounds[(stage as usize - 1).min(rounds.len() - 1)], budget)?;
             if self.is_proved()
-                || self.has_theory() && (self.stops_at_a_proof || stage >= LEAST_STAGES)
+                || self.has_theory() && (self.stops_at_a_proof || stage >= MIN_STAGES)
             {
-                return Ok(false);
+                break;
             }
-            if !has_candidates && self.is_exhausted && before >= AMPLE
-                || self.is_only_for_a_proof && stage >= LEAST_STAGES
+            if !has_candidates && self.is_exhausted && before >= MAX_ROWS_FOR_FITTERS
+                || self.is_only_for_a_proof && stage >= MIN_STAGES
             {
                 break;
             }
             let started = Instant::now();
             self.table.grow(budget)?;
-            let stands = self.retest();
-            if stands && self.table.stages >= LEAST_STAGES && self.is_supported(budget)? {
-                return Ok(true);
+            let mut stands = self.retest();
+            if stands && self.table.stages >= MIN_STAGES && !self.is_contradicted() {
+                if !self.is_only_for_a_proof {
+                    stands = self.try_to_break(self.table.stages, budget)?;
+                }
+                if stands && self.support(budget)? == Support::Ample {
+                    break;
+                }
             }
-            let size = self.table.samples.len();
-            let is_vain = stands && size >= if self.is_contradicted { AMPLE } else { VAST };
-            let patience = if stands { 1 } else { 12 };
+            let (size, is_hopeful) = (self.table.samples.len(), stands && !self.is_contradicted());
+            let is_vain =
+                stands && size >= if is_hopeful { MAX_ROWS } else { MAX_ROWS_FOR_FITTERS };
+            // Even a part of a stage may break a candidate, or give it the support that it lacks.
+            let patience = if is_hopeful {
+                0
+            } else if stands {
+                1
+            } else {
+                12
+            };
             let is_late =
                 budget.time_left().is_some_and(|left| left < patience * started.elapsed());
-            if self.table.stages > LEAST_STAGES
-                && (is_vain || is_late || self.table.is_whole || size == before)
+            idle_stages = if size == before { idle_stages + 1 } else { 0 };
+            let is_stuck =
+                idle_stages > u32::from(is_hopeful) && !self.table.oracle.needs_more_time();
+            if self.table.stages > MIN_STAGES
+                && (is_vain || is_late || is_stuck || self.table.is_whole)
             {
                 break;
             }
         }
-        Ok(false)
+        Ok(())
     }
 
     pub(crate) fn has_theory(&self) -> bool {
@@ -191,10 +214,12 @@ impl<'a> Search<'a, '_> {
                 continue;
             }
             let Some(found) = self.propose(goal, EFFORTS[level], budget)? else {
-                self.is_exhausted |= level == hardest && self.table.samples.len() >= ENOUGH;
+                self.is_exhausted |=
+                    level == hardest && self.table.samples.len() >= MAX_ROWS_FOR_ENUMERATION;
                 return Ok(false);
             };
             self.candidates.push(found);
+            self.trial = None;
         }
         Ok(true)
     }
@@ -230,7 +255,8 @@ impl<'a> Search<'a, '_> {
     ) -> Result<Option<Candidate>> {
         let data = self.data(goal);
         let fitted = data.points.len();
-        let candidate = |term, values| Candidate { goal, term, values, fitted, judgement: None };
+        let candidate =
+            |term, values| Candidate { goal, term, values, fitted, agreed: 0, judgement: None };
         let mut by_values = None;
         if goal == Goal::Outcome(Outcome::Loss) && self.table.oracle.wants_values {
             by_values = fit::xor_of_parts(&self.data(Goal::Values), effort, budget)?
@@ -253,27 +279,27 @@ impl<'a> Search<'a, '_> {
 
     /// Drops the candidates that the table refutes, and says whether each goal still has one.
     pub(crate) fn retest(&mut self) -> bool {
-        let mut candidates = std::mem::take(&mut self.candidates);
-        let agrees = |term: &Term, goal| self.data(goal).mismatches(term).next().is_none();
-        let before = candidates.len();
-        candidates.retain(|each| {
+        let (samples, mut interpreter) = (&self.table.samples, Interpreter::default());
+        self.candidates.retain_mut(|each| {
+            let new = &samples[std::mem::replace(&mut each.agreed, samples.len())..];
+            let mut agrees = |term, goal: Goal| {
+                new.iter().all(|sample| {
+                    let target = goal.target(sample.label);
+                    target.is_none() || interpreter.at(term, sample.position.items()) == target
+                })
+            };
             agrees(&each.term, each.goal) && each.values.iter().all(|law| agrees(law, Goal::Values))
         });
-        self.is_contradicted &= candidates.len() == before;
-        self.candidates = candidates;
         self.goals().into_iter().all(|goal| self.candidate(goal).is_some())
     }
 
-    pub(crate) fn is_supported(&mut self, budget: &Budget) -> Result<bool> {
-        let is_tested = |each: &Candidate| {
-            is_borne_out(&each.term, &self.data(each.goal), each.fitted, &self.table)
-        };
-        if self.is_contradicted
-            || !self.candidates.iter().all(is_tested)
-            || !is_wide(&mut self.table, budget)?
-        {
-            return Ok(false);
-        }
+    fn is_contradicted(&self) -> bool {
+        self.trial == Some(Consistency::Contradicted)
+    }
+
+    /// Holds the candidates against far positions, and then against positions that are chosen to
+    /// break them, with the effort that suits a stage. Says whether they still agree with the table.
+    fn try_to_break(&mut self, stage: u32, budget: &Budget) -> Result<bool> {
         let own = |goal| self.candidates.iter().find(|each| each.goal == goal);
         let Some(Candidate { term, values, .. }) = own(self.goal) else { return Ok(false) };
         let claim = match values {
@@ -281,8 +307,63 @@ impl<'a> Search<'a, '_> {
             None if self.goal == Goal::Values => Claim::Values(term),
             None => Claim::Outcomes(term, own(Goal::Outcome(Outcome::Draw)).map(|each| &each.term)),
         };
-        self.is_contradicted = is_contradicted(claim, &mut self.table, budget)?;
-        Ok(!self.is_contradicted)
+        let far = consistency(claim, &mut self.table, stage.into(), budget)?;
+        if far == Consistency::Contradicted {
+            self.trial = Some(far);
+        }
+        let mut claims: Vec<_> =
+            self.candidates.iter().map(|each| (each.goal, &each.term)).collect();
+        claims.extend(values.iter().map(|values| (Goal::Values, values)));
+        let can_stop = far != Consistency::Untestable;
+        // A counterexample that can be solved is worth having even then: the next fit learns from it.
+        let was_exploring = std::mem::replace(&mut self.table.oracle.is_exploring, true);
+        let is_broken =
+            challenge(&claims, &mut self.table, &mut self.probes, (stage, can_stop), budget);
+        self.table.oracle.is_exploring = was_exploring;
+        if is_broken? {
+            self.trial = Some(Consistency::Contradicted);
+            for Sample { position, label } in std::mem::take(&mut self.probes) {
+                self.table.add(position, label, budget)?;
+            }
+            return Ok(self.retest());
+        }
+        self.trial = Some(far);
+        Ok(true)
+    }
+
+    /// How well the table bears out the candidate for which it does so least.
+    fn support(&mut self, budget: &Budget) -> Result<Support> {
+        let far = self.far_positions();
+        if self.is_contradicted() || !is_wide(&mut self.table, far, budget)? {
+            return Ok(Support::Lacking);
+        }
+        let of = |each: &Candidate| {
+            support(&each.term, &self.data(each.goal), each.fitted, far, &self.table)
+        };
+        Ok(self.candidates.iter().map(of).min().unwrap_or(Support::Lacking))
+    }
+
+    /// At how many unsolved positions the candidates agree with the moves.
+    pub(crate) fn far_positions(&self) -> u64 {
+        if let Some(Consistency::Holds(count)) = self.trial { count } else { 0 }
+    }
+
+    /// Whether the candidates may be called a law. What that takes is a matter of positions and
+    /// steps, and not of time: a slower machine gets no law, and never a less tested one.
+    pub(crate) fn is_supported(&mut self, budget: &Budget) -> Result<bool> {
+        Ok(self.retest()
+            && (self.table.finished_stages >= MIN_STAGES || self.table.is_whole)
+            && (self.trial.is_some() || self.try_to_break(MIN_STAGES, budget)?)
+            && self.support(budget)? > Support::Lacking)
+    }
+
+    /// All the positions that were solved.
+    pub(crate) fn coverage(&self) -> Coverage {
+        let mut coverage = self.table.coverage.clone();
+        for probe in self.probes.iter().filter(|probe| !self.table.has(&probe.position)) {
+            coverage.include(&probe.position, &self.table.oracle.kind);
+        }
+        coverage
     }
 
     /// Whether the formulas, compiled as `check` would, agree with a spread of the table. They may
@@ -330,9 +411,9 @@ impl<'a> Search<'a, '_> {
     }
 
     /// A term that has stood a test, and that nothing speaks against.
-    pub(crate) fn hunch(&self) -> Option<Term> {
+    pub(crate) fn best_guess(&self) -> Option<Term> {
         self.candidate(self.goal)
-            .filter(|each| !self.is_contradicted && 2 * each.fitted <= self.table.samples.len())
+            .filter(|each| !self.is_contradicted() && 2 * each.fitted <= self.table.samples.len())
             .map(|each| each.term.clone())
     }
 }

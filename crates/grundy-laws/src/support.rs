@@ -3,39 +3,81 @@
 use grundy_core::term::Term;
 use grundy_core::{Budget, Result};
 
+use crate::aim::subterms;
 use crate::compose::nodes;
 use crate::evaluate::Interpreter;
 use crate::fit::{Data, surprise};
 use crate::positions::{Probes, Table};
 use crate::value::{Value, is_number};
 
-/// The evidence that each node of a term needs, in bits.
+/// The evidence that each node of a term needs, in bits. With less than twice that, it is thin.
 const BITS_PER_NODE: f64 = 3.0;
 /// The table must reach this many times as far as a constant of the term or of the rules.
 const BEYOND_CONSTANTS: u64 = 4;
-/// It must be complete this many times as far as the last entry of a finite list.
+/// It must be complete this many times as far as the last entry of a finite list, and as the last
+/// exception to any other law. With one number, see [`gap_for_one_number`].
 const BEYOND_LISTS: u64 = 8;
+const BEYOND_EXCEPTIONS: u64 = 4;
+/// Where a heap can be split, solving this far takes about half of the default time.
+const MAX_SQUARE_GAP: u64 = 1 << 15;
+/// An exception up to this size is a base case, which most laws have.
+const MAX_BASE_CASE: u64 = 8;
 /// Each argument must reach this, unless `valid` stops it sooner.
-const LEAST_REACH: u64 = 12;
+const MIN_REACH: u64 = 12;
+/// A table with fewer rows is thin, unless the law also agrees with the moves of so many far positions.
+const MIN_ROWS: usize = 1 << 13;
+const MIN_FAR_POSITIONS: u64 = 32;
+/// Thin evidence counts only once the table has grown by so many whole stages.
+const MIN_STAGES_IF_THIN: u32 = 4;
+
+/// How well a table bears a term out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Support {
+    Lacking,
+    /// Enough for a conjecture, but of a kind that often fails later, so it is worth all the budget.
+    Thin,
+    Ample,
+}
+
+/// How far the results of one number must be known, if the last exception is at `last`. The longer
+/// exceptions go on, the likelier they are to come back after a pause, so this is its square, within
+/// limits.
+pub(crate) fn gap_for_one_number(last: u64) -> u64 {
+    last.saturating_mul(last).min(MAX_SQUARE_GAP).max(last.saturating_mul(BEYOND_LISTS))
+}
+
+/// The largest number that the table reaches. One number must reach it without a gap.
+fn reach(table: &Table<'_>) -> u64 {
+    match table.is_of_one_number() && table.listed.is_none() {
+        true => table.coverage.complete_below,
+        false => table.coverage.reach(),
+    }
+}
 
 fn largest_constant(term: &Term) -> u64 {
     let own = if let Term::Int(number) = term { number.unsigned_abs() } else { 0 };
     term.inner().map(largest_constant).fold(own, u64::max)
 }
 
-/// Whether the table reaches far enough to trust any pattern in it.
-pub(crate) fn is_wide(table: &mut Table<'_>, budget: &Budget) -> Result<bool> {
+/// Whether the table reaches far enough to trust a pattern in it, which also agrees with the moves of
+/// `far` positions.
+pub(crate) fn is_wide(table: &mut Table<'_>, far: u64, budget: &Budget) -> Result<bool> {
     if table.is_whole {
         return Ok(true);
     }
+    let complete = table.samples.iter().filter(|sample| table.is_in_a_complete_shell(sample));
+    if !table.is_barren()
+        && !table.coverage.is_deep(table.kinds(), complete.count() as u64, far >= MIN_FAR_POSITIONS)
+    {
+        return Ok(false);
+    }
     let scale = table.oracle.game.scale();
-    if scale > LEAST_REACH && table.coverage.reach() < scale.saturating_mul(BEYOND_CONSTANTS) {
+    if scale > MIN_REACH && reach(table) < scale.saturating_mul(BEYOND_CONSTANTS) {
         return Ok(false);
     }
     for place in 0..table.kinds().len() {
         let reach = table.coverage.extents[place].number;
-        if !is_number(&table.kinds()[place]) || reach >= LEAST_REACH || table.coverage.is_of_samples
-        {
+        if !is_number(&table.kinds()[place]) || reach >= MIN_REACH {
             continue;
         }
         let at_reach = table
@@ -53,31 +95,76 @@ pub(crate) fn is_wide(table: &mut Table<'_>, budget: &Budget) -> Result<bool> {
     Ok(true)
 }
 
-/// Whether the points after the first `fitted`, which the term never saw, bear it out.
-pub(crate) fn is_borne_out(term: &Term, data: &Data<'_>, fitted: usize, table: &Table<'_>) -> bool {
+/// How well the points after the first `fitted`, which the term never saw, bear it out. It also agrees
+/// with the moves of `far` positions.
+pub(crate) fn support(
+    term: &Term,
+    data: &Data<'_>,
+    fitted: usize,
+    far: u64,
+    table: &Table<'_>,
+) -> Support {
     let (all, unusual) = (data.points.len(), data.unusual());
     let needed = BITS_PER_NODE * nodes(term) as f64;
     if table.is_whole {
-        return unusual.is_empty() || surprise(unusual.len(), all) >= needed;
+        let is_enough = unusual.is_empty() || surprise(unusual.len(), all) >= needed;
+        return if is_enough { Support::Ample } else { Support::Lacking };
     }
     let constant = largest_constant(term);
-    if constant > LEAST_REACH && table.coverage.reach() < constant.saturating_mul(BEYOND_CONSTANTS)
-    {
-        return false;
+    if constant > MIN_REACH && reach(table) < constant.saturating_mul(BEYOND_CONSTANTS) {
+        return Support::Lacking;
     }
+    let has_gap_after = |last: u64, factor: u64| {
+        let due = if table.is_of_one_number() {
+            gap_for_one_number(last)
+        } else {
+            last.saturating_mul(factor)
+        };
+        table.coverage.complete_below >= due
+    };
     let has_doubled = all >= 2 * fitted;
     let fresh = unusual.len() - unusual.partition_point(|&point| point < fitted);
-    if fresh > 0 {
-        return has_doubled && surprise(fresh, all - fitted) >= needed;
-    }
-    let size = |&point: &usize| Value::List(data.points[point].into()).size(&table.oracle.kind);
-    match unusual.iter().map(size).max() {
-        // What speaks for a finite list is the gap after it, whenever that was seen.
-        Some(last) => {
-            2 * all >= 3 * fitted && table.coverage.complete_below >= BEYOND_LISTS * last.max(2)
+    let (is_enough, is_thin) = if fresh > 0 {
+        let evidence = surprise(fresh, all - fitted);
+        let exception = last_exception(term, data, fitted).filter(|&last| last > MAX_BASE_CASE);
+        let has_gap = exception.is_none_or(|last| has_gap_after(last, BEYOND_EXCEPTIONS));
+        let is_small = all < MIN_ROWS && far < MIN_FAR_POSITIONS;
+        (
+            has_doubled && evidence >= needed && has_gap,
+            exception.is_some() || is_small || evidence < 2.0 * needed,
+        )
+    } else {
+        match unusual.iter().map(|&point| size(data, point)).max() {
+            // What speaks for a finite list is the gap after it, whenever that was seen.
+            Some(last) => (2 * all >= 3 * fitted && has_gap_after(last.max(2), BEYOND_LISTS), true),
+            None => (has_doubled && all >= 32, true),
         }
-        None => has_doubled && all >= 32,
+    };
+    match (is_enough, is_thin) {
+        (true, false) => Support::Ample,
+        (true, true) if table.finished_stages >= MIN_STAGES_IF_THIN => Support::Thin,
+        _ => Support::Lacking,
     }
+}
+
+fn size(data: &Data<'_>, point: usize) -> u64 {
+    let sizes = data.points[point].iter().zip(data.kinds).map(|(value, kind)| value.size(kind));
+    sizes.fold(0, u64::saturating_add)
+}
+
+/// The size of the largest exception: a point at which a condition in the term has a result that it
+/// has at none of the unseen points.
+fn last_exception(term: &Term, data: &Data<'_>, fitted: usize) -> Option<u64> {
+    let mut interpreter = Interpreter::default();
+    let last_of = |condition: &Term| {
+        let mut at = |point: usize| interpreter.at(condition, data.points[point]);
+        let usual = at(data.points.len() - 1);
+        if (fitted..data.points.len()).any(|point| at(point) != usual) {
+            return None;
+        }
+        (0..fitted).filter(|&point| at(point) != usual).map(|point| size(data, point)).max()
+    };
+    subterms(term).into_iter().filter(|inner| inner.is_truth()).filter_map(last_of).max()
 }
 
 /// Whether two terms agree on random valid positions of any size, wherever both have a result.
@@ -87,7 +174,7 @@ pub(crate) fn seem_equal(
     budget: &Budget,
 ) -> Result<bool> {
     const TRIES: usize = 2000;
-    let (mut probes, mut interpreter) = (Probes::new(table, Vec::new()), Interpreter::default());
+    let (mut probes, mut interpreter) = (Probes::new(table, &terms), Interpreter::default());
     for _ in 0..TRIES {
         let position = probes.next();
         if let [Some(first), Some(second)] =

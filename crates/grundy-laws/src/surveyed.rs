@@ -1,10 +1,11 @@
 //! The finding for a game that has worked out its own heaps, far past what a search for laws would.
 
 use grundy_core::{Budget, Datum, Result};
-use grundy_search::{GameSolver, Survey};
+use grundy_search::{GameSolver, Periodicity, Survey};
 
 use crate::find::{FIRST_SHOWN, Finding, Law, periodic_term};
 use crate::positions::Coverage;
+use crate::support::gap_for_one_number;
 
 pub(crate) fn finding(
     survey: Survey,
@@ -19,7 +20,12 @@ pub(crate) fn finding(
             periodicity: Some(known),
         })
     };
-    let law = survey.periodicity.map(law).transpose()?;
+    // Outcomes that stop changing are a finite list, and need the gap after them that any does.
+    let has_gap = |known: &Periodicity| {
+        let last = u64::try_from(known.preperiod).unwrap_or(u64::MAX);
+        known.period > 1 || known.saltus != 0 || survey.heaps >= gap_for_one_number(last)
+    };
+    let law = survey.periodicity.filter(has_gap).map(law).transpose()?;
     let shown = if values {
         (0..survey.heaps).take(FIRST_SHOWN).collect()
     } else {

@@ -1,5 +1,7 @@
 //! Small positions, in a form that is quick to change and to evaluate terms on.
 
+use std::hash::BuildHasher;
+
 use grundy_core::{Datum, Kind};
 use num_traits::ToPrimitive;
 
@@ -64,6 +66,11 @@ impl Value {
         }
     }
 
+    /// A hash that is the same in every run. A clash only leaves a position out.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        foldhash::quality::FixedState::default().hash_one(self)
+    }
+
     /// How many numbers, characters and lists it is made of.
     pub(crate) fn count(&self) -> usize {
         1 + self.items().iter().map(Self::count).sum::<usize>()
@@ -87,6 +94,24 @@ impl Value {
             Self::List(items) => Extent { number: 0, length: items.len() },
         };
         self.pieces(kind).fold(own, |all, (piece, kind)| all.joined(piece.extent(kind)))
+    }
+
+    /// Visits the characters of all its text.
+    pub(crate) fn for_each_letter(&self, kind: &Kind, visit: &mut impl FnMut(char)) {
+        if *kind == Kind::Str {
+            self.items().iter().filter_map(|c| char::from_u32(c.int() as u32)).for_each(visit);
+        } else {
+            self.pieces(kind).for_each(|(piece, kind)| piece.for_each_letter(kind, visit));
+        }
+    }
+
+    /// Visits all its numbers.
+    pub(crate) fn for_each_number(&self, kind: &Kind, visit: &mut impl FnMut(i64)) {
+        if is_number(kind) {
+            visit(self.int());
+        } else {
+            self.pieces(kind).for_each(|(piece, kind)| piece.for_each_number(kind, visit));
+        }
     }
 
     /// Puts its bags and sets in order, and drops a set's repeats.

@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use grundy::internal::{Callbacks, Features, MoveSink, Outline, PackedMove};
 use grundy_core::{Convention, Datum, Error, ErrorKind, Kind, Outcome, Parameter, Result};
+use pyo3::exceptions::PyException;
 use pyo3::intern;
 use pyo3::prelude::*;
 
@@ -48,6 +49,7 @@ impl Functions {
             has_sums: rules.getattr("has_sums")?.extract()?,
             dimensions: None,
         };
+        let constants: Vec<u64> = rules.getattr("constants")?.extract()?;
         let outline = Outline {
             features,
             position: Vec::new(),
@@ -57,7 +59,8 @@ impl Functions {
                 .map(parameter)
                 .collect::<PyResult<_>>()?,
             alphabet: rules.getattr("alphabet")?.extract::<&str>()?.chars().collect(),
-            scale: rules.getattr("scale")?.extract()?,
+            scale: constants.iter().copied().max().unwrap_or(0),
+            constants,
             starts_with_sum: false,
         };
         let (rules, raised) = (rules.clone().unbind(), Mutex::new(None));
@@ -129,6 +132,13 @@ impl Callbacks for Functions {
                 }
             }
             Ok(())
+        })
+    }
+
+    fn dismiss_exception(&self) -> bool {
+        Python::attach(|py| {
+            let mut raised = self.raised.lock().unwrap_or_else(PoisonError::into_inner);
+            raised.take_if(|error| error.is_instance_of::<PyException>(py)).is_some()
         })
     }
 

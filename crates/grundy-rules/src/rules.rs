@@ -90,9 +90,14 @@ impl Rules {
         self.interface.starts_with_sum
     }
 
-    /// The largest number that the rules spell out, other than in `valid` and `samples`.
+    /// The numbers that the rules spell out, other than in `valid` and `samples`, rising.
+    pub fn constants(&self) -> &[u64] {
+        &self.interface.constants
+    }
+
+    /// The largest of those that is a size. A larger number stands for "no limit".
     pub fn scale(&self) -> u64 {
-        self.interface.scale
+        self.constants().iter().copied().rfind(|&size| size < 1 << 40).unwrap_or(0)
     }
 
     /// The characters of the file's string literals, in order, or `abc` if there are none.

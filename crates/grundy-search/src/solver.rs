@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, Datum, Outcome, Parameter, Range, Result, Signature};
+use grundy_core::{Budget, Datum, Error, ErrorKind, Outcome, Parameter, Range, Result, Signature};
 use num_bigint::BigUint;
 
 use crate::checkpoint::Resumable;
@@ -37,6 +37,8 @@ pub enum Sequel {
     Over(Outcome),
     /// The list of the arguments of each part. They need not be valid.
     Parts(Vec<Datum>),
+    /// A position that no arguments are known to start.
+    Unnamed,
 }
 
 /// How much a caller needs to know about a position.
@@ -268,6 +270,17 @@ pub trait GameSolver: Send {
         0
     }
 
+    /// The numbers in the rules, at which play may change.
+    fn constants(&self) -> Vec<u64> {
+        vec![self.scale()]
+    }
+
+    /// Forgets an error from a position that the rules need not cover, so that other questions can
+    /// follow. Says whether it did: an interrupt is never forgotten.
+    fn dismiss(&mut self, error: &Error) -> bool {
+        error.kind() != ErrorKind::Interrupted
+    }
+
     /// Among the first `most` moves from arguments of any size, one to arguments that `loses`
     /// accepts, if moves lead to arguments at all. Arguments that are not valid are an error.
     fn find_move(
@@ -280,7 +293,7 @@ pub trait GameSolver: Send {
         Ok(None)
     }
 
-    /// What the first `most` moves from valid arguments lead to, if positions are arguments.
+    /// What the first `most` moves from valid arguments lead to, if the game can tell at any size.
     fn sequels(
         &mut self,
         _arguments: &[Datum],

@@ -49,9 +49,9 @@ test("edited rules get an error at its line, then a map and a law, and a guess i
   await shows(page, ".heap", "30");
 });
 
-test("a law that is only checked says so", async (t) => {
+test("a law that is not proved is called a conjecture", async (t) => {
   const page = await open(t, { game: "octal:0.8", values: "1" });
-  await shows(page, "#law .badge", "Checked, not proved");
+  await shows(page, "#law .badge", "Conjecture, not proved");
 });
 
 test("a game is played to its end by keyboard, and the move that lost it is named", async (t) => {

@@ -24,18 +24,19 @@ import { button, element, sentence, withCode } from "./dom.js";
 
 const BADGES = {
   proved: "Proved",
-  checked: "Checked, not proved",
+  checked: "Conjecture, not proved",
   refuted: "Refuted",
   none: "No law found",
 };
 
-/** @type {(status: keyof typeof BADGES, text: string) => HTMLElement} */
-const verdict = (status, text) =>
-  element("p", "", element("span", `badge ${status}`, BADGES[status]), text);
+/** @type {(status: keyof typeof BADGES, text: string, badge?: string) => HTMLElement} */
+const verdict = (status, text, badge = BADGES[status]) =>
+  element("p", "", element("span", `badge ${status}`, badge), text);
 /** @type {(text: string) => HTMLElement} */
 const note = (text) => element("p", "faint small", ...withCode(sentence(text)));
 /** @type {(answer: Law | Check) => string} */
-const solved = ({ checked, why }) => `${checked.toLocaleString("en")} positions (${why})`;
+const solved = ({ checked, why }) =>
+  `${checked.toLocaleString("en")} position${checked === 1 ? "" : "s"}: ${why}`;
 
 /**
  * @param {Law} law
@@ -69,14 +70,7 @@ export function lawView(law, isOfValues) {
       ),
     );
   if (status === "proved") view.push(note(law.why));
-  else
-    view.push(
-      note(
-        status === "none"
-          ? `solved ${solved(law)}`
-          : `it holds on ${solved(law)}, and may fail beyond them`,
-      ),
-    );
+  else view.push(note(`${status === "none" ? "solved" : "tested on"} ${solved(law)}`));
   if (law.unproved) view.push(note(`no proof: ${law.unproved}`));
   return view;
 }
@@ -89,10 +83,9 @@ export function lawView(law, isOfValues) {
 export function checkView(check, play) {
   const { status, position } = check;
   const view = [
-    verdict(
-      status,
-      sentence(status === "checked" ? `no counterexample in ${solved(check)}` : check.why),
-    ),
+    status === "checked"
+      ? verdict(status, sentence(`tested on ${solved(check)}`), "Neither proved nor refuted")
+      : verdict(status, sentence(check.why)),
   ];
   if (position !== null) view.push(button("Play from there", "", () => play(position)));
   return view;

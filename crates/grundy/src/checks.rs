@@ -4,15 +4,16 @@ use std::time::Duration;
 
 use grundy_core::wording::{abridged, listed};
 use grundy_core::{Budget, Datum, Outcome, Result};
-use grundy_laws::{Checked, Comparison, Lesson, Unproved};
+use grundy_laws::{Checked, Comparison, Counterexample, Lesson, Theory, Unproved};
 use grundy_rules::{Formula, Reading, with_stack};
 use grundy_search::{GameSolver, Position, Want};
 use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
 
 use crate::certificate::{self, Grounds};
-use crate::laws::{self, timed};
-use crate::opened::Opened;
+use crate::laws::{self, MEMORY_RAN_OUT, timed};
+use crate::opened::{Opened, Recipe};
+use crate::wrong_part::counterexample_from_part;
 use crate::{Move, Status, proved, theorem};
 
 /// The steps of a first look, which refutes most false formulas sooner than a proof could.
@@ -21,6 +22,9 @@ const FIRST_STEPS: u64 = 1 << 19;
 const MOST_MOVES: usize = 10_000;
 /// What explaining a counterexample may take, even after the time is up.
 const MOMENT: Duration = Duration::from_millis(500);
+
+/// What is wrong at a counterexample, and a move that shows it.
+type Reason = (String, Option<Move>);
 
 /// Whether a formula is a game's law.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -42,6 +46,8 @@ pub struct Check {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unproved: Option<String>,
     #[serde(skip)]
+    is_too_few: bool,
+    #[serde(skip)]
     certificate: Option<String>,
 }
 
@@ -49,6 +55,11 @@ impl Check {
     /// The text of a file that [`verify`](crate::verify) checks, if the formula is proved.
     pub fn certificate(&self) -> Option<&str> {
         self.certificate.as_deref()
+    }
+
+    /// Whether the formula is only checked, and on positions too few or too small to be evidence.
+    pub fn is_too_few(&self) -> bool {
+        self.is_too_few
     }
 
     fn new(status: Status, checked: u64, why: String) -> Self {
@@ -60,16 +71,12 @@ impl Check {
             checked,
             why,
             unproved: None,
+            is_too_few: false,
             certificate: None,
         }
     }
 
-    fn refuted(
-        opened: &Opened,
-        at: Vec<Datum>,
-        checked: u64,
-        (why, witness): (String, Option<Move>),
-    ) -> Self {
+    fn refuted(opened: &Opened, at: Vec<Datum>, checked: u64, (why, witness): Reason) -> Self {
         let named = opened
             .game
             .signature()
@@ -99,51 +106,66 @@ pub(crate) fn check(
     let search = |opened: &mut Opened, formula: &mut Formula, budget: &Budget| {
         with_stack(|| grundy_laws::check(&mut *opened.game, formula, values, budget))
     };
-    let checked =
-        match search(opened, &mut formula, &budget.portion(FIRST_STEPS, budget.share_of_time(0.2)))
-        {
-            Ok(found) if found.counterexample.as_ref().is_some_and(|wrong| wrong.is_smallest) => {
-                return by_search(opened, found, budget);
-            }
-            Ok(found) => found.coverage.positions,
-            Err(error) if error.is_over_budget() => 0,
-            Err(error) => return Err(error),
-        };
-    let unproved = match by_proof(
-        opened,
-        &mut formula,
-        values,
-        checked,
-        &budget.portion(u64::MAX, budget.share_of_time(0.6)),
-    ) {
+    let first = budget.portion(FIRST_STEPS, budget.share_of_time(0.2));
+    let first = match search(opened, &mut formula, &first) {
+        Ok(found) if found.counterexample.as_ref().is_some_and(|wrong| wrong.is_smallest) => {
+            return by_search(opened, found, budget);
+        }
+        Ok(found) => Some(found),
+        Err(error) if error.is_over_budget() => None,
+        Err(error) => return Err(error),
+    };
+    let checked = first.as_ref().map_or(0, |found| found.coverage.positions);
+    let share = budget.portion(u64::MAX, budget.share_of_time(0.6));
+    let unproved = match by_proof(opened, &mut formula, values, checked, &share) {
         Ok(Ok(check)) => return Ok(check),
         Ok(Err(reason)) => reason,
         Err(error) if error.is_over_budget() => "the budget ran out first".into(),
         Err(error) if error.is_out_of_reach() => error.to_string(),
         Err(error) => return Err(error),
     };
-    let found = search(opened, &mut formula, budget)?;
+    // The second search has more of the budget, but may still get less far than the first.
+    let merit = |found: &Checked| (found.counterexample.is_some(), found.coverage.positions);
+    let found = match (first, search(opened, &mut formula, budget)) {
+        (Some(first), Ok(second))
+            if second.counterexample.is_none() && merit(&first) > merit(&second) =>
+        {
+            first
+        }
+        (Some(first), Err(error)) if error.is_over_budget() => first,
+        (_, second) => second?,
+    };
     let check = by_search(opened, found, budget)?;
     Ok(Check { unproved: (check.status == Status::Checked).then_some(unproved), ..check })
 }
 
 fn by_search(opened: &mut Opened, found: Checked, budget: &Budget) -> Result<Check> {
-    let (checked, why) =
-        (found.coverage.positions, found.coverage.describe(&opened.game.signature().parameters));
-    let Some(wrong) = found.counterexample else {
-        return Ok(Check::new(Status::Checked, checked, why));
+    let Checked { counterexample, coverage, is_too_few, lacked_memory } = found;
+    let Some(Counterexample { arguments, claimed, label, is_smallest }) = counterexample else {
+        let mut why = coverage.describe(&opened.game.signature().parameters);
+        why.extend(is_too_few.then_some("; too few to be evidence"));
+        why.extend(lacked_memory.then_some(MEMORY_RAN_OUT));
+        return Ok(Check { is_too_few, ..Check::new(Status::Checked, coverage.positions, why) });
     };
-    let reason = explained(
-        &mut *opened.game,
-        &wrong.arguments,
-        &wrong.claimed,
-        wrong.label.value.is_some(),
-        &budget.clone().with_time(MOMENT),
-    )?;
+    let moment = budget.clone().with_time(MOMENT);
+    let reason = explained(&mut *opened.game, &arguments, &claimed, label.value.is_some(), &moment);
+    let reason = or_else(reason, || match label.value {
+        Some(value) => wrong_value(&claimed, &value.into(), None),
+        None => wrong_outcome(label.outcome, false, None),
+    })?;
     Ok(Check {
-        smallest: wrong.is_smallest,
-        ..Check::refuted(opened, wrong.arguments, checked, reason)
+        smallest: is_smallest,
+        ..Check::refuted(opened, arguments, coverage.positions, reason)
     })
+}
+
+/// A counterexample stands even if its explanation is out of reach. It then gets a plainer one.
+fn or_else(reason: Result<Reason>, plain: impl FnOnce() -> Reason) -> Result<Reason> {
+    reason.or_else(|error| if error.is_out_of_reach() { Ok(plain()) } else { Err(error) })
+}
+
+fn differs_from_law() -> Reason {
+    ("the formula differs from the law, which is proved".into(), None)
 }
 
 /// Proves or refutes the formula for all sizes, or says why it cannot.
@@ -170,8 +192,10 @@ fn by_proof(
         else {
             return Ok(Ok(proved(opened, formula, Grounds::Theorem(&theorem))));
         };
-        let reason = explained(&mut *opened.game, &at, &formula.at(&at, budget)?, values, budget)?;
-        return Ok(Ok(Check::refuted(opened, at, checked, reason)));
+        let claimed = formula.at(&at, budget);
+        let reason =
+            claimed.and_then(|claimed| explained(&mut *opened.game, &at, &claimed, values, budget));
+        return Ok(Ok(Check::refuted(opened, at, checked, or_else(reason, differs_from_law)?)));
     }
     // A formula that is beyond logic spares the search for a proof, unless it is an xor of parts.
     if let Err(error) = formula.logic(budget)
@@ -186,17 +210,35 @@ fn by_proof(
             return by_lesson(opened, formula, lesson, checked, budget).map(Ok);
         }
     };
-    let comparison = theory.compare(formula, values, (&opened.file, opened.convention), budget)?;
-    let Comparison::DiffersAt(at) = comparison else {
-        return Ok(Ok(proved(opened, formula, Grounds::Automata(&theory))));
-    };
     let Some(recipe) = &opened.recipe else { return Ok(Err("there is no rule file".into())) };
-    let truth = proved::solve(&theory, recipe, &at, budget)?;
-    let reason = match truth.value.filter(|_| values) {
-        Some(value) => wrong_value(&formula.at(&at, budget)?, &value, None),
+    let (at, smallest) =
+        match theory.compare(formula, values, (&opened.file, opened.convention), budget) {
+            Ok(Comparison::Same) => {
+                return Ok(Ok(proved(opened, formula, Grounds::Automata(&theory))));
+            }
+            Ok(Comparison::DiffersAt(at)) => (at, true),
+            Err(error) if error.is_out_of_reach() && theory.spread().is_some() => {
+                counterexample_from_part(&theory, opened, recipe, formula, budget)?.ok_or(error)?
+            }
+            Err(error) => return Err(error),
+        };
+    let reason = or_else(by_theory(&theory, recipe, formula, &at, budget), differs_from_law)?;
+    Ok(Ok(Check { smallest, ..Check::refuted(opened, at, checked, reason) }))
+}
+
+/// What is wrong at arguments of any size, at which a formula differs from a proved law.
+fn by_theory(
+    theory: &Theory,
+    recipe: &Recipe,
+    formula: &mut Formula,
+    at: &[Datum],
+    budget: &Budget,
+) -> Result<Reason> {
+    let truth = proved::solve(theory, recipe, at, budget)?;
+    Ok(match truth.value.filter(|_| formula.reading() == Reading::Value) {
+        Some(value) => wrong_value(&formula.at(at, budget)?, &value, None),
         None => wrong_outcome(truth.outcome, false, truth.moves.into_iter().next()),
-    };
-    Ok(Ok(Check::refuted(opened, at, checked, reason)))
+    })
 }
 
 /// Refutes a formula where it first disagrees with the moves. It is right at all that they lead to.
@@ -208,7 +250,14 @@ fn by_lesson(
     budget: &Budget,
 ) -> Result<Check> {
     let (at, moment) = (lesson.position, &budget.clone().with_time(MOMENT));
-    let claimed = formula.at(&at, moment)?;
+    let claimed = match formula.at(&at, moment) {
+        Ok(claimed) => claimed,
+        Err(error) => {
+            let plain = || ("the formula disagrees with the moves".into(), None);
+            let check = Check::refuted(opened, at, checked, or_else(Err(error), plain)?);
+            return Ok(Check { smallest: lesson.is_smallest, ..check });
+        }
+    };
     let wanted = if lesson.value.is_some() { claimed.clone() } else { 1.into() };
     let mut shows_it = |to: &[Datum]| formula.at(to, moment).is_ok_and(|result| result == wanted);
     let witness =
@@ -227,7 +276,7 @@ fn explained(
     claimed: &BigInt,
     values: bool,
     budget: &Budget,
-) -> Result<(String, Option<Move>)> {
+) -> Result<Reason> {
     let position = game.start(at, budget)?;
     let truth = game.decide(&position, if values { Want::Value } else { Want::Outcome }, budget)?;
     if let Some(value) = truth.value.filter(|_| values) {
@@ -259,7 +308,7 @@ fn move_to(
     found.map(Move::new)
 }
 
-fn wrong_outcome(truth: Outcome, is_over: bool, winning: Option<Move>) -> (String, Option<Move>) {
+fn wrong_outcome(truth: Outcome, is_over: bool, winning: Option<Move>) -> Reason {
     let why = match (truth, &winning) {
         (Outcome::Loss, _) if is_over => {
             "the formula is false, but the game is over and the player to move has lost".into()
@@ -276,7 +325,7 @@ fn wrong_outcome(truth: Outcome, is_over: bool, winning: Option<Move>) -> (Strin
 }
 
 /// A value is too small if a move reaches it, and too large if none reaches the true one.
-fn wrong_value(claimed: &BigInt, value: &BigUint, witness: Option<Move>) -> (String, Option<Move>) {
+fn wrong_value(claimed: &BigInt, value: &BigUint, witness: Option<Move>) -> Reason {
     let is_too_large = claimed.to_biguint().is_some_and(|claimed| claimed > *value);
     let (claimed, value) = (abridged(claimed), abridged(value));
     let reason = match &witness {

@@ -23,6 +23,9 @@ use crate::survey::Survey;
 /// How long `law` and `check` work if the budget sets no time.
 pub const LAW_TIME: Duration = Duration::from_secs(10);
 
+/// What follows the positions that were solved, if more memory would have solved more.
+pub(crate) const MEMORY_RAN_OUT: &str = "; then the memory ran out, so allow more with --memory";
+
 /// How sure an answer about a law is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -30,7 +33,7 @@ pub const LAW_TIME: Duration = Duration::from_secs(10);
 pub enum Status {
     /// It holds for all sizes.
     Proved,
-    /// It holds on every position that was tried, and is not proved.
+    /// A conjecture: it holds on every position that was tried, and is not proved.
     Checked,
     /// It is wrong at some position.
     Refuted,
@@ -117,8 +120,10 @@ impl Law {
         let about = match self.status {
             Status::Proved => format!("{subject} {name}.\nProved: {}.", self.why),
             _ => format!(
-                "{subject} {name}.\nChecked on {}; not proved.",
-                counted(self.checked, "position")
+                "Conjecture, not proved: {} {name}.\nTested on {}: {}.",
+                subject[..1].to_lowercase() + &subject[1..],
+                counted(self.checked, "position"),
+                self.why
             ),
         };
         let functions: Vec<_> = functions.iter().map(|(name, term)| (*name, term)).collect();
@@ -221,7 +226,7 @@ pub(crate) fn law(opened: &mut Opened, values: bool, budget: &Budget) -> Result<
         theory,
         theorem,
         unproved,
-        hunch,
+        best_guess,
         coverage,
         first,
         density,
@@ -243,15 +248,14 @@ pub(crate) fn law(opened: &mut Opened, values: bool, budget: &Budget) -> Result<
         first: first.into_iter().map(|(arguments, _)| arguments).collect(),
         positions: density.1,
         losing: density.0,
-        guess: written(&hunch),
+        guess: written(&best_guess),
     });
     let (formula, draw_formula) = (written(&term), written(&drawn));
     let named = [(if values { "value" } else { "losing" }, term), ("drawn", drawn)];
     let functions = named.into_iter().filter_map(|(name, term)| Some((name, term?))).collect();
     let bare = theory.as_ref().filter(|_| formula.is_none());
     let is_cut_short = lacked_memory && status == Status::None;
-    let stop =
-        if is_cut_short { "; then the memory ran out, so allow more with --memory" } else { "" };
+    let stop = if is_cut_short { MEMORY_RAN_OUT } else { "" };
     Ok(Law {
         status,
         checked: coverage.positions,

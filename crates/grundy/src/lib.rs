@@ -69,6 +69,7 @@ mod sum;
 mod survey;
 mod theorem;
 mod trust;
+mod wrong_part;
 
 pub use answers::{Count, Explanation, Move, Refutation, Row, Solution};
 pub use automaton::Automaton;

@@ -97,7 +97,7 @@ fn is_large(argument: &Datum) -> bool {
 fn point_to_laws(error: Error, options: SolveOptions, is_proof_cut_short: bool) -> Error {
     let more = match options.trust_law {
         false if is_proof_cut_short && !error.is_over_budget() => {
-            "or allow more --time to prove a law, or let --trust-law answer from a checked one"
+            "or allow more --time to prove a law, or let --trust-law answer from a conjecture"
         }
         true => "no law was found to trust",
         false => "or let --trust-law look for a law, and answer from it",

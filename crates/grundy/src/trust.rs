@@ -21,7 +21,7 @@ pub(crate) struct Trusted {
     formula: Formula,
     drawn: Option<Formula>,
     is_of_values: bool,
-    /// That it is the law, and how far it was checked.
+    /// The conjecture, and what it was tested on.
     pub(crate) why: String,
 }
 
@@ -84,8 +84,10 @@ impl Trusted {
         let (formula, text) = compile(term, if values { Reading::Value } else { Reading::Truth })?;
         let drawn = drawn.as_ref().map(|drawn| compile(drawn, Reading::Truth)).transpose()?;
         let checked = counted(found.coverage.positions, "position");
-        let mut why = format!("a law that is checked on {checked} and not proved: {text}");
+        let claim = if values { "the value is" } else { "the player to move loses exactly when" };
+        let mut why = format!("a conjecture, not proved: {claim} {text}");
         why.extend(drawn.as_ref().map(|(_, text)| format!("; drawn where {text}")));
+        why += &format!("; tested on {checked}: {}", found.coverage.describe(parameters));
         Ok(Some(Self { formula, drawn: drawn.map(|(drawn, _)| drawn), is_of_values: values, why }))
     }
 

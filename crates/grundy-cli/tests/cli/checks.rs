@@ -91,6 +91,18 @@ fn a_true_formula_is_checked_on_every_sample() {
 }
 
 #[test]
+fn exported_code_calls_an_unproved_law_a_conjecture() {
+    let code = grundy(&format!("law {UNREAD} --emit python --time 10m")).answer();
+    assert!(code.contains("# Conjecture, not proved: whether the player to move loses"), "{code}");
+    assert!(code.contains(" positions: every n up to "), "{code}");
+}
+
+#[test]
+fn a_lack_of_memory_is_not_blamed_on_valid() {
+    grundy("check nim n==0 --memory 100K --threads 1").fails(3, "the memory budget is 100 KiB");
+}
+
+#[test]
 fn solve_trusts_a_law_only_past_the_reach_of_search() {
     let large = trusting(&format!("solve {UNREAD} 10^30")).json();
     assert_eq!(
@@ -110,7 +122,7 @@ fn a_trusted_table_has_the_searched_rows_and_says_where_they_are_from() {
         (trusting(words), grundy(&format!("{words} --json")).json_lines());
     searched.iter_mut().for_each(|row| row["from_checked_law"] = true.into());
     assert_eq!(trusted.json_lines(), searched);
-    assert!(trusted.stderr.contains("checked and not proved"), "{trusted:?}");
+    assert!(trusted.stderr.contains("a conjecture, not proved"), "{trusted:?}");
 }
 
 #[test]

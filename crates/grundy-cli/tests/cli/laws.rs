@@ -183,10 +183,9 @@ fn a_game_with_draws_has_two_laws() {
 }
 
 #[test]
-fn only_the_samples_are_solved() {
-    let tens = "[(10 * n,) for n in range(999)]";
-    let found = assert_loses_when(&format!("{GAMES}/sampled.py"), "n", tens, "n % 4 == 0");
-    assert_eq!(json!([found["status"], found["checked"]]), json!(["checked", 300]));
+fn the_samples_are_solved_first_and_other_positions_after_them() {
+    let found = assert_loses_when(&format!("{GAMES}/sampled.py"), "n", NUMBERS, "n % 4 == 0");
+    assert!(found["why"].as_str().unwrap().contains("300 of the file's samples"), "{found}");
 }
 
 #[test]

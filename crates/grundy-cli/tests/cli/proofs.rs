@@ -127,9 +127,13 @@ fn what_keeps_a_file_from_a_proof_is_named_with_its_line() {
         assert_eq!(json!([found["status"], found["unproved"]]), json!(["checked", reason]));
     }
     let text = law(&format!("{GAMES}/unread.py")).answer();
-    assert!(text.contains("not proved\nno proof: on line 8, `gcd`"), "{text}");
+    assert!(
+        text.starts_with("Conjecture, not proved: ")
+            && text.contains("\nno proof: on line 8, `gcd`"),
+        "{text}"
+    );
     let text = law(&format!("{laws}/no_pattern.py")).answer();
-    assert!(text.starts_with("No law") && text.contains("\nno proof: on line 14, "), "{text}");
+    assert!(text.starts_with("No law") && text.contains("\nno proof: on line 18, "), "{text}");
 }
 
 #[test]

@@ -5,6 +5,10 @@ from math import gcd
 BITS = 0x9E3779B97E
 
 
+def valid(n):
+    return n < 40
+
+
 def samples():
     yield from range(40)
 

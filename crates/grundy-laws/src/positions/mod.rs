@@ -2,15 +2,19 @@
 //!
 //! A position here is one [`Value`](crate::value::Value): the record of the game's arguments.
 
+mod alphabet;
 mod coverage;
 mod oracle;
 mod probes;
 mod shells;
 mod table;
+mod variants;
 mod walks;
 
 pub use self::coverage::Coverage;
 pub(crate) use self::oracle::{Oracle, Reply, time_for};
-pub(crate) use self::probes::Probes;
+pub(crate) use self::probes::{Probes, landmarks};
 pub(crate) use self::shells::{BARREN, Shells};
-pub(crate) use self::table::Table;
+pub(crate) use self::table::{Sample, Table};
+pub(crate) use self::variants::Variants;
+pub(crate) use self::walks::volume;

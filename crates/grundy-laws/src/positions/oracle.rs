@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use grundy_core::{Budget, Datum, Error, Kind, Result};
+use grundy_core::wording::counted;
+use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Result};
 use grundy_search::{GameSolver, Label};
 
+use crate::goal::no_values;
 use crate::value::Value;
 
 /// What asking costs, in the budget's steps, even where the answer is at hand.
@@ -30,8 +32,15 @@ pub(crate) struct Oracle<'a> {
     pub(crate) wants_values: bool,
     /// The arguments of the last question.
     pub(crate) arguments: Vec<Datum>,
-    /// Why the first costly position went unsolved.
-    pub(crate) first_stop: Option<Error>,
+    /// Why a costly position went unsolved: the first reason, or the first that says where.
+    first_stop: Option<Error>,
+    /// Whether some position was too costly for the memory.
+    pub(crate) lacked_memory: bool,
+    /// Whether the positions now asked about are ones that the rules need not cover.
+    pub(crate) is_exploring: bool,
+    /// How many positions were solved, and how many were not valid.
+    solved: u64,
+    refused: u64,
     allowance: u64,
     costly: Vec<Value>,
 }
@@ -41,11 +50,28 @@ pub(crate) fn time_for(steps: u64) -> Duration {
     SLOWEST_STEP.saturating_mul(steps.try_into().unwrap_or(u32::MAX)).max(LEAST_TIME)
 }
 
+/// Whether an error says more than that the time is up, or one position's share of it.
+fn is_specific(error: &Error) -> bool {
+    error.kind() != ErrorKind::Time || error.to_string().contains('\n')
+}
+
 impl<'a> Oracle<'a> {
     pub(crate) fn new(game: &'a mut dyn GameSolver, wants_values: bool) -> Self {
         let kinds = game.signature().parameters.iter().map(|parameter| parameter.kind.clone());
         let (kind, arguments, costly) = (Kind::Record(kinds.collect()), Vec::new(), Vec::new());
-        Self { game, kind, wants_values, arguments, first_stop: None, allowance: 0, costly }
+        Self {
+            game,
+            kind,
+            wants_values,
+            arguments,
+            first_stop: None,
+            lacked_memory: false,
+            is_exploring: false,
+            solved: 0,
+            refused: 0,
+            allowance: 0,
+            costly,
+        }
     }
 
     /// Sets the steps that one position may take, and gives the costly ones another chance.
@@ -62,14 +88,31 @@ impl<'a> Oracle<'a> {
 
     pub(crate) fn is_valid(&mut self, position: &Value, budget: &Budget) -> Result<bool> {
         self.set_arguments(position);
-        self.game.is_listed(&self.arguments, budget)
+        match self.game.is_listed(&self.arguments, budget) {
+            Err(error) if !error.is_over_budget() && self.excuses(position, &error) => Ok(false),
+            other => other,
+        }
+    }
+
+    /// Whether an error in the rules only shows that the position is none of the game's: it is
+    /// beyond the samples or the table, or has a letter that the rules never mention.
+    fn excuses(&mut self, position: &Value, error: &Error) -> bool {
+        (self.is_exploring || self.has_other_letters(position)) && self.game.dismiss(error)
+    }
+
+    /// Whether it has a letter that is not in the game's alphabet.
+    pub(crate) fn has_other_letters(&self, position: &Value) -> bool {
+        let (alphabet, mut has_others) = (&self.game.signature().alphabet, false);
+        position.for_each_letter(&self.kind, &mut |c| has_others |= !alphabet.contains(&c));
+        has_others
     }
 
     /// The same for a position of any size, at which `valid` may fail or take too long.
     pub(crate) fn is_surely_valid(&mut self, position: &Value, budget: &Budget) -> Result<bool> {
         const STEPS: u64 = 1 << 12;
         let is_valid = self.is_valid(position, &budget.portion(STEPS, time_for(STEPS)));
-        budget.check().map(|()| is_valid == Ok(true))
+        budget.check()?;
+        is_valid.or_else(|error| if self.game.dismiss(&error) { Ok(false) } else { Err(error) })
     }
 
     pub(crate) fn ask(&mut self, position: &Value, budget: &Budget) -> Result<Reply> {
@@ -81,30 +124,68 @@ impl<'a> Oracle<'a> {
         self.set_arguments(position);
         let portion = budget.portion(self.allowance, time_for(self.allowance));
         match self.game.label(&self.arguments, self.wants_values, &portion) {
-            Ok(label) => Ok(label.map_or(Reply::Invalid, Reply::Solved)),
+            Ok(Some(label)) => {
+                self.solved += 1;
+                Ok(Reply::Solved(label))
+            }
+            Ok(None) => {
+                self.refused += 1;
+                Ok(Reply::Invalid)
+            }
             Err(error) if error.is_out_of_reach() => {
-                self.first_stop.get_or_insert(error);
+                self.lacked_memory |= error.kind() == ErrorKind::Memory && !self.is_exploring;
+                if self
+                    .first_stop
+                    .as_ref()
+                    .is_none_or(|first| !is_specific(first) && is_specific(&error))
+                {
+                    self.first_stop = Some(error);
+                }
                 budget.check()?;
                 self.costly.retain(|costly| !costly.covers(position, &self.kind));
                 self.costly.truncate(MOST_COSTLY - 1);
                 self.costly.insert(0, position.clone());
                 Ok(Reply::Costly)
             }
+            Err(error) if self.excuses(position, &error) => Ok(Reply::Invalid),
             Err(error) => Err(error),
         }
     }
 
-    /// Why not one position was solved.
-    pub(crate) fn nothing_solved(&mut self, budget: &Budget) -> Error {
-        match (self.first_stop.take(), budget.check()) {
-            (Some(error), Ok(())) if !error.is_over_budget() => error,
-            (_, Err(error)) => error,
-            (Some(error), _) => {
-                Error::new(error.kind(), "not even the smallest position could be solved")
+    /// Whether nothing is solved, and a larger allowance may change that or show why not.
+    pub(crate) fn needs_more_time(&self) -> bool {
+        self.solved == 0 && self.first_stop.as_ref().is_some_and(|error| !is_specific(error))
+    }
+
+    /// Why there is not one position to go on, given what stopped the work, if anything did.
+    pub(crate) fn nothing_solved(&mut self, stop: Option<Error>, has_samples: bool) -> Error {
+        let (tried, help) = match has_samples {
+            true => ("samples", "make `samples` yield arguments that `valid` accepts"),
+            false => (
+                "smallest arguments",
+                "add a function `samples` that yields valid arguments, smallest first",
+            ),
+        };
+        match (stop, self.first_stop.take()) {
+            (Some(error), _) if is_specific(&error) => error,
+            (_, Some(error)) if is_specific(&error) => error,
+            (_, Some(error)) if self.solved == 0 => {
+                Error::new(error.kind(), "not even the smallest position could be solved in time")
                     .with_help("try `grundy solve` on it, which says where the work goes")
             }
-            (None, _) => Error::input("`valid` accepts none of the small arguments")
-                .with_help("add a function `samples` that yields valid arguments, smallest first"),
+            (Some(error), _) if self.refused > 0 && self.solved == 0 => {
+                let refused = counted(self.refused, "argument list");
+                Error::new(
+                    error.kind(),
+                    format!("{error}, and `valid` refused all {refused} so far"),
+                )
+                .with_help(help)
+            }
+            (Some(error), _) => error,
+            (None, _) if self.solved > 0 => no_values(),
+            (None, _) => {
+                Error::input(format!("`valid` accepts none of the {tried}")).with_help(help)
+            }
         }
     }
 }

@@ -2,13 +2,17 @@
 
 use fastrand::Rng;
 use grundy_core::Kind;
+use grundy_core::term::Term;
 
 use super::Table;
+use super::alphabet::palette;
 use crate::value::Value;
 
 /// The bits of a number and the items of a collection: at first, and after any number of setbacks.
 const MOST: Limits = Limits { bits: 60, items: 48 };
 const LEAST: Limits = Limits { bits: 4, items: 6 };
+/// The largest landmark that is tried as a length.
+pub(super) const MAX_MARKED_LENGTH: i64 = 256;
 
 #[derive(Clone, Copy)]
 struct Limits {
@@ -25,23 +29,52 @@ pub(crate) struct Probes {
     /// The limits of all probes, and of the latest one.
     ceiling: Limits,
     latest: Limits,
-    /// Whether the latest has any numbers but evenly spread ones, and the last of its numbers.
-    is_mixed: bool,
+    /// How the latest draws its numbers, the last of those, and its letters.
+    style: Style,
     previous: i64,
+    letters: Vec<char>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Even,
+    /// Many are near a landmark, a round number or each other.
+    Mixed,
+    /// Nearly all are landmarks.
+    Marked,
+}
+
+/// The numbers that the rules or these terms mention, rising.
+pub(crate) fn landmarks(table: &Table<'_>, terms: &[&Term]) -> Vec<i64> {
+    fn gather(term: &Term, found: &mut Vec<u64>) {
+        found.extend(if let Term::Int(number) = term { Some(number.unsigned_abs()) } else { None });
+        term.inner().for_each(|inner| gather(inner, found));
+    }
+    let mut found = table.oracle.game.constants();
+    terms.iter().for_each(|term| gather(term, &mut found));
+    found.sort_unstable();
+    found.dedup();
+    found.into_iter().map(|number| number.min(1 << 62) as i64).collect()
+}
+
+/// One of some rising landmarks. The larger ones get more turns, since a table covers the others.
+pub(super) fn landmark(landmarks: &[i64], random: &mut Rng) -> Option<i64> {
+    let count = Some(landmarks.len()).filter(|&count| count > 0)?;
+    Some(landmarks[random.usize(..count).max(random.usize(..count))])
 }
 
 impl Probes {
-    pub(crate) fn new(table: &Table<'_>, mut landmarks: Vec<i64>) -> Self {
-        landmarks.push(table.oracle.game.scale().min(1 << MOST.bits) as i64);
+    pub(crate) fn new(table: &Table<'_>, terms: &[&Term]) -> Self {
         Self {
             random: Rng::with_seed(0),
             kind: table.oracle.kind.clone(),
             alphabet: table.shells.alphabet().into(),
-            landmarks,
+            landmarks: landmarks(table, terms),
             ceiling: MOST,
             latest: MOST,
-            is_mixed: false,
+            style: Style::Even,
             previous: 0,
+            letters: Vec::new(),
         }
     }
 
@@ -52,7 +85,11 @@ impl Probes {
             bits: self.random.u32(1..=bits),
             items: self.random.usize(1..=self.ceiling.items),
         };
-        self.is_mixed = self.random.bool();
+        self.style = [Style::Even, Style::Mixed, Style::Even, Style::Mixed, Style::Marked]
+            [self.random.usize(..5)];
+        if self.kind.has_text() {
+            self.letters = palette(&self.alphabet, &mut self.random);
+        }
         let kind = self.kind.clone();
         let mut position = self.value(&kind, self.latest.items);
         position.normalise(&kind);
@@ -77,29 +114,40 @@ impl Probes {
                 Value::List(kinds.iter().map(|kind| self.value(kind, items)).collect())
             }
             (Kind::Str, _) => {
-                let letters =
-                    &self.alphabet[..self.alphabet.len().min(2 * self.latest.bits as usize)];
                 let length = 2 * items - self.random.usize(..2);
+                let (length, letters) = (self.marked_length().unwrap_or(length), &self.letters);
                 let letter = |_| Value::Int(self.random.choice(letters).map_or(0, |&c| c as i64));
                 Value::List((0..length).map(letter).collect())
             }
             (_, Some(item)) => {
                 let inner = self.random.usize(1..=items.isqrt());
-                Value::List((0..items).map(|_| self.value(item, inner)).collect())
+                let length = self.marked_length().filter(|_| items == self.latest.items);
+                Value::List((0..length.unwrap_or(items)).map(|_| self.value(item, inner)).collect())
             }
             _ => Value::Int(self.number()),
         }
     }
 
+    /// Now and then, a length that is a landmark or just past one.
+    fn marked_length(&mut self) -> Option<usize> {
+        let is_due = self.style == Style::Marked && self.random.bool();
+        let short = self.landmarks.partition_point(|&length| length <= MAX_MARKED_LENGTH);
+        let length = landmark(&self.landmarks[..short], &mut self.random).filter(|_| is_due)?;
+        Some(length as usize + self.random.usize(..3))
+    }
+
     fn number(&mut self) -> i64 {
         let any = self.random.i64(0..1 << self.latest.bits);
         let centre = match self.random.u8(..8) {
-            _ if !self.is_mixed => return any,
+            _ if self.style == Style::Even => return any,
+            1.. if self.style == Style::Marked => {
+                return landmark(&self.landmarks, &mut self.random).unwrap_or(any);
+            }
             0 => 0,
             1 => 1 << self.latest.bits,
             2 => 10i64.pow((any + 1).ilog10()),
             3 => self.previous,
-            4 | 5 => self.random.choice(&self.landmarks).copied().unwrap_or(any),
+            4 | 5 => landmark(&self.landmarks, &mut self.random).unwrap_or(any),
             _ => any,
         };
         self.previous = centre.saturating_add(self.random.i64(-2..=2)).max(0);

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, Kind, Result};
+use foldhash::HashSet;
+use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Result};
 use grundy_search::GameSolver;
 
 use crate::value::Value;
@@ -10,7 +11,7 @@ use crate::value::Value;
 /// The characters that count for nothing in a size. Each further few count for 1 more.
 const FIRST_CHARACTERS: usize = 4;
 /// The most of a file's samples that are read.
-const MOST_SAMPLES: usize = 200_000;
+const MAX_SAMPLES: usize = 200_000;
 
 /// After this many invalid positions in a row, it is taken that there are no more valid ones.
 pub(crate) const BARREN: u64 = 1 << 19;
@@ -26,7 +27,7 @@ macro_rules! go_on {
     };
 }
 
-/// A game's positions, in shells of rising size. If the file has samples, each is a shell.
+/// A game's positions, in shells of rising size; or a file's samples, each of which is a shell.
 pub(crate) struct Shells {
     kind: Kind,
     alphabet: Vec<char>,
@@ -34,18 +35,41 @@ pub(crate) struct Shells {
 }
 
 impl Shells {
-    pub(crate) fn new(game: &mut dyn GameSolver, kind: &Kind, budget: &Budget) -> Result<Self> {
-        let share =
-            budget.portion(u64::MAX, budget.time_left().unwrap_or(std::time::Duration::MAX) / 8);
-        let samples = game.samples(MOST_SAMPLES, &share)?.map(|samples| {
-            let read = |arguments| Value::from_datum(&grundy_core::Datum::List(arguments));
-            samples.into_iter().filter_map(read).collect()
-        });
-        Ok(Self { kind: kind.clone(), alphabet: game.signature().alphabet.clone(), samples })
+    pub(crate) fn by_size(game: &dyn GameSolver, kind: &Kind) -> Self {
+        Self { kind: kind.clone(), alphabet: game.signature().alphabet.clone(), samples: None }
     }
 
-    pub(crate) fn is_of_samples(&self) -> bool {
-        self.samples.is_some()
+    /// The file's samples without their repeats, if it has that function.
+    pub(crate) fn of_samples(
+        game: &mut dyn GameSolver,
+        kind: &Kind,
+        budget: &Budget,
+    ) -> Result<Option<Self>> {
+        // The list may be endless, so it gets a share of the time, unless that yields nothing.
+        let share = budget.portion(u64::MAX, budget.share_of_time(0.125));
+        let listed = match game.samples(MAX_SAMPLES, &share) {
+            Err(error) if error.kind() == ErrorKind::Time => game.samples(1, budget)?,
+            other => other?,
+        };
+        let Some(listed) = listed else { return Ok(None) };
+        let is_empty = listed.is_empty();
+        let mut seen = HashSet::default();
+        let samples: Vec<Value> = listed
+            .into_iter()
+            .filter_map(|arguments| Value::from_datum(&Datum::List(arguments)))
+            .filter(|sample| seen.insert(sample.fingerprint()))
+            .collect();
+        if samples.is_empty() {
+            let what = if is_empty { "nothing" } else { "nothing that fits 64 bits" };
+            return Err(Error::input(format!("`samples` yields {what}"))
+                .with_help("make it yield small valid arguments, or leave it out"));
+        }
+        Ok(Some(Self { samples: Some(samples), ..Self::by_size(game, kind) }))
+    }
+
+    /// The characters that count for 1 in a size.
+    pub(crate) fn first_letters(&self) -> &[char] {
+        self.alphabet.chunks(FIRST_CHARACTERS).next().unwrap_or_default()
     }
 
     pub(crate) fn alphabet(&self) -> &[char] {

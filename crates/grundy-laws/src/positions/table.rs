@@ -31,14 +31,20 @@ pub(crate) struct Table<'a> {
     pub(crate) coverage: Coverage,
     /// How many stages it has grown by.
     pub(crate) stages: u32,
+    /// How many of those were not cut short by the budget.
+    pub(crate) finished_stages: u32,
     /// Whether it seems to hold every valid position.
     pub(crate) is_whole: bool,
     /// The invalid positions since the last valid one.
     barren: u64,
     pub(crate) shells: Rc<Shells>,
+    /// The file's samples, how many of them are dealt with, and the places of those that are solved.
+    pub(crate) listed: Option<Rc<Shells>>,
+    next_listed: u64,
+    pub(crate) from_list: Vec<usize>,
     /// The samples that do not win.
     pub(super) losers: Vec<usize>,
-    /// The fingerprints of the samples. A clash only leaves a position out.
+    /// The fingerprints of the samples.
     seen: HashSet<u64>,
     held: Reservation,
 }
@@ -59,21 +65,22 @@ impl Share {
     }
 }
 
-fn fingerprint(position: &Value) -> u64 {
-    std::hash::BuildHasher::hash_one(&foldhash::quality::FixedState::default(), position)
-}
-
 impl<'a> Table<'a> {
     pub(crate) fn new(oracle: Oracle<'a>, budget: &Budget) -> Result<Self> {
-        let shells = Rc::new(Shells::new(oracle.game, &oracle.kind, budget)?);
+        let shells = Rc::new(Shells::by_size(oracle.game, &oracle.kind));
+        let listed = Shells::of_samples(oracle.game, &oracle.kind, budget)?.map(Rc::new);
         Ok(Self {
             oracle,
             samples: Vec::new(),
-            coverage: Coverage { is_of_samples: shells.is_of_samples(), ..Coverage::default() },
+            coverage: Coverage::new(shells.first_letters()),
             stages: 0,
+            finished_stages: 0,
             is_whole: false,
             barren: 0,
             shells,
+            listed,
+            next_listed: 0,
+            from_list: Vec::new(),
             losers: Vec::new(),
             seen: HashSet::default(),
             held: Reservation::default(),
@@ -93,15 +100,30 @@ impl<'a> Table<'a> {
     }
 
     /// Adds several times as many positions as it has: all of the next sizes, then single numbers
-    /// as far as they go, and then large positions that lose or nearly lose.
+    /// as far as they go, and then large positions that lose or nearly lose. A file's samples
+    /// come before those, and are all that the first stage has.
     pub(crate) fn grow(&mut self, budget: &Budget) -> Result<()> {
+        self.add_stage(budget)?;
+        self.finished_stages += 1;
+        Ok(())
+    }
+
+    fn add_stage(&mut self, budget: &Budget) -> Result<()> {
         let scale = GROWTH.pow(self.stages);
         // Late stages go to costly positions, not to ever more cheap ones.
         let count = if self.stages < 5 { scale } else { 16 };
         let (steps, positions) = (FIRST_STEPS * scale, FIRST_POSITIONS * count as usize);
         self.stages += 1;
         self.oracle.allow(steps / SHARE_OF_ONE);
-        if self.shells.is_of_samples() || self.is_of_one_number() {
+        if let Some(listed) = self.listed.clone() {
+            self.oracle.is_exploring = false;
+            self.add_listed(&listed, &self.share(steps, 3 * positions, budget), budget)?;
+            if self.stages == 1 || self.samples.is_empty() {
+                return Ok(());
+            }
+            self.oracle.is_exploring = true;
+        }
+        if self.is_of_one_number() {
             return self.add_shells(&self.share(steps, 3 * positions, budget), budget);
         }
         self.add_shells(&self.share(steps / 2, positions / 2, budget), budget)?;
@@ -116,13 +138,53 @@ impl<'a> Table<'a> {
         Share { last_step, last_sample, started: Instant::now(), time: time_for(steps) }
     }
 
+    fn add_listed(&mut self, listed: &Shells, share: &Share, budget: &Budget) -> Result<()> {
+        let mut is_complete = true;
+        for place in self.next_listed.. {
+            if listed.ends_at(place) || share.is_spent(self, budget) {
+                break;
+            }
+            let _ = listed.for_each(place, &mut |position| {
+                if !self.has(&position) {
+                    match self.oracle.ask(&position, budget)? {
+                        Reply::Solved(label) => {
+                            self.add(position, label, budget)?;
+                            self.from_list.push(self.samples.len() - 1);
+                            self.coverage.samples += 1;
+                        }
+                        Reply::Costly => is_complete = false,
+                        Reply::Invalid => {}
+                    }
+                }
+                Ok(ControlFlow::Continue(()))
+            })?;
+            self.next_listed += u64::from(is_complete);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn is_in_a_complete_shell(&self, Sample { position, .. }: &Sample) -> bool {
+        position.size(&self.oracle.kind) < self.coverage.complete_below
+            && !self.oracle.has_other_letters(position)
+    }
+
+    /// Whether the search by size has given up, after a long run of invalid positions.
+    pub(crate) fn is_barren(&self) -> bool {
+        self.barren > BARREN / 4
+    }
+
     fn add_shells(&mut self, share: &Share, budget: &Budget) -> Result<()> {
-        let (shells, mut is_complete) = (self.shells.clone(), true);
+        let (shells, mut skipped) = (self.shells.clone(), 0);
         for size in self.coverage.complete_below.. {
-            let is_barren = self.barren > BARREN / 4;
+            let (is_barren, is_complete) = (self.is_barren(), skipped == 0);
             self.is_whole = is_complete
+                && self.listed.as_ref().is_none_or(|listed| listed.ends_at(self.next_listed))
                 && (shells.ends_at(size) || is_barren && !self.has_far_positions(budget)?);
-            if is_barren || shells.ends_at(size) || share.is_spent(self, budget) {
+            if is_barren
+                || skipped > BARREN / 4
+                || shells.ends_at(size)
+                || share.is_spent(self, budget)
+            {
                 break;
             }
             budget.spend(1);
@@ -134,13 +196,13 @@ impl<'a> Table<'a> {
                 if !self.has(&position) {
                     match self.oracle.ask(&position, budget)? {
                         Reply::Solved(label) => self.add(position, label, budget)?,
-                        Reply::Costly => is_complete = false,
+                        Reply::Costly => skipped += 1,
                         Reply::Invalid => self.barren = barren + 1,
                     }
                 }
                 Ok(ControlFlow::Continue(()))
             })?;
-            self.coverage.complete_below += u64::from(is_complete && flow.is_continue());
+            self.coverage.complete_below += u64::from(skipped == 0 && flow.is_continue());
         }
         Ok(())
     }
@@ -148,7 +210,7 @@ impl<'a> Table<'a> {
     /// Whether `valid` accepts anything beyond the shells, as far as some tries show.
     fn has_far_positions(&mut self, budget: &Budget) -> Result<bool> {
         const TRIES: usize = 2000;
-        let mut probes = Probes::new(self, Vec::new());
+        let mut probes = Probes::new(self, &[]);
         for _ in 0..TRIES {
             let position = probes.next();
             if !self.has(&position) && self.oracle.is_surely_valid(&position, budget)? {
@@ -158,16 +220,25 @@ impl<'a> Table<'a> {
         Ok(false)
     }
 
-    pub(super) fn has(&self, position: &Value) -> bool {
-        self.seen.contains(&fingerprint(position))
+    pub(crate) fn has(&self, position: &Value) -> bool {
+        self.has_fingerprint(position.fingerprint())
+    }
+
+    pub(crate) fn has_fingerprint(&self, fingerprint: u64) -> bool {
+        self.seen.contains(&fingerprint)
+    }
+
+    /// Holds the memory that a solved position takes, for as long as the table lasts.
+    pub(crate) fn reserve_for(&mut self, position: &Value, budget: &Budget) -> Result<()> {
+        const BYTES_PER_PIECE: usize = 48;
+        self.held.grow(BYTES_PER_PIECE * (3 + position.count()), budget)
     }
 
     pub(crate) fn add(&mut self, position: Value, label: Label, budget: &Budget) -> Result<()> {
-        const BYTES_PER_PIECE: usize = 48;
-        if !self.seen.insert(fingerprint(&position)) {
+        if !self.seen.insert(position.fingerprint()) {
             return Ok(());
         }
-        self.held.grow(BYTES_PER_PIECE * (3 + position.count()), budget)?;
+        self.reserve_for(&position, budget)?;
         self.held.make_room(&mut self.samples, 1, budget)?;
         self.coverage.include(&position, &self.oracle.kind);
         self.losers.extend((label.outcome != Outcome::Win).then_some(self.samples.len()));

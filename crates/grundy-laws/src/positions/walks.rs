@@ -6,19 +6,20 @@
 use fastrand::Rng;
 use grundy_core::{Budget, Kind, Result};
 
+use super::alphabet::any_letter;
 use super::table::Share;
 use super::{Reply, Table};
 use crate::value::{Value, is_number, kind_at};
 
 /// Terms are worked out on numbers up to twice this.
-const LARGEST: u64 = 1 << 20;
+pub(crate) const MAX_NUMBER: u64 = 1 << 20;
 const LONGEST: usize = 24;
 /// The most positions on one line, and about how many ordinary ones of them are kept.
 const LINE: i64 = 1024;
 const KEPT: u64 = 4;
 
 /// The places of the pieces that lead to a number or a collection.
-type Path = Vec<usize>;
+pub(super) type Path = Vec<usize>;
 
 pub(super) struct Walks {
     random: Rng,
@@ -29,7 +30,7 @@ pub(super) struct Walks {
 }
 
 /// About the logarithm of how many positions lie below one.
-fn volume(value: &Value, kind: &Kind) -> f64 {
+pub(crate) fn volume(value: &Value, kind: &Kind) -> f64 {
     match value {
         Value::Int(number) => (1.0 + number.unsigned_abs() as f64).log2(),
         Value::List(items) if *kind == Kind::Str => items.len() as f64,
@@ -37,14 +38,18 @@ fn volume(value: &Value, kind: &Kind) -> f64 {
     }
 }
 
-fn paths(value: &Value, kind: &Kind, wanted: &impl Fn(&Kind) -> bool) -> Vec<Path> {
+pub(super) fn paths(value: &Value, kind: &Kind, wanted: &impl Fn(&Kind) -> bool) -> Vec<Path> {
     let below = value.pieces(kind).enumerate().flat_map(|(place, (piece, kind))| {
         paths(piece, kind, wanted).into_iter().map(move |rest| [vec![place], rest].concat())
     });
     wanted(kind).then(Path::new).into_iter().chain(below).collect()
 }
 
-fn follow<'a>(value: &'a mut Value, kind: &'a Kind, path: &[usize]) -> (&'a mut Value, &'a Kind) {
+pub(super) fn follow<'a>(
+    value: &'a mut Value,
+    kind: &'a Kind,
+    path: &[usize],
+) -> (&'a mut Value, &'a Kind) {
     path.iter().fold((value, kind), |(value, kind), &place| match value {
         Value::List(items) => (&mut items[place], kind_at(kind, place).unwrap_or(kind)),
         number => (number, kind),
@@ -56,7 +61,7 @@ impl Walks {
         let kind = table.oracle.kind.clone();
         let largest =
             table.samples.iter().map(|sample| volume(&sample.position, &kind)).fold(0.0, f64::max);
-        let top = (2 * table.coverage.reach() + 16).min(LARGEST);
+        let top = (2 * table.coverage.reach().min(MAX_NUMBER) + 16).min(MAX_NUMBER);
         Self { random: Rng::with_seed(table.stages.into()), kind, top, ceiling: largest + 2.0 }
     }
 
@@ -91,7 +96,7 @@ impl Walks {
             // The first axis is the one heap from which a sum's values follow.
             let parts = if i == 0 && bases.len() > 1 { 2 } else { axes.len() * bases.len() };
             let share = table.share(steps / parts as u64, positions / parts, budget);
-            for number in 0..LARGEST as i64 {
+            for number in 0..MAX_NUMBER as i64 {
                 let position = self.with_number(base, path, number);
                 if share.is_spent(table, budget) {
                     break;
@@ -123,6 +128,10 @@ impl Walks {
             let loser = (losers > 0).then(|| table.losers[late(losers)]);
             let start = loser.filter(|_| self.random.u8(..4) > 0).unwrap_or(any);
             let mut base = table.samples[start].position.clone();
+            // A file's samples may be of any size.
+            if base.extent(&self.kind).number > MAX_NUMBER {
+                continue;
+            }
             for _ in 0..self.random.u8(1..4) {
                 self.change(&mut base, table.shells.alphabet());
             }
@@ -183,6 +192,7 @@ impl Walks {
     /// A new item of a kind, or a character.
     fn fresh(&mut self, kind: Option<&Kind>, largest: i64, alphabet: &[char]) -> Value {
         match kind {
+            None if self.random.u8(..8) == 0 => Value::Int(any_letter(&mut self.random) as i64),
             None => Value::Int(self.random.choice(alphabet).map_or(0, |&c| c as i64)),
             Some(Kind::Bool) => Value::Int(self.random.bool().into()),
             Some(kind) if is_number(kind) => {
@@ -251,7 +261,7 @@ impl Walks {
             }
         }
         self.ceiling += 0.05;
-        self.top = (self.top + 1 + self.top / 256).min(LARGEST);
+        self.top = (self.top + 1 + self.top / 256).min(MAX_NUMBER);
         Ok(())
     }
 }

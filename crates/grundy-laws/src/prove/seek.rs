@@ -80,7 +80,7 @@ pub(crate) fn search_for_proof<'a>(
         Search::new(Table::new(Oracle::new(game, true), budget)?, Goal::asked(prover.wants_values));
     (search.prover, search.stops_at_a_proof, search.is_only_for_a_proof) =
         (Some(prover), stops_at_a_proof, true);
-    match search.run(budget).and_then(|_| search.seek_proof(5, budget)) {
+    match search.run(budget).and_then(|()| search.seek_proof(5, budget)) {
         // The rules may well fail at positions that play never reaches.
         Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
         _ => {}

@@ -259,17 +259,7 @@ impl Theory {
                 self.automaton(values).ok_or_else(|| undecided("the values are not proved"))?;
             return compare_with(formula, law, &starts.valid, &self.arguments, budget);
         }
-        let of_each = self.spread().and_then(|spread| formula.of_each_part(spread));
-        let (text, names) = of_each.ok_or_else(|| {
-            undecided("the formula is not written as the `xor` of each part's value")
-        })?;
-        let parameters: Vec<Parameter> =
-            names.iter().map(|name| Parameter::new(name, name, Kind::Natural)).collect();
-        let part = file.formula(&text, &parameters, Reading::Value, convention, budget);
-        match self.compare_on_parts(
-            &part.map_err(|_| undecided("the formula for each part does not stand alone"))?,
-            budget,
-        )? {
+        match self.compare_each_part(formula, (file, convention), budget)? {
             Comparison::Same => Ok(Comparison::Same),
             // The xor may be right all the same, where `valid` rules that part out or only 0 matters.
             Comparison::DiffersAt(at) => {
@@ -280,6 +270,26 @@ impl Theory {
                 )))
             }
         }
+    }
+
+    /// Compares what a formula, written as an `xor`, takes of each part with the part's value.
+    pub fn compare_each_part(
+        &self,
+        formula: &Formula,
+        (file, convention): (&RuleFile, Convention),
+        budget: &Budget,
+    ) -> Result<Comparison> {
+        let of_each = self.spread().and_then(|spread| formula.of_each_part(spread));
+        let (text, names) = of_each.ok_or_else(|| {
+            undecided("the formula is not written as the `xor` of each part's value")
+        })?;
+        let parameters: Vec<Parameter> =
+            names.iter().map(|name| Parameter::new(name, name, Kind::Natural)).collect();
+        let part = file.formula(&text, &parameters, Reading::Value, convention, budget);
+        self.compare_on_parts(
+            &part.map_err(|_| undecided("the formula for each part does not stand alone"))?,
+            budget,
+        )
     }
 
     /// Compares a formula over the parameters of `moves` with the law itself.

@@ -109,6 +109,16 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn fail(&mut self, role: Role, operands: [Operand; 2]) -> Dead {
+        self.module.dead_end = match &role {
+            Role::Message(cause, help)
+                if !self.place.is_prelude && !cause.contains('{') && !help.contains('{') =>
+            {
+                Some((self.place.at, cause.clone(), help.clone()))
+            }
+            // It follows a call that never returns, and the cause lies in that.
+            Role::Work => self.module.dead_end.take(),
+            _ => None,
+        };
         let site = self.site(role);
         self.emit(Stmt::Fail(site, operands));
         Dead

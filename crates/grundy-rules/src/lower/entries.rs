@@ -25,8 +25,8 @@ pub(crate) struct Interface {
     pub(crate) has_end: bool,
     pub(crate) has_sums: bool,
     pub(crate) has_samples: bool,
-    /// The largest number that `moves`, `end` and `start` spell out.
-    pub(crate) scale: u64,
+    /// The numbers that `moves`, `end` and `start` spell out, rising.
+    pub(crate) constants: Vec<u64>,
     pub(crate) alphabet: Vec<char>,
     /// For a formula, whether `xor` is the built-in.
     pub(crate) has_plain_xor: bool,
@@ -50,8 +50,10 @@ impl Lowerer<'_> {
         if constants.is_err() {
             // A constant that cannot be worked out leaves no names to lower the functions with.
             let failure = self.program.sites.last().and_then(|site| site.span).unwrap_or_default();
-            self.place.at = failure;
-            return Err(self.refuse("working out this constant fails", "correct it"));
+            let plain = || (failure, "this always fails".into(), "correct it".into());
+            let (at, cause, help) = self.module.dead_end.take().unwrap_or_else(plain);
+            self.place.at = at;
+            return Err(self.refuse(format!("a constant cannot be worked out: {cause}"), help));
         }
         Ok(())
     }
@@ -113,7 +115,9 @@ impl Lowerer<'_> {
             starts_with_sum = start.is_some() && matches!(val.ty, Ty::Sum(_));
             this.make_move(val)
         });
-        let scale = self.module.scale;
+        let mut constants = self.module.constants.clone();
+        constants.sort_unstable();
+        constants.dedup();
         let _ = self.entry(
             Entry::Valid,
             valid.as_ref().map_or(start_span, |(_, def)| def.span),
@@ -150,7 +154,7 @@ impl Lowerer<'_> {
             starts_with_sum,
             has_end: end.is_some(),
             has_samples,
-            scale,
+            constants,
             has_sums: self.module.has_sums || starts_with_sum,
             alphabet: if self.module.alphabet.is_empty() {
                 "abc".chars().collect()

@@ -17,9 +17,7 @@ impl Lowerer<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> Flow<Val> {
         let val = self.at_node(expr.span, |this| this.expr_kind(&expr.kind))?;
         if !self.place.is_prelude {
-            // A larger number stands for "no limit".
-            let size = val.known_int().map(i64::unsigned_abs).filter(|&size| size < 1 << 40);
-            self.module.scale = self.module.scale.max(size.unwrap_or(0));
+            self.module.constants.extend(val.known_int().map(i64::unsigned_abs));
         }
         Ok(val)
     }

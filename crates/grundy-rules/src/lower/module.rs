@@ -9,7 +9,7 @@ use grundy_core::wording::{listed, nearest};
 use super::prelude::{self, BUILTINS, MODULES};
 use super::types::Ty;
 use super::{Dead, Flow, Lowerer, Mark, Val};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Operand, Stmt};
 use crate::syntax::{Def, Expr, ExprKind, Item, Name};
 
@@ -26,8 +26,10 @@ pub(super) struct Module {
     pub(super) has_sums: bool,
     /// The characters of the string literals met so far.
     pub(super) alphabet: std::collections::BTreeSet<char>,
-    /// The largest number that the lines so far spell out.
-    pub(super) scale: u64,
+    /// The numbers that the lines so far spell out, without their signs.
+    pub(super) constants: Vec<u64>,
+    /// Where a path last came to an end for good, with the cause and a way forward.
+    pub(super) dead_end: Option<(Span, String, String)>,
     /// The variables of the formula being lowered, listed for a message.
     pub(super) formula_names: String,
     /// Set by `--misere`, whatever the file says.
@@ -70,10 +72,10 @@ impl Lowerer<'_> {
                     self.module.aliases.insert(name.clone(), value.clone());
                 }
                 Item::Constant(target, value) => {
-                    let (scale, val) = (self.module.scale, self.expr(value)?);
+                    let (known, val) = (self.module.constants.len(), self.expr(value)?);
                     if val.known_int().is_some() {
                         // It counts where it is used.
-                        self.module.scale = scale;
+                        self.module.constants.truncate(known);
                     }
                     self.assign(target, val)?;
                 }

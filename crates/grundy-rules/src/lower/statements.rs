@@ -248,6 +248,7 @@ impl Lowerer<'_> {
         [body, otherwise]: [&[Stmt]; 2],
         exits: Exits<'_>,
     ) -> Flow<()> {
+        let at = self.place.at;
         self.labelled("break", |this, broken| {
             this.labelled("ended", |this, ended| {
                 Err(this.repeat(|this, site| {
@@ -258,6 +259,11 @@ impl Lowerer<'_> {
                         this.loop_body(body, broken, exits)
                     })
                 }))
+            })
+            .inspect_err(|_| {
+                let (cause, help) =
+                    ("this loop never ends", "give it a condition, a `break` or a `return`");
+                this.module.dead_end = Some((at, cause.into(), help.into()));
             })?;
             this.statements(otherwise, exits)
         })

@@ -31,6 +31,9 @@ pub trait Callbacks: Send + Sync {
     /// The first `most` arguments that laws should learn from, if there is a list of them.
     fn samples(&self, most: usize) -> Result<Option<Vec<Vec<Datum>>>>;
 
+    /// Forgets the exception that stopped the last call, if it was an ordinary one, and says so.
+    fn dismiss_exception(&self) -> bool;
+
     /// A part, for people.
     fn written(&self, part: i64) -> String;
 
@@ -129,5 +132,9 @@ impl Runner for Caller {
 
     fn samples(&mut self, most: usize, _: &Budget) -> Result<Option<Vec<Vec<Datum>>>> {
         self.callbacks.samples(most)
+    }
+
+    fn dismiss_exception(&self) -> bool {
+        self.callbacks.dismiss_exception()
     }
 }

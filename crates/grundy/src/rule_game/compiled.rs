@@ -13,6 +13,7 @@ use grundy_search::{
 };
 
 use super::runner::{Outline, Runner, Spelling, Tracer, Words};
+use super::sequels::after_start;
 use super::{RuleGame, moves};
 
 pub(crate) struct Compiled {
@@ -38,6 +39,7 @@ impl RuleGame {
             position: rules.position().into(),
             arguments: if is_of_parts { rules.position() } else { rules.arguments() }.into(),
             alphabet: rules.alphabet().into(),
+            constants: rules.constants().into(),
             scale: rules.scale(),
             starts_with_sum: rules.starts_with_sum(),
         };
@@ -46,7 +48,7 @@ impl RuleGame {
     }
 }
 
-fn too_large(values: &[Datum]) -> Error {
+pub(super) fn too_large(values: &[Datum]) -> Error {
     let shown: Vec<String> = values.iter().map(abridged).collect();
     Error::input(format!("the position {} overflows 64 bits", abridged(shown.join(" "))))
         .with_help("search works on 64-bit integers; ask about a smaller position")
@@ -206,7 +208,7 @@ impl Runner for Compiled {
         budget: &Budget,
     ) -> Result<Option<Vec<Sequel>>> {
         if !self.rules.starts_at_arguments() && !self.is_of_parts {
-            return Ok(None);
+            return after_start(&self.rules, &mut self.machine, at, most, budget).map(Some);
         }
         let (mut part, mut sequels) = (Vec::new(), Vec::new());
         Rules::pack(self.rules.position(), at, &mut part).ok_or_else(|| too_large(at))?;

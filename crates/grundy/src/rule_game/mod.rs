@@ -7,12 +7,13 @@ mod callbacks;
 mod compiled;
 mod moves;
 mod runner;
+mod sequels;
 
 use std::ops::ControlFlow;
 
 use grundy_core::{
-    Budget, Datum, Error, Outcome, Parameter, Range, Result, Signature, Ticker, box_size,
-    for_each_in_box,
+    Budget, Datum, Error, ErrorKind, Outcome, Parameter, Range, Result, Signature, Ticker,
+    box_size, for_each_in_box,
 };
 use grundy_rules::with_stack;
 use grundy_search::{
@@ -261,6 +262,14 @@ impl<R: Runner> GameSolver for RuleGame<R> {
 
     fn scale(&self) -> u64 {
         self.outline.scale
+    }
+
+    fn constants(&self) -> Vec<u64> {
+        self.outline.constants.clone()
+    }
+
+    fn dismiss(&mut self, error: &Error) -> bool {
+        error.kind() != ErrorKind::Interrupted || self.search.game().dismiss_exception()
     }
 
     fn samples(&mut self, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Datum>>>> {

@@ -23,7 +23,9 @@ pub struct Outline {
     pub arguments: Vec<Parameter>,
     /// The characters that a table makes text of.
     pub alphabet: Vec<char>,
-    /// The largest number in the rules.
+    /// The numbers in the rules, without their signs.
+    pub constants: Vec<u64>,
+    /// The largest of those that a table must pass.
     pub scale: u64,
     /// Whether a start is a sum even if it has one part.
     pub starts_with_sum: bool,
@@ -64,6 +66,11 @@ pub(crate) trait Runner: PackedGame + Send {
 
     /// The first `most` arguments that `samples` yields, if there is that function.
     fn samples(&mut self, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Datum>>>>;
+
+    /// As [`Callbacks::dismiss_exception`](super::Callbacks::dismiss_exception).
+    fn dismiss_exception(&self) -> bool {
+        false
+    }
 
     /// The words of the position that arguments start, where a box of them is a box of positions.
     fn corner(&self, _arguments: &[Datum]) -> Option<Vec<i64>> {

@@ -1,6 +1,7 @@
 //! The library, as a program would use it.
 
 mod built_in_rules;
+mod checks;
 mod classic_games;
 mod engines;
 mod false_laws;
