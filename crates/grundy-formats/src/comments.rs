@@ -7,7 +7,9 @@ pub fn starts_with_error_value(text: &str) -> bool {
     let is_part = |c: char| c.is_uppercase() || c.is_ascii_digit() || "/_.!?¡¿".contains(c);
     let name = rest.split(|c| !is_part(c)).next().unwrap_or_default();
     name.contains(char::is_uppercase)
-        && (name.ends_with(['!', '?']) || name.contains('/') || name == "NV")
+        && (name.ends_with(['!', '?'])
+            || name.contains('/') && name.starts_with(['N', 'I', '\u{41d}'])
+            || name == "NV")
 }
 
 /// Whether `text` starts with the `#` or `//` of a comment.
@@ -18,7 +20,8 @@ pub fn starts_with_comment(text: &str) -> bool {
 /// A line of numbers, up to the `#` of its comment. A `#` that starts a cell is no comment.
 pub fn before_hash(line: &str) -> &str {
     let is_comment = |&at: &usize| {
-        starts_with_comment(&line[at..]) && !line[..at].ends_with([',', ';', '"', '#'])
+        let starts_cell = line[..at].ends_with([',', ';', '"']) && !line[at..].starts_with("# ");
+        starts_with_comment(&line[at..]) && !starts_cell && !line[..at].ends_with('#')
     };
     line.match_indices('#').map(|(at, _)| at).find(is_comment).map_or(line, |at| &line[..at])
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use grundy_core::wording::{abridged, counted};
-use grundy_core::{Budget, Error, Result, Source, Ticker};
+use grundy_core::{Budget, Error, Result, Source, Ticker, number};
 
 use crate::comments::{before_comment, starts_with_comment};
 use crate::sheet::{self, Cells, Row, Sheet};
@@ -36,13 +36,24 @@ pub fn for_each(
     for_each_row(source, budget, &mut |row| {
         match (std::mem::take(&mut skipped), format) {
             (1, _) => {}
+            _ if header.as_ref().is_some_and(|names| row.cells.width() > names.width()) => {
+                return Err(Error::input(format!(
+                    "`{}` has more cells than the header",
+                    abridged(row.text)
+                ))
+                .with_help("write one whole number in each cell, with no commas in it"));
+            }
             (_, Format::List) => {
                 if chosen.is_none() && source.is_file() {
                     thousands::refuse_likely(row.text)?;
                 }
                 items(row.cells)?.try_for_each(&mut visit)?;
             }
-            (_, Format::BFile) => visit(indexed_term(row)?.1)?,
+            // A sequence may start with 0, which is no amount to take.
+            (_, Format::BFile) => match indexed_term(row)?.1 {
+                "0" => {}
+                term => visit(term)?,
+            },
         }
         Ok(ControlFlow::Continue(()))
     })
@@ -58,7 +69,9 @@ fn items(cells: &Cells) -> Result<impl Iterator<Item = &str>> {
 }
 
 fn indexed_term(row: Row<'_>) -> Result<(i64, &str)> {
-    let index = row.cells.get(0).parse().ok().filter(|_| row.cells.width() == 2);
+    let index = (row.cells.width() == 2)
+        .then(|| number::integer(row.cells.get(0)).ok()?.try_into().ok())
+        .flatten();
     index.map(|index| (index, row.cells.get(1))).ok_or_else(|| {
         Error::input(format!("`{}` is not a line of a b-file", abridged(row.text.trim())))
             .with_help("write an index and a term on each line")
@@ -93,11 +106,24 @@ fn format_of(source: &Source, header: Option<&Cells>, budget: &Budget) -> Result
     let choices = format!(
         "write bfile:@{path} for the second column alone, or list:@{path} for every number"
     );
+    let (mut rows, mut last, mut is_indexed) = (0, None, true);
+    let mut skipped = header.is_some();
+    for_each_row(source, budget, &mut |row| {
+        if !std::mem::take(&mut skipped) {
+            let index = indexed_term(row).ok().map(|(index, _)| i128::from(index));
+            is_indexed = index.is_some() && last.is_none_or(|last| index == Some(last + 1));
+            (rows, last) = (rows + usize::from(is_indexed), index);
+        }
+        // A few rows show an index, and a slip further down must not hide it.
+        Ok(if is_indexed && rows < 3 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    })?;
     if let Some(names) = header {
         let columns = names.iter().filter(|name| !name.is_empty()).count();
-        let is_indexed = sheet::is_index_column(names.get(0)) || matches!(names.get(0), "n" | "i");
+        let counts_up = is_indexed && matches!(names.get(0), "n" | "i");
         return match names.width() {
-            2 if is_indexed => Ok(Format::BFile),
+            2 if rows > 0 && (counts_up || sheet::is_index_column(names.get(0))) => {
+                Ok(Format::BFile)
+            }
             _ if columns == 1 => Ok(Format::List),
             _ => Err(Error::input(format!(
                 "the header names {}, and one is due",
@@ -107,15 +133,7 @@ fn format_of(source: &Source, header: Option<&Cells>, budget: &Budget) -> Result
             .with_help(format!("keep only the column that is meant, or {choices}"))),
         };
     }
-    let (mut rows, mut last, mut is_indexed) = (0, None, true);
-    for_each_row(source, budget, &mut |row| {
-        let index = indexed_term(row).ok().map(|(index, _)| i128::from(index));
-        is_indexed = index.is_some() && last.is_none_or(|last| index == Some(last + 1));
-        (rows, last) = (rows + usize::from(is_indexed), index);
-        // A few rows show an index, and a slip further down must not hide it.
-        Ok(if is_indexed && rows < 4 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-    })?;
-    if is_indexed && rows > 0 && says_it_is_a_b_file(source) {
+    if (rows > 1 || is_indexed && rows > 0) && says_it_is_a_b_file(source) {
         Ok(Format::BFile)
     } else if is_indexed && rows > 1 {
         Err(Error::input("the first column counts up, so it may be the index of a b-file")
@@ -169,9 +187,22 @@ fn for_each_row(source: &Source, budget: &Budget, visit: &mut Visit<'_>) -> Resu
         visit(row).map_err(|error| source.blame(row.line, error))
     };
     let is_sheet = source.is_file() && sheet::is_named_as_one(source.name());
-    let mut content = source.text().lines().filter(|line| !starts_with_comment(line.trim_start()));
-    if !is_sheet || content.clone().any(|line| line.starts_with(crate::is_bracket)) {
-        return for_each_line(source, &mut visit);
+    let mut content =
+        source.text().lines().map(before_comment).filter(|line| !line.trim().is_empty());
+    // A file of that name may still be a list that was typed.
+    let is_typed = content.clone().next().is_none_or(|first| {
+        first.starts_with(crate::is_bracket)
+            || first.starts_with(|c: char| c.is_ascii_digit())
+                && content.clone().all(|line| sheet::delimiter_of(line).is_none())
+    });
+    if !is_sheet || is_typed {
+        return for_each_line(source, &mut |row| {
+            is_sheet
+                .then(|| thousands::refuse_in_cell(row.text))
+                .transpose()
+                .map_err(|error| source.blame(row.line, error))?;
+            visit(row)
+        });
     }
     let delimiter = content.find_map(sheet::delimiter_of).unwrap_or(b',');
     let mut rows = Sheet::new(source.text(), delimiter, starts_with_comment);
@@ -189,7 +220,9 @@ fn for_each_line(source: &Source, visit: &mut Visit<'_>) -> Result<()> {
     let (mut cells, mut open, mut is_over, mut is_first) = (Cells::default(), None, false, true);
     for (line, text) in (1..).zip(source.text().lines()) {
         let text = before_comment(text).trim();
-        let mut tokens = Tokens::new(text);
+        // Tabs that line a list up hide no cell.
+        let spaced = text.replace('\t', " ");
+        let mut tokens = Tokens::new(&spaced);
         cells.clear();
         while let Some(token) = tokens.read().map_err(|error| source.blame(line, error))? {
             match token {
@@ -243,7 +276,10 @@ mod tests {
             ("@m.tsv", "n\ta(n)\n1\t3\n2\t8\n3\t15\n"),
             ("@b005563.txt", "1 3\n2 8\n3 15\n"),
             ("@m.txt", "# A005563\n1 3\n2 8\n3 15\n\n"),
-            ("bfile:@m.txt", "1 3\n2 8\n3 15\n"),
+            ("bfile:@m.txt", "0.0 0\n1.0 3\n2.0 8\n3.0 15\n"),
+            ("@b005563.txt", "1 3\n2 8\n4 15\n"),
+            ("@m.csv", "3 8 # two\n15\n"),
+            ("@m.txt", "#W/L game\n3\t\t8,15,# all\n"),
         ] {
             assert_eq!(read(name, text).as_deref(), Ok("3 8 15"), "{text:?}");
         }
@@ -264,7 +300,10 @@ mod tests {
             ("@m.txt", "3\n1,500\n", "m.txt: 1,500 may be one number"),
             ("@m.txt", "3,4\n1,000\n", "m.txt:2: 1,000 may be one number"),
             ("@m.csv", "3\n1\u{202f}500\n", "m.csv:2: 1\u{202f}500, with its no-break space,"),
-            ("@m.csv", "3\n1 500\n", "m.csv:2: `1 500` is not one number"),
+            ("@m.csv", "3\n1 500\n", "m.csv:2: 1 500 may be one number"),
+            ("@m.csv", "moves\n1\n1,500\n", "m.csv:3: `1,500` has more cells than the header"),
+            ("@m.csv", "n,count\n1,10\n3,20\n", "m.csv: the header names 2 columns"),
+            ("@m.txt", "1. 2\n2. 3\n3. 5\n4\n", "m.txt: the first column counts up"),
             ("@m.csv", "3;2,5\n", "m.csv:1: `2,5` is not one number"),
             ("@m.csv", "3\n#N/A\n", "m.csv:2: `#N/A` is not a number"),
             ("@m.csv", "3,,4\n", "m.csv:1: a cell is empty"),

@@ -55,6 +55,11 @@ impl<'a> Tokens<'a> {
         Self { line, span: (0, 0), follows_item: false, depth: 0, delimiter: None }
     }
 
+    /// Where the last token is in the line.
+    pub fn span(&self) -> std::ops::Range<usize> {
+        self.span.0..self.span.1
+    }
+
     /// An error at the last token, or at the end once there is no other.
     pub fn error(&self, cause: impl Into<String>) -> Error {
         let column = self.line[..self.span.0].chars().count() + 1;

@@ -174,21 +174,22 @@ impl Solver {
         options: SolveOptions,
         budget: &'a Budget,
     ) -> impl Iterator<Item = (String, Result<Solution, Error>)> + 'a {
-        let (mut lines, mut batch) = (Some(Lines::new(input)), Batch::new(name));
+        let separator = self.opened.game.notation().map_or(" ", |notation| notation.separator());
+        let (mut lines, mut batch) = (Some(Lines::new(input)), Batch::new(name, separator));
         std::iter::from_fn(move || {
             loop {
                 let reader = lines.as_mut()?;
                 let (position, answer, is_last) = match reader.read(&budget.0).transpose()? {
                     Err(error) => (String::new(), Err(error), true),
                     Ok(line) => {
-                        let Some(text) = self.guests.without_comment(line, &self.opened, &budget.0)
-                        else {
-                            continue;
+                        let typed = self.guests.without_comment(line, &self.opened, &budget.0);
+                        let held = batch.read(line, typed, self.opened.game.signature());
+                        let text = if let Ok(Line::Cells(_)) = held {
+                            line.trim()
+                        } else {
+                            typed.unwrap_or(line)
                         };
-                        // A tab at the start may follow an empty cell.
-                        let row = &line[..line.len() - line.trim_start().len() + text.len()];
-                        let (answer, is_last) = match batch.read(row, self.opened.game.signature())
-                        {
+                        let (answer, is_last) = match held {
                             Ok(Line::Nothing) => continue,
                             Ok(Line::Typed) => (self.answer(text, options, &budget.0), false),
                             Ok(Line::Cells(cells)) => {

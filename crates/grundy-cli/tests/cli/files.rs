@@ -80,6 +80,11 @@ fn a_batch_may_be_a_table() {
         ("nim", "h.csv", "2 6 7\n[1,2] # two\n", [3, 3]),
         ("nim", "h.txt", ",heap1,heap2,total\n0,100,200,300\n1,1,2.0,3\n", [172, 3]),
         ("nim", "h.csv", ",0,1\n0,5,6\n1,1,2\n", [3, 3]),
+        ("nim", "h.csv", "n,heap1,heap2\n2,5,5\n1,3,\n", [0, 3]),
+        ("nim", "h.csv", "#,h1,note,h2\n1,5,see #3,5\n2,1,,2\n", [0, 3]),
+        ("nim", "h.csv", "heaps\n\"3, 4, 5\"\n1\n", [2, 1]),
+        ("chomp", "h.csv", "rows,columns\n1,1\n2,1\n", [0, 1]),
+        ("examples/flip.py", "h.csv", "row,outcome\n'',loss\n'++',win\n", [0, 1]),
         ("subtraction:1,4", "h.csv", "n,outcome,value\n4,win,2\n5,loss,0\n", [2, 0]),
         ("fibonacci-nim", "h.tsv", "3\t1\n4\t3\n", [0, 3]),
         ("stone-game", "h.csv", "heaps,outcome\n\"[1,1]\",loss\n3,win\n", [0, 3]),
@@ -107,6 +112,8 @@ fn no_cell_of_a_batch_is_dropped_or_split() {
         ("\"1,500\",2\n", "one number"),
         ("2,5;3\n", "decimal"),
         ("a,b,expected\n1,1,0\n", "does not say which columns"),
+        ("player1,player2,heap1,heap2\n4,8,5,5\n", "does not say which columns"),
+        ("a=3, b=5\n", "number"),
         ("a,b\n1,2,3\n", "the row has 3 cells"),
     ] {
         for name in ["heaps.csv", "heaps.txt"] {

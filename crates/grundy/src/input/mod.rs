@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batch;
+mod header;
 mod numbers;
 mod ranges;
 mod sums;

@@ -19,7 +19,7 @@ fn ends_row(c: char) -> bool {
     "/])}".contains(c)
 }
 
-/// A comment has words, and a row that starts with `#` has at most some mistaken cells.
+/// A comment has a word before any cell, and a row that starts with `#` has at most some mistaken cells.
 fn is_comment(line: &str) -> bool {
     let letters = |word: &str| {
         let mut letters: Vec<char> =
@@ -28,14 +28,23 @@ fn is_comment(line: &str) -> bool {
         letters.dedup();
         letters.len()
     };
-    let is_word = |word: &str| {
-        word.contains(|c: char| c.is_alphanumeric() && cell(c).is_none())
-            && letters(word) >= if word.contains(['#', '.']) { 5 } else { 2 }
+    let is_word = |word: &str, least: usize| {
+        word.contains(|c: char| c.is_alphanumeric() && cell(c).is_none()) && letters(word) >= least
     };
-    line.starts_with("//")
-        || line.starts_with('#')
-            && !starts_with_error_value(line)
-            && line.split(is_gap).any(is_word)
+    let rest = line.trim_start_matches('#');
+    let mut words = rest.split_whitespace();
+    let has_words = match words.clone().next() {
+        Some(first)
+            if first.starts_with(|c| cell(c).is_some() && c != 'x' || ",;|".contains(c)) =>
+        {
+            false
+        }
+        Some(first) if rest.starts_with(first) => {
+            is_word(first, 3) && !starts_with_error_value(line)
+        }
+        _ => words.any(|word| is_word(word, if word.contains(['#', '.']) { 4 } else { 2 })),
+    };
+    line.starts_with("//") || line.starts_with('#') && has_words
 }
 
 /// Reads a drawing from a file or from the command line.
@@ -59,7 +68,13 @@ pub(super) fn read(source: &Source) -> Result<Drawing> {
     match delimiter.filter(|_| is_sheet) {
         Some(delimiter) => add_sheet(&mut drawing, source, delimiter)?,
         None => {
+            let mut indent = None;
             for (number, line) in lines {
+                let own = line.len() - line.trim_start().len();
+                let is_bare = line.trim_start().starts_with(|c| cell(c).is_some());
+                if is_bare && *indent.get_or_insert(own) != own {
+                    return Err(blame(number, empty_cell()));
+                }
                 let add = |part| add_rows(&mut drawing, part, is_one_line);
                 line.split(ends_row).try_for_each(add).map_err(|error| blame(number, error))?;
             }
@@ -92,17 +107,28 @@ fn add_sheet(drawing: &mut Drawing, source: &Source, delimiter: u8) -> Result<()
     let mut rows = source.text().lines().filter(|line| !is_comment(line.trim_start()));
     let marks_free_cells = rows.any(|line| line.chars().any(|c| cell(c) == Some(true)));
     let mut sheet = Sheet::new(source.text(), delimiter, is_comment);
+    // The empty columns before the board, and whether an empty row has followed it.
+    let (mut margin, mut is_over) = (None, false);
     loop {
         let added = match sheet.read() {
             Ok(None) => return Ok(()),
             Err(error) => Err(error),
+            Ok(Some(row)) if row.cells.width() == 0 && marks_free_cells => {
+                is_over = margin.is_some();
+                Ok(())
+            }
             Ok(Some(row)) => {
-                let (cells, is_padded) =
-                    (row.cells.iter(), row.cells.width() < row.cells.full_width());
-                if cells.clone().any(str::is_empty) || is_padded && !marks_free_cells {
+                let own = row.cells.iter().take_while(|cell| cell.is_empty()).count();
+                let cells: Vec<&str> = row.cells.iter().skip(own).collect();
+                let is_padded = cells.len() < row.cells.full_width();
+                if is_over
+                    || cells.contains(&"")
+                    || *margin.get_or_insert(own) != own
+                    || is_padded && !marks_free_cells
+                {
                     Err(empty_cell())
                 } else {
-                    add_rows(drawing, &cells.collect::<Vec<_>>().join(" "), false)
+                    add_rows(drawing, &cells.join(" "), false)
                 }
             }
         };
@@ -163,6 +189,8 @@ mod tests {
         for text in [
             "#..\n..#\n",
             "# a 2x3 board\n// drawn\n# . .\n\n. . X\n",
+            "#test\n\t#..\n\t..#\n",
+            ";;;\n;#;.;.\n;.;.;#\n",
             "2 3\n#..\n..#\n",
             "#../..#\n",
             "#..|..#\n",
@@ -184,6 +212,10 @@ mod tests {
             ("b", "# o o .\n. . . .\n", "b:1, row 1, column 2: `o` is not a cell"),
             ("b", "....\n#0..\n", "b:2, row 2, column 2: `0` is not a cell"),
             ("b", "....\n#SE.\n", "b:2, row 2, column 2: `S` is not a cell"),
+            ("b", "...\n#.. # corner\n", "b:2, row 2, column 5: `c` is not a cell"),
+            ("b.csv", ".,.,.\n#,.,NA\n", "b.csv:2, row 2, column 3: `N` is not a cell"),
+            ("b.csv", ".,#\n,\n#,.\n", "b.csv:3: a cell is empty"),
+            ("b", " ..\n.. \n", "b:2: a cell is empty"),
             ("b.csv", "X,,\n,X,\n", "b.csv:1: a cell is empty"),
             ("b.csv", "X,X\n,\n", "b.csv:2: a cell is empty"),
             ("b.csv", ".,,.\n", "b.csv:1: a cell is empty"),

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use grundy_core::wording::{abridged, counted};
 use grundy_core::{Budget, Error, Result, Source};
-use grundy_formats::sheet::{Row, is_missing_value};
+use grundy_formats::sheet::{Row, is_missing_value, is_named_as_one};
 
 use super::first_row::{self, Header};
 use super::syntax::Syntax;
@@ -27,6 +27,7 @@ pub(super) fn read(file: &Source, format: Option<Format>, budget: &Budget) -> Re
         format,
         header,
         width: None,
+        is_undirected: None,
         graph: Graph::default(),
         batch: NameList::default(),
     };
@@ -38,7 +39,8 @@ pub(super) fn read(file: &Source, format: Option<Format>, budget: &Budget) -> Re
         }
         Ok(ControlFlow::Continue(()))
     })?;
-    let Reader { mut graph, batch, .. } = reader;
+    let Reader { mut graph, batch, is_undirected, .. } = reader;
+    let direction = if is_undirected == Some(true) { Direction::TwoWay } else { direction };
     graph.add_rows(&batch, budget).map_err(|error| error.at(file.name()))?;
     graph.direction = super::chosen_direction(direction, format);
     let flaw = |cause: &str, help: String| Err(Error::input(cause).at(file.name()).with_help(help));
@@ -56,9 +58,9 @@ pub(super) fn read(file: &Source, format: Option<Format>, budget: &Budget) -> Re
         );
     } else if let Some(name) = missing_value(&graph) {
         return flaw(
-            &format!("`{name}` among numbers may be a missing value, or a vertex"),
+            &format!("`{name}` may be a missing value, or a vertex"),
             format!(
-                "fill in the number, or write {}:@{path} for a vertex",
+                "fill it in, or write {}:@{path} for a vertex",
                 if header.is_some() { "header" } else { "edges" }
             ),
         );
@@ -69,8 +71,13 @@ pub(super) fn read(file: &Source, format: Option<Format>, budget: &Budget) -> Re
 }
 
 fn missing_value(graph: &Graph) -> Option<&str> {
+    // Among words, `Nan` and `None` may well be names.
     let mut words = graph.names().filter(|name| name.parse::<i64>().is_err());
-    words.next().filter(|&name| is_missing_value(name) && words.all(is_missing_value))
+    let among_numbers =
+        words.next().filter(|&name| is_missing_value(name) && words.all(is_missing_value));
+    among_numbers.or_else(|| {
+        ["NA", "NaN", "nan", "NULL"].into_iter().find(|name| graph.find(name).is_some())
+    })
 }
 
 struct Reader<'a> {
@@ -80,6 +87,8 @@ struct Reader<'a> {
     header: Option<Header>,
     /// How many fields the first edge had.
     width: Option<usize>,
+    /// What the first row said in its column `Type`.
+    is_undirected: Option<bool>,
     graph: Graph,
     /// Two names for each row that the graph does not have yet. A lone vertex has an empty second one.
     batch: NameList,
@@ -87,9 +96,16 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn add(&mut self, row: Row<'_>, budget: &Budget) -> Result<()> {
+        if let Some(column) = self.header.and_then(|header| header.kind) {
+            let is_undirected = row.cells.get(column).eq_ignore_ascii_case("undirected");
+            if *self.is_undirected.get_or_insert(is_undirected) != is_undirected {
+                let error = bad_row(row, "mixes directed and undirected edges");
+                return Err(error.with_help("write an undirected edge as two directed ones"));
+            }
+        }
         for name in self.ends(row)? {
             let doubt = || {
-                vertex_name::doubt(name, row, self.syntax)
+                vertex_name::doubt(name, row, self.syntax, self.header.is_some())
                     .filter(|_| self.format.is_none_or(|format| format == Format::Header))
             };
             if let Some(cause) = vertex_name::damage(name).or_else(doubt) {
@@ -112,7 +128,7 @@ impl Reader<'_> {
         let lacks_an_end =
             || bad_row(row, "lacks one end of its edge").with_help("fill in the empty cell");
         let width = row.cells.width();
-        if let Some(Header { ends, width: columns }) = self.header {
+        if let Some(Header { ends, width: columns, .. }) = self.header {
             let [from, to] = ends.map(|column| row.cells.get(column));
             // Beside a lone vertex there may be an index, but no weight.
             let is_lone =
@@ -131,8 +147,9 @@ impl Reader<'_> {
             (0..width).map(|column| row.cells.get(column)).filter(|cell| !cell.is_empty());
         let ends = [names.next(), names.next()].map(Option::unwrap_or_default);
         let fields = 2 + names.count();
-        let has_gap = self.syntax != Syntax::Delimited(b'\t')
-            && row.cells.get(width.saturating_sub(fields)).is_empty();
+        let may_be_aligned =
+            self.syntax == Syntax::Delimited(b'\t') && !is_named_as_one(self.file.name());
+        let has_gap = !may_be_aligned && row.cells.get(width.saturating_sub(fields)).is_empty();
         match self.format {
             _ if has_gap => Err(lacks_an_end()),
             _ if ends[1].is_empty() => Ok(ends),

@@ -1,4 +1,4 @@
-//! Whether the first row of an edge list is a header, and which columns then hold the ends.
+//! Whether the first row of an edge list is a header.
 //!
 //! A header's names are no vertices, so they do not come again. A first row that has such names is
 //! a header if they say so, or are words above numbers or letters. It is an edge if they look like
@@ -7,102 +7,24 @@
 use std::ops::ControlFlow;
 
 use grundy_core::{Budget, Result, Source};
-use grundy_formats::sheet::{Cells, Row, column_key, is_index_column};
+use grundy_formats::sheet::{Cells, Row};
 
 use super::bad_row;
+use super::columns::Columns;
 use super::syntax::Syntax;
 use super::vertex_name::{canonical, doubt};
+use crate::graphs::graph::Direction;
 
 /// How many rows show what the names look like, and whether a header follows a title.
 const SAMPLE_ROWS: usize = 20;
-
-/// The words that name the two ends of an edge.
-const STARTS: [&str; 9] =
-    ["source", "src", "from", "start", "origin", "parent", "tail", "begin", "departure"];
-const ENDS: [&str; 11] = [
-    "target",
-    "tgt",
-    "dst",
-    "destination",
-    "dest",
-    "to",
-    "end",
-    "child",
-    "head",
-    "sink",
-    "arrival",
-];
-/// Columns that describe an edge.
-const ATTRIBUTES: [&str; 18] = [
-    "weight",
-    "w",
-    "wt",
-    "cost",
-    "length",
-    "len",
-    "distance",
-    "dist",
-    "capacity",
-    "label",
-    "type",
-    "value",
-    "count",
-    "time",
-    "timestamp",
-    "km",
-    "color",
-    "colour",
-];
 
 /// The columns of a file's two ends, and how many columns it has.
 #[derive(Clone, Copy)]
 pub(super) struct Header {
     pub(super) ends: [usize; 2],
     pub(super) width: usize,
-}
-
-/// The columns that are named as the start and the end: `src` and `dst`, `FromNodeId` and `ToNodeId`.
-fn by_roles(cells: &Cells) -> Option<[usize; 2]> {
-    let keys: Vec<String> = cells.iter().take(64).map(column_key).collect();
-    // The columns with one of these words, and what else their names say.
-    let with = |words: &[&str]| {
-        let mut found = Vec::new();
-        for (column, key) in keys.iter().enumerate() {
-            let rests =
-                words.iter().flat_map(|word| [key.strip_prefix(word), key.strip_suffix(word)]);
-            found.extend(rests.flatten().map(|rest| (column, rest)));
-        }
-        found
-    };
-    let (starts, ends) = (with(&STARTS), with(&ENDS));
-    let pairs = starts.iter().flat_map(|start| ends.iter().map(move |end| (start, end)));
-    let pairs = pairs.filter(|(start, end)| {
-        start.0 != end.0 && start.1 == end.1 && !ATTRIBUTES.contains(&start.1)
-    });
-    pairs.min_by_key(|(start, _)| start.1.len()).map(|(start, end)| [start.0, end.0])
-}
-
-/// The columns that are named as the first and the second of a kind: `Node 1` and `Node 2`.
-fn by_numbers(cells: &Cells) -> Option<[usize; 2]> {
-    let keys: Vec<String> = cells.iter().take(64).map(column_key).collect();
-    let partner = |key: &str| {
-        let pairs = [("1", "2"), ("a", "b"), ("0", "1")];
-        let other = pairs.iter().find_map(|(one, two)| {
-            Some(format!(
-                "{}{two}",
-                key.strip_suffix(one).filter(|stem| stem.contains(char::is_alphabetic))?
-            ))
-        })?;
-        keys.iter().position(|key| *key == other)
-    };
-    keys.iter().enumerate().find_map(|(column, key)| Some([column, partner(key)?]))
-}
-
-/// The columns of a header that hold neither an index nor an attribute.
-fn unexplained(cells: &Cells) -> Vec<usize> {
-    let is_explained =
-        |name: &str| is_index_column(name) || ATTRIBUTES.contains(&&*column_key(name));
-    (0..cells.width()).filter(|&column| !is_explained(cells.get(column))).collect()
+    /// The column that may say `Undirected`.
+    pub(super) kind: Option<usize>,
 }
 
 /// What a name looks like, where that can tell names of one graph from other words.
@@ -110,7 +32,7 @@ fn unexplained(cells: &Cells) -> Vec<usize> {
 enum Look {
     Number,
     Letter,
-    /// Letters and then digits, as in `v12`.
+    /// A word and then digits, as in `node12`. In `v12`, the letter counts as no word.
     Numbered(String),
     Word,
 }
@@ -120,7 +42,7 @@ fn look(name: &str) -> Look {
     match name.chars().count() {
         _ if stem.len() < name.len() && name.parse::<f64>().is_ok() => Look::Number,
         1 => Look::Letter,
-        _ if stem.len() < name.len() => Look::Numbered(stem.into()),
+        _ if stem.len() < name.len() => Look::Numbered(stem.chars().skip(1).collect()),
         _ => Look::Word,
     }
 }
@@ -146,7 +68,7 @@ pub(super) fn header(
     budget: &Budget,
 ) -> Result<Option<Header>> {
     let mut sample = Vec::new();
-    syntax.for_each_row(file, budget, &mut |Row { line, text, cells }| {
+    let direction = syntax.for_each_row(file, budget, &mut |Row { line, text, cells }| {
         sample.push(Kept { line, text: text.into(), cells: cells.clone() });
         Ok(if sample.len() < SAMPLE_ROWS {
             ControlFlow::Continue(())
@@ -160,7 +82,18 @@ pub(super) fn header(
     };
     let (path, cells) = (file.name(), &first.cells);
     if !is_declared {
-        if let Some(late) = others.iter().find(|row| by_roles(&row.cells).is_some()) {
+        // Arrows join vertices, and no names of columns.
+        if direction != Direction::Unstated {
+            return Ok(None);
+        }
+        let rows_with = |name: &str| {
+            sample.iter().filter(|row| row.cells.iter().any(|own| own == name)).count()
+        };
+        let is_late = |row: &&Kept| {
+            Columns::of(&row.cells).has_roles()
+                && row.cells.iter().all(|name| name.is_empty() || rows_with(name) == 1)
+        };
+        if let Some(late) = others.iter().find(is_late) {
             let help = format!(
                 "make the header the first row, or write edges:@{path} if every row is an edge"
             );
@@ -176,26 +109,46 @@ pub(super) fn header(
             None => {
                 let help =
                     format!("write header:@{path} for a header, or edges:@{path} for an edge");
-                return refuse(first, "may be an edge, or a header or a title", help);
+                return refuse(first, "may be an edge, or a header, a title or counts", help);
             }
         }
     }
-    let ends = match (by_roles(cells).or_else(|| by_numbers(cells)), &unexplained(cells)[..]) {
-        (Some(ends), _) => ends,
-        (_, &[from, to]) => [from, to],
-        (_, &[from, to, ..]) if is_declared => [from, to],
-        _ if is_declared && cells.width() == 2 => [0, 1],
-        _ => {
-            let help =
-                format!("name them source and target, or write header:@{path} for the first two");
-            return refuse(
-                first,
-                "is a header that does not say which two columns hold the ends of an edge",
-                help,
-            );
-        }
+    if is_matrix(cells, others) {
+        let help = "save it as a plain edge list, with the two ends of an edge in each row";
+        return refuse(first, "heads an adjacency matrix", help.into());
+    }
+    let columns = Columns::of(cells);
+    let first_two = || {
+        let mut named = (0..cells.width()).filter(|&column| !cells.get(column).is_empty());
+        Some([named.next()?, named.next()?]).filter(|_| is_declared)
     };
-    Ok(Some(Header { ends, width: cells.width() }))
+    let Some(ends) = columns.ends().or_else(first_two) else {
+        let help =
+            format!("name them source and target, or write header:@{path} for the first two");
+        return refuse(
+            first,
+            "is a header that does not say which two columns hold the ends of an edge",
+            help,
+        );
+    };
+    Ok(Some(Header { ends, width: cells.width(), kind: columns.kind() }))
+}
+
+/// Whether the rows start with the names of the columns, in their order, and go on with numbers.
+fn is_matrix(header: &Cells, rows: &[Kept]) -> bool {
+    let is_entry = |cell: &str| cell.is_empty() || cell.parse::<f64>().is_ok();
+    // A data frame numbers its rows and its columns alike, whatever they hold.
+    let is_bit = |cell: &str| matches!(&*canonical(cell), "0" | "1");
+    let is_labelled =
+        |(row, name): (&Kept, &str)| {
+            row.cells.get(0) == name
+                && row.cells.iter().skip(1).all(|cell| {
+                    if name.parse::<u32>().is_ok() { is_bit(cell) } else { is_entry(cell) }
+                })
+        };
+    rows.len() == (header.width() - 1).min(SAMPLE_ROWS - 1)
+        && rows.len() > 1
+        && rows.iter().zip(header.iter().skip(1)).all(is_labelled)
 }
 
 /// `None` where the file does not show it.
@@ -212,7 +165,8 @@ fn is_header(
     let other_names =
         || others.iter().flat_map(|row| row.cells.iter()).filter(|name| !name.is_empty());
     let fits = |own: &Look| *own != Look::Word && other_names().any(|name| look(name) == *own);
-    let has_roles = by_roles(cells).is_some();
+    let columns = Columns::of(cells);
+    let has_roles = columns.has_roles();
     // A data frame leaves the column of its index without a name.
     let has_index = cells.get(0).is_empty()
         && names.len() > 1
@@ -232,20 +186,23 @@ fn is_header(
     })?;
     let are_words = !looks.contains(&Look::Number) && names.len() > 1;
     let others_are = |own: Look| !others.is_empty() && other_names().all(|name| look(name) == own);
-    let is_uv = names.iter().map(|name| column_key(name)).eq(["u", "v"]);
     Ok(match () {
         () if has_roles => (!comes_again).then_some(true),
         () if comes_again || others.is_empty() => Some(false),
         // A doubtful name has its own message, and so has a file without any edge.
         () if names.len() == 1
-            && (doubt(cells.get(0), first.row(), syntax).is_some()
+            && (doubt(cells.get(0), first.row(), syntax, false).is_some()
                 || others.iter().all(|row| row.cells.width() == 1)) =>
         {
             Some(false)
         }
         () if are_words && (others_are(Look::Number) || names.len() > 2) => Some(true),
-        () if looks.iter().any(fits) => (!is_uv).then_some(false),
-        () if are_words && (others_are(Look::Letter) || by_numbers(cells).is_some() || is_uv) => {
+        () if looks.iter().any(fits) => (!columns.are_conventional()).then_some(false),
+        () if are_words
+            && (others_are(Look::Letter)
+                || columns.are_numbered()
+                || columns.are_conventional()) =>
+        {
             Some(true)
         }
         () => None,

@@ -1,9 +1,10 @@
 //! Graphs from files.
 //!
 //! DIMACS and graph6 say what they are. Anything else is an edge list: one `syntax` cuts the whole
-//! file into rows of names, its `first_row` may be a header or a line of counts, and `edge_list` or
+//! file into rows of names, its `first_row` may be a header that names its `columns`, and `edge_list` or
 //! `contest` makes the graph.
 
+mod columns;
 mod contest;
 mod dimacs;
 mod edge_list;

@@ -18,7 +18,8 @@ pub(super) fn for_each(file: &Source, visit: &mut Visit<'_>) -> Result<()> {
     let (mut open, mut cells, mut last_pair, mut is_over) =
         (Vec::new(), Cells::default(), 0, false);
     for (line, text) in content(file) {
-        let mut tokens = Tokens::new(text.trim());
+        let (text, mut start) = (text.trim(), 0);
+        let mut tokens = Tokens::new(text);
         while let Some(token) = tokens.read().map_err(|error| file.blame(line, error))? {
             let cause = match token {
                 Token::Word(word) if open.len() < depth && starts_with_comment(word) => break,
@@ -28,6 +29,7 @@ pub(super) fn for_each(file: &Source, visit: &mut Visit<'_>) -> Result<()> {
                 Token::Open(bracket) if open.len() < depth && !is_over => {
                     open.push((line, bracket));
                     cells.clear();
+                    start = tokens.span().start;
                     continue;
                 }
                 Token::Word(name) | Token::Quoted(name) if open.len() == depth => {
@@ -41,6 +43,7 @@ pub(super) fn for_each(file: &Source, visit: &mut Visit<'_>) -> Result<()> {
                     if open.pop_if(|(_, own)| closing(*own) == bracket).is_some() =>
                 {
                     (is_over, last_pair) = (open.len() + 1 < depth, line);
+                    let text = &text[start..tokens.span().end];
                     if !is_over && visit(Row { line, text, cells: &cells })?.is_break() {
                         return Ok(());
                     }

@@ -35,7 +35,7 @@ impl Syntax {
         } else if first.trim_start().starts_with(['(', '[', '{']) {
             return Ok(Self::Pairs);
         }
-        let lines = || content(file).map(|(_, line)| line.split(" # ").next().unwrap_or(line));
+        let lines = || content(file).map(|(_, line)| line.split(" #").next().unwrap_or(line));
         let shown = lines()
             .take(MAX_LINES_BEFORE_DELIMITER)
             .filter(|line| !words::is_annotated_edge(line))
@@ -49,7 +49,8 @@ impl Syntax {
                     && !words::is_annotated_edge(first)
                     && !first.contains(" # ")
                 || file.text().contains(' ')
-                    && lines().any(|line| {
+                    && content(file).any(|(_, line)| {
+                        let line = line.split(" # ").next().unwrap_or(line);
                         line.contains('\t')
                             && line.split('\t').any(has_blank)
                             && !words::is_annotated_edge(line)
@@ -97,9 +98,13 @@ fn for_each_line(file: &Source, visit: &mut Visit<'_>) -> Result<Direction> {
     for (line, text) in content(file) {
         let own = words::split(text, &mut cells).map_err(|error| file.blame(line, error))?;
         let row = Row { line, text, cells: &cells };
-        if own != Direction::Unstated && *direction.get_or_insert(own) != own {
-            let error = super::bad_row(row, "mixes arrows with edges that go both ways");
-            return Err(file.blame(line, error.with_help("write two arrows for such an edge")));
+        if cells.width() > 1 && *direction.get_or_insert(own) != own {
+            let error =
+                super::bad_row(row, "joins its names in another way than the first edge does");
+            return Err(file.blame(
+                line,
+                error.with_help("write every edge with ->, or with --, or with neither"),
+            ));
         } else if visit(row)?.is_break() {
             break;
         }

@@ -37,17 +37,36 @@ pub(crate) fn canonical(name: &str) -> Cow<'_, str> {
 pub(super) fn damage(name: &str) -> Option<&'static str> {
     match name {
         _ if is_plain(name) => None,
-        _ if starts_with_error_value(name) => Some("is a spreadsheet's error, and no name"),
+        _ if starts_with_error_value(name)
+            || name.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok()) =>
+        {
+            Some("is a spreadsheet's error, and no name")
+        }
         _ if name.contains('\u{fffd}') => {
             Some("has lost a letter to a wrong encoding, so it may stand for several names")
+        }
+        "<-" | "<--" | "=>" | "<=" | "<=>" | "\u{2190}" => {
+            Some("is an arrow that is not read; `->` and `--` are")
         }
         _ if name.contains('\n') => Some("has a line break, so a quote may not be closed"),
         _ => None,
     }
 }
 
+/// Whether this is like the `A: B` of an adjacency list, or like the edge `1-2`.
+fn is_from_another_list(name: &str) -> bool {
+    let is_pair =
+        |(from, to): (&str, &str)| from.parse::<u64>().is_ok() && to.parse::<u64>().is_ok();
+    name.contains(": ") || name.split_once([':', '-']).is_some_and(is_pair)
+}
+
 /// Why this cell may be something else than one name. Quotes around it settle that.
-pub(super) fn doubt(name: &str, row: Row<'_>, syntax: Syntax) -> Option<&'static str> {
+pub(super) fn doubt(
+    name: &str,
+    row: Row<'_>,
+    syntax: Syntax,
+    has_header: bool,
+) -> Option<&'static str> {
     if is_plain(name) {
         return None;
     }
@@ -72,8 +91,10 @@ pub(super) fn doubt(name: &str, row: Row<'_>, syntax: Syntax) -> Option<&'static
         {
             "may be an edge, a title or one name"
         }
-        _ if name.ends_with(" #")
-            || name.contains(" # ")
+        _ if name
+            .split(" #")
+            .skip(1)
+            .any(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
             || name.contains(" // ")
             || row.text.trim_start().starts_with('#') =>
         {
@@ -85,7 +106,10 @@ pub(super) fn doubt(name: &str, row: Row<'_>, syntax: Syntax) -> Option<&'static
         _ if count(&['(', '[', '{']) != count(&[')', ']', '}']) || count(&['"']) % 2 == 1 => {
             "has a stray bracket or quote"
         }
-        _ if name.ends_with(':') || !name.contains(char::is_alphanumeric) && name.is_ascii() => {
+        _ if name.ends_with(':')
+            || !has_header && is_from_another_list(name)
+            || !name.contains(char::is_alphanumeric) && name.is_ascii() =>
+        {
             "is not a name from a plain edge list"
         }
         _ if syntax != Syntax::Words => return None,

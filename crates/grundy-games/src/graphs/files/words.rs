@@ -88,10 +88,11 @@ fn quoted(text: &str) -> Result<Option<(&str, &str)>> {
     }
 }
 
-/// Whether this is an edge whose commas, semicolons or tabs belong to its arrow or its attributes.
+/// Whether this is an edge whose commas, semicolons or tabs belong to its arrow, its attributes or its end.
 pub(super) fn is_annotated_edge(line: &str) -> bool {
     let mut cells = Cells::default();
     split(line, &mut cells).is_ok_and(|direction| {
-        cells.width() == 2 && (direction != Unstated || line.contains(['{', '/']))
+        cells.width() == 2
+            && (direction != Unstated || line.contains(['{', '/']) || line.ends_with(';'))
     })
 }
