@@ -8,11 +8,39 @@ use crate::run::{BINARY, ROOT, fed, files_in, grundy};
 
 const TRY: &str = "# Try: grundy table ";
 
+/// What starts the part of a line that depends on how far the machine got in its time.
+const VARYING: [&str; 3] = ["tested on ", "  largest  the value ", "  rare     "];
+
+/// A page in which those parts match anything.
+fn masked(page: &str) -> String {
+    let mask = |line: &str| match VARYING
+        .iter()
+        .find_map(|start| Some((line.split_once(start)?.0, start)))
+    {
+        Some((before, start)) => format!("{before}{start}[..]\n"),
+        None => format!("{line}\n"),
+    };
+    page.lines().map(mask).collect()
+}
+
 #[test]
 fn examples_print_what_the_manual_shows() {
     // trycmd runs them in this process's directory, on which no other test depends.
     std::env::set_current_dir(ROOT).unwrap();
-    trycmd::TestCases::new().case("README.md").case("docs/*.md");
+    let (copies, cases) = (tempfile::tempdir().unwrap(), trycmd::TestCases::new());
+    for page in files_in("docs", "md").into_iter().chain(["README.md".into()]) {
+        let copy = copies.path().join(page.file_name().unwrap());
+        std::fs::write(&copy, masked(&read_to_string(&page).unwrap())).unwrap();
+        cases.case(if std::env::var_os("TRYCMD").is_some() { page } else { copy });
+    }
+    cases.run();
+}
+
+#[test]
+fn the_first_command_in_the_readme_prints_what_it_shows() {
+    let command = blocks("README.md", "sh").remove(0);
+    let words = command.strip_prefix("cargo run --release -- ").unwrap();
+    assert_eq!(grundy(words).answer(), blocks("README.md", "text")[0]);
 }
 
 /// The text of each block in a language.
