@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import grundy
+from grundy._sweep.journal import _open_files
 
 GAMES = [f"subtraction:{a},{b}" for a, b in itertools.combinations(range(1, 20), 2)]
 SAMPLES = Path(__file__).parent / "journals"
@@ -49,6 +50,29 @@ for count, (game, _) in enumerate(grundy.sweep(grundy.law, {GAMES}, journal={str
     results = list(grundy.sweep(grundy.law, GAMES, journal=journal))
     assert len(results) == len(GAMES) and dict(results) == {g: grundy.law(g) for g in GAMES}
     assert games_in(journal) == sorted(GAMES)
+
+
+def test_a_journal_that_is_damaged_during_a_sweep_ends_the_sweep(journal):
+    list(grundy.sweep(grundy.law, GAMES, journal=journal))
+    results = grundy.sweep(grundy.law, GAMES, Idle(), journal=journal)
+    assert next(results)[1].status == "proved"
+    journal.write_bytes(b"")
+    with pytest.raises(grundy.InputError, match="sweep.jsonl: the journal was changed"):
+        for _, law in results:
+            assert law.status == "proved"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it replaces a file descriptor")
+def test_a_journal_that_cannot_be_read_ends_the_sweep(journal):
+    list(grundy.sweep(grundy.law, GAMES, journal=journal))
+    results = grundy.sweep(grundy.law, GAMES, Idle(), journal=journal)
+    next(results)
+    (file,) = [each for each in _open_files if each.name == str(journal)]
+    with open(journal, "ab") as unreadable:
+        os.dup2(unreadable.fileno(), file.fileno())
+    with pytest.raises(grundy.InputError, match="sweep.jsonl: cannot read the journal"):
+        for _, law in results:
+            assert law.status == "proved"
 
 
 def test_a_journal_that_is_cut_anywhere_is_taken_up(journal):

@@ -1,5 +1,6 @@
 """Sweeps on threads and on executors."""
 
+import dataclasses
 import functools
 import itertools
 import math
@@ -17,6 +18,14 @@ import grundy
 from grundy._sweep import columns
 
 GAMES = [f"subtraction:{a},{b}" for a, b in itertools.combinations(range(1, 30), 2)]
+
+
+def untimed(result):
+    """How many positions `check` solves before it has its answer depends on the clock."""
+    if not isinstance(result, grundy.Check):
+        return result
+    assert result.status in ("proved", "refuted")
+    return dataclasses.replace(result, checked=0)
 
 
 def up_to(most):
@@ -37,7 +46,9 @@ def test_each_game_gets_the_result_of_a_plain_call(function, options, arguments)
     games = GAMES[:20] if function is grundy.check else GAMES
     results = list(grundy.sweep(function, games, **options))
     assert len(results) == len(games)
-    assert dict(results) == {game: function(game, *arguments) for game in games}
+    assert {game: untimed(result) for game, result in results} == {
+        game: untimed(function(game, *arguments)) for game in games
+    }
 
 
 def test_a_game_may_bring_its_position_and_be_a_function_or_a_file():

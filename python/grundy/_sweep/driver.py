@@ -108,16 +108,21 @@ class _Driver:
             try:
                 job = to_job(item)
                 key = journal.key(job) if journal else ""
-                known = journal.find(key) if journal else None
-                is_urgent = known is None and type(job[0]) is not str and has_callbacks(job)
+            except Exception as error:
+                yield item, error
+                continue
+            # A journal that cannot be read is no fault of this job's, so that is raised.
+            if journal and (known := journal.find(key)) is not None:
+                self._done += 1
+                yield item, known
+                continue
+            try:
+                is_urgent = type(job[0]) is not str and has_callbacks(job)
                 sent = sealed(job) if is_urgent and not self._crew.is_local else job
             except Exception as error:
                 yield item, error
                 continue
-            if known is not None:
-                self._done += 1
-                yield item, known
-            elif is_urgent and sent is job:
+            if is_urgent and sent is job:
                 yield from self._run_now((item, job, key, job))
                 if self._suspects:
                     return tasks or self._suspects.popleft()

@@ -20,6 +20,8 @@ _FORMAT, _VERSION = "grundy-journal", 1
 # Results reach the system at once, which suffices if only the program dies, and the disk so often.
 _SYNC_SECONDS = 1.0
 _LEFT_ALONE = "name another file; this one is left as it is"
+# What a damaged line raises as it is decoded.
+_DAMAGE = (ValueError, KeyError, TypeError, zlib.error)
 
 Key = str
 """The JSON that says which job a line is about."""
@@ -71,7 +73,8 @@ class Journal:
         _open_files.add(self._file)
         try:
             self._lock()
-            self._read()
+            with self._reading():
+                self._read()
         except BaseException:
             self.close()
             raise
@@ -107,7 +110,7 @@ class Journal:
         for number, line in enumerate(self._file, 2):
             try:
                 self._note(line, offset)
-            except (ValueError, KeyError, TypeError, zlib.error):
+            except _DAMAGE:
                 if _is_cut_short(line):
                     # A run was killed while it wrote this line, and so never yielded its result.
                     self._file.truncate(offset)
@@ -172,9 +175,15 @@ class Journal:
         """The result that the file has for a job, or `None`."""
         if (offset := self._offsets.get(key)) is None:
             return None
-        self._file.seek(offset)
-        entry = json.loads(self._file.readline())
-        return encoding.decode(entry["result"]) if _dumps(entry["job"]) == key else None
+        with self._reading():
+            self._file.seek(offset)
+            line = self._file.readline()
+        try:
+            entry = json.loads(line)
+            return encoding.decode(entry["result"]) if _dumps(entry["job"]) == key else None
+        except _DAMAGE:
+            cause = f"{self._name}: the journal was changed while this sweep was using it"
+            raise InputError(cause, "run the sweep again") from None
 
     def _is_lasting(self, job: Job, key: Key, result: Any) -> bool:
         """Whether the result is the job's own, and not due to its worker or to the moment."""
@@ -224,6 +233,14 @@ class Journal:
             with self._writing():
                 os.fsync(self._file.fileno())
             self._synced, self._is_dirty = time.monotonic(), False
+
+    @contextlib.contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            cause = f"{self._name}: cannot read the journal: {error.strerror}"
+            raise InputError(cause, "check its disk, and run the sweep again") from None
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:
