@@ -21,14 +21,17 @@ from grundy._errors import (
     RecursionLimitError,
     TimeLimitError,
 )
+from grundy._play import Play
 from grundy._results import (
     Automaton,
     Check,
     Clues,
     Count,
     Explanation,
+    GameInfo,
     Law,
     Move,
+    Played,
     RareValues,
     Refutation,
     Row,
@@ -53,7 +56,7 @@ from grundy._rules import (
 )
 from grundy._sweep import sweep
 from grundy._table import Table
-from grundy._verbs import check, count, law, solve, table, verify
+from grundy._verbs import check, count, games, law, play, solve, table, verify
 
 __version__ = _native.VERSION
 
@@ -70,10 +73,13 @@ __all__ = [
     "Count",
     "Error",
     "Explanation",
+    "GameInfo",
     "InputError",
     "Law",
     "MemoryLimitError",
     "Move",
+    "Play",
+    "Played",
     "RareValues",
     "RecursionLimitError",
     "Refutation",
@@ -89,9 +95,11 @@ __all__ = [
     "count",
     "distributions",
     "divisors",
+    "games",
     "is_prime",
     "law",
     "partitions",
+    "play",
     "prime_factors",
     "solve",
     "sweep",

@@ -1,8 +1,8 @@
 """Opens a game, puts a question to it, and keeps it for the next one while it is small."""
 
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from grundy import _kinds, _running
 from grundy._callbacks import Callbacks, HasSums
@@ -12,6 +12,7 @@ from grundy._native import Budget, Game, Question
 from grundy._sources import Source, remember
 
 Path = str | os.PathLike[str]
+T = TypeVar("T")
 
 _MOST_KEPT = 8
 _MOST_BYTES_KEPT = 32 << 20
@@ -57,11 +58,9 @@ def ask(
     """The answer. A question that `is_brief` may be over at once."""
     budget = Budget(settings.time, settings.memory, settings.threads)
     overrides, misere = settings.overrides(source), settings.is_misere(source)
-    checkpoint, is_normal = settings.checkpoint, settings.misere is not None and not misere
-    if is_position and (source.shifts or source.callbacks):
-        arguments = tuple(
-            [each if type(each) is int else _argument(each, source) for each in arguments]
-        )
+    checkpoint = settings.checkpoint
+    if is_position:
+        arguments = position_for(source, arguments)
 
     def work(budget: Budget) -> Any:
         if source.callbacks:
@@ -70,13 +69,16 @@ def ask(
             )
         # A game reads a file that its name or a position mentions only once.
         is_fresh = checkpoint is not None or "@" in source.name or _may_name_files(arguments)
-        key = (source.name, source.text, misere, is_normal, settings.memory, *overrides)
+        key = (
+            source.name,
+            source.text,
+            misere,
+            settings.misere is None,
+            settings.memory,
+            *overrides,
+        )
         game = None if is_fresh else _kept.pop(key, None)
-        game = game or Game(source.name, source.text, overrides, misere, budget)
-        if is_normal and game.is_misere:
-            # The keyword overrides the file.
-            normal = [*(dict(overrides) | {"MISERE": "0"}).items()]
-            game = Game(source.name, source.text, normal, False, budget)
+        game = game or open_game(source, settings, overrides, budget)
         try:
             if checkpoint is None:
                 return game.ask(question, arguments, budget)
@@ -95,13 +97,43 @@ def ask(
                 remember(_kept, key, game, _MOST_KEPT)
 
     nature: _running.Nature = "brief" if is_brief else "long"
-    nature = "calling" if source.callbacks else "saving" if checkpoint is not None else nature
+    return run(source, work, budget, nature if checkpoint is None else "saving", settings.quiet)
+
+
+def open_game(
+    source: Source, settings: Settings, overrides: list[tuple[str, str]], budget: Budget
+) -> Game:
+    """Opens a game that is no callback."""
+    misere = settings.is_misere(source)
+    game = Game(source.name, source.text, overrides, misere, budget)
+    if settings.misere is None or misere or not game.is_misere:
+        return game
+    # The keyword overrides the file.
+    normal = [*(dict(overrides) | {"MISERE": "0"}).items()]
+    return Game(source.name, source.text, normal, False, budget)
+
+
+def run(
+    source: Source,
+    work: Callable[[Budget], T],
+    budget: Budget,
+    nature: _running.Nature,
+    quiet: bool,
+) -> T:
+    """Runs work on a game. An error in a function's rules gets its place in the user's own file."""
     try:
-        return _running.run(work, budget, nature, settings.quiet)
+        return _running.run(work, budget, "calling" if source.callbacks else nature, quiet)
     except Error as error:
         if (located := source.located(error)) is error:
             raise
         raise located from None
+
+
+def position_for(source: Source, position: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The position as a function's rules take it."""
+    if not (source.shifts or source.callbacks):
+        return position
+    return tuple([each if type(each) is int else _argument(each, source) for each in position])
 
 
 def _argument(value: Any, source: Source) -> Any:

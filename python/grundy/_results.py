@@ -3,7 +3,7 @@
 An attribute that is added later needs a default, so that older pickles and journals still open.
 """
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 Outcome = Literal["win", "loss", "draw"]
@@ -178,3 +178,45 @@ class Verification:
     holds: bool
     reason: str
     """What it proves, or the first flaw."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Turn:
+    """What the player to move has before them. `Play` shows these as its own attributes."""
+
+    position: str
+    picture: str | None
+    outcome: Outcome
+    moves: list[Move]
+    moves_complete: bool
+    repeats: int
+    """How often play has been here before."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Played:
+    """A move in a game against perfect play."""
+
+    text: str
+    """The move in the game's own terms."""
+    outcome: Outcome
+    """What it comes to for the player who makes it, under best play from there on."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameInfo:
+    """A built-in game."""
+
+    name: str
+    summary: str
+    """The game in half a line."""
+    about: str = field(repr=False)
+    """Its rules in words."""
+    syntax: str = field(repr=False)
+    """How to write the game and its positions."""
+    method: str = field(repr=False)
+    """How it is solved."""
+    examples: list[str] = field(repr=False)
+    """Command lines to try, without the leading `grundy`."""
+    rule_file: str = field(repr=False)
+    """Its rules as a rule file, to start a game of your own from."""

@@ -8,7 +8,8 @@ from grundy import _native, _running
 from grundy._asking import Path, Settings, ask
 from grundy._functions import Function
 from grundy._native import Destination, Question
-from grundy._results import Check, Count, Law, Solution, Verification
+from grundy._play import Play
+from grundy._results import Check, Count, GameInfo, Law, Solution, Verification
 from grundy._sources import Game, Source, source_of
 from grundy._table import Records, Table
 
@@ -208,6 +209,43 @@ def verify(
     """Checks a file that `law` or `check` wrote, again from the rules in it."""
     budget = _native.Budget(time, memory, threads)
     return _running.run(lambda budget: _native.verify(path, budget), budget, "long", quiet)
+
+
+def play(
+    game: Game,
+    *position: Any,
+    misere: bool | None = None,
+    constants: Mapping[str, Any] | None = None,
+    end: Function | None = None,
+    start: Function | None = None,
+    valid: Function | None = None,
+    samples: Function | None = None,
+    time: float | str | None = None,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    quiet: bool = False,
+) -> Play:
+    """Starts a game against perfect play.
+
+    `time` is for each call of the result's methods. `solve` describes the other keywords.
+
+    >>> game = play("nim", 3, 5)
+    >>> game.move("take 3 from heap 1").outcome
+    'loss'
+    >>> game.reply().outcome, game.is_over
+    ('win', True)
+    """
+    source = source_of(game, (end, start, valid, samples), position)
+    return Play(source, position, Settings(misere, constants, None, time, memory, threads, quiet))
+
+
+def games() -> list[GameInfo]:
+    """The built-in games.
+
+    >>> "wythoff" in [game.name for game in games()]
+    True
+    """
+    return _native.games()
 
 
 def _certificate_file(

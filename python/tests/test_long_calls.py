@@ -37,6 +37,7 @@ def test_python_runs_during_a_long_call():
         "grundy.solve('cram', '7x9')",
         "grundy.law('officers', values=True, time=600)",
         "grundy.solve(lambda n: [n + 0.5], 1)",
+        "grundy.play('cram', '7x9')",
         "grundy.solve(stuck, 1)",
         "grundy.solve(spin, 1)",
         "list(grundy.sweep(grundy.solve, ['cram'] * 9, position='7x9'))",

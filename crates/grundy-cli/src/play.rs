@@ -20,7 +20,7 @@ const LONGEST_LINE: u64 = 1 << 20;
 
 struct Session<'a> {
     args: &'a PlayArgs,
-    play: Play<'a>,
+    play: ManuallyDrop<Play>,
     /// For each move so far: whether it is the player's, and how it spoilt their game, if it did.
     history: Vec<(bool, Option<String>)>,
     out: &'a mut Output,
@@ -36,12 +36,10 @@ fn thinking<T>(
 }
 
 pub fn run(args: &PlayArgs, out: &mut Output) -> Result<(), Failure> {
-    let mut solver = ManuallyDrop::new(thinking(args, |budget| {
-        open(&args.game, args.misere, &args.position, budget)
-    })?);
-    let play = thinking(args, |budget| Play::new(&mut solver, &joined(&args.position), budget))?;
+    let solver = thinking(args, |budget| open(&args.game, args.misere, &args.position, budget))?;
+    let play = thinking(args, |budget| Play::new(solver, &joined(&args.position), budget))?;
     writeln!(out, "Type a move's number, the move itself, or hint, undo or quit.")?;
-    Session { args, play, history: Vec::new(), out }.run()
+    Session { args, play: ManuallyDrop::new(play), history: Vec::new(), out }.run()
 }
 
 impl Session<'_> {

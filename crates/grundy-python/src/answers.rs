@@ -1,8 +1,9 @@
 //! The library's answers as the package's result classes, whose attributes are the JSON keys.
 
+use grundy::internal::{Played, Turn};
 use grundy::{
-    Automaton, Check, Clues, Count, Datum, Explanation, Law, Move, Solution, Status, Survey,
-    Verification,
+    Automaton, Check, Clues, Count, Datum, Explanation, GameInfo, Law, Move, Solution, Status,
+    Survey, Verification,
 };
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -163,4 +164,31 @@ pub fn check<'py>(py: Python<'py>, check: Check, show: Show<'_, 'py>) -> Made<'p
 
 pub fn verification(py: Python<'_>, verification: Verification) -> Made<'_> {
     result!(py, "Verification" { "holds": verification.holds, "reason": verification.reason })
+}
+
+pub fn turn<'py>(py: Python<'py>, turn: Turn, show: Show<'_, 'py>) -> Made<'py> {
+    result!(py, "Turn" {
+        "position": turn.position,
+        "picture": turn.picture,
+        "outcome": turn.outcome.as_str(),
+        "moves": moves(py, &turn.moves, show)?,
+        "moves_complete": turn.moves_complete,
+        "repeats": turn.repeats,
+    })
+}
+
+pub fn played(py: Python<'_>, played: Played) -> Made<'_> {
+    result!(py, "Played" { "text": played.text, "outcome": played.outcome.as_str() })
+}
+
+pub fn game_info(py: Python<'_>, game: GameInfo) -> Made<'_> {
+    result!(py, "GameInfo" {
+        "name": game.name,
+        "summary": game.summary,
+        "about": game.about,
+        "syntax": game.syntax,
+        "method": game.method,
+        "examples": game.examples,
+        "rule_file": game.rule_file,
+    })
 }

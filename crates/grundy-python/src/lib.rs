@@ -9,6 +9,7 @@ mod data;
 mod destination;
 mod failure;
 mod game;
+mod play;
 mod question;
 mod records;
 
@@ -26,6 +27,11 @@ use crate::failure::Answer;
 fn is_built_in(game: &str) -> bool {
     let name = game.split_once(':').map_or(game, |(name, _)| name);
     grundy::games().any(|each| each.name == name)
+}
+
+#[pyfunction]
+fn games(py: Python<'_>) -> PyResult<Vec<Bound<'_, PyAny>>> {
+    grundy::games().map(|game| answers::game_info(py, game)).collect()
 }
 
 /// The text of the rule file that `game` names, if it names one.
@@ -59,11 +65,11 @@ fn command(py: Python<'_>, words: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{command, is_built_in, printable, rule_text, verify};
+    use super::{command, games, is_built_in, printable, rule_text, verify};
     #[pymodule_export]
     use crate::{
-        batch::ask_each, budget::Budget, destination::Destination, game::Game, question::Question,
-        records::Picture,
+        batch::ask_each, budget::Budget, destination::Destination, game::Game, play::Play,
+        question::Question, records::Picture,
     };
 
     #[pymodule_export]

@@ -37,6 +37,11 @@ pub enum Reply {
     Check(Check),
 }
 
+/// A position as the words of a command line.
+pub fn position_words(solver: &Solver, position: &[Datum]) -> Answer<String> {
+    words(position, |place| internal::is_text_due(solver, place))
+}
+
 fn language(name: &str) -> Result<Language, Error> {
     match name {
         "python" => Ok(Language::Python),
@@ -120,8 +125,10 @@ impl Question {
     }
 
     pub fn put(&self, solver: &mut Solver, arguments: &[Datum], budget: &Budget) -> Answer<Reply> {
-        let is_position = matches!(self.0, Verb::Solve(_));
-        let text = &words(arguments, |place| is_position && internal::is_text_due(solver, place))?;
+        let text = &match self.0 {
+            Verb::Solve(_) => position_words(solver, arguments),
+            _ => words(arguments, |_| false),
+        }?;
         let save = |file: &Option<internal::Destination>, certificate: Option<&str>| {
             let both = file.as_ref().zip(certificate);
             both.map_or(Ok(()), |(file, text)| file.write_bytes(text.as_bytes()))

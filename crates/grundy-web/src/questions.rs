@@ -189,8 +189,7 @@ pub(crate) struct PlayQuestion {
 }
 
 pub(crate) fn play(question: PlayQuestion, budget: &Budget) -> Answer {
-    let mut solver = question.game.open(budget)?;
-    let mut play = Play::new(&mut solver, &question.position, budget)?;
+    let mut play = Play::new(question.game.open(budget)?, &question.position, budget)?;
     let start = play.turn(0, budget)?.outcome;
     let mut played = question
         .moves

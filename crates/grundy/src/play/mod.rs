@@ -18,8 +18,8 @@ const MOST_BYTES: usize = 8 << 20;
 /// use grundy::internal::Play;
 /// use grundy::{Budget, Outcome, Solver};
 ///
-/// let (mut solver, budget) = (Solver::new("nim")?, Budget::new());
-/// let mut play = Play::new(&mut solver, "3 5", &budget)?;
+/// let (solver, budget) = (Solver::new("nim")?, Budget::new());
+/// let mut play = Play::new(solver, "3 5", &budget)?;
 /// assert_eq!(play.make("take 1 from heap 1", &budget)?.outcome, Outcome::Loss);
 /// let reply = play.best(&budget)?.unwrap();
 /// assert_eq!(reply.text, "take 3 from heap 2, leaving 2");
@@ -27,8 +27,8 @@ const MOST_BYTES: usize = 8 << 20;
 /// assert_eq!(play.turn(10, &budget)?.position, "2 2");
 /// # Ok::<(), grundy::Error>(())
 /// ```
-pub struct Play<'a> {
-    solver: &'a mut Solver,
+pub struct Play {
+    solver: Solver,
     /// What was typed. It names the games of a sum.
     start: String,
     /// The positions so far, before the current one.
@@ -71,10 +71,10 @@ pub struct Played {
     pub outcome: Outcome,
 }
 
-impl<'a> Play<'a> {
+impl Play {
     /// Starts a game from a position, which may be a sum of games.
     pub fn new(
-        solver: &'a mut Solver,
+        mut solver: Solver,
         start: &str,
         budget: &Budget,
     ) -> std::result::Result<Self, Error> {
