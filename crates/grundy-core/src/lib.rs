@@ -14,7 +14,6 @@ mod outcome;
 mod range;
 mod signature;
 mod source;
-pub mod term;
 pub mod units;
 pub mod wording;
 pub mod words;

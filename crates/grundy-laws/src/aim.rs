@@ -9,11 +9,9 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::HashMap;
 use grundy_core::Kind;
-use grundy_core::term::{Op, Term};
+use grundy_terms::{Interpreter, Op, Term, Value};
 
-use crate::evaluate::Interpreter;
 use crate::positions::{Table, landmarks};
-use crate::value::Value;
 
 /// About how many positions of the table are looked at, to learn what it covers already.
 const SPREAD: usize = 1000;
@@ -57,7 +55,7 @@ fn neighbours(term: &Term) -> Vec<Term> {
         }
         Term::Each(each) => {
             let with_body =
-                |body| Term::Each(Box::new(grundy_core::term::Each { body, ..(**each).clone() }));
+                |body| Term::Each(Box::new(grundy_terms::Each { body, ..(**each).clone() }));
             return neighbours(&each.body).into_iter().map(with_body).collect();
         }
         Term::Apply(op, operands) if *op != Tuple => (*op, operands),

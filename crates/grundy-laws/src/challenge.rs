@@ -1,14 +1,12 @@
 //! Tries to break a law that agrees with the table, by solving positions that are chosen against it.
 
 use foldhash::HashSet;
-use grundy_core::term::Term;
 use grundy_core::{Budget, Outcome, Result};
+use grundy_terms::{Interpreter, Term, Value};
 
 use crate::aim::Aim;
-use crate::evaluate::Interpreter;
 use crate::goal::Goal;
 use crate::positions::{Reply, Sample, Table, Variants, landmarks, volume};
-use crate::value::Value;
 
 /// Each round starts from what the rounds before have solved, and so can go further.
 const ROUNDS: u64 = 4;

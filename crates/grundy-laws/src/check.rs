@@ -3,12 +3,12 @@
 use grundy_core::{Budget, Datum, ErrorKind, Outcome, Result};
 use grundy_rules::Formula;
 use grundy_search::{GameSolver, Label};
+use grundy_terms::Value;
 use num_bigint::BigInt;
 use std::ops::ControlFlow;
 
 use crate::goal::no_values;
 use crate::positions::{BARREN, Coverage, Oracle, Reply, Table};
-use crate::value::Value;
 
 /// The steps that one position may take at first. A costly one is tried again later, with more.
 const FIRST_ALLOWANCE: u64 = 1 << 18;

@@ -1,15 +1,16 @@
 //! A game's law: from a theorem if there is one, and otherwise from a search.
 
-use grundy_core::term::{Binding, Op, Term};
 use grundy_core::{Budget, Convention, Datum, ErrorKind, Outcome, Range, Result};
+use grundy_proofs::Theory;
 use grundy_rules::{Field, RuleFile, Spread};
 use grundy_search::{GameSolver, Label, Periodicity, Survey, TableQuery, Theorem};
+use grundy_terms::compose::{compare, mapped};
+use grundy_terms::{Binding, Op, Term};
 
-use crate::compose::{compare, mapped};
 use crate::fit::{self, EFFORTS};
 use crate::goal::{Goal, no_values};
 use crate::positions::{Coverage, Oracle, Table};
-use crate::prove::{Judgement, Provable, Prover, Theory, or_out_of_time, search_for_proof};
+use crate::prove::{Judgement, Provable, Prover, or_out_of_time, search_for_proof};
 use crate::search::Search;
 
 /// The longest stretch of a proved period that is written out as a law.

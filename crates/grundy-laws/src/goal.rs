@@ -1,8 +1,8 @@
 //! What a law is about, and what is then due of it at each position.
 
-use grundy_core::term::Term;
 use grundy_core::{Error, Outcome};
 use grundy_search::Label;
+use grundy_terms::Term;
 
 use crate::fit::Data;
 use crate::positions::Table;

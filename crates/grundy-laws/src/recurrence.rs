@@ -5,14 +5,12 @@
 //! pattern that breaks long after any table ends.
 
 use foldhash::HashSet;
-use grundy_core::term::Term;
 use grundy_core::{Budget, Outcome, Result};
 use grundy_search::Sequel;
+use grundy_terms::{Interpreter, Term, Value};
 
 use crate::aim::Aim;
-use crate::evaluate::Interpreter;
 use crate::positions::{Oracle, Probes, Table, time_for};
-use crate::value::Value;
 
 /// The work of the whole test, and of one position, in about the pieces of the positions looked at.
 const WORK: usize = 250_000;

@@ -2,24 +2,21 @@
 
 use std::time::Instant;
 
-use grundy_core::term::{Op, Term};
+use grundy_codegen::{formula, length};
 use grundy_core::{Budget, Convention, Datum, Outcome, Parameter, Result};
 use grundy_rules::{Reading, RuleFile};
 use grundy_search::Label;
+use grundy_terms::compose::compare;
+use grundy_terms::{Interpreter, Op, Term, Value};
 
 use crate::challenge::challenge;
-use crate::compose::compare;
-use crate::evaluate::Interpreter;
 use crate::find::Law;
 use crate::fit::{self, Data, EFFORTS, Effort};
-use crate::formula;
 use crate::goal::{Goal, no_values};
 use crate::positions::{Coverage, Sample, Table, time_for};
 use crate::prove::{Judgement, Prover};
 use crate::recurrence::{Claim, Consistency, consistency};
-use crate::spelling::length;
 use crate::support::{Support, is_wide, seem_equal, support};
-use crate::value::Value;
 
 /// The stages of the table that every law is tested on, and those that any budget has time for.
 const MIN_STAGES: u32 = 3;

@@ -1,14 +1,12 @@
 //! Whether a term that agrees with a table deserves to be called a law.
 
-use grundy_core::term::Term;
 use grundy_core::{Budget, Result};
+use grundy_terms::compose::nodes;
+use grundy_terms::{Interpreter, Term, Value, is_number};
 
 use crate::aim::subterms;
-use crate::compose::nodes;
-use crate::evaluate::Interpreter;
 use crate::fit::{Data, surprise};
 use crate::positions::{Probes, Table};
-use crate::value::{Value, is_number};
 
 /// The evidence that each node of a term needs, in bits. With less than twice that, it is thin.
 const BITS_PER_NODE: f64 = 3.0;

@@ -1,7 +1,7 @@
 //! What laws learn from a game: the results of many positions, and its theorems.
 
 use grundy_core::Outcome;
-use grundy_core::term::Term;
+use grundy_terms::Term;
 
 /// The result of one starting position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use grundy_core::wording::{abridged, listed};
 use grundy_core::{Budget, Datum, Outcome, Result};
-use grundy_laws::{Checked, Comparison, Counterexample, Lesson, Theory, Unproved};
+use grundy_laws::{Checked, Counterexample, Lesson, Unproved};
+use grundy_proofs::{Comparison, Theory};
 use grundy_rules::{Formula, Reading, with_stack};
 use grundy_search::{GameSolver, Position, Want};
 use num_bigint::{BigInt, BigUint};

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use grundy_automata::Dfa;
-use grundy_core::term::Term;
+use grundy_codegen::Language;
 use grundy_core::wording::counted;
 use grundy_core::{Budget, Datum, Parameter, Result};
-use grundy_laws::{Finding, Language, Provable, Subject, Theory, Unproved};
+use grundy_laws::{Finding, Provable, Subject, Unproved};
+use grundy_proofs::Theory;
 use grundy_rules::{Formula, with_stack};
 use grundy_search::GameSolver;
+use grundy_terms::Term;
 use num_bigint::BigUint;
 use serde::Serialize;
 
@@ -130,9 +132,9 @@ impl Law {
         let refuse = |cause, help| Err(grundy_core::Error::input(cause).with_help(help));
         match automaton {
             _ if !functions.is_empty() => {
-                grundy_laws::emit(&functions, parameters, &about, language)
+                grundy_codegen::emit(&functions, parameters, &about, language)
             }
-            Some(automaton) => grundy_laws::emit_automaton(automaton, parameters, &about, language),
+            Some(automaton) => grundy_codegen::emit_automaton(automaton, parameters, &about, language),
             None if self.status == Status::None => {
                 refuse("there is no law to export", "`grundy law` shows what it found")
             }
@@ -235,7 +237,7 @@ pub(crate) fn law(opened: &mut Opened, values: bool, budget: &Budget) -> Result<
     } = find(opened, values, true, &timed(budget))?;
     let parameters = opened.game.signature().parameters.clone();
     let written =
-        |term: &Option<Term>| term.as_ref().map(|term| grundy_laws::formula(term, &parameters));
+        |term: &Option<Term>| term.as_ref().map(|term| grundy_codegen::formula(term, &parameters));
     let grounds = theory.as_ref().map(Grounds::Automata).or(theorem.as_ref().map(Grounds::Theorem));
     let status = match &law {
         _ if grounds.is_some() => Status::Proved,

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use grundy_core::{Budget, Datum, Outcome, Range, Result};
-use grundy_laws::Theory;
+use grundy_proofs::Theory;
 use grundy_rules::{Evaluator, FIRST_COUNTER, Successor};
 use grundy_search::{Method, Position, Tally};
 use num_bigint::BigUint;
@@ -221,7 +221,7 @@ pub(crate) fn solve(
         value,
         moves,
         method,
-        why: format!("a proved law: {}", theory.why()),
+        why: format!("a proved law: {}", grundy_laws::describe(theory)),
         distance: None,
         picture: None,
         explanation: None,

@@ -1,7 +1,7 @@
 //! Holds a formula against a built-in game's theorem.
 
 use grundy_core::{Budget, Error, Result};
-use grundy_laws::Comparison;
+use grundy_proofs::Comparison;
 use grundy_rules::{Formula, Reading};
 use grundy_search::Theorem;
 
@@ -20,10 +20,10 @@ pub(crate) fn compare(
         Error::input("the period is too long to compare a formula with").past_limit()
     })?;
     let parameters = &opened.game.signature().parameters;
-    let text = grundy_laws::formula(&term, parameters);
+    let text = grundy_codegen::formula(&term, parameters);
     if text == formula.text() {
         return Ok(Comparison::Same);
     }
     let known = opened.formula(&text, Reading::of(values), budget)?;
-    grundy_laws::compare_formulas(formula, &known, &opened.game.signature().parameters, budget)
+    grundy_proofs::compare_formulas(formula, &known, &opened.game.signature().parameters, budget)
 }

@@ -76,7 +76,7 @@ impl Trusted {
         };
         let parameters = &opened.game.signature().parameters;
         let compile = |term, reading| {
-            let text = grundy_laws::formula(term, parameters);
+            let text = grundy_codegen::formula(term, parameters);
             RuleFile::empty()
                 .formula(&text, parameters, reading, opened.convention, budget)
                 .map(|formula| (formula, text))

@@ -1,7 +1,7 @@
 //! From one part of a sum whose value a formula gets wrong, to valid arguments at which it is wrong.
 
 use grundy_core::{Budget, Datum, Kind, Outcome, Result};
-use grundy_laws::{Comparison, Theory};
+use grundy_proofs::{Comparison, Theory};
 use grundy_rules::{Field, Formula, Reading, Spread};
 use num_bigint::{BigInt, BigUint};
 

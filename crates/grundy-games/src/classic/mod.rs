@@ -14,8 +14,8 @@ pub(crate) mod wythoff;
 
 use std::ops::RangeInclusive;
 
-use grundy_core::term::Term;
 use grundy_core::{Budget, Datum, Error, Parameter, Result, Signature};
+use grundy_terms::Term;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{CheckedSub, One};
 

@@ -1,7 +1,7 @@
 //! The pairing theorem, and the winning move that its proof builds (`docs/stone-game.md`).
 
-use grundy_core::term::{Op, Term};
 use grundy_core::{Budget, Convention, Outcome, Result};
+use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 

@@ -1,8 +1,8 @@
 //! The law of one heap, where a formula or a proved period gives it.
 
-use grundy_core::term::{Op, Term};
 use grundy_core::{Budget, Convention, Result};
 use grundy_search::{Periodicity, Theorem};
+use grundy_terms::{Op, Term};
 
 use super::formula::Formula;
 use super::heaps::Heaps;

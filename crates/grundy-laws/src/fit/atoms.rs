@@ -1,15 +1,13 @@
 //! Simple conditions on the terms of a bank, the lightest first, one for each set of points.
 
 use foldhash::{HashMap, HashSet};
-use grundy_core::term::{Op, Term};
 use grundy_core::{Budget, Reservation, Result};
+use grundy_terms::compose::{compare, linear, not};
+use grundy_terms::{Interpreter, Op, Term, binary, unary};
 
 use super::bank::{Bank, Column};
 use super::bits::Bits;
 use super::{Data, Fit};
-use crate::arithmetic::{binary, unary};
-use crate::compose::{compare, linear, not};
-use crate::evaluate::Interpreter;
 
 const HEAVIEST: u32 = 24;
 

@@ -1,13 +1,11 @@
 //! Terms from the lightest up, one for each vector of results on the chosen points.
 
 use foldhash::{HashMap, HashSet};
-use grundy_core::term::{Op, Term};
 use grundy_core::{Budget, Reservation, Result};
+use grundy_terms::{Interpreter, Op, Term, binary, unary};
 
 use super::bits::POINTS;
 use super::{Data, Fit};
-use crate::arithmetic::{binary, unary};
-use crate::evaluate::Interpreter;
 
 /// A result at each point. Where there are fewer points, they repeat.
 pub(super) type Column = [i32; POINTS];

@@ -2,11 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 use grundy_core::Kind;
-use grundy_core::term::Term;
+use grundy_terms::{Interpreter, Term, Value, is_number};
 
 use super::bits::POINTS;
-use crate::evaluate::Interpreter;
-use crate::value::{Value, is_number};
 
 pub(crate) struct Data<'a> {
     pub(crate) kinds: &'a [Kind],

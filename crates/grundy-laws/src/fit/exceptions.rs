@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use grundy_core::term::{Op, Term};
+use grundy_terms::compose::{among, choice, join, not};
+use grundy_terms::{Op, Term};
 
 use super::Data;
 use super::bits::Bits;
-use crate::compose::{among, choice, join, not};
 
 /// The most exceptions that a law may list.
 const MOST: usize = 12;

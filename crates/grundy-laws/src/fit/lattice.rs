@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use grundy_core::term::{Op, Term};
 use grundy_core::{Budget, Result};
+use grundy_terms::compose::{among, not};
+use grundy_terms::{Interpreter, Op, Term};
 
 use super::exceptions::small;
 use super::{Data, Fit};
-use crate::compose::{among, not};
-use crate::evaluate::Interpreter;
 
 /// The most remainders in a list, and the most points that are used.
 const MOST_LISTED: usize = 24;
@@ -84,8 +83,9 @@ fn listing(axes: &[Term], periods: Vec<i64>, cells: BTreeMap<Vec<i64>, bool>) ->
 mod tests {
     use grundy_core::{ErrorKind, Kind};
 
+    use grundy_terms::Value;
+
     use super::*;
-    use crate::value::Value;
 
     #[test]
     fn a_lattice_is_found_unless_the_work_is_cancelled() {

@@ -21,8 +21,9 @@ mod sequence;
 mod tree;
 mod truths;
 
-use grundy_core::term::Term;
+use grundy_codegen::length;
 use grundy_core::{Budget, Result};
+use grundy_terms::Term;
 
 use self::atoms::Atoms;
 use self::bank::Bank;
@@ -33,7 +34,6 @@ pub(crate) use self::parts::{is_additive, xor_of_parts};
 use self::polish::{idiomatic, polished};
 pub(crate) use self::sequence::{periodic, periodicity};
 use self::tree::Tree;
-use crate::spelling::length;
 
 /// A term, and how unlikely it is beforehand, in about bits.
 #[derive(Clone, Debug)]

@@ -1,14 +1,13 @@
 //! Fits a number by a term, or by the sum, difference, xor, quotient or remainder of two.
 
 use foldhash::HashMap;
-use grundy_core::term::{Op, Term};
+use grundy_terms::compose::linear;
+use grundy_terms::{Op, Term, binary};
 
 use super::Fit;
 use super::bank::{Bank, Column, Entry};
 use super::bits::Bits;
 use super::tree::Flat;
-use crate::arithmetic::binary;
-use crate::compose::linear;
 
 /// The points by which the second of two terms is looked up.
 const KEYS: usize = 24;

@@ -4,14 +4,12 @@
 //! agree, the entries are a smaller table, which is fitted like any other.
 
 use foldhash::HashMap;
-use grundy_core::term::{Binding, Op, Term};
 use grundy_core::{Budget, Kind, Result};
+use grundy_terms::compose::{choice, mapped};
+use grundy_terms::{Binding, Interpreter, Op, Term, Value};
 
 use super::leaves::{in_order, plain_fields, views};
 use super::{Data, Effort, fit};
-use crate::compose::{choice, mapped};
-use crate::evaluate::Interpreter;
-use crate::value::Value;
 
 /// The equations that must hold beyond those that settle the unknowns.
 const LEAST_CHECKS: usize = 20;

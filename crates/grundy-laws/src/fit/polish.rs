@@ -1,10 +1,10 @@
 //! Shortens a term that agrees with the table, for as long as it still does.
 
-use grundy_core::term::{Op, Term};
+use grundy_codegen::length;
+use grundy_terms::compose::{compare, join, nodes};
+use grundy_terms::{Op, Term};
 
 use super::Data;
-use crate::compose::{compare, join, nodes};
-use crate::spelling::length;
 
 /// Longer terms are lists, which have nothing to shed.
 const LONGEST: usize = 60;
@@ -127,9 +127,9 @@ fn variants(term: &Term) -> Vec<Term> {
 
 #[cfg(test)]
 mod tests {
+    use grundy_terms::{Interpreter, Value};
+
     use super::*;
-    use crate::evaluate::Interpreter;
-    use crate::value::Value;
 
     #[test]
     fn idioms_change_the_text_and_no_result() {

@@ -6,14 +6,12 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use grundy_core::term::{Op, Term};
 use grundy_core::{Budget, Result};
+use grundy_terms::compose::{divided, linear};
+use grundy_terms::{Interpreter, Op, Term, Value};
 use num_integer::Integer;
 
 use super::{Data, Fit};
-use crate::compose::{divided, linear};
-use crate::evaluate::Interpreter;
-use crate::value::Value;
 
 /// The fewest points that a line is fitted to, and the most that are used.
 const LEAST_POINTS: usize = 8;

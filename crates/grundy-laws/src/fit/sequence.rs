@@ -3,14 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use grundy_core::term::{Op, Term};
 use grundy_search::Periodicity;
+use grundy_terms::compose::{choice, divided, has_remainder, join, linear};
+use grundy_terms::{Interpreter, Op, Term};
 
 use super::Data;
 use super::exceptions::except;
-use crate::compose::{choice, divided, has_remainder, join, linear};
-use crate::evaluate::Interpreter;
-use crate::spelling;
 
 /// The entries that a period is sought in, and the longest period.
 const WINDOW: usize = 1 << 16;
@@ -138,7 +136,11 @@ impl Sequence {
             }
             _ => {}
         }
-        if forms.len() == 1 { forms.pop() } else { forms.into_iter().min_by_key(spelling::length) }
+        if forms.len() == 1 {
+            forms.pop()
+        } else {
+            forms.into_iter().min_by_key(grundy_codegen::length)
+        }
     }
 }
 
@@ -189,7 +191,7 @@ pub(super) fn through(term: &Term, data: &Data<'_>) -> Option<Term> {
         }
     }
     let terms = tried.into_iter().filter_map(|period| sequence.term(term, period, data.is_truth));
-    terms.filter(|term| data.mismatches(term).next().is_none()).min_by_key(spelling::length)
+    terms.filter(|term| data.mismatches(term).next().is_none()).min_by_key(grundy_codegen::length)
 }
 
 /// How the targets repeat, in a game of one number.
@@ -230,8 +232,9 @@ pub(crate) fn periodic(entries: &[i64], known: Periodicity, is_truth: bool) -> O
 
 #[cfg(test)]
 mod tests {
+    use grundy_terms::Value;
+
     use super::*;
-    use crate::value::Value;
 
     #[test]
     fn a_period_may_give_way_to_another() {
@@ -241,7 +244,7 @@ mod tests {
         let term = sequence
             .term(&Term::Argument(0), sequence.periods(false).next().unwrap(), true)
             .unwrap();
-        assert!(crate::compose::nodes(&term) <= 14);
+        assert!(grundy_terms::compose::nodes(&term) <= 14);
         assert!(
             (0..9000).all(|number| Interpreter::default().at(&term, &[Value::Int(number)])
                 == Some(truth(number)))
@@ -253,7 +256,7 @@ mod tests {
         for (period, width, height) in [(101, 1, 101), (20, 3, 7), (21, 2, 4)] {
             let cycle: Vec<i64> = (0..period).map(|phase| phase / width % height).collect();
             let term = cyclic(&Term::Argument(0), &cycle, 0, false);
-            assert!(crate::compose::nodes(&term) <= 7);
+            assert!(grundy_terms::compose::nodes(&term) <= 7);
             for number in 0..3 * period {
                 let result = Interpreter::default().at(&term, &[Value::Int(number)]);
                 assert_eq!(result, Some(cycle[(number % period) as usize]));

@@ -1,11 +1,11 @@
 //! Case splits: a condition, and a law for each side of it.
 
 use grundy_core::{Budget, Result};
+use grundy_terms::compose::choice;
 
 use super::atoms::Atoms;
 use super::bits::Bits;
 use super::{Effort, Fit};
-use crate::compose::choice;
 
 /// What a split adds to the weight of its parts.
 const SPLIT: u32 = 3;

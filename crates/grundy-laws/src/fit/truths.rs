@@ -1,7 +1,8 @@
 //! Fits a truth by a few conditions that all hold, or of which one does.
 
 use grundy_core::Budget;
-use grundy_core::term::{Op, Term};
+use grundy_terms::compose::{has_remainder, join, not};
+use grundy_terms::{Op, Term};
 
 use super::Fit;
 use super::atoms::Atoms;
@@ -9,7 +10,6 @@ use super::bank::Bank;
 use super::bits::Bits;
 use super::data::surprise;
 use super::tree::Flat;
-use crate::compose::{has_remainder, join, not};
 
 /// The terms whose remainders and bounds are fitted, and the largest modulus.
 const FAMILIES: usize = 24;

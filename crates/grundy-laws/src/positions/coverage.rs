@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use grundy_core::wording::{counted, grouped, listed};
 use grundy_core::{Kind, Parameter};
+use grundy_terms::{Extent, Value, is_number, is_plain};
 
 use super::alphabet::in_words;
-use crate::value::{Extent, Value, is_number, is_plain};
 
 /// The size to which a table must be complete, for each argument that is a number and for each that
 /// is a collection; or else how many positions its complete sizes must have.

@@ -1,6 +1,6 @@
 //! Choosing the positions to learn from and to test on, and solving them.
 //!
-//! A position here is one [`Value`](crate::value::Value): the record of the game's arguments.
+//! A position here is one [`Value`](grundy_terms::Value): the record of the game's arguments.
 
 mod alphabet;
 mod coverage;

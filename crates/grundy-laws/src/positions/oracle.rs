@@ -5,9 +5,9 @@ use std::time::Duration;
 use grundy_core::wording::counted;
 use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Result};
 use grundy_search::{GameSolver, Label};
+use grundy_terms::Value;
 
 use crate::goal::no_values;
-use crate::value::Value;
 
 /// What asking costs, in the budget's steps, even where the answer is at hand.
 const STEPS_PER_QUESTION: u64 = 16;

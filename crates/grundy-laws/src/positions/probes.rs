@@ -2,11 +2,10 @@
 
 use fastrand::Rng;
 use grundy_core::Kind;
-use grundy_core::term::Term;
+use grundy_terms::{Term, Value};
 
 use super::Table;
 use super::alphabet::palette;
-use crate::value::Value;
 
 /// The bits of a number and the items of a collection: at first, and after any number of setbacks.
 const MOST: Limits = Limits { bits: 60, items: 48 };

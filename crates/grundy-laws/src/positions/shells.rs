@@ -5,8 +5,7 @@ use std::ops::ControlFlow;
 use foldhash::HashSet;
 use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Result};
 use grundy_search::GameSolver;
-
-use crate::value::Value;
+use grundy_terms::Value;
 
 /// The characters that count for nothing in a size. Each further few count for 1 more.
 const FIRST_CHARACTERS: usize = 4;

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use foldhash::HashSet;
 use grundy_core::{Budget, Kind, Outcome, Reservation, Result};
 use grundy_search::Label;
+use grundy_terms::{Value, is_number};
 
 use super::oracle::time_for;
 use super::walks::Walks;
 use super::{BARREN, Coverage, Oracle, Probes, Reply, Shells};
-use crate::value::{Value, is_number};
 
 /// The steps and the new positions of the first stage, and how much more each later one has.
 const FIRST_STEPS: u64 = 1 << 19;

@@ -3,12 +3,12 @@
 
 use fastrand::Rng;
 use grundy_core::Kind;
+use grundy_terms::{Value, is_number};
 
 use super::Table;
 use super::alphabet::palette;
 use super::probes::{MAX_MARKED_LENGTH, landmark};
 use super::walks::{MAX_NUMBER, follow, paths};
-use crate::value::{Value, is_number};
 
 /// The length to which a collection grows, unless a landmark is larger.
 const MAX_LENGTH: usize = 64;

@@ -5,11 +5,11 @@
 
 use fastrand::Rng;
 use grundy_core::{Budget, Kind, Result};
+use grundy_terms::{Value, is_number, kind_at};
 
 use super::alphabet::any_letter;
 use super::table::Share;
 use super::{Reply, Table};
-use crate::value::{Value, is_number, kind_at};
 
 /// Terms are worked out on numbers up to twice this.
 pub(crate) const MAX_NUMBER: u64 = 1 << 20;

@@ -3,11 +3,12 @@
 use grundy_automata::{Decider, Dfa, Join};
 use grundy_core::logic::{Linear, Prop, Var};
 use grundy_core::{Budget, Error, Result};
+use grundy_proofs::Measure;
+use grundy_proofs::claims::{Claims, for_some_move, goes_on, in_range, variables};
 use grundy_rules::{Clause, Logic, Opening};
 use num_traits::ToPrimitive;
 
-use super::claims::{Claims, for_some_move, goes_on, in_range, variables};
-use super::ranking::{self, Measure, Step};
+use super::ranking::{self, Step};
 
 /// How many moves from the starting positions are followed, in the hope that no new ones then come.
 const MOST_MOVES: usize = 4;

@@ -2,10 +2,10 @@
 
 use grundy_automata::{Dfa, Numeration, learn, learn_periodic};
 use grundy_core::{Budget, Outcome, Reservation, Result};
+use grundy_proofs::values_for;
 use grundy_search::GameSolver;
 use num_traits::ToPrimitive;
 
-use super::theory::values_for;
 use crate::positions::time_for;
 
 /// The positions and the steps of the first round. Each later one has three times as many.

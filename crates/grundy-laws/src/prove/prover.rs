@@ -5,17 +5,16 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use grundy_automata::{Decider, Dfa, Join, Numeration, numerations_for};
 use grundy_core::logic::{BitOp, Function, Linear, Prop, Var};
-use grundy_core::term::Term;
 use grundy_core::{Budget, Convention, Datum, Error, Outcome, Parameter, Result};
+use grundy_proofs::claims::{Claims, Proof, has_values, needs_values, variables};
+use grundy_proofs::{Comparison, Measure, Theory, claim_of, values_for};
 use grundy_rules::{Cases, Formula, Logic, Opening, Reading, RuleFile, Rules};
 use grundy_search::GameSolver;
+use grundy_terms::Term;
 use num_bigint::BigUint;
 
-use super::claims::{Claims, Proof, has_values, needs_values, variables};
 use super::groundwork::{Reach, groundwork};
 use super::learning::Learner;
-use super::ranking::Measure;
-use super::theory::{Comparison, Theory, claim_of, values_for};
 use crate::positions::time_for;
 
 /// The steps that the groundwork, or one attempt, may take: a second or two.
@@ -340,7 +339,7 @@ impl<'a> Prover<'a> {
         budget: &Budget,
     ) -> Result<Judgement> {
         match self.file.formula(
-            &crate::formula(term, parameters),
+            &grundy_codegen::formula(term, parameters),
             parameters,
             Reading::of(values),
             self.convention,

@@ -1,12 +1,12 @@
 //! The search for a proof alone, where a formula is only a means to it.
 
-use grundy_core::term::Term;
 use grundy_core::{Budget, ErrorKind, Result};
+use grundy_proofs::Theory;
 use grundy_rules::Formula;
 use grundy_search::GameSolver;
+use grundy_terms::Term;
 
 use super::prover::{Lesson, Prover};
-use super::theory::Theory;
 use crate::find::Subject;
 use crate::goal::Goal;
 use crate::positions::{Oracle, Table};

@@ -6,7 +6,7 @@ mod verify;
 
 use grundy_automata::{Dfa, Numeration};
 use grundy_core::{Budget, Error, Result};
-use grundy_laws::{Measure, Proof, Theory};
+use grundy_proofs::{Measure, Proof, Theory};
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -87,7 +87,7 @@ impl Grounds<'_> {
     /// The proof in a phrase.
     pub(crate) fn why(&self) -> String {
         match self {
-            Self::Automata(theory) => theory.why(),
+            Self::Automata(theory) => grundy_laws::describe(theory),
             Self::Theorem(theorem) => theorem.why.clone(),
         }
     }

@@ -4,7 +4,7 @@ use std::io::Read;
 
 use grundy_core::wording::abridged;
 use grundy_core::{Budget, Convention, Datum, ErrorKind, Reservation, Result, Source};
-use grundy_laws::{Comparison, Measure, Proof, Theory};
+use grundy_proofs::{Comparison, Measure, Proof, Theory};
 use grundy_rules::{MOST_BYTES, Reading};
 use serde::Serialize;
 

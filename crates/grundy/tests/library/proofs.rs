@@ -13,7 +13,7 @@ use grundy::{
 };
 use grundy_automata::{Dfa, Numeration};
 use grundy_core::Source;
-use grundy_laws::{Measure, Proof, Theory};
+use grundy_proofs::{Measure, Proof, Theory};
 use grundy_rules::{Evaluator, RuleFile, Successor};
 use serde_json::{Value, from_value, json};
 

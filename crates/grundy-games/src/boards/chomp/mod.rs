@@ -9,13 +9,13 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
-use grundy_core::term::{Op, Term};
 use grundy_core::wording::{abridged, grouped};
 use grundy_core::{Budget, Convention, Datum, Error, Outcome, Result, Signature, number};
 use grundy_formats::{Token, Tokens, thousands};
 use grundy_search::{
     Files, GameSolver, Method, Move, Moves, Notation, Position, Theorem, Verdict, Want,
 };
+use grundy_terms::{Op, Term};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 

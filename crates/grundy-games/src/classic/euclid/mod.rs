@@ -4,8 +4,8 @@ mod count;
 #[cfg(test)]
 mod tests;
 
-use grundy_core::term::{Op, Term};
 use grundy_core::{Budget, Convention, Datum, Error, Kind, Parameter, Result};
+use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 

@@ -5,8 +5,8 @@ mod tests;
 mod values;
 mod zeckendorf;
 
-use grundy_core::term::{Op, Term};
 use grundy_core::{Budget, Convention, Kind, Parameter, Result, Signature, Ticker};
+use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
 

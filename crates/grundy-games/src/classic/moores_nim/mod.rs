@@ -8,10 +8,10 @@ mod tests;
 
 use std::ops::ControlFlow;
 
-use grundy_core::term::{Binding, Each, Op, Term};
 use grundy_core::wording::listed;
 use grundy_core::{Budget, Convention, Datum, Error, Parameter, Result, Source, Ticker, number};
 use grundy_search::{GameSolver, Search};
+use grundy_terms::{Binding, Each, Op, Term};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 

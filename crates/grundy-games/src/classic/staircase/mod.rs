@@ -6,8 +6,8 @@
 #[cfg(test)]
 mod tests;
 
-use grundy_core::term::{Op, Term};
 use grundy_core::{Budget, Convention, Kind, Parameter, Result, Ticker};
+use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 

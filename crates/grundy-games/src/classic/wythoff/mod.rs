@@ -5,8 +5,8 @@ mod pairs;
 mod tests;
 mod values;
 
-use grundy_core::term::{Op, Term};
 use grundy_core::{Budget, Convention, Kind, Parameter, Result, Ticker};
+use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 

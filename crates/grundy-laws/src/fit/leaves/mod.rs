@@ -4,12 +4,10 @@ mod numbers;
 mod rows;
 
 use grundy_core::Kind;
-use grundy_core::term::{Op, Term};
+use grundy_terms::{MOST_ITEMS, Op, Term, is_plain};
 
 pub(super) use self::rows::{in_order, views};
 use super::{Data, Fit};
-use crate::evaluate::MOST_ITEMS;
-use crate::value::is_plain;
 
 #[derive(Default)]
 struct Leaves(Vec<Fit>);

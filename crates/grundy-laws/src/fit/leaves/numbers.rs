@@ -1,9 +1,9 @@
 //! The features of the arguments that are numbers.
 
-use grundy_core::term::{Op, Term};
+use grundy_terms::compose::linear;
+use grundy_terms::{Op, Term};
 
 use super::Leaves;
-use crate::compose::linear;
 use crate::fit::Data;
 
 /// The most numbers whose order, sum and the like are features.

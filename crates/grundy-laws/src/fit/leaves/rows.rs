@@ -1,10 +1,10 @@
 //! The features of collections and of text.
 
 use grundy_core::Kind;
-use grundy_core::term::{Binding, Each, Op, Term};
+use grundy_terms::compose::mapped;
+use grundy_terms::{Binding, Each, Op, Term};
 
 use super::{Leaves, plain_fields};
-use crate::compose::mapped;
 
 /// The rows that may be the heaps of a game in disguise: the items, their gaps, and every other one
 /// of either. Each has its weight.

@@ -2,13 +2,12 @@
 
 use std::process::Command;
 
-use grundy_core::term::{Op, Term};
 use grundy_core::{Kind, Parameter};
+use grundy_terms::{Op, Term, Value};
 
 use super::{Cases, LANGUAGES, assert_exports_agree, programs};
-use crate::spelling::names::PLAIN_WORDS;
-use crate::spelling::{Language, emit};
-use crate::value::Value;
+use crate::names::PLAIN_WORDS;
+use crate::{Language, emit};
 
 #[test]
 fn a_parameter_may_have_any_name() {

@@ -3,7 +3,7 @@
 //! `{0}` is an operand, and `{0:5}` one that needs brackets if it binds less tightly than level 5.
 //! `{v}` and `{w}` are names that are not in use.
 
-use grundy_core::term::Op;
+use grundy_terms::Op;
 
 use super::Language;
 

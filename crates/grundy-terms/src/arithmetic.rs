@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
-use grundy_core::term::Op;
 use num_integer::Integer;
+
+use crate::term::Op;
 
 /// Numbers are factored only below this, by one sieve.
 const SIEVED: usize = 1 << 21;
@@ -60,8 +61,9 @@ fn digits(number: i64) -> Option<impl Iterator<Item = i64>> {
     (number >= 0).then(|| rests.map(|rest| rest % 10))
 }
 
+/// An operation on one number.
 #[inline]
-pub(crate) fn unary(op: Op, a: i64) -> Option<i64> {
+pub fn unary(op: Op, a: i64) -> Option<i64> {
     let bit_length = || 64 - a.unsigned_abs().leading_zeros();
     Some(match op {
         Op::Square => a.checked_mul(a)?,
@@ -93,8 +95,9 @@ pub(crate) fn unary(op: Op, a: i64) -> Option<i64> {
     })
 }
 
+/// An operation on two numbers.
 #[inline]
-pub(crate) fn binary(op: Op, a: i64, b: i64) -> Option<i64> {
+pub fn binary(op: Op, a: i64, b: i64) -> Option<i64> {
     Some(match op {
         Op::Add => a.checked_add(b)?,
         Op::Subtract => a.checked_sub(b)?,

@@ -1,4 +1,6 @@
 //! Terms as text: a formula in Python, or a function in Python, C++ or Rust.
+//!
+//! This crate is internal and changes without notice: depend on `grundy` instead.
 
 mod bounds;
 mod declarations;
@@ -14,8 +16,8 @@ mod writer;
 
 use std::sync::LazyLock;
 
-use grundy_core::term::Term;
 use grundy_core::{Kind, Parameter};
+use grundy_terms::Term;
 
 pub use self::function::emit;
 pub use self::table::emit_automaton;
@@ -34,7 +36,7 @@ pub enum Language {
 }
 
 /// How long a term is to read, where each argument has a name of one letter.
-pub(crate) fn length(term: &Term) -> usize {
+pub fn length(term: &Term) -> usize {
     static PARAMETERS: LazyLock<Vec<Parameter>> = LazyLock::new(|| {
         let names = ('A'..='Z').chain('A'..='Z');
         names.map(|name| Parameter::new(&name.to_string(), "", Kind::Signed)).collect()

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::process::Command;
 
 use grundy_core::{Kind, Parameter};
+use grundy_terms::Value;
 
 use super::Cases;
-use crate::spelling::{Language, emit};
-use crate::value::Value;
+use crate::{Language, emit};
 
 const CPP_SHOW: &str = r"
 void show(__int128 n) {

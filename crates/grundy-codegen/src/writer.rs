@@ -1,13 +1,12 @@
 //! Writes one term as an expression.
 
 use grundy_core::Parameter;
-use grundy_core::term::{Binding, Each, Op, Term};
+use grundy_terms::{Binding, Each, MOST_ITEMS, Op, Term};
 
 use super::Language;
 use super::bounds::{Bounds, WIDE};
 use super::declarations::is_printable;
 use super::templates::{AND, ATOM, BITS, CHOICE, Level, NOT, OR, SIGN, template};
-use crate::evaluate::MOST_ITEMS;
 
 pub(super) struct Text {
     pub(super) text: String,

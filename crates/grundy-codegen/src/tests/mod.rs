@@ -7,14 +7,12 @@ mod terms;
 
 use std::sync::LazyLock;
 
-use grundy_core::term::{Op, Term};
 use grundy_core::{Budget, Convention, Datum, Kind, Parameter};
 use grundy_rules::{Reading, RuleFile, with_stack};
+use grundy_terms::{Interpreter, Op, Term, Value};
 use num_bigint::BigInt;
 
 use super::{Language, emit, formula};
-use crate::evaluate::Interpreter;
-use crate::value::Value;
 
 const SMALL_POSITIONS: usize = 24;
 const LARGE_POSITIONS: usize = 12;

@@ -1,9 +1,7 @@
 //! How large the steps of a term can get, so that exported code uses integers that are wide enough.
 
-use grundy_core::term::{Binding, Op, Term};
 use grundy_core::{Kind, Parameter};
-
-use crate::evaluate::MOST_ITEMS;
+use grundy_terms::{Binding, MOST_ITEMS, Op, Term};
 
 /// The largest argument, and the longest collection, for which exported code is exact.
 const LARGEST: f64 = 1e18;

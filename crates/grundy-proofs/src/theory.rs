@@ -4,14 +4,12 @@ use std::sync::Arc;
 
 use grundy_automata::{Decider, Dfa, Join, Numeration, numerations_for};
 use grundy_core::logic::{Linear, Prop, Var};
-use grundy_core::term::{Op, Term};
-use grundy_core::wording::counted;
 use grundy_core::{Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Result};
 use grundy_rules::{Cases, Formula, Logic, Opening, Origin, Reading, RuleFile, Rules, Spread};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
-use super::claims::{Proof, flaw_of, for_some_move, in_range, reaches, wins};
+use crate::claims::{Proof, flaw_of, for_some_move, in_range, reaches, wins};
 
 /// A law that is proved.
 #[derive(Clone, Debug)]
@@ -61,7 +59,7 @@ fn flattened(datum: &Datum) -> Vec<BigUint> {
 }
 
 /// A value for each parameter, from all their numbers in order.
-pub(super) fn values_for(
+pub fn values_for(
     parameters: &[Parameter],
     numbers: impl IntoIterator<Item = BigInt>,
 ) -> Vec<Datum> {
@@ -76,30 +74,12 @@ pub(super) fn values_for(
     parameters.iter().map(|each| rebuilt(&each.kind, &mut numbers)).collect()
 }
 
-/// A term for each number in these parameters.
-pub(crate) fn numbers_in(parameters: &[Parameter]) -> Vec<Term> {
-    fn within(term: Term, kind: &Kind) -> Vec<Term> {
-        let Kind::Record(fields) = kind else { return vec![term] };
-        (0..)
-            .zip(fields)
-            .flat_map(|(place, field)| {
-                within(term.clone().with(Op::Index, Term::Int(place)), field)
-            })
-            .collect()
-    }
-    parameters
-        .iter()
-        .enumerate()
-        .flat_map(|(place, each)| within(Term::Argument(place), &each.kind))
-        .collect()
-}
-
 fn undecided(cause: &str) -> Error {
     Error::input(cause).past_limit()
 }
 
 /// That a formula holds, or that variable `value` is its result.
-pub(super) fn claim_of(cases: &Cases, value: Option<usize>) -> Prop {
+pub fn claim_of(cases: &Cases, value: Option<usize>) -> Prop {
     value.map_or_else(
         || cases.truth(),
         |value| cases.such_that(|result| Prop::equal(result, Linear::var(value as Var))),
@@ -165,7 +145,8 @@ impl Theory {
         Self::establish(proof, Arc::new(rules.logic(budget)?), rules, &mut decider)
     }
 
-    pub(super) fn establish(
+    /// The same, with the rules already read as `logic`. Nothing else makes a `Theory`.
+    pub fn establish(
         proof: Proof,
         logic: Arc<Logic>,
         rules: &Rules,
@@ -214,6 +195,11 @@ impl Theory {
         &self.proof
     }
 
+    /// The parameters of `moves`.
+    pub fn position(&self) -> &[Parameter] {
+        &self.position
+    }
+
     /// How the items of a collection start the game, if they do.
     pub fn spread(&self) -> Option<&Spread> {
         if let Opening::Spread(spread) = &self.logic.opening { Some(spread) } else { None }
@@ -223,26 +209,6 @@ impl Theory {
     pub fn automaton(&self, values: bool) -> Option<&Dfa> {
         let starts = self.starts.as_ref()?;
         if values { starts.values.as_ref() } else { Some(&starts.losing) }
-    }
-
-    /// The proof in a phrase.
-    pub fn why(&self) -> String {
-        let Proof { law, ranking, .. } = &self.proof;
-        let numbers = numbers_in(&self.position);
-        let measures: Vec<String> = ranking
-            .iter()
-            .map(|measure| crate::formula(&measure.term(&numbers), &self.position))
-            .collect();
-        let ranking = if measures.len() == 1 {
-            measures.concat()
-        } else {
-            format!("({})", measures.join(", "))
-        };
-        format!(
-            "an automaton of {} in {} agrees with the moves, and each move lowers {ranking}",
-            counted(law.states(), "state"),
-            law.numeration()
-        )
     }
 
     /// Compares a formula over the arguments with the law. An error that is out of reach says why that
@@ -293,11 +259,7 @@ impl Theory {
     }
 
     /// Compares a formula over the parameters of `moves` with the law itself.
-    pub(super) fn compare_on_parts(
-        &self,
-        formula: &Formula,
-        budget: &Budget,
-    ) -> Result<Comparison> {
+    pub fn compare_on_parts(&self, formula: &Formula, budget: &Budget) -> Result<Comparison> {
         compare_with(formula, &self.proof.law, &self.proof.domain, &self.position, budget)
     }
 

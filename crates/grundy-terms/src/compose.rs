@@ -1,14 +1,16 @@
 //! Ways to put terms together that leave them as a person would write them.
 
-use grundy_core::term::{Binding, Each, Op, Term};
+use grundy_core::{Kind, Parameter};
+
+use crate::term::{Binding, Each, Op, Term};
 
 /// How many leaves and operations a term has: its length, in any language.
-pub(crate) fn nodes(term: &Term) -> usize {
+pub fn nodes(term: &Term) -> usize {
     1 + term.inner().map(nodes).sum::<usize>()
 }
 
 /// The opposite of a truth.
-pub(crate) fn not(term: Term) -> Term {
+pub fn not(term: Term) -> Term {
     let Term::Apply(op, mut operands) = term else {
         return match term {
             Term::Bool(truth) => Term::Bool(!truth),
@@ -49,7 +51,7 @@ pub(crate) fn not(term: Term) -> Term {
 }
 
 /// `And` or `Or` of any number of truths.
-pub(crate) fn join(op: Op, truths: impl IntoIterator<Item = Term>) -> Term {
+pub fn join(op: Op, truths: impl IntoIterator<Item = Term>) -> Term {
     let (neutral, mut all) = (op == Op::And, Vec::new());
     for truth in truths {
         match truth {
@@ -63,7 +65,7 @@ pub(crate) fn join(op: Op, truths: impl IntoIterator<Item = Term>) -> Term {
 }
 
 /// `yes if test else no`.
-pub(crate) fn choice(test: Term, yes: Term, no: Term) -> Term {
+pub fn choice(test: Term, yes: Term, no: Term) -> Term {
     match (&yes, &no) {
         (Term::Bool(true), _) => join(Op::Or, [test, no]),
         (Term::Bool(false), _) => join(Op::And, [not(test), no]),
@@ -77,7 +79,7 @@ pub(crate) fn choice(test: Term, yes: Term, no: Term) -> Term {
 }
 
 /// A number compared with a constant.
-pub(crate) fn compare(term: Term, op: Op, number: i64) -> Term {
+pub fn compare(term: Term, op: Op, number: i64) -> Term {
     let is_none = number == 0 && matches!(op, Op::Equal | Op::LessOrEqual);
     match term {
         Term::Apply(Op::Sum | Op::Greatest, row) if is_none && is_of_truths(&row[0]) => {
@@ -109,7 +111,7 @@ fn is_of_remainders(row: &Term) -> bool {
 }
 
 /// Whether the terms are, in order, one of these lists of numbers.
-pub(crate) fn among(terms: &[Term], lists: &[Vec<i64>]) -> Term {
+pub fn among(terms: &[Term], lists: &[Vec<i64>]) -> Term {
     match (terms, lists) {
         (_, []) => Term::Bool(false),
         ([term], [only]) => term.clone().with(Op::Equal, only[0]),
@@ -126,7 +128,7 @@ pub(crate) fn among(terms: &[Term], lists: &[Vec<i64>]) -> Term {
 }
 
 /// Whether `term % period` is one of these remainders, which rise.
-pub(crate) fn has_remainder(term: &Term, period: i64, remainders: &[i64]) -> Term {
+pub fn has_remainder(term: &Term, period: i64, remainders: &[i64]) -> Term {
     let (phase, count) = (term.clone().with(Op::Modulo, period), remainders.len() as i64);
     let lists = |remainders: &[i64]| remainders.iter().map(|&rest| vec![rest]).collect::<Vec<_>>();
     match remainders {
@@ -150,7 +152,7 @@ pub(crate) fn has_remainder(term: &Term, period: i64, remainders: &[i64]) -> Ter
 }
 
 /// A sum of multiples of terms and a constant, with what is added before what is subtracted.
-pub(crate) fn linear(multiples: impl IntoIterator<Item = (i64, Term)>, constant: i64) -> Term {
+pub fn linear(multiples: impl IntoIterator<Item = (i64, Term)>, constant: i64) -> Term {
     // The least number has no opposite, so it is added as it is.
     let split =
         |number: i64| number.checked_abs().map_or((false, number), |size| (number < 0, size));
@@ -176,16 +178,34 @@ pub(crate) fn linear(multiples: impl IntoIterator<Item = (i64, Term)>, constant:
 }
 
 /// `term // divisor`.
-pub(crate) fn divided(term: Term, divisor: i64) -> Term {
+pub fn divided(term: Term, divisor: i64) -> Term {
     if divisor == 1 { term } else { term.with(Op::Divide, divisor) }
 }
 
 /// `body` for each item of `over`, or just `over` if the body is the item.
-pub(crate) fn mapped(over: Term, binding: Binding, body: Term) -> Term {
+pub fn mapped(over: Term, binding: Binding, body: Term) -> Term {
     if body == Term::Item(0) && !matches!(binding, Binding::Fields(_)) {
         return over;
     }
     Term::Each(Box::new(Each { over, binding, first: 0, body }))
+}
+
+/// A term for each number in these parameters.
+pub fn numbers_in(parameters: &[Parameter]) -> Vec<Term> {
+    fn within(term: Term, kind: &Kind) -> Vec<Term> {
+        let Kind::Record(fields) = kind else { return vec![term] };
+        (0..)
+            .zip(fields)
+            .flat_map(|(place, field)| {
+                within(term.clone().with(Op::Index, Term::Int(place)), field)
+            })
+            .collect()
+    }
+    parameters
+        .iter()
+        .enumerate()
+        .flat_map(|(place, each)| within(Term::Argument(place), &each.kind))
+        .collect()
 }
 
 #[cfg(test)]

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use grundy_core::term::{Binding, Op, Term};
 use grundy_core::{Error, Kind, Parameter, Result};
+use grundy_terms::{Binding, Op, Term, is_plain};
 
 use super::Language;
 use super::bounds::{Bounds, NARROW, WIDE};
@@ -12,7 +12,6 @@ use super::guards::{ascii_guard, size_guard};
 use super::helpers::{called_by, calls};
 use super::names::free_names;
 use super::writer::Writer;
-use crate::value::is_plain;
 
 const LONGEST_LINE: usize = 90;
 

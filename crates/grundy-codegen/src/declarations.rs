@@ -1,9 +1,9 @@
 //! What stands at the head of an exported function: its comment, and its parameters' types.
 
 use grundy_core::Kind;
+use grundy_terms::is_plain;
 
 use super::Language;
-use crate::value::is_plain;
 
 /// Whether a character shows as itself, and so cannot end a line or reorder the text around it.
 pub(super) fn is_printable(c: char) -> bool {

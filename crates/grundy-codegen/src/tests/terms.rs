@@ -1,11 +1,9 @@
 //! Terms that have a result at every position, over one argument of each kind.
 
 use fastrand::Rng;
-use grundy_core::term::Op::*;
-use grundy_core::term::{Binding, Each, Op, Term};
 use grundy_core::{Kind, Parameter};
-
-use crate::value::{Value, kind_at};
+use grundy_terms::Op::*;
+use grundy_terms::{Binding, Each, Op, Term, Value, kind_at};
 
 const N: Term = Term::Argument(0);
 const K: Term = Term::Argument(1);

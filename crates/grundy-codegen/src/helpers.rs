@@ -3,9 +3,9 @@
 use super::Language;
 
 /// Each definition, with a blank line or two after it, comes after those that it calls.
-const PYTHON: &str = include_str!("../../helpers/helpers.py");
-const CPP: &str = include_str!("../../helpers/helpers.cpp");
-const RUST: &str = include_str!("../../helpers/helpers.rs");
+const PYTHON: &str = include_str!("../helpers/helpers.py");
+const CPP: &str = include_str!("../helpers/helpers.cpp");
+const RUST: &str = include_str!("../helpers/helpers.rs");
 
 /// The name and the text of each helper of a language.
 fn definitions(

@@ -3,10 +3,10 @@
 use grundy_automata::{Decider, Dfa, Numeration};
 use grundy_core::logic::{BitOp, Function, Linear, Prop};
 use grundy_core::{Budget, Kind, Parameter};
+use grundy_terms::Value;
 
 use super::{LANGUAGES, programs};
-use crate::spelling::emit_automaton;
-use crate::value::Value;
+use crate::emit_automaton;
 
 const LARGEST: i64 = 10i64.pow(18);
 

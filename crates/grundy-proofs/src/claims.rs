@@ -11,7 +11,7 @@ use grundy_core::logic::{BitOp, Function, Linear, Prop, Relation, Var};
 use grundy_rules::{Clause, FIRST_COUNTER, Failure, Logic, Opening};
 use num_bigint::BigUint;
 
-use super::ranking::{Measure, falls};
+use crate::measure::{Measure, falls};
 
 /// The verdicts of `end`.
 const GOES_ON: u8 = 0;
@@ -31,9 +31,11 @@ pub struct Proof {
 
 /// Why a proof does not hold, and a position or arguments at which that shows.
 #[derive(Clone, Debug)]
-pub(super) struct Flaw {
-    pub(super) what: String,
-    pub(super) at: Vec<BigUint>,
+pub struct Flaw {
+    /// The demand that is not met.
+    pub what: String,
+    /// The numbers at which it is not.
+    pub at: Vec<BigUint>,
 }
 
 impl std::fmt::Display for Flaw {
@@ -55,12 +57,12 @@ impl Proof {
 }
 
 /// The first so many variables.
-pub(super) fn variables(count: usize) -> Vec<Linear> {
+pub fn variables(count: usize) -> Vec<Linear> {
     (0..count as Var).map(Linear::var).collect()
 }
 
 /// That each flag is 0 or 1.
-pub(super) fn in_range(flags: &[bool]) -> Prop {
+pub fn in_range(flags: &[bool]) -> Prop {
     Prop::all(
         variables(flags.len())
             .into_iter()
@@ -75,24 +77,24 @@ fn ends_in(clause: &Clause, verdict: u8) -> Prop {
 }
 
 /// That a move is made, and play goes on after it.
-pub(super) fn goes_on(clause: &Clause) -> Prop {
+pub fn goes_on(clause: &Clause) -> Prop {
     ends_in(clause, GOES_ON)
 }
 
 /// Closes a statement over its counters.
-pub(super) fn for_some_move(prop: Prop) -> Prop {
+pub fn for_some_move(prop: Prop) -> Prop {
     prop.for_some_from(FIRST_COUNTER)
 }
 
 /// Whether some part of some move is not one position, so that only values can decide the game.
-pub(super) fn needs_values(logic: &Logic) -> bool {
+pub fn needs_values(logic: &Logic) -> bool {
     let has_sums = |clauses: &[Clause]| clauses.iter().any(|clause| clause.parts.len() != 1);
     has_sums(&logic.moves)
         || !matches!(&logic.opening, Opening::Numbers { starts, .. } if !has_sums(starts))
 }
 
 /// Whether positions have values that add, once play is known to end.
-pub(super) fn has_values(logic: &Logic) -> bool {
+pub fn has_values(logic: &Logic) -> bool {
     let starts =
         if let Opening::Numbers { starts, .. } = &logic.opening { &starts[..] } else { &[] };
     let never_ends =
@@ -101,7 +103,7 @@ pub(super) fn has_values(logic: &Logic) -> bool {
 }
 
 /// The two ways in which a move, which leaves one part, wins under a law of the losing positions.
-pub(super) fn wins(clause: &Clause, losing: Relation) -> [Prop; 2] {
+pub(crate) fn wins(clause: &Clause, losing: Relation) -> [Prop; 2] {
     [
         ends_in(clause, LOSS),
         Prop::all([goes_on(clause), Prop::Holds(losing, clause.parts[0].clone())]),
@@ -109,7 +111,7 @@ pub(super) fn wins(clause: &Clause, losing: Relation) -> [Prop; 2] {
 }
 
 /// That a move leaves parts whose values xor to `total`.
-pub(super) fn reaches(
+pub(crate) fn reaches(
     clause: &Clause,
     values: Relation,
     total: Linear,
@@ -132,16 +134,18 @@ pub(super) fn reaches(
 }
 
 /// The claims about one domain.
-pub(super) struct Claims<'a> {
+pub struct Claims<'a> {
     logic: &'a Logic,
-    pub(super) decider: &'a mut Decider,
+    /// What decides them.
+    pub decider: &'a mut Decider,
     domain: &'a Dfa,
     /// That the position is in the domain.
-    pub(super) is_inside: Prop,
+    pub is_inside: Prop,
 }
 
 impl<'a> Claims<'a> {
-    pub(super) fn new(logic: &'a Logic, domain: &'a Dfa, decider: &'a mut Decider) -> Result<Self> {
+    /// The claims about this domain, under these rules.
+    pub fn new(logic: &'a Logic, domain: &'a Dfa, decider: &'a mut Decider) -> Result<Self> {
         let is_inside = match domain.complement(decider.budget())?.is_empty() {
             true => Prop::Const(true),
             false => Prop::Holds(decider.define(domain), variables(logic.flags.len())),
@@ -150,7 +154,7 @@ impl<'a> Claims<'a> {
     }
 
     /// Some numbers at which a statement holds, for some value of its counters.
-    pub(super) fn example(&mut self, prop: Prop, numbers: usize) -> Result<Option<Vec<BigUint>>> {
+    pub fn example(&mut self, prop: Prop, numbers: usize) -> Result<Option<Vec<BigUint>>> {
         let found = self.decider.automaton(&for_some_move(prop))?;
         if found.is_empty() {
             Ok(None)
@@ -206,7 +210,7 @@ impl<'a> Claims<'a> {
     }
 
     /// Whether all play starts in the domain, stays in it and runs without a failure or a draw.
-    pub(super) fn flaw_of_domain(&mut self) -> Result<Option<Flaw>> {
+    pub fn flaw_of_domain(&mut self) -> Result<Option<Flaw>> {
         let logic = self.logic;
         let opening = match &logic.opening {
             Opening::Numbers { flags, valid, starts, failures } => {
@@ -234,7 +238,7 @@ impl<'a> Claims<'a> {
     }
 
     /// For each part of each move, that the ranking does not fall to it.
-    pub(super) fn rises(&self, ranking: &[Measure]) -> Vec<(Prop, &'a [Linear])> {
+    pub fn rises(&self, ranking: &[Measure]) -> Vec<(Prop, &'a [Linear])> {
         let from = variables(self.logic.flags.len());
         let parts = self
             .logic
@@ -255,7 +259,7 @@ impl<'a> Claims<'a> {
             .collect()
     }
 
-    pub(super) fn flaw_of_ranking(&mut self, ranking: &[Measure]) -> Result<Option<Flaw>> {
+    pub(crate) fn flaw_of_ranking(&mut self, ranking: &[Measure]) -> Result<Option<Flaw>> {
         for (rise, _) in self.rises(ranking) {
             if let Some(at) = self.example(rise, self.logic.flags.len())? {
                 return Ok(Some(Flaw { what: "a move does not lower the ranking".into(), at }));
@@ -265,7 +269,7 @@ impl<'a> Claims<'a> {
     }
 
     /// The law that follows for each position from what `law` says of its moves.
-    pub(super) fn implied_by(&mut self, law: &Dfa) -> Result<Dfa> {
+    pub fn implied_by(&mut self, law: &Dfa) -> Result<Dfa> {
         let (logic, numbers) = (self.logic, self.logic.flags.len());
         let given = self.decider.define(law);
         if law.tracks().len() == numbers {
@@ -305,7 +309,7 @@ impl<'a> Claims<'a> {
         )
     }
 
-    pub(super) fn flaw_of_law(&mut self, law: &Dfa) -> Result<Option<Flaw>> {
+    pub(crate) fn flaw_of_law(&mut self, law: &Dfa) -> Result<Option<Flaw>> {
         let is_of_values = law.tracks().len() > self.logic.flags.len();
         if if is_of_values { !has_values(self.logic) } else { needs_values(self.logic) } {
             let what = if is_of_values {
@@ -324,7 +328,7 @@ impl<'a> Claims<'a> {
 }
 
 /// The first flaw of a proof, if it has one.
-pub(super) fn flaw_of(proof: &Proof, logic: &Logic, decider: &mut Decider) -> Result<Option<Flaw>> {
+pub(crate) fn flaw_of(proof: &Proof, logic: &Logic, decider: &mut Decider) -> Result<Option<Flaw>> {
     let numbers = logic.flags.len();
     let is_on = |dfa: &Dfa, count: usize| {
         dfa.tracks().iter().copied().eq(0..count as Var) && dfa.numeration() == decider.numeration()

@@ -7,30 +7,34 @@ use num_traits::ToPrimitive;
 
 /// An argument or a piece of one. A flag is 0 or 1, and text is the list of its code points.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Value {
+pub enum Value {
+    /// A number or a flag.
     Int(i64),
+    /// A record, a collection or text.
     List(Vec<Value>),
 }
 
 /// Whether values of this kind are numbers. A pool is taken as its largest number.
-pub(crate) fn is_number(kind: &Kind) -> bool {
+pub fn is_number(kind: &Kind) -> bool {
     matches!(kind, Kind::Natural | Kind::Signed | Kind::Pool)
 }
 
 /// Whether a value of this kind is one number or one flag.
-pub(crate) fn is_plain(kind: &Kind) -> bool {
+pub fn is_plain(kind: &Kind) -> bool {
     is_number(kind) || *kind == Kind::Bool
 }
 
 impl Value {
-    pub(crate) fn int(&self) -> i64 {
+    /// The number, or 0 for a list.
+    pub fn int(&self) -> i64 {
         match self {
             Self::Int(number) => *number,
             Self::List(_) => 0,
         }
     }
 
-    pub(crate) fn items(&self) -> &[Self] {
+    /// The items, or none for a number.
+    pub fn items(&self) -> &[Self] {
         match self {
             Self::Int(_) => &[],
             Self::List(items) => items,
@@ -38,15 +42,12 @@ impl Value {
     }
 
     /// The pieces of a list, each with its kind. Text has none.
-    pub(crate) fn pieces<'a>(
-        &'a self,
-        kind: &'a Kind,
-    ) -> impl Iterator<Item = (&'a Self, &'a Kind)> {
+    pub fn pieces<'a>(&'a self, kind: &'a Kind) -> impl Iterator<Item = (&'a Self, &'a Kind)> {
         self.items().iter().enumerate().filter_map(|(i, item)| Some((item, kind_at(kind, i)?)))
     }
 
     /// `None` if a number needs more than 64 bits.
-    pub(crate) fn from_datum(datum: &Datum) -> Option<Self> {
+    pub fn from_datum(datum: &Datum) -> Option<Self> {
         Some(match datum {
             Datum::Int(number) => Self::Int(number.to_i64()?),
             Datum::Bool(truth) => Self::Int((*truth).into()),
@@ -55,7 +56,8 @@ impl Value {
         })
     }
 
-    pub(crate) fn to_datum(&self, kind: &Kind) -> Datum {
+    /// The same as a `Datum` of this kind.
+    pub fn to_datum(&self, kind: &Kind) -> Datum {
         match (self, kind) {
             (Self::Int(number), Kind::Bool) => Datum::Bool(*number != 0),
             (Self::Int(number), _) => (*number).into(),
@@ -67,17 +69,17 @@ impl Value {
     }
 
     /// A hash that is the same in every run. A clash only leaves a position out.
-    pub(crate) fn fingerprint(&self) -> u64 {
+    pub fn fingerprint(&self) -> u64 {
         foldhash::quality::FixedState::default().hash_one(self)
     }
 
     /// How many numbers, characters and lists it is made of.
-    pub(crate) fn count(&self) -> usize {
+    pub fn count(&self) -> usize {
         1 + self.items().iter().map(Self::count).sum::<usize>()
     }
 
     /// The sum of its numbers and lengths.
-    pub(crate) fn size(&self, kind: &Kind) -> u64 {
+    pub fn size(&self, kind: &Kind) -> u64 {
         let own = match self {
             Self::Int(number) => number.unsigned_abs(),
             Self::List(_) if matches!(kind, Kind::Record(_)) => 0,
@@ -87,7 +89,7 @@ impl Value {
     }
 
     /// Its largest number, without the sign, and the length of its longest collection.
-    pub(crate) fn extent(&self, kind: &Kind) -> Extent {
+    pub fn extent(&self, kind: &Kind) -> Extent {
         let own = match self {
             Self::Int(number) => Extent { number: number.unsigned_abs(), length: 0 },
             Self::List(_) if matches!(kind, Kind::Record(_)) => Extent::default(),
@@ -97,7 +99,7 @@ impl Value {
     }
 
     /// Visits the characters of all its text.
-    pub(crate) fn for_each_letter(&self, kind: &Kind, visit: &mut impl FnMut(char)) {
+    pub fn for_each_letter(&self, kind: &Kind, visit: &mut impl FnMut(char)) {
         if *kind == Kind::Str {
             self.items().iter().filter_map(|c| char::from_u32(c.int() as u32)).for_each(visit);
         } else {
@@ -106,7 +108,7 @@ impl Value {
     }
 
     /// Visits all its numbers.
-    pub(crate) fn for_each_number(&self, kind: &Kind, visit: &mut impl FnMut(i64)) {
+    pub fn for_each_number(&self, kind: &Kind, visit: &mut impl FnMut(i64)) {
         if is_number(kind) {
             visit(self.int());
         } else {
@@ -115,7 +117,7 @@ impl Value {
     }
 
     /// Puts its bags and sets in order, and drops a set's repeats.
-    pub(crate) fn normalise(&mut self, kind: &Kind) {
+    pub fn normalise(&mut self, kind: &Kind) {
         let Self::List(items) = self else { return };
         for (i, item) in items.iter_mut().enumerate() {
             kind_at(kind, i).into_iter().for_each(|kind| item.normalise(kind));
@@ -129,7 +131,7 @@ impl Value {
     }
 
     /// Whether it is at least as large as `other` in every way, and so likely as costly to solve.
-    pub(crate) fn covers(&self, other: &Self, kind: &Kind) -> bool {
+    pub fn covers(&self, other: &Self, kind: &Kind) -> bool {
         let mut pairs = self.items().iter().zip(other.items());
         match kind {
             _ if self.items().len() < other.items().len() => false,
@@ -150,7 +152,7 @@ impl Value {
 }
 
 /// The kind of a list's piece.
-pub(crate) fn kind_at(kind: &Kind, place: usize) -> Option<&Kind> {
+pub fn kind_at(kind: &Kind, place: usize) -> Option<&Kind> {
     match kind {
         Kind::Record(fields) => fields.get(place),
         _ => kind.item(),
@@ -159,13 +161,16 @@ pub(crate) fn kind_at(kind: &Kind, place: usize) -> Option<&Kind> {
 
 /// How far some values reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Extent {
-    pub(crate) number: u64,
-    pub(crate) length: usize,
+pub struct Extent {
+    /// The largest number, without the sign.
+    pub number: u64,
+    /// The length of the longest collection.
+    pub length: usize,
 }
 
 impl Extent {
-    pub(crate) fn joined(self, other: Self) -> Self {
+    /// How far both reach together.
+    pub fn joined(self, other: Self) -> Self {
         Self { number: self.number.max(other.number), length: self.length.max(other.length) }
     }
 }

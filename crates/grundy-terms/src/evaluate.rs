@@ -1,28 +1,28 @@
 //! The value of a term at a small position. Its plain twin is the compiled formula.
 
-use grundy_core::term::{Binding, Each, Op, Term};
-
 use crate::arithmetic::{binary, unary};
+use crate::term::{Binding, Each, Op, Term};
 use crate::value::Value;
 
 /// The most variables that a term binds at once.
-pub(crate) const MOST_ITEMS: usize = 8;
+pub const MOST_ITEMS: usize = 8;
 
 /// Evaluates terms, with rows on a stack of its own.
 #[derive(Default)]
-pub(crate) struct Interpreter {
+pub struct Interpreter {
     stack: Vec<i64>,
     items: [i64; MOST_ITEMS],
 }
 
 impl Interpreter {
     /// `None` where Python would fail, or 64 bits overflow.
-    pub(crate) fn at(&mut self, term: &Term, arguments: &[Value]) -> Option<i64> {
+    pub fn at(&mut self, term: &Term, arguments: &[Value]) -> Option<i64> {
         self.stack.clear();
         self.number(term, arguments)
     }
 
-    pub(crate) fn row_at(&mut self, term: &Term, arguments: &[Value]) -> Option<&[i64]> {
+    /// The same for a term that is a row.
+    pub fn row_at(&mut self, term: &Term, arguments: &[Value]) -> Option<&[i64]> {
         self.stack.clear();
         self.row(term, arguments)?;
         Some(&self.stack)

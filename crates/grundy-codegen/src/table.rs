@@ -1,13 +1,13 @@
 //! An automaton as a table-driven function that stands alone.
 
 use grundy_automata::Dfa;
-use grundy_core::term::Term;
 use grundy_core::{Error, Kind, Parameter, Result};
+use grundy_terms::Term;
+use grundy_terms::compose::numbers_in;
 
 use super::Language;
 use super::declarations::{comment, cpp_type, python_type, rust_type};
 use super::names::free_names;
-use crate::prove::numbers_in;
 
 /// The most digits by which a value may be longer than the arguments, so that it fits 128 bits.
 const MOST_SPARE: usize = 8;

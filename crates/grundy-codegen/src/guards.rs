@@ -1,9 +1,9 @@
 //! Checks that make exported C++ and Rust stop at an argument for which they would not be exact.
 
 use grundy_core::Kind;
+use grundy_terms::is_plain;
 
 use super::Language;
-use crate::value::is_plain;
 
 const MAX_ARGUMENT: &str = "1000000000000000000";
 
