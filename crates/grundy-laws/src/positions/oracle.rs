@@ -41,6 +41,8 @@ pub(crate) struct Oracle<'a> {
     /// How many positions were solved, and how many were not valid.
     solved: u64,
     refused: u64,
+    /// At how many positions since the last solved one the rules have failed, and been excused.
+    pub(super) failures: u64,
     allowance: u64,
     costly: Vec<Value>,
 }
@@ -69,6 +71,7 @@ impl<'a> Oracle<'a> {
             is_exploring: false,
             solved: 0,
             refused: 0,
+            failures: 0,
             allowance: 0,
             costly,
         }
@@ -125,7 +128,7 @@ impl<'a> Oracle<'a> {
         let portion = budget.portion(self.allowance, time_for(self.allowance));
         match self.game.label(&self.arguments, self.wants_values, &portion) {
             Ok(Some(label)) => {
-                self.solved += 1;
+                (self.solved, self.failures) = (self.solved + 1, 0);
                 Ok(Reply::Solved(label))
             }
             Ok(None) => {
@@ -147,7 +150,10 @@ impl<'a> Oracle<'a> {
                 self.costly.insert(0, position.clone());
                 Ok(Reply::Costly)
             }
-            Err(error) if self.excuses(position, &error) => Ok(Reply::Invalid),
+            Err(error) if self.excuses(position, &error) => {
+                self.failures += 1;
+                Ok(Reply::Invalid)
+            }
             Err(error) => Err(error),
         }
     }

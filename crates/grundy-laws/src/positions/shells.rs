@@ -66,9 +66,13 @@ impl Shells {
         Ok(Some(Self { samples: Some(samples), ..Self::by_size(game, kind) }))
     }
 
-    /// The characters that count for 1 in a size.
+    /// The characters that count for 1 in a size, if there is any text.
     pub(crate) fn first_letters(&self) -> &[char] {
-        self.alphabet.chunks(FIRST_CHARACTERS).next().unwrap_or_default()
+        self.alphabet
+            .chunks(FIRST_CHARACTERS)
+            .next()
+            .filter(|_| self.kind.has_text())
+            .unwrap_or_default()
     }
 
     pub(crate) fn alphabet(&self) -> &[char] {

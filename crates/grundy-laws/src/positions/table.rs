@@ -19,6 +19,8 @@ const FIRST_POSITIONS: usize = 1500;
 const GROWTH: u64 = 4;
 /// The share of a stage's steps that one position may take.
 const SHARE_OF_ONE: u64 = 12;
+/// At how many positions in a row the rules must fail, to be taken to cover only the samples.
+const MAX_FAILURES: u64 = 4096;
 
 pub(crate) struct Sample {
     pub(crate) position: Value,
@@ -170,7 +172,14 @@ impl<'a> Table<'a> {
 
     /// Whether the search by size has given up, after a long run of invalid positions.
     pub(crate) fn is_barren(&self) -> bool {
-        self.barren > BARREN / 4
+        self.barren > BARREN / 4 || self.fails_beyond_samples()
+    }
+
+    /// Whether the rules cover only the samples, as when they look positions up in a list.
+    fn fails_beyond_samples(&self) -> bool {
+        self.listed.is_some()
+            && self.oracle.failures > MAX_FAILURES
+            && self.samples.len() == self.from_list.len()
     }
 
     fn add_shells(&mut self, share: &Share, budget: &Budget) -> Result<()> {
@@ -179,7 +188,9 @@ impl<'a> Table<'a> {
             let (is_barren, is_complete) = (self.is_barren(), skipped == 0);
             self.is_whole = is_complete
                 && self.listed.as_ref().is_none_or(|listed| listed.ends_at(self.next_listed))
-                && (shells.ends_at(size) || is_barren && !self.has_far_positions(budget)?);
+                && (shells.ends_at(size)
+                    || self.fails_beyond_samples()
+                    || is_barren && !self.has_far_positions(budget)?);
             if is_barren
                 || skipped > BARREN / 4
                 || shells.ends_at(size)

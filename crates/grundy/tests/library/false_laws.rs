@@ -80,6 +80,14 @@ fn a_law_holds_beyond_the_samples() {
     }
 }
 
+#[test]
+fn rules_may_fail_beyond_the_samples() {
+    let rest =
+        "    if n: yield n - STEPS[n]\nSTEPS = [1] * 200\ndef samples():\n    return range(200)\n";
+    let law = law(&format!("{UNREAD}{rest}"));
+    assert_eq!((law.formula.as_deref(), law.checked), (Some("n % 2 == 0"), 200));
+}
+
 /// A game in which the arguments lose exactly where a condition holds, and no move leads to a start.
 fn losing_when(arguments: &str, condition: &str) -> String {
     format!(
