@@ -45,7 +45,9 @@ pub(crate) fn challenge(
         variants: Variants::new(table, landmarks(table, &terms), stage.into()),
         tried: solved.iter().map(|sample| sample.position.fingerprint()).collect(),
     };
-    let (kind, steps) = (table.oracle.kind.clone(), STEPS << stage.saturating_sub(3));
+    // With one number, further steps are better spent on the table, which leaves no gaps.
+    let doublings = if table.is_of_one_number() { 0 } else { stage.saturating_sub(3) };
+    let (kind, steps) = (table.oracle.kind.clone(), STEPS << doublings);
     for _ in 0..ROUNDS {
         let mut probes = chooser.choose(table, solved, budget)?;
         if !can_stop {

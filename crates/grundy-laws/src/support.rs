@@ -16,7 +16,7 @@ const BEYOND_CONSTANTS: u64 = 4;
 /// exception to any other law. With one number, see [`gap_for_one_number`].
 const BEYOND_LISTS: u64 = 8;
 const BEYOND_EXCEPTIONS: u64 = 4;
-/// Where a heap can be split, solving this far takes about half of the default time.
+/// Where a heap can be split, solving this far still fits the default time.
 const MAX_SQUARE_GAP: u64 = 1 << 15;
 /// An exception up to this size is a base case, which most laws have.
 const MAX_BASE_CASE: u64 = 8;
