@@ -120,7 +120,7 @@ fn the_end_of_a_finite_list_is_looked_past_for_long() {
 fn a_table_that_is_complete_only_to_a_tiny_size_gives_no_law() {
     // Every position with b above 0 overflows, and so is left out.
     let start =
-        "def start(a, b):\n    return 2**70 if b else 0\ndef valid(a, b):\n    return a < 100\n";
+        "def start(a, b):\n    return 2**70 if b else 0\ndef valid(a, b):\n    return a < 1000\n";
     let rules = format!("{UNREAD}    if n: yield 0\n{start}");
     assert_eq!(guess_without_a_law(&rules).as_deref(), Some("True"));
 }
