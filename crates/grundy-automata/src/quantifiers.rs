@@ -7,7 +7,7 @@ use grundy_core::Result;
 use grundy_core::logic::{Linear, Prop, Relation, Symbol, Var};
 use num_traits::{One, Signed};
 
-use crate::{Decider, Dfa, Join};
+use crate::{Decider, Dfa, Join, Solutions};
 
 /// A conjunction in which each relation has different plain variables for its operands.
 struct Conjunction {
@@ -146,32 +146,15 @@ impl Decider {
         }
     }
 
-    /// Values for all the variables of a statement, given those of its first few, if it then holds.
-    /// The work is linear in the length of the given numbers.
-    pub fn witness(
-        &mut self,
-        prop: &Prop,
-        given: &[num_bigint::BigUint],
-    ) -> Result<Option<foldhash::HashMap<Var, num_bigint::BigInt>>> {
+    /// Prepares a statement for questions that give the values of its first `given` variables.
+    pub fn solutions(&mut self, prop: &Prop, given: usize) -> Result<Solutions> {
         let unknown: Vec<Var> =
-            prop.free_vars().into_iter().filter(|&var| var as usize >= given.len()).collect();
+            prop.free_vars().into_iter().filter(|&var| var as usize >= given).collect();
         let all = self.conjunction(&unknown, prop);
-        let Some(factors) = self.factors(&all)? else { return Ok(None) };
-        let whole = self.joined(Join::And, factors)?;
-        let known: Vec<_> = whole.tracks.iter().map(|&track| given.get(track as usize)).collect();
-        let Some(numbers) = whole.completed(&known, &self.budget)? else { return Ok(None) };
-        let mut values: foldhash::HashMap<Var, num_bigint::BigInt> =
-            unknown.iter().chain(&all.bound).map(|&var| (var, 0.into())).collect();
-        values.extend(
-            (0..)
-                .zip(given.iter().cloned())
-                .chain(whole.tracks.iter().copied().zip(numbers))
-                .map(|(var, number)| (var, number.into())),
-        );
-        for (var, value) in all.solved.iter().rev() {
-            let Some(value) = value.at(&|var| values.get(&var).cloned()) else { return Ok(None) };
-            values.insert(*var, value);
-        }
-        Ok(Some(values))
+        let relation = match self.factors(&all)? {
+            Some(factors) => self.joined(Join::And, factors)?,
+            None => self.automaton(&Prop::Const(false))?,
+        };
+        Ok(Solutions { relation, unknown: [unknown, all.bound].concat(), solved: all.solved })
     }
 }

@@ -8,17 +8,21 @@ use crate::Dfa;
 use crate::dfa::Alphabet;
 
 impl Dfa {
-    /// The digits of some numbers, with leading zeros to one length.
-    fn spelled<'a>(&self, numbers: impl Iterator<Item = &'a BigUint>) -> (Vec<Vec<u32>>, usize) {
+    /// The digits of some numbers, with leading zeros to one length: `lead` more than the longest has.
+    pub(crate) fn spelled<'a>(
+        &self,
+        numbers: impl Iterator<Item = &'a BigUint>,
+        lead: usize,
+    ) -> (Vec<Vec<u32>>, usize) {
         let digits: Vec<Vec<u32>> = numbers.map(|number| self.numeration.digits(number)).collect();
-        let length = digits.iter().map(Vec::len).max().unwrap_or(0);
+        let length = digits.iter().map(Vec::len).max().unwrap_or(0) + lead;
         (
             digits.into_iter().map(|own| [vec![0; length - own.len()], own].concat()).collect(),
             length,
         )
     }
 
-    fn numbers_of(&self, word: &[usize]) -> Vec<BigUint> {
+    pub(crate) fn numbers_of(&self, word: &[usize]) -> Vec<BigUint> {
         let radix = self.numeration.radix() as usize;
         let digits = |track| {
             word.iter().map(|letter| (letter / radix.pow(track) % radix) as u32).collect::<Vec<_>>()
@@ -28,7 +32,7 @@ impl Dfa {
 
     /// Whether it holds of these numbers, one for each track.
     pub fn accepts(&self, numbers: &[BigUint]) -> bool {
-        let ((digits, length), radix) = (self.spelled(numbers.iter()), self.numeration.radix());
+        let ((digits, length), radix) = (self.spelled(numbers.iter(), 0), self.numeration.radix());
         let letter = |place: usize| {
             digits.iter().rev().fold(0, |letter, own| letter * radix + own[place]) as usize
         };
@@ -111,7 +115,7 @@ impl Dfa {
         let (alphabet, dead) = (Alphabet::new(self.numeration, self.tracks.len())?, self.dead());
         let fixed: Vec<usize> = (0..given.len()).filter(|&track| given[track].is_some()).collect();
         let ((digits, length), radix) =
-            (self.spelled(given.iter().flatten().copied()), self.numeration.radix());
+            (self.spelled(given.iter().flatten().copied(), 0), self.numeration.radix());
         let mut choices = vec![Vec::new(); radix.pow(fixed.len() as u32) as usize];
         for (letter, part) in alphabet.restricted(&fixed, radix).into_iter().enumerate() {
             choices[part].push(letter);
@@ -150,50 +154,5 @@ impl Dfa {
         let mut word: Vec<usize> = path.map(|node| nodes[node].2).collect();
         word.reverse();
         Ok(Some(self.numbers_of(&word)))
-    }
-
-    /// How many members have each number between two bounds, both included.
-    pub fn count(&self, ranges: &[(BigUint, BigUint)], budget: &Budget) -> Result<BigUint> {
-        let (alphabet, dead) = (Alphabet::new(self.numeration, self.tracks.len())?, self.dead());
-        let (bounds, length) = self.spelled(ranges.iter().flat_map(|(low, high)| [low, high]));
-        // The count for each state and each set of bounds that the digits so far still touch.
-        let mut counts: HashMap<(u32, u32), BigUint> =
-            [((0, (1 << bounds.len()) - 1), 1u32.into())].into_iter().collect();
-        for place in 0..length {
-            let compared = |letter: usize, test: fn(u32, u32, bool) -> bool| -> u32 {
-                let digit = |bound: usize| alphabet.digits(letter)[bound / 2];
-                (0..bounds.len())
-                    .map(|bound| {
-                        u32::from(test(digit(bound), bounds[bound][place], bound % 2 == 1)) << bound
-                    })
-                    .sum()
-            };
-            let masks: Vec<(u32, u32)> = (0..alphabet.len())
-                .map(|letter| {
-                    (
-                        compared(letter, |own, bound, _| own == bound),
-                        compared(
-                            letter,
-                            |own, bound, is_high| if is_high { own > bound } else { own < bound },
-                        ),
-                    )
-                })
-                .collect();
-            let _held = Reservation::new(counts.len() * (length + 256), budget)?;
-            for ((state, touched), count) in std::mem::take(&mut counts) {
-                budget.check()?;
-                for (letter, &(touches, passes)) in masks.iter().enumerate() {
-                    let next = self.step(state, letter);
-                    if touched & passes == 0 && Some(next) != dead {
-                        *counts.entry((next, touched & touches)).or_default() += &count;
-                    }
-                }
-            }
-        }
-        Ok(counts
-            .into_iter()
-            .filter(|&((state, _), _)| self.accepting[state as usize])
-            .map(|(_, count)| count)
-            .sum())
     }
 }

@@ -86,7 +86,10 @@ fn digits_spell_each_number_once_and_in_order() {
         );
         let (all, high) =
             (automaton(numeration, &Prop::Const(true), 1), BigUint::from(10u32).pow(40));
-        assert_eq!(all.count(&[(BigUint::ZERO, high.clone())], &budget()).unwrap(), high + 1u32);
+        assert_eq!(
+            all.totals(&[(BigUint::ZERO, high.clone())], &budget()).unwrap().count,
+            high + 1u32
+        );
     }
 }
 
@@ -133,11 +136,44 @@ fn quantifiers_agree_with_a_search_for_witnesses() {
                 dfa,
                 decider.relation_of(&body, 3).unwrap().projected(2, &budget()).unwrap()
             );
+            let solutions = decider.solutions(&body, 2).unwrap();
+            let thirds = |point: &[_]| {
+                Vec::from_iter((0..40).filter(|&third| holds(&body, &[point[0], point[1], third])))
+            };
+            let all: Vec<_> = cube(8, 2)
+                .into_iter()
+                .filter(|point| point[0] >= 2)
+                .flat_map(|point| thirds(&point))
+                .collect();
+            let bounds = [2u32, 0]
+                .map(|least| (least.into(), cube(8, 1).into_iter().last().unwrap()[0].into()));
+            let totals = decider.relation_of(&body, 3).unwrap().totals(&bounds, &budget()).unwrap();
+            assert_eq!(
+                [totals.count, totals.sum, totals.largest],
+                [
+                    all.len().into(),
+                    all.iter().map(|&third| BigUint::from(third)).sum(),
+                    all.iter().copied().max().unwrap_or(0).into()
+                ],
+                "{numeration}: {body:?}"
+            );
             for point in cube(8, 2) {
                 let due = (0..40).any(|third| holds(&body, &[point[0], point[1], third]));
                 assert_eq!(dfa.accepts(&big(&point)), due, "{numeration} at {point:?}: {body:?}");
                 if point[0] == point[1] {
-                    let witness = decider.witness(&body, &big(&point)).unwrap();
+                    let mut listed = Vec::new();
+                    let visit = |values: grundy_automata::Valuation| {
+                        listed.extend(values.get(&2).cloned());
+                        Ok(std::ops::ControlFlow::Continue(()))
+                    };
+                    solutions.for_each(&big(&point), &budget(), visit).unwrap();
+                    listed.sort();
+                    assert_eq!(
+                        listed,
+                        Vec::from_iter(thirds(&point).into_iter().map(Into::into)),
+                        "{body:?}"
+                    );
+                    let witness = solutions.first(&big(&point), &budget()).unwrap();
                     assert_eq!(
                         witness.map(|values| body.at(&|var| values.get(&var).cloned())),
                         due.then_some(Some(true))
@@ -211,7 +247,7 @@ fn counts_and_least_members_agree_with_enumeration() {
             });
             let bounds =
                 ranges.clone().map(|range| ((*range.start()).into(), (*range.end()).into()));
-            assert_eq!(dfa.count(&bounds, &budget()).unwrap(), inside.count().into());
+            assert_eq!(dfa.totals(&bounds, &budget()).unwrap().count, inside.count().into());
         }
     }
 }

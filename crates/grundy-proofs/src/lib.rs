@@ -7,8 +7,10 @@
 
 pub mod claims;
 mod measure;
+mod strategy;
 mod theory;
 
 pub use claims::Proof;
 pub use measure::Measure;
-pub use theory::{Comparison, Theory, WinningMove, claim_of, compare_formulas, values_for};
+pub use strategy::PartMove;
+pub use theory::{Comparison, Theory, claim_of, compare_formulas, values_for};

@@ -5,21 +5,24 @@ use std::sync::Arc;
 use grundy_automata::{Decider, Dfa, Join, Numeration, numerations_for};
 use grundy_core::logic::{Linear, Prop, Var};
 use grundy_core::{Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Result};
-use grundy_rules::{Cases, Formula, Logic, Opening, Origin, Reading, RuleFile, Rules, Spread};
+use grundy_rules::{Cases, Formula, Logic, Opening, Reading, RuleFile, Rules, Spread};
+use grundy_search::Tally;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use crate::claims::{Proof, flaw_of, for_some_move, in_range, reaches, wins};
+use crate::strategy::Strategy;
 
 /// A law that is proved.
 #[derive(Clone, Debug)]
 pub struct Theory {
     proof: Proof,
-    logic: Arc<Logic>,
-    position: Vec<Parameter>,
+    pub(crate) logic: Arc<Logic>,
+    pub(crate) position: Vec<Parameter>,
     arguments: Vec<Parameter>,
     /// Where the arguments are a fixed list of numbers.
     starts: Option<Starts>,
+    pub(crate) strategy: Arc<Strategy>,
 }
 
 /// The law, over the arguments.
@@ -39,18 +42,8 @@ pub enum Comparison {
     DiffersAt(Vec<Datum>),
 }
 
-/// A move to a losing position, or to the value that wins a larger sum.
-pub struct WinningMove {
-    /// The place of the part that it changes.
-    pub part: usize,
-    /// What it leaves of that.
-    pub leaves: Vec<Datum>,
-    /// Where in the file it comes from.
-    pub origin: Origin,
-}
-
 /// The naturals in a value, in order.
-fn flattened(datum: &Datum) -> Vec<BigUint> {
+pub(crate) fn flattened(datum: &Datum) -> Vec<BigUint> {
     match datum {
         Datum::Int(number) => vec![number.magnitude().clone()],
         Datum::Bool(truth) => vec![u8::from(*truth).into()],
@@ -187,6 +180,7 @@ impl Theory {
             position: rules.position().into(),
             arguments: rules.arguments().into(),
             starts,
+            strategy: Arc::default(),
         }))
     }
 
@@ -263,7 +257,7 @@ impl Theory {
         compare_with(formula, &self.proof.law, &self.proof.domain, &self.position, budget)
     }
 
-    fn value_of(&self, part: &[BigUint], budget: &Budget) -> Result<BigUint> {
+    pub(crate) fn value_of(&self, part: &[BigUint], budget: &Budget) -> Result<BigUint> {
         let given: Vec<_> = part.iter().map(Some).chain([None]).collect();
         let found = self.proof.law.completed(&given, budget)?.and_then(|mut numbers| numbers.pop());
         found.ok_or_else(|| undecided("the position is outside the domain of the proof"))
@@ -281,77 +275,27 @@ impl Theory {
         Ok((Outcome::loss_if(total.is_zero()), Some(total)))
     }
 
-    /// A winning move from such parts, if there is one.
-    pub fn winning_move(&self, parts: &[Datum], budget: &Budget) -> Result<Option<WinningMove>> {
-        self.move_to_value(parts, &BigUint::ZERO, budget)
-    }
-
-    /// A move from such parts to a smaller value. If the law is of the outcomes, the move is to a
-    /// losing position.
-    pub fn move_to_value(
-        &self,
-        parts: &[Datum],
-        value: &BigUint,
-        budget: &Budget,
-    ) -> Result<Option<WinningMove>> {
-        let mut decider = Decider::new(self.proof.law.numeration(), budget);
-        let change = self.decide(parts, budget)?.1.map(|total| total ^ value);
-        let law = decider.define(&self.proof.law);
-        for (part, position) in parts.iter().enumerate() {
-            let mut given = flattened(position);
-            if let Some(change) = &change {
-                // Every smaller value is reached, and only a smaller one is sure to be.
-                let own = self.value_of(&given, budget)?;
-                let Some(target) = Some(&own ^ change).filter(|target| *target < own) else {
-                    continue;
-                };
-                given.push(target);
-            }
-            for clause in &self.logic.moves {
-                let ways = match change {
-                    Some(_) => vec![reaches(
-                        clause,
-                        law,
-                        Linear::var(given.len() as Var - 1),
-                        &mut decider,
-                    )],
-                    None => wins(clause, law).into(),
-                };
-                for way in ways {
-                    let Some(known) = decider.witness(&way, &given)? else { continue };
-                    // A counter that no condition has may be anything.
-                    let values = |var: Var| Some(known.get(&var).cloned().unwrap_or_default());
-                    let rebuild = |numbers: &Vec<Linear>| {
-                        let numbers = numbers
-                            .iter()
-                            .map(|number| number.at(&values))
-                            .collect::<Option<Vec<_>>>()?;
-                        Some(Datum::List(values_for(&self.position, numbers)))
-                    };
-                    if let Some(leaves) = clause.parts.iter().map(rebuild).collect() {
-                        return Ok(Some(WinningMove {
-                            part,
-                            leaves,
-                            origin: clause.origin(&values),
-                        }));
-                    }
-                }
-            }
-        }
-        Ok(None)
-    }
-
-    /// How many valid arguments have each number within its bounds, and how many of those lose.
+    /// Counts the valid arguments that have each number within its bounds, with their values if
+    /// `values`. `None` if the law is not of such arguments, or not of the values.
     pub fn count(
         &self,
         bounds: &[(BigUint, BigUint)],
+        values: bool,
         budget: &Budget,
-    ) -> Result<Option<[BigUint; 2]>> {
-        let Some(starts) =
-            self.starts.as_ref().filter(|starts| starts.valid.tracks().len() == bounds.len())
-        else {
-            return Ok(None);
+    ) -> Result<Option<Tally>> {
+        let fits = |starts: &&Starts| {
+            starts.valid.tracks().len() == bounds.len() && (!values || starts.values.is_some())
         };
-        Ok(Some([starts.valid.count(bounds, budget)?, starts.losing.count(bounds, budget)?]))
+        let Some(starts) = self.starts.as_ref().filter(fits) else { return Ok(None) };
+        let valued = starts.values.as_ref().filter(|_| values);
+        let all = valued.unwrap_or(&starts.valid).totals(bounds, budget)?;
+        let has_values = values && !all.count.is_zero();
+        Ok(Some(Tally {
+            positions: all.count,
+            losing: starts.losing.totals(bounds, budget)?.count,
+            drawn: BigUint::ZERO,
+            max_value: has_values.then_some(all.largest),
+            value_sum: has_values.then_some(all.sum),
+        }))
     }
 }

@@ -28,7 +28,7 @@ pub struct Move {
 pub type Moves = Box<dyn Iterator<Item = Move>>;
 
 /// Chooses a move in some game.
-pub type FindMove<'a> = dyn FnMut(&mut dyn GameSolver, &Position) -> Result<Move> + 'a;
+pub type FindMove<'a> = dyn FnMut(&mut dyn GameSolver, &Position, &Budget) -> Result<Move> + 'a;
 
 /// What a move leads to, in terms of a game's arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -160,6 +160,27 @@ pub trait GameSolver: Send {
         scan_moves_to_value(self, position, value, budget, visit)
     }
 
+    /// A move to a value that is smaller than the position's own.
+    fn move_to_value(
+        &mut self,
+        position: &Position,
+        value: &BigUint,
+        budget: &Budget,
+    ) -> Result<Option<Move>> {
+        first_move(|visit| self.moves_to_value(position, value, budget, visit))
+    }
+
+    /// For a game with too many moves to look through: some moves, among which is each whose words
+    /// have only these numbers. `None` if the game cannot tell.
+    fn moves_with_numbers(
+        &mut self,
+        _position: &Position,
+        _numbers: &[BigUint],
+        _budget: &Budget,
+    ) -> Result<Option<Vec<Move>>> {
+        Ok(None)
+    }
+
     /// For a game with too many moves to look through: the move that leaves these heaps, or `Some(None)`
     /// if there is none. `None` if the game cannot tell.
     fn move_to(
@@ -181,6 +202,7 @@ pub trait GameSolver: Send {
         &mut self,
         _position: &Position,
         _part: usize,
+        _budget: &Budget,
         _find: &mut FindMove<'_>,
     ) -> Result<Option<Move>> {
         Ok(None)

@@ -9,6 +9,7 @@ mod jobs;
 mod page;
 mod problem;
 mod questions;
+mod theories;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use grundy::internal::{Play, inner_budget, position_of, small_ranges};
+use grundy::internal::{Play, inner_budget, position_of, share_theories, small_ranges};
 use grundy::{Budget, CheckOptions, Datum, ErrorKind, LawOptions, Outcome, Solver, TableOptions};
 use grundy_core::Reservation;
 use grundy_plot::{Collector, Grid};
@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 
 use crate::jobs::Answer;
 use crate::problem::{Problem, RULES};
+use crate::theories;
 
 /// The most positions in a map, and the time after which it is drawn as far as it has come.
 const MOST_MAPPED: usize = 1 << 16;
@@ -44,7 +45,11 @@ impl Game {
                 ));
             }
         };
-        Ok(builder.misere(self.misere).budget(budget).build()?)
+        let mut solver = builder.misere(self.misere).budget(budget).build()?;
+        if let Some(rules) = &self.rules {
+            share_theories(&mut solver, theories::of(rules, self.misere));
+        }
+        Ok(solver)
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use grundy_core::wording::{abridged, listed};
 use grundy_core::{Budget, Datum, Outcome, Result};
 use grundy_laws::{Checked, Counterexample, Lesson, Unproved};
-use grundy_proofs::{Comparison, Theory};
+use grundy_proofs::Comparison;
 use grundy_rules::{Formula, Reading, with_stack};
 use grundy_search::{GameSolver, Position, Want};
 use num_bigint::{BigInt, BigUint};
@@ -13,9 +13,10 @@ use serde::Serialize;
 
 use crate::certificate::{self, Grounds};
 use crate::laws::{self, MEMORY_RAN_OUT, timed};
-use crate::opened::{Opened, Recipe};
+use crate::opened::Opened;
+use crate::portfolio::{Portfolio, Proofs, ProvedGame};
 use crate::wrong_part::counterexample_from_part;
-use crate::{Move, Status, proved, theorem};
+use crate::{Move, Status, theorem};
 
 /// The steps of a first look, which refutes most false formulas sooner than a proof could.
 const FIRST_STEPS: u64 = 1 << 19;
@@ -96,11 +97,12 @@ impl Check {
 }
 
 pub(crate) fn check(
-    opened: &mut Opened,
+    portfolio: &mut Portfolio,
     text: &str,
     values: bool,
     budget: &Budget,
 ) -> Result<Check> {
+    let Portfolio { opened, proofs, .. } = portfolio;
     opened.admit_laws()?;
     let budget = &timed(budget);
     let mut formula = opened.formula(text, Reading::of(values), budget)?;
@@ -118,7 +120,7 @@ pub(crate) fn check(
     };
     let checked = first.as_ref().map_or(0, |found| found.coverage.positions);
     let share = budget.portion(u64::MAX, budget.share_of_time(0.6));
-    let unproved = match by_proof(opened, &mut formula, values, checked, &share) {
+    let unproved = match by_proof(opened, proofs, &mut formula, values, checked, &share) {
         Ok(Ok(check)) => return Ok(check),
         Ok(Err(reason)) => reason,
         Err(error) if error.is_over_budget() => "the budget ran out first".into(),
@@ -172,6 +174,7 @@ fn differs_from_law() -> Reason {
 /// Proves or refutes the formula for all sizes, or says why it cannot.
 fn by_proof(
     opened: &mut Opened,
+    proofs: &Proofs,
     formula: &mut Formula,
     values: bool,
     checked: u64,
@@ -204,42 +207,37 @@ fn by_proof(
     {
         return Err(error);
     }
-    let theory = match laws::prove(opened, Some(formula), values, budget)? {
-        Ok(theory) => theory,
-        Err(Unproved::Because(reason)) => return Ok(Err(reason)),
-        Err(Unproved::Refuted(lesson)) => {
-            return by_lesson(opened, formula, lesson, checked, budget).map(Ok);
+    if proofs.known(values).is_none() {
+        match laws::prove(opened, Some(formula), values, budget)? {
+            Ok(theory) => proofs.keep(theory),
+            Err(Unproved::Because(reason)) => return Ok(Err(reason)),
+            Err(Unproved::Refuted(lesson)) => {
+                return by_lesson(opened, formula, lesson, checked, budget).map(Ok);
+            }
         }
+    }
+    let Some(theory) = proofs.known(values) else {
+        return Ok(Err("the values are not proved".into()));
     };
-    let Some(recipe) = &opened.recipe else { return Ok(Err("there is no rule file".into())) };
     let (at, smallest) =
         match theory.compare(formula, values, (&opened.file, opened.convention), budget) {
             Ok(Comparison::Same) => {
-                return Ok(Ok(proved(opened, formula, Grounds::Automata(&theory))));
+                return Ok(Ok(proved(opened, formula, Grounds::Automata(theory))));
             }
             Ok(Comparison::DiffersAt(at)) => (at, true),
             Err(error) if error.is_out_of_reach() && theory.spread().is_some() => {
-                counterexample_from_part(&theory, opened, recipe, formula, budget)?.ok_or(error)?
+                counterexample_from_part(theory, opened, formula, budget)?.ok_or(error)?
             }
             Err(error) => return Err(error),
         };
-    let reason = or_else(by_theory(&theory, recipe, formula, &at, budget), differs_from_law)?;
-    Ok(Ok(Check { smallest, ..Check::refuted(opened, at, checked, reason) }))
-}
-
-/// What is wrong at arguments of any size, at which a formula differs from a proved law.
-fn by_theory(
-    theory: &Theory,
-    recipe: &Recipe,
-    formula: &mut Formula,
-    at: &[Datum],
-    budget: &Budget,
-) -> Result<Reason> {
-    let truth = proved::solve(theory, recipe, at, budget)?;
-    Ok(match truth.value.filter(|_| formula.reading() == Reading::Value) {
-        Some(value) => wrong_value(&formula.at(at, budget)?, &value, None),
-        None => wrong_outcome(truth.outcome, false, truth.moves.into_iter().next()),
-    })
+    let explain = |mut game: ProvedGame<'_>| {
+        explained(&mut game, &at, &formula.at(&at, budget)?, values, budget)
+    };
+    let reason = ProvedGame::new(opened, theory).map_or(Ok(differs_from_law()), explain);
+    Ok(Ok(Check {
+        smallest,
+        ..Check::refuted(opened, at, checked, or_else(reason, differs_from_law)?)
+    }))
 }
 
 /// Refutes a formula where it first disagrees with the moves. It is right at all that they lead to.

@@ -15,6 +15,7 @@ pub use crate::judge::Judge;
 pub use crate::laws::LAW_TIME;
 use crate::opened::Opened;
 pub use crate::play::{Play, Played, Turn};
+pub use crate::portfolio::Theories;
 pub use crate::rule_game::{Callbacks, Outline};
 use crate::{Budget, Error, Solution, Solver, catalogue, input};
 
@@ -40,26 +41,32 @@ pub fn picture(solution: &Solution) -> Option<&str> {
 
 /// Whether play is misère, by request or because the rules say so.
 pub fn is_misere(solver: &Solver) -> bool {
-    solver.opened.is_misere()
+    solver.portfolio.opened.is_misere()
+}
+
+/// Lets a solver use and add to what other solvers of the very same game have proved.
+pub fn share_theories(solver: &mut Solver, theories: Theories) {
+    solver.portfolio.proofs.theories = theories;
 }
 
 /// Ranges whose table shows the game at a glance.
 pub fn small_ranges(solver: &mut Solver) -> String {
-    match solver.opened.game.notation() {
+    match solver.portfolio.opened.game.notation() {
         Some(notation) => notation.small_ranges().into(),
-        None => input::small_ranges(solver.opened.game.signature()),
+        None => input::small_ranges(solver.portfolio.opened.game.signature()),
     }
 }
 
 /// The arguments of a table's row, as `solve` and `play` take them.
 pub fn position_of(solver: &mut Solver, arguments: &[Datum]) -> String {
-    let separator = solver.opened.game.notation().map_or(" ", |notation| notation.separator());
+    let separator =
+        solver.portfolio.opened.game.notation().map_or(" ", |notation| notation.separator());
     arguments.iter().map(Datum::to_string).collect::<Vec<_>>().join(separator)
 }
 
 /// Whether text is due as the word at `place` of a position, and so should be in quotes.
 pub fn is_text_due(solver: &Solver, place: usize) -> bool {
-    let signature = solver.opened.game.signature();
+    let signature = solver.portfolio.opened.game.signature();
     let parameter = match &signature.parameters[..] {
         // The items of a lone collection need no brackets.
         [only] if only.kind != grundy_core::Kind::Str => Some(only),

@@ -19,6 +19,7 @@ use crate::answers::optional;
 use crate::automaton::Automaton;
 use crate::certificate::{self, Grounds};
 use crate::opened::Opened;
+use crate::portfolio::Portfolio;
 use crate::rule_game::RuleGame;
 use crate::survey::Survey;
 
@@ -222,7 +223,8 @@ pub(crate) fn prove(
     })
 }
 
-pub(crate) fn law(opened: &mut Opened, values: bool, budget: &Budget) -> Result<Law> {
+pub(crate) fn law(portfolio: &mut Portfolio, values: bool, budget: &Budget) -> Result<Law> {
+    let Portfolio { opened, proofs, .. } = portfolio;
     let Finding {
         law,
         theory,
@@ -235,6 +237,7 @@ pub(crate) fn law(opened: &mut Opened, values: bool, budget: &Budget) -> Result<
         lacked_memory,
         survey,
     } = find(opened, values, true, &timed(budget))?;
+    theory.iter().for_each(|theory| proofs.keep(theory.clone()));
     let parameters = opened.game.signature().parameters.clone();
     let written =
         |term: &Option<Term>| term.as_ref().map(|term| grundy_codegen::formula(term, &parameters));

@@ -4,17 +4,15 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use grundy_core::{Datum, ErrorKind};
+use grundy_core::ErrorKind;
 use grundy_formats::Lines;
-use grundy_search::{GameSolver, Position, TableQuery};
+use grundy_search::{GameSolver, Position, TableQuery, Tally};
 
-use crate::count::count;
 use crate::input::{self, Batch, Line};
 use crate::opened::Opened;
-use crate::proved::Proofs;
+use crate::portfolio::{Need, Portfolio, Size};
 use crate::solve::solve;
 use crate::sum::{self, Guests};
-use crate::trust::Trust;
 use crate::{
     Budget, Check, CheckOptions, Count, CountOptions, Error, Law, LawOptions, Row, Solution,
     SolveOptions, SolverBuilder, TableOptions, checkpoint, checks, laws,
@@ -24,20 +22,13 @@ use crate::{
 ///
 /// Positions and ranges are written as on the command line.
 pub struct Solver {
-    pub(crate) opened: Opened,
-    proofs: Proofs,
-    trust: Trust,
+    pub(crate) portfolio: Portfolio,
     guests: Guests,
 }
 
 impl Solver {
     pub(crate) fn of(opened: Opened) -> Self {
-        Self {
-            opened,
-            proofs: Proofs::default(),
-            trust: Trust::default(),
-            guests: Guests::default(),
-        }
+        Self { portfolio: Portfolio::new(opened), guests: Guests::default() }
     }
 
     /// Opens a built-in game such as `subtraction:1,4`, or the rule file at a path.
@@ -56,7 +47,7 @@ impl Solver {
     /// It is an error if the game keeps no checkpoint, or the file is damaged, in use or of another
     /// game. The file is then left as it is.
     pub fn checkpoint(&mut self, path: impl AsRef<Path>, budget: &Budget) -> Result<(), Error> {
-        let work = self.opened.game.resumable().ok_or_else(|| {
+        let work = self.portfolio.opened.game.resumable().ok_or_else(|| {
             grundy_core::Error::input("this game keeps no checkpoint").with_help(
                 "leave out --checkpoint: it is for heap games, cram and node-kayles, in normal play",
             )
@@ -66,14 +57,17 @@ impl Solver {
 
     /// Brings the [`checkpoint`](Self::checkpoint) up to date, if there is one.
     pub fn save(&mut self) -> Result<(), Error> {
-        self.opened.game.resumable().map_or(Ok(()), |work| work.save()).map_err(Error)
+        self.portfolio.opened.game.resumable().map_or(Ok(()), |work| work.save()).map_err(Error)
     }
 
     /// The names of the arguments in a table of `ranges`, one for each item of [`Row::position`].
     pub fn columns(&mut self, ranges: &str, budget: &Budget) -> Result<Vec<&str>, Error> {
-        let given =
-            input::ranges(ranges, &mut *self.opened.game, &budget.0).map_err(Error)?.items.len();
+        let given = input::ranges(ranges, &mut *self.portfolio.opened.game, &budget.0)
+            .map_err(Error)?
+            .items
+            .len();
         Ok(self
+            .portfolio
             .opened
             .game
             .signature()
@@ -111,41 +105,50 @@ impl Solver {
         options: SolveOptions,
         budget: &grundy_core::Budget,
     ) -> grundy_core::Result<Solution> {
-        let Self { opened, proofs, trust, guests, .. } = self;
+        let Self { portfolio, guests } = self;
         budget.clear_progress();
-        match input::cut_at_plus(text, opened.game.signature(), budget)? {
-            (position, None) => solve(opened, (proofs, trust), position, options, budget),
+        match input::cut_at_plus(text, portfolio.opened.game.signature(), budget)? {
+            (position, None) => solve(portfolio, position, options, budget),
             (position, Some(others)) => {
-                sum::solve((opened, proofs), guests, (position, others), options, budget)
+                sum::solve(portfolio, guests, (position, others), options, budget)
             }
         }
     }
 
-    /// Does some work on the game, or the sum of games, that a typed position is in.
+    /// Does some work at a position of the game, or of the sum of games, that starts with the typed
+    /// position `start`. Without `at`, the position is that one.
     pub(crate) fn with_game<T>(
         &mut self,
-        text: &str,
+        start: &str,
+        at: Option<&Position>,
         budget: &grundy_core::Budget,
-        work: &mut dyn FnMut(&mut dyn GameSolver, Position) -> grundy_core::Result<T>,
+        work: &mut dyn FnMut(
+            &mut dyn GameSolver,
+            &Position,
+            &grundy_core::Budget,
+        ) -> grundy_core::Result<T>,
     ) -> grundy_core::Result<T> {
-        let Self { opened, proofs, guests, .. } = self;
-        let mut from = |game: &mut dyn GameSolver, arguments: Vec<Datum>, _: &mut _| {
-            let start = game.start(&arguments, budget)?;
-            work(game, start)
-        };
-        match input::cut_at_plus(text, opened.game.signature(), budget)? {
+        let Self { portfolio, guests } = self;
+        match input::cut_at_plus(start, portfolio.opened.game.signature(), budget)? {
             (position, Some(others)) => sum::with_sum(
-                (opened, proofs),
+                portfolio,
                 guests,
                 (position, others),
-                false,
                 budget,
-                &mut from,
+                &mut |sum, start, _| work(sum, at.unwrap_or(start), budget),
             ),
             (position, None) => {
-                let input::Read { items, mut held } =
-                    input::position(position, &mut *opened.game, budget)?;
-                from(&mut *opened.game, items, &mut held)
+                let arguments = input::position(position, &mut *portfolio.opened.game, budget)?;
+                let numbers = at.map_or(&arguments.items[..], |at| std::slice::from_ref(&at.0));
+                let need =
+                    Need { values: false, trusts: false, size: &|| Size::of_position(numbers) };
+                portfolio.ask(&need, budget, &mut |attempt| match at {
+                    Some(at) => work(attempt.game, at, attempt.budget),
+                    None => {
+                        let start = attempt.game.start(&arguments.items, attempt.budget)?;
+                        work(attempt.game, &start, attempt.budget)
+                    }
+                })
             }
         }
     }
@@ -174,7 +177,8 @@ impl Solver {
         options: SolveOptions,
         budget: &'a Budget,
     ) -> impl Iterator<Item = (String, Result<Solution, Error>)> + 'a {
-        let separator = self.opened.game.notation().map_or(" ", |notation| notation.separator());
+        let separator =
+            self.portfolio.opened.game.notation().map_or(" ", |notation| notation.separator());
         let (mut lines, mut batch) = (Some(Lines::new(input)), Batch::new(name, separator));
         std::iter::from_fn(move || {
             loop {
@@ -182,8 +186,9 @@ impl Solver {
                 let (position, answer, is_last) = match reader.read(&budget.0).transpose()? {
                     Err(error) => (String::new(), Err(error), true),
                     Ok(line) => {
-                        let typed = self.guests.without_comment(line, &self.opened, &budget.0);
-                        let held = batch.read(line, typed, self.opened.game.signature());
+                        let typed =
+                            self.guests.without_comment(line, &self.portfolio.opened, &budget.0);
+                        let held = batch.read(line, typed, self.portfolio.opened.game.signature());
                         let text = if let Ok(Line::Cells(_)) = held {
                             line.trim()
                         } else {
@@ -237,24 +242,32 @@ impl Solver {
         mut visit: impl FnMut(Row<'_>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         budget.0.clear_progress();
-        let ranges = input::ranges(ranges, &mut *self.opened.game, &budget.0).map_err(Error)?;
+        let ranges =
+            input::ranges(ranges, &mut *self.portfolio.opened.game, &budget.0).map_err(Error)?;
         let query = TableQuery { values: options.values, losing_only: options.losing };
-        let suits_a_law = !self.opened.game.signature().uses_optional(ranges.items.len());
+        let trusts = options.trust_law && self.suits_a_conjecture(&ranges.items);
+        let need = Need { values: options.values, trusts, size: &|| Size::of_table(&ranges.items) };
         until_break(|pass_on| {
-            let law = (options.trust_law && suits_a_law)
-                .then(|| self.trust.law(&mut self.opened, options.values, &budget.0));
-            let law = law.transpose()?.flatten();
-            let from_checked_law = law.is_some();
-            let sink = &mut |row: grundy_search::Row<'_>| {
-                let grundy_search::Row { arguments: position, outcome, value } = row;
-                pass_on(visit(Row { position, outcome, value, from_checked_law }))
-            };
-            match law {
-                Some(law) => law.table(&mut self.opened, &ranges.items, query, &budget.0, sink),
-                None => self.opened.game.table(&ranges.items, query, &budget.0, sink),
-            }
+            // A method that takes over starts at the first row, so those already given are passed over.
+            let mut given = 0u64;
+            self.portfolio.ask(&need, &budget.0, &mut |attempt| {
+                let (from_checked_law, mut made) = (attempt.is_conjecture, 0);
+                attempt.game.table(&ranges.items, query, attempt.budget, &mut |row| {
+                    made += 1;
+                    if made <= given {
+                        return Ok(());
+                    }
+                    given = made;
+                    let grundy_search::Row { arguments: position, outcome, value } = row;
+                    pass_on(visit(Row { position, outcome, value, from_checked_law }))
+                })
+            })
         })
         .map_err(Error)
+    }
+
+    fn suits_a_conjecture(&self, ranges: &[grundy_core::Range]) -> bool {
+        !self.portfolio.opened.game.signature().uses_optional(ranges.len())
     }
 
     /// Counts the positions in `ranges` that lose or draw.
@@ -274,15 +287,24 @@ impl Solver {
         budget: &Budget,
     ) -> Result<Count, Error> {
         budget.0.clear_progress();
-        let ranges = input::ranges(ranges, &mut *self.opened.game, &budget.0).map_err(Error)?;
-        count(
-            &mut self.opened,
-            (&mut self.proofs, &mut self.trust),
-            &ranges.items,
-            options,
-            &budget.0,
-        )
-        .map_err(Error)
+        let ranges =
+            input::ranges(ranges, &mut *self.portfolio.opened.game, &budget.0).map_err(Error)?;
+        let trusts = options.trust_law && self.suits_a_conjecture(&ranges.items);
+        let need = Need { values: options.values, trusts, size: &|| Size::of_count(&ranges.items) };
+        self.portfolio
+            .ask(&need, &budget.0, &mut |attempt| {
+                let Tally { positions, losing, drawn, max_value, value_sum } =
+                    attempt.game.count(&ranges.items, options.values, attempt.budget)?;
+                Ok(Count {
+                    positions,
+                    losing,
+                    drawn,
+                    max_value,
+                    value_sum,
+                    from_checked_law: attempt.is_conjecture,
+                })
+            })
+            .map_err(Error)
     }
 
     /// Looks for the rule behind the losing positions, or behind the values. It stops once a law is
@@ -297,7 +319,7 @@ impl Solver {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn law(&mut self, options: LawOptions, budget: &Budget) -> Result<Law, Error> {
-        laws::law(&mut self.opened, options.values, &budget.0).map_err(Error)
+        laws::law(&mut self.portfolio, options.values, &budget.0).map_err(Error)
     }
 
     /// Tests that the player to move loses exactly when a Python expression is true, or that it is
@@ -317,7 +339,7 @@ impl Solver {
         options: CheckOptions,
         budget: &Budget,
     ) -> Result<Check, Error> {
-        checks::check(&mut self.opened, formula, options.values, &budget.0).map_err(Error)
+        checks::check(&mut self.portfolio, formula, options.values, &budget.0).map_err(Error)
     }
 }
 

@@ -3,11 +3,11 @@
 use grundy_core::{Budget, Datum, Kind, Outcome, Result};
 use grundy_proofs::{Comparison, Theory};
 use grundy_rules::{Field, Formula, Reading, Spread};
+use grundy_search::{GameSolver, Verdict, Want};
 use num_bigint::{BigInt, BigUint};
 
-use crate::opened::{Opened, Recipe};
-use crate::proved;
-use crate::rule_game::parts_of;
+use crate::opened::Opened;
+use crate::portfolio::ProvedGame;
 
 /// The small numbers that are tried as further items, and as the arguments that no part shows.
 const MAX_FILLER: u32 = 8;
@@ -17,8 +17,7 @@ const MAX_COPIES: usize = 24;
 /// Arguments at which an `xor` over the parts is wrong, and whether no smaller ones are.
 pub(crate) fn counterexample_from_part(
     theory: &Theory,
-    opened: &Opened,
-    recipe: &Recipe,
+    opened: &mut Opened,
     formula: &mut Formula,
     budget: &Budget,
 ) -> Result<Option<(Vec<Datum>, bool)>> {
@@ -27,7 +26,9 @@ pub(crate) fn counterexample_from_part(
     let (Some(spread), Comparison::DiffersAt(part)) = (theory.spread(), comparison) else {
         return Ok(None);
     };
-    let kinds: Vec<&Kind> = recipe.rules.arguments().iter().map(|each| &each.kind).collect();
+    let parameters = opened.game.signature().parameters.clone();
+    let kinds: Vec<&Kind> = parameters.iter().map(|each| &each.kind).collect();
+    let Some(mut game) = ProvedGame::new(opened, theory) else { return Ok(None) };
     let is_of_values = formula.reading() == Reading::Value;
     // Where only 0 matters, the error shows once other parts make up the true value.
     let mut groups = vec![vec![item_of(spread, &part)]];
@@ -62,7 +63,7 @@ pub(crate) fn counterexample_from_part(
             for free in free.take(if has_free { usize::MAX } else { 1 }) {
                 budget.check()?;
                 let Some(at) = arguments(spread, &kinds, &part, &items, &free) else { continue };
-                if is_wrong(theory, recipe, formula, &at, budget)? {
+                if is_wrong(&mut game, formula, &at, budget)? {
                     return Ok(Some((at, is_smallest)));
                 }
             }
@@ -129,14 +130,14 @@ fn arguments(
 
 /// Whether the arguments are valid, and the formula differs from the law there.
 fn is_wrong(
-    theory: &Theory,
-    recipe: &Recipe,
+    game: &mut ProvedGame<'_>,
     formula: &mut Formula,
     at: &[Datum],
     budget: &Budget,
 ) -> Result<bool> {
-    let start = proved::start(recipe, at, budget);
-    let Ok((outcome, value)) = start.and_then(|start| theory.decide(parts_of(&start), budget))
+    let start = game.start(at, budget);
+    let Ok(Verdict { outcome, value, .. }) =
+        start.and_then(|start| game.decide(&start, Want::Value, budget))
     else {
         return budget.check().map(|()| false);
     };

@@ -116,12 +116,13 @@ fn solve_trusts_a_law_only_past_the_reach_of_search() {
 }
 
 #[test]
-fn a_trusted_table_has_the_searched_rows_and_says_where_they_are_from() {
-    let words = &format!("table {UNREAD} 0..30 --values");
-    let (trusted, mut searched) =
-        (trusting(words), grundy(&format!("{words} --json")).json_lines());
-    searched.iter_mut().for_each(|row| row["from_checked_law"] = true.into());
-    assert_eq!(trusted.json_lines(), searched);
+fn a_trusted_table_is_searched_where_it_can_be_and_otherwise_says_where_it_is_from() {
+    let near = trusting(&format!("table {UNREAD} 0..6 --values")).json_lines();
+    assert_eq!(near, grundy(&format!("table {UNREAD} 0..6 --values --json")).json_lines());
+    let trusted = trusting(&format!("table {UNREAD} 7*10^30..7*10^30+6 --values"));
+    let far =
+        trusted.json_lines().into_iter().map(|row| json!([row["value"], row["from_checked_law"]]));
+    assert!(far.eq(near.iter().map(|row| json!([row["value"], true]))), "{trusted:?}");
     assert!(trusted.stderr.contains("a conjecture, not proved"), "{trusted:?}");
 }
 

@@ -128,7 +128,11 @@ fn ranking_on(
         let (before, mut holds) = (steps.len(), true);
         for (rise, part) in claims.rises(&ranking) {
             let Some(from) = claims.example(for_some_move(rise.clone()), width)? else { continue };
-            let values = claims.decider.witness(&rise, &from)?.unwrap_or_default();
+            let values = claims
+                .decider
+                .solutions(&rise, from.len())?
+                .first(&from, claims.decider.budget())?
+                .unwrap_or_default();
             let small = |numbers: &[Linear]| {
                 numbers
                     .iter()

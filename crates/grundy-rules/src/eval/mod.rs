@@ -8,7 +8,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use grundy_core::{Budget, Datum, Reservation, Ticker};
+use grundy_core::{Budget, Datum, Outcome, Reservation, Ticker};
+use grundy_search::PackedMove;
 use num_bigint::BigInt;
 use num_traits::Zero;
 
@@ -45,7 +46,9 @@ struct Quest<'a> {
     accepts: Box<dyn FnMut(&Successor) -> bool + 'a>,
     /// How many more to try. The run is stopped once this is 0.
     most: usize,
-    found: Option<(Successor, Origin)>,
+    /// How many to find.
+    wanted: usize,
+    found: Vec<(Successor, Origin)>,
 }
 
 type Run<T> = Result<T, Box<Fault>>;
@@ -110,19 +113,26 @@ impl<'a> Evaluator<'a> {
         Ok(self.words.pop().unwrap_or_default())
     }
 
-    /// The first of the first `most` moves that `accepts`, with where in the file it comes from.
-    pub fn find_move(
+    /// What `end` says of a position.
+    pub fn verdict(&mut self, position: &[Datum]) -> grundy_core::Result<Option<Outcome>> {
+        self.run(Entry::End, position)?;
+        Ok(self.words.pop().and_then(|tag| PackedMove::verdict_of(tag.try_into().ok()?)))
+    }
+
+    /// Among the first `most` moves, the first `wanted` that `accepts`, with where in the file each comes from.
+    pub fn find_moves(
         &mut self,
         position: &[Datum],
         most: usize,
+        wanted: usize,
         accepts: impl FnMut(&Successor) -> bool + 'a,
-    ) -> grundy_core::Result<Option<(Successor, Origin)>> {
-        self.quest = Some(Quest { accepts: Box::new(accepts), most, found: None });
+    ) -> grundy_core::Result<Vec<(Successor, Origin)>> {
+        self.quest = Some(Quest { accepts: Box::new(accepts), most, wanted, found: Vec::new() });
         let result = self.run(Entry::Moves, position);
         let quest = self.quest.take();
         match quest {
             Some(Quest { most: 0, found, .. }) => Ok(found),
-            _ => result.map(|()| None),
+            quest => result.map(|()| quest.map(|quest| quest.found).unwrap_or_default()),
         }
     }
 

@@ -97,12 +97,14 @@ impl Evaluator<'_> {
                     self.moves.push(successor);
                     return Ok(());
                 };
-                self.kept[1] = Charge::new(0, &self.in_use);
-                quest.most = quest.most.saturating_sub(1);
                 if (quest.accepts)(&successor) {
-                    (quest.most, quest.found) =
-                        (0, Some((successor, self.rules.origin(*site, self))));
+                    self.kept[1].add(512);
+                    quest.found.push((successor, self.rules.origin(*site, self)));
+                } else if quest.found.is_empty() {
+                    self.kept[1] = Charge::new(0, &self.in_use);
                 }
+                quest.most =
+                    if quest.found.len() < quest.wanted { quest.most.saturating_sub(1) } else { 0 };
                 if self.quest.insert(quest).most == 0 {
                     return Err(fault(Cause::Budget(grundy_core::Error::input("enough")), *site));
                 }

@@ -97,6 +97,11 @@ pub struct Cases {
 }
 
 impl Clause {
+    /// The numbers that are shown with a move.
+    pub fn shown_numbers(&self) -> impl Iterator<Item = &Linear> {
+        self.variables.iter().map(|(_, number)| number)
+    }
+
     /// The line and the loop variables of the move at these values of the counters.
     pub fn origin(&self, values: &dyn Fn(Var) -> Option<num_bigint::BigInt>) -> Origin {
         let shown = |(name, value): &(String, Linear)| {

@@ -78,8 +78,9 @@ impl Play {
         start: &str,
         budget: &Budget,
     ) -> std::result::Result<Self, Error> {
-        let position =
-            solver.with_game(start, &budget.0, &mut |_, first| Ok(first)).map_err(Error)?;
+        let position = solver
+            .with_game(start, None, &budget.0, &mut |_, first, _| Ok(first.clone()))
+            .map_err(Error)?;
         Ok(Self {
             solver,
             start: start.into(),
@@ -95,9 +96,8 @@ impl Play {
         mut question: impl FnMut(&mut dyn GameSolver, &Position, &grundy_core::Budget) -> Result<T>,
     ) -> std::result::Result<T, Error> {
         budget.0.clear_progress();
-        let position = &self.position;
         self.solver
-            .with_game(&self.start, &budget.0, &mut |game, _| question(game, position, &budget.0))
+            .with_game(&self.start, Some(&self.position), &budget.0, &mut question)
             .map_err(Error)
     }
 

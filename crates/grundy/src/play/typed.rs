@@ -37,8 +37,9 @@ pub(super) fn find(
 ) -> Result<Move> {
     let typed = typed.trim();
     if let Some((part, rest)) = in_part(typed)
-        && let Some(found) =
-            game.move_in_part(position, part, &mut |own, at| find(own, at, rest, budget))?
+        && let Some(found) = game.move_in_part(position, part, budget, &mut |own, at, budget| {
+            find(own, at, rest, budget)
+        })?
     {
         return Ok(found);
     }
@@ -54,6 +55,15 @@ pub(super) fn find(
             near.offer(found, game, budget)?;
         }
         let mut is_settled = count < most;
+        let numbers: Vec<BigUint> =
+            near.given.iter().filter_map(|word| word.parse().ok()).collect();
+        if !is_settled && let Some(moves) = game.moves_with_numbers(position, &numbers, budget)? {
+            if let Some(found) = moves.iter().find(|found| found.text == typed) {
+                return Ok(found.clone());
+            }
+            moves.into_iter().try_for_each(|found| near.offer(found, game, budget))?;
+            is_settled = true;
+        }
         for target in if is_settled { Vec::new() } else { targets(game, position, &near.given) } {
             let Some(known) = game.move_to(position, &target, budget)? else { break };
             known.into_iter().try_for_each(|found| near.offer(found, game, budget))?;
@@ -73,7 +83,9 @@ pub(super) fn find(
                 continue;
             }
         };
-        return Err(Error::input(format!("`{}` {cause}", abridged(typed))).with_help(HELP));
+        let error = Error::input(format!("`{}` {cause}", abridged(typed))).with_help(HELP);
+        // A proved law may know a move that is further down.
+        return Err(if is_settled || near.moves.len() > 1 { error } else { error.past_limit() });
     }
 }
 

@@ -249,7 +249,7 @@ impl Runner for Compiled {
         };
         let from = Position(start.parts[0].clone());
         let position = from.0.as_list().unwrap_or_default();
-        let found = evaluator.find_move(position, most, wins)?;
+        let found = evaluator.find_moves(position, most, 1, wins)?.pop();
         Ok(found.map(|(to, origin)| describe(&from, 0, to.parts, &origin)))
     }
 }

@@ -120,8 +120,9 @@ impl GameSolver for Sum<'_> {
 
     fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Position> {
         let start = |(part, own): (usize, &Datum)| {
-            let own = own.as_list().unwrap_or_default();
-            Ok(self.search.game().parts().start(part, own, budget)?.0)
+            let (mut parts, arguments) =
+                (self.search.game().parts(), own.as_list().unwrap_or_default());
+            Ok(parts.ask(part, own, budget, |game, budget| game.start(arguments, budget))?.0)
         };
         let positions: Vec<Datum> =
             arguments.iter().enumerate().map(start).collect::<Result<_>>()?;
@@ -158,10 +159,12 @@ impl GameSolver for Sum<'_> {
         for (part, own) in positions.iter().enumerate() {
             budget.check()?;
             let (own, positions) = (Position(own.clone()), Rc::clone(&positions));
-            if parts.ask(part, |game| game.ending(&own, budget))?.is_some() {
+            if parts.ask(part, &own.0, budget, |game, budget| game.ending(&own, budget))?.is_some()
+            {
                 return Ok(Box::new(std::iter::empty()));
             }
-            let moves = parts.ask(part, |game| game.first_moves(&own, most, budget))?;
+            let moves = parts
+                .ask(part, &own.0, budget, |game, budget| game.first_moves(&own, most, budget))?;
             let place = parts.place(part);
             lists.push(moves.map(move |found| widen(&positions, part, &place, found)));
         }
@@ -216,18 +219,20 @@ impl GameSolver for Sum<'_> {
         &mut self,
         position: &Position,
         part: usize,
+        budget: &Budget,
         find: &mut FindMove<'_>,
     ) -> Result<Option<Move>> {
         let (positions, mut parts) = (positions_in(position), self.search.game().parts());
         let Some(own) = positions.get(part).cloned().map(Position) else { return Ok(None) };
-        let found = parts.ask(part, |game| find(game, &own))?;
+        let found = parts.ask(part, &own.0, budget, |game, budget| find(game, &own, budget))?;
         Ok(Some(widen(positions, part, &parts.place(part), found)))
     }
 
     fn caption(&mut self, position: &Position, budget: &Budget) -> Result<String> {
         let (mut parts, mut captions) = (self.search.game().parts(), Vec::new());
         for (part, own) in positions_in(position).iter().enumerate() {
-            let caption = parts.ask(part, |game| game.caption(&Position(own.clone()), budget))?;
+            let caption =
+                parts.ask_game(part, |game| game.caption(&Position(own.clone()), budget))?;
             captions.push(format!("{} {caption}", parts.opened(part).name));
         }
         Ok(captions.join(" + "))
@@ -241,7 +246,7 @@ impl GameSolver for Sum<'_> {
     fn shown(&mut self, to: Position, budget: &Budget) -> Result<Datum> {
         let part = to.0.as_list().and_then(|fields| fields.get(1)?.as_u64()).unwrap_or(0) as usize;
         let own = Position(positions_in(&to)[part].clone());
-        let shown = self.search.game().parts().ask(part, |game| game.shown(own, budget))?;
+        let shown = self.search.game().parts().ask_game(part, |game| game.shown(own, budget))?;
         Ok(Datum::List(vec![shown, part.into()]))
     }
 

@@ -102,7 +102,7 @@ impl Explored<'_> {
         if let Some(&known) = self.numbers.get(&key) {
             return Ok(known);
         }
-        let (ending, matters) = self.parts.ask(part, |game| {
+        let (ending, matters) = self.parts.ask_game(part, |game| {
             let ending = game.ending(&position, budget)?;
             let matters =
                 ending.is_some() || game.first_moves(&position, 1, budget)?.next().is_some();
@@ -124,7 +124,7 @@ impl Explored<'_> {
             return Ok(options.clone().unwrap_or_default());
         }
         let (mut words, mut left, mut listed) = (Vec::new(), Vec::new(), Reservation::default());
-        for found in self.parts.ask(part, |game| game.moves(position, &self.budget))? {
+        for found in self.parts.ask_game(part, |game| game.moves(position, &self.budget))? {
             self.budget.check()?;
             left.clear();
             self.add_pieces(part, found.to, &mut left)?;

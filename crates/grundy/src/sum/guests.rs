@@ -4,10 +4,9 @@ use grundy_core::wording::abridged;
 use grundy_core::{Budget, Convention, Error, Result};
 
 use super::MOST_PARTS;
-use super::parts::Member;
 use crate::input::{self, Heading};
 use crate::opened::Opened;
-use crate::proved::Proofs;
+use crate::portfolio::Portfolio;
 use crate::{Solver, catalogue};
 
 /// How many games are kept for later questions.
@@ -23,8 +22,7 @@ pub(crate) struct Guests {
 struct Guest {
     game: String,
     constants: Vec<(String, String)>,
-    opened: Opened,
-    proofs: Proofs,
+    portfolio: Portfolio,
     /// The last question that named it.
     question: u64,
 }
@@ -58,17 +56,17 @@ impl Guests {
         let is_same = |guest: &Guest| guest.game == heading.game && guest.constants == constants;
         let place = self.games.iter().position(is_same).unwrap_or(self.games.len());
         if place == self.games.len() {
-            let (opened, proofs) = (open(heading, convention, budget)?, Proofs::default());
+            let portfolio = Portfolio::new(open(heading, convention, budget)?);
             let game = heading.game.into();
-            self.games.push(Guest { game, constants, opened, proofs, question: 0 });
+            self.games.push(Guest { game, constants, portfolio, question: 0 });
         }
         let guest = &mut self.games[place];
         guest.question = self.question;
-        Ok((place, &mut guest.opened))
+        Ok((place, &mut guest.portfolio.opened))
     }
 
-    pub(super) fn members(&mut self) -> impl Iterator<Item = Member<'_>> {
-        self.games.iter_mut().map(|Guest { opened, proofs, .. }| Member { opened, proofs })
+    pub(super) fn members(&mut self) -> impl Iterator<Item = &mut Portfolio> {
+        self.games.iter_mut().map(|guest| &mut guest.portfolio)
     }
 
     /// The position on a line of a batch, or `None` for a blank line or a comment. Whether a `#`

@@ -12,39 +12,40 @@ mod values;
 use grundy_core::wording::grouped;
 use grundy_core::{Budget, Datum, Error, ErrorKind, Reservation, Result};
 use grundy_rules::with_stack;
-use grundy_search::GameSolver;
+use grundy_search::{GameSolver, Position};
 
 use self::game::Sum;
 pub(crate) use self::game::narrow;
 pub(crate) use self::guests::Guests;
-use self::parts::{Member, Parts, place};
+use self::parts::{Parts, place};
 use crate::opened::Opened;
-use crate::proved::Proofs;
-use crate::solve::exactly;
+use crate::portfolio::Portfolio;
+use crate::solve::solution;
 use crate::{Solution, SolveOptions, input};
 
 /// The most games in one sum.
 const MOST_PARTS: usize = 1_000;
 
-/// Takes a sum, its arguments, and what is held for those.
-type Work<'a, T> = dyn FnMut(&mut dyn GameSolver, Vec<Datum>, &mut Reservation) -> Result<T> + 'a;
+/// Takes a sum, its starting position, and what is held for that.
+type Work<'a, T> = dyn FnMut(&mut dyn GameSolver, &Position, &mut Reservation) -> Result<T> + 'a;
 
 /// Does some work on a position of the first game beside the games in `others`, which is what follows a
-/// `+`. With `may_prove`, a proved law may stand in for a search.
+/// `+`.
 pub(crate) fn with_sum<T>(
-    (opened, proofs): (&mut Opened, &mut Proofs),
+    first: &mut Portfolio,
     guests: &mut Guests,
     (position, others): (&str, &str),
-    may_prove: bool,
     budget: &Budget,
     work: &mut Work<'_, T>,
 ) -> Result<T> {
     let mut attempt = |guests: &mut Guests| {
-        let mut typed = Typed::read(opened, guests, position, others, budget)?;
-        let first = Member { opened, proofs };
-        let members = std::iter::once(first).chain(guests.members()).collect();
-        let mut sum = Sum::new(Parts::new(members, typed.games, may_prove)?, budget);
-        with_stack(|| work(&mut sum, typed.arguments, &mut typed.held))
+        let mut typed = Typed::read(&mut first.opened, guests, position, others, budget)?;
+        let members = std::iter::once(&mut *first).chain(guests.members()).collect();
+        let mut sum = Sum::new(Parts::new(members, typed.games)?, budget);
+        with_stack(|| {
+            let start = sum.start(&std::mem::take(&mut typed.arguments), budget)?;
+            work(&mut sum, &start, &mut typed.held)
+        })
     };
     guests.begin_question();
     match attempt(guests) {
@@ -55,18 +56,15 @@ pub(crate) fn with_sum<T>(
 
 /// Solves such a sum.
 pub(crate) fn solve(
-    first: (&mut Opened, &mut Proofs),
+    first: &mut Portfolio,
     guests: &mut Guests,
     texts: (&str, &str),
     options: SolveOptions,
     budget: &Budget,
 ) -> Result<Solution> {
-    // A proof gives one move to a value, and not the list of them.
-    let may_prove = !options.all && !options.explain;
-    let mut solution =
-        with_sum(first, guests, texts, may_prove, budget, &mut |sum, arguments, held| {
-            exactly(sum, arguments, options, held, budget)
-        })?;
+    let mut solution = with_sum(first, guests, texts, budget, &mut |sum, start, held| {
+        solution(sum, start, options, held, budget)
+    })?;
     solution.moves.iter_mut().for_each(narrow);
     if let Some(explanation) = &mut solution.explanation {
         explanation.line.iter_mut().for_each(narrow);

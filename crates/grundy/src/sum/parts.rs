@@ -2,23 +2,16 @@
 
 use grundy_core::wording::abridged;
 use grundy_core::{Budget, Convention, Datum, Error, Kind, Parameter, Result, Signature};
-use grundy_search::{GameSolver, Position};
+use grundy_search::GameSolver;
 
 use crate::opened::Opened;
-use crate::proved::{self, Proofs};
-
-/// An open game. Parts that name the same game share one.
-pub(super) struct Member<'a> {
-    pub(super) opened: &'a mut Opened,
-    pub(super) proofs: &'a mut Proofs,
-}
+use crate::portfolio::{Need, Portfolio, Size};
 
 pub(super) struct Parts<'a> {
-    members: Vec<Member<'a>>,
+    /// Parts that name the same game share one.
+    members: Vec<&'a mut Portfolio>,
     /// The place in `members` of each part's game.
     games: Vec<usize>,
-    /// Whether a proved law may stand in for a search.
-    may_prove: bool,
 }
 
 /// What messages and moves call a part, which is counted from 0.
@@ -28,12 +21,8 @@ pub(super) fn place(part: usize, name: &str) -> String {
 
 impl<'a> Parts<'a> {
     /// Refuses games that disagree on whether a player with no move wins.
-    pub(super) fn new(
-        members: Vec<Member<'a>>,
-        games: Vec<usize>,
-        may_prove: bool,
-    ) -> Result<Self> {
-        let parts = Self { members, games, may_prove };
+    pub(super) fn new(members: Vec<&'a mut Portfolio>, games: Vec<usize>) -> Result<Self> {
+        let parts = Self { members, games };
         let first_with = |convention| {
             let part = (0..parts.len()).find(|&part| parts.convention_of(part) == convention);
             part.map(|part| parts.place(part))
@@ -68,12 +57,8 @@ impl<'a> Parts<'a> {
         (0..self.len()).all(|part| self.opened(part).game.has_values())
     }
 
-    pub(super) fn may_prove(&self) -> bool {
-        self.may_prove
-    }
-
     pub(super) fn opened(&self, part: usize) -> &Opened {
-        self.members[self.games[part]].opened
+        &self.members[self.games[part]].opened
     }
 
     /// The first part that has the same game as this one.
@@ -104,39 +89,32 @@ impl<'a> Parts<'a> {
         }
     }
 
-    pub(super) fn with_member<T>(
-        &mut self,
-        part: usize,
-        question: impl FnOnce(&mut Member<'a>) -> Result<T>,
-    ) -> Result<T> {
-        question(&mut self.members[self.games[part]]).map_err(|error| error.at(self.place(part)))
-    }
-
-    pub(super) fn ask<T>(
+    /// Asks the part's own methods, as a search of all the parts together does.
+    pub(super) fn ask_game<T>(
         &mut self,
         part: usize,
         question: impl FnOnce(&mut dyn GameSolver) -> Result<T>,
     ) -> Result<T> {
-        self.with_member(part, |member| question(&mut *member.opened.game))
+        question(&mut *self.members[self.games[part]].opened.game)
+            .map_err(|error| error.at(self.place(part)))
     }
 
-    /// The position that a part's arguments name. Where a proof may answer, it is of any size.
-    pub(super) fn start(
+    /// Asks the part's portfolio about a position, or about arguments, that have these numbers.
+    pub(super) fn ask<T>(
         &mut self,
         part: usize,
-        arguments: &[Datum],
+        numbers: &Datum,
         budget: &Budget,
-    ) -> Result<Position> {
-        let may_prove = self.may_prove;
-        self.with_member(part, |Member { opened, .. }| {
-            match (opened.game.start(arguments, budget), &opened.recipe) {
-                (Err(error), Some(recipe))
-                    if may_prove && error.is_out_of_reach() && !error.is_over_budget() =>
-                {
-                    proved::start(recipe, arguments, budget)
-                }
-                (started, _) => started,
-            }
-        })
+        mut question: impl FnMut(&mut dyn GameSolver, &Budget) -> Result<T>,
+    ) -> Result<T> {
+        let need = Need {
+            values: true,
+            trusts: false,
+            size: &|| Size::of_position(std::slice::from_ref(numbers)),
+        };
+        let portfolio = &mut self.members[self.games[part]];
+        let answer =
+            portfolio.ask(&need, budget, &mut |attempt| question(attempt.game, attempt.budget));
+        answer.map_err(|error| error.at(self.place(part)))
     }
 }

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 
 use grundy_core::wording::abridged;
-use grundy_core::{Budget, Datum, ErrorKind, Outcome, Reservation, Result};
-use grundy_search::{Method, Move, Position, Verdict, Want, first_move};
+use grundy_core::{Budget, Datum, Outcome, Reservation, Result};
+use grundy_search::{Method, Move, Position, Verdict, Want};
 use num_bigint::BigUint;
 
-use super::parts::{Member, Parts};
-use crate::proved::{self, SEARCH_STEPS, SEARCH_TIME};
+use super::parts::Parts;
+use crate::solve::all_moves;
 
 /// A sum is reported under the last of these methods that any part needed.
 const METHODS: [Method; 5] =
@@ -23,7 +23,6 @@ const BYTES_PER_VALUE: usize = 384;
 struct Valued {
     value: BigUint,
     method: Method,
-    is_from_proof: bool,
 }
 
 /// The values found so far. A move changes one part, so most are asked for again and again.
@@ -51,15 +50,18 @@ impl Values {
         if !parts.have_values() {
             return Ok(None);
         }
-        let (mut each, may_prove) = (Vec::new(), parts.may_prove());
+        let mut each = Vec::new();
         for (part, position) in positions.iter().enumerate() {
             budget.check()?;
             let key = (part, Position(position.clone()));
             let found = match self.known.get(&key) {
                 Some(known) => known.clone(),
                 None => {
-                    let found = parts
-                        .with_member(part, |member| value(member, &key.1, may_prove, budget))?;
+                    let Verdict { value, method, .. } =
+                        parts.ask(part, position, budget, |game, budget| {
+                            game.decide(&key.1, Want::Value, budget)
+                        })?;
+                    let found = value.map(|value| Valued { value, method });
                     let bits = found.as_ref().map_or(0, |found| found.value.bits() as usize);
                     self.held.grow(BYTES_PER_VALUE + position.heap_bytes() + bits / 8, budget)?;
                     self.known.entry(key).or_insert(found).clone()
@@ -71,38 +73,6 @@ impl Values {
         let total = each.iter().fold(BigUint::ZERO, |total, found| total ^ &found.value);
         Ok(Some(Appraisal { positions, each, total }))
     }
-}
-
-/// Works out one value: by a short search, then from a proof, and then by a search of any length.
-fn value(
-    Member { opened, proofs }: &mut Member<'_>,
-    position: &Position,
-    may_prove: bool,
-    budget: &Budget,
-) -> Result<Option<Valued>> {
-    let valued = |Verdict { value, method, .. }| {
-        value.map(|value| Valued { value, method, is_from_proof: false })
-    };
-    if may_prove && opened.recipe.is_some() && !proofs.is_ruled_out(true) {
-        let steps = if proofs.is_known(true) { SEARCH_STEPS >> 10 } else { SEARCH_STEPS };
-        let time = budget.time_left().map_or(SEARCH_TIME, |left| SEARCH_TIME.min(left / 4));
-        let sizes: Option<Vec<f64>> =
-            match opened.game.decide(position, Want::Value, &budget.portion(steps, time)) {
-                Err(error) if error.is_out_of_reach() => {
-                    (error.kind() == ErrorKind::Time).then(|| proved::sizes_in_position(position))
-                }
-                answer => return answer.map(valued),
-            };
-        budget.check()?;
-        if proofs.might_exist(opened, true, budget)
-            && let Some(theory) = proofs.theory(opened, true, sizes.as_deref(), budget)?
-            && let Some(value) = proved::value(theory, position, budget)?
-        {
-            return Ok(Some(Valued { value, method: Method::ProvedLaw, is_from_proof: true }));
-        }
-        budget.clear_progress();
-    }
-    opened.game.decide(position, Want::Value, budget).map(valued)
 }
 
 impl Appraisal<'_> {
@@ -132,11 +102,8 @@ impl Appraisal<'_> {
         let falls = |&part: &usize| self.target(part) < self.each[part].value;
         let Some(part) = (0..self.each.len()).find(falls) else { return Ok(None) };
         let (position, target) = (Position(self.positions[part].clone()), self.target(part));
-        let found = parts.with_member(part, |Member { opened, proofs }| {
-            if let Some(theory) = proofs.known(true).filter(|_| self.each[part].is_from_proof) {
-                return proved::move_to_value(theory, &position, &target, budget);
-            }
-            first_move(|visit| opened.game.moves_to_value(&position, &target, budget, visit))
+        let found = parts.ask(part, &position.0, budget, |game, budget| {
+            game.move_to_value(&position, &target, budget)
         })?;
         Ok(found.map(|found| (part, found)))
     }
@@ -153,6 +120,19 @@ impl Appraisal<'_> {
             return Ok(());
         }
         let position = Position(self.positions[part].clone());
-        parts.ask(part, |game| game.moves_to_value(&position, &self.target(part), budget, visit))
+        // Another method may take over, so no move is visited before all are known.
+        let (target, mut held) = (self.target(part), Reservation::default());
+        let moves = parts.ask(part, &position.0, budget, |game, budget| {
+            all_moves(&mut held, budget, |visit| {
+                game.moves_to_value(&position, &target, budget, visit)
+            })
+        })?;
+        drop(held);
+        for found in moves {
+            if visit(found)?.is_break() {
+                break;
+            }
+        }
+        Ok(())
     }
 }

@@ -156,7 +156,10 @@ fn answers_as_search_does(text: &str, certificate: &str, rows: &Rows, values: bo
     let inside = rows.iter().filter(|(position, _)| position.iter().all(|&number| number >= 2));
     let losing = inside.clone().filter(|(_, (outcome, _))| *outcome == Outcome::Loss);
     let due = [inside.count().into(), losing.count().into()];
-    assert_eq!(theory.count(&bounds, budget).unwrap(), Some(due));
+    assert_eq!(
+        theory.count(&bounds, false, budget).unwrap().map(|all| [all.positions, all.losing]),
+        Some(due)
+    );
 
     let mut evaluator = Evaluator::new(&rules, budget).unwrap();
     for (place, (position, &(outcome, value))) in rows.iter().enumerate() {
@@ -170,7 +173,7 @@ fn answers_as_search_does(text: &str, certificate: &str, rows: &Rows, values: bo
         if outcome == Outcome::Loss || place % (rows.len() / MOVES + 1) != 0 {
             continue;
         }
-        let found = theory.winning_move(&parts, budget).unwrap();
+        let found = theory.move_to_value(&parts, &0u32.into(), budget).unwrap();
         let from = parts.remove(found.as_ref().map_or(0, |found| found.part));
         let mut moves = evaluator.moves(from.as_list().unwrap()).unwrap();
         let Some(found) = found else {

@@ -52,9 +52,8 @@ pub(super) fn read(source: &Source) -> Result<Drawing> {
     let blame = |line: usize, error: Error| {
         if source.is_file() { source.blame(line, error) } else { error }
     };
-    let is_content = |line: &str| {
-        !line.trim().is_empty() && !(source.is_file() && is_comment(line.trim_start()))
-    };
+    let is_content =
+        |line: &str| !(line.trim().is_empty() || source.is_file() && is_comment(line.trim_start()));
     let mut lines =
         (1..).zip(source.text().lines()).filter(|(_, line)| is_content(line)).peekable();
     let size = lines.next_if(|(_, line)| size_in(line).is_some());

@@ -1,50 +1,51 @@
-//! Answers from a law that is only checked, for those who ask for that.
+//! A law that is not proved, as a solver for those who choose to trust it.
+//!
+//! A law speaks of arguments, so here a position is the list of them.
 
 use std::time::Duration;
 
 use grundy_core::wording::counted;
-use grundy_core::{Budget, Datum, Outcome, Range, Result, box_size, for_each_in_box};
+use grundy_core::{Budget, Datum, Error, Outcome, Result, Signature};
 use grundy_rules::{Formula, Reading, RuleFile};
-use grundy_search::{Method, Row, RowSink, TableQuery};
+use grundy_search::{GameSolver, Method, Move, Moves, Position, Verdict, Want};
 use num_bigint::{BigInt, BigUint};
 
+use crate::laws;
 use crate::opened::Opened;
-use crate::{Move, Solution, laws};
 
 /// The most that finding the law may take of a longer budget.
 const FINDING_TIME: Duration = Duration::from_secs(10);
 /// How many moves are tried for one that the law calls winning.
 const MOST_MOVES: usize = 200_000;
 
-/// A checked law, compiled.
-pub(crate) struct Trusted {
+/// A conjecture, compiled.
+struct Conjecture {
     formula: Formula,
     drawn: Option<Formula>,
     is_of_values: bool,
     /// The conjecture, and what it was tested on.
-    pub(crate) why: String,
+    why: String,
 }
 
 /// One look for a law, and what it was allowed.
 struct Look {
-    law: Option<Trusted>,
+    law: Option<Conjecture>,
     time: Duration,
     memory: usize,
 }
 
 /// The last looks for the laws of the outcomes and of the values.
 #[derive(Default)]
-pub(crate) struct Trust([Option<Look>; 2]);
+pub(super) struct Conjectures([Option<Look>; 2]);
 
-impl Trust {
-    /// A law that is checked. One that is proved is none, since the game answers from it by itself.
-    pub(crate) fn law(
-        &mut self,
-        opened: &mut Opened,
+impl Conjectures {
+    /// The game under a conjecture. A built-in game's theorem is none, since it answers from that by itself.
+    pub(super) fn game<'a>(
+        &'a mut self,
+        opened: &'a mut Opened,
         values: bool,
         budget: &Budget,
-    ) -> Result<Option<&mut Trusted>> {
-        let values = values && opened.game.has_values();
+    ) -> Result<Option<ConjecturedGame<'a>>> {
         let slot = &mut self.0[usize::from(values)];
         let time = budget.share_of_time(0.9).min(FINDING_TIME);
         let memory = budget.free_memory() + budget.used_memory();
@@ -52,13 +53,15 @@ impl Trust {
             |look: &Look| look.law.is_none() && (time > look.time * 3 / 2 || memory > look.memory);
         if slot.as_ref().is_none_or(fell_short) {
             opened.forget(budget)?;
-            *slot = Some(Look { law: Trusted::find(opened, values, time, budget)?, time, memory });
+            *slot =
+                Some(Look { law: Conjecture::find(opened, values, time, budget)?, time, memory });
         }
-        Ok(slot.as_mut().and_then(|look| look.law.as_mut()))
+        let law = slot.as_mut().and_then(|look| look.law.as_mut());
+        Ok(law.map(|law| ConjecturedGame { law, game: &mut *opened.game }))
     }
 }
 
-impl Trusted {
+impl Conjecture {
     fn find(
         opened: &mut Opened,
         values: bool,
@@ -100,63 +103,62 @@ impl Trusted {
         let is_drawn = drawn.is_some_and(|drawn| drawn != BigInt::ZERO);
         Ok((if is_drawn { Outcome::Draw } else { Outcome::loss_if(result != BigInt::ZERO) }, None))
     }
+}
 
-    /// Solves one position. In a sum of heaps, the law must be of the values.
-    pub(crate) fn solve(
-        &mut self,
-        opened: &mut Opened,
-        arguments: &[Datum],
-        budget: &Budget,
-    ) -> Result<Solution> {
+pub(super) struct ConjecturedGame<'a> {
+    law: &'a mut Conjecture,
+    game: &'a mut dyn GameSolver,
+}
+
+impl GameSolver for ConjecturedGame<'_> {
+    fn signature(&self) -> &Signature {
+        self.game.signature()
+    }
+
+    fn has_values(&self) -> bool {
+        self.game.has_values()
+    }
+
+    fn is_listed(&mut self, arguments: &[Datum], budget: &Budget) -> Result<bool> {
+        self.game.is_listed(arguments, budget)
+    }
+
+    fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Position> {
+        // The game itself says what is wrong with arguments that it does not list.
+        if !self.game.is_listed(arguments, budget)? {
+            self.game.start(arguments, budget)?;
+        }
+        Ok(Position(arguments.iter().cloned().collect()))
+    }
+
+    /// In a sum of heaps, the law must be of the values.
+    fn decide(&mut self, position: &Position, _: Want, budget: &Budget) -> Result<Verdict> {
+        let arguments = position.0.as_list().unwrap_or_default();
         let (mut outcome, mut value) = (Outcome::Loss, Some(BigUint::ZERO));
-        if opened.game.signature().repeats && self.is_of_values {
+        if self.game.signature().repeats && self.law.is_of_values {
             for heap in arguments.chunks(1) {
-                value = value.zip(self.at(heap, budget)?.1).map(|(total, own)| total ^ own);
+                value = value.zip(self.law.at(heap, budget)?.1).map(|(total, own)| total ^ own);
                 outcome = Outcome::loss_if(value == Some(BigUint::ZERO));
             }
         } else {
-            (outcome, value) = self.at(arguments, budget)?;
+            (outcome, value) = self.law.at(arguments, budget)?;
         }
-        let mut loses =
-            |to: &[Datum]| self.at(to, budget).is_ok_and(|(outcome, _)| outcome == Outcome::Loss);
-        let most = if outcome == Outcome::Win { MOST_MOVES } else { 0 };
-        let moment = budget.portion(u64::MAX, Duration::from_secs(1));
-        let found = match opened.game.find_move(arguments, most, &mut loses, &moment) {
-            Err(error) if error.is_out_of_reach() => None,
-            other => other?,
-        };
-        Ok(Solution {
-            outcome,
-            value,
-            moves: found.into_iter().map(Move::new).collect(),
-            method: Method::CheckedLaw.name(),
-            why: self.why.clone(),
-            distance: None,
-            picture: None,
-            explanation: None,
-        })
+        Ok(Verdict { outcome, value, method: Method::CheckedLaw, why: self.law.why.clone().into() })
     }
 
-    pub(crate) fn table(
-        &mut self,
-        opened: &mut Opened,
-        ranges: &[Range],
-        query: TableQuery,
-        budget: &Budget,
-        sink: &mut RowSink<'_>,
-    ) -> Result<()> {
-        let (total, mut done) = (box_size(ranges), 0);
-        for_each_in_box(ranges, |arguments| {
-            budget.report("rows", done, total)?;
-            done += 1;
-            if !opened.game.is_listed(arguments, budget)? {
-                return Ok(());
-            }
-            let (outcome, value) = self.at(arguments, budget)?;
-            if query.losing_only && outcome != Outcome::Loss {
-                return Ok(());
-            }
-            sink(Row { arguments, outcome, value: value.as_ref() })
-        })
+    fn moves(&mut self, _: &Position, _: &Budget) -> Result<Moves> {
+        Err(Error::input("a conjecture cannot list moves").with_help("leave out --trust-law"))
+    }
+
+    /// It looks briefly, so a win may come without a move.
+    fn winning_move(&mut self, position: &Position, budget: &Budget) -> Result<Option<Move>> {
+        let (arguments, law) = (position.0.as_list().unwrap_or_default(), &mut *self.law);
+        let mut loses =
+            |to: &[Datum]| law.at(to, budget).is_ok_and(|(outcome, _)| outcome == Outcome::Loss);
+        let moment = budget.portion(u64::MAX, Duration::from_secs(1));
+        match self.game.find_move(arguments, MOST_MOVES, &mut loses, &moment) {
+            Err(error) if error.is_out_of_reach() => Ok(None),
+            found => found,
+        }
     }
 }

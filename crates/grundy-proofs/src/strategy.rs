@@ -1,0 +1,172 @@
+//! The moves that a proved law finds, from positions of any size and among any number of moves.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use grundy_automata::{Decider, Solutions, Valuation};
+use grundy_core::logic::{Linear, Prop, Var};
+use grundy_core::{Budget, Datum, Result};
+use grundy_rules::{Clause, Origin};
+use num_bigint::BigUint;
+
+use crate::claims::{reaches, wins};
+use crate::theory::{Theory, flattened, values_for};
+
+/// How many moves of one `yield` some numbers may stand for.
+const MAX_MOVES_WITH_NUMBERS: usize = 64;
+
+/// A move in one part of a position.
+pub struct PartMove {
+    /// The place of the part that it changes.
+    pub part: usize,
+    /// What it leaves of that.
+    pub leaves: Vec<Datum>,
+    /// Where in the file it comes from.
+    pub origin: Origin,
+}
+
+/// Takes moves until it breaks.
+pub type VisitMove<'a> = dyn FnMut(PartMove) -> Result<ControlFlow<()>> + 'a;
+
+/// For each clause that has been asked about, the ways in which its moves reach a target.
+#[derive(Debug, Default)]
+pub(crate) struct Strategy(Mutex<HashMap<usize, Arc<[Solutions]>>>);
+
+impl Theory {
+    fn ways(&self, clause: usize, budget: &Budget) -> Result<Arc<[Solutions]>> {
+        let known = || self.strategy.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(ways) = known().get(&clause) {
+            return Ok(ways.clone());
+        }
+        let (proof, own) = (self.proof(), &self.logic.moves[clause]);
+        let mut decider = Decider::new(proof.law.numeration(), budget);
+        let (law, given) = (decider.define(&proof.law), proof.law.tracks().len());
+        let ways = match proof.is_of_values() {
+            true => vec![reaches(own, law, Linear::var(given as Var - 1), &mut decider)],
+            false => wins(own, law).into(),
+        };
+        let ways =
+            ways.iter().map(|way| decider.solutions(way, given)).collect::<Result<Arc<_>>>()?;
+        known().insert(clause, ways.clone());
+        Ok(ways)
+    }
+
+    fn part_move(&self, part: usize, clause: &Clause, known: &Valuation) -> Option<PartMove> {
+        // A counter that no condition has may be anything.
+        let values = |var: Var| Some(known.get(&var).cloned().unwrap_or_default());
+        let rebuild = |numbers: &Vec<Linear>| {
+            let numbers =
+                numbers.iter().map(|number| number.at(&values)).collect::<Option<Vec<_>>>()?;
+            Some(Datum::List(values_for(&self.position, numbers)))
+        };
+        let leaves = clause.parts.iter().map(rebuild).collect::<Option<_>>()?;
+        Some(PartMove { part, leaves, origin: clause.origin(&values) })
+    }
+
+    /// For each part, its numbers and then the value that it must come to for the whole to have
+    /// `value`, with whether that is lower than its own. A law of the outcomes has no such value.
+    fn targets(
+        &self,
+        parts: &[Datum],
+        value: &BigUint,
+        budget: &Budget,
+    ) -> Result<impl Iterator<Item = Result<(usize, Vec<BigUint>, bool)>>> {
+        let change = self.decide(parts, budget)?.1.map(|total| total ^ value);
+        Ok(parts.iter().map(flattened).enumerate().map(move |(part, mut given)| {
+            let Some(change) = &change else { return Ok((part, given, true)) };
+            let own = self.value_of(&given, budget)?;
+            let target = &own ^ change;
+            let is_lower = target < own;
+            given.push(target);
+            Ok((part, given, is_lower))
+        }))
+    }
+
+    /// A move to a smaller value, from parts that valid arguments lead to and at which the game is not
+    /// over. If the law is of the outcomes, the move is to a losing position.
+    pub fn move_to_value(
+        &self,
+        parts: &[Datum],
+        value: &BigUint,
+        budget: &Budget,
+    ) -> Result<Option<PartMove>> {
+        for target in self.targets(parts, value, budget)? {
+            // Every smaller value is reached, and only a smaller one is sure to be.
+            let (part, given, true) = target? else { continue };
+            for (place, clause) in self.logic.moves.iter().enumerate() {
+                for way in self.ways(place, budget)?.iter() {
+                    if let Some(found) = way
+                        .first(&given, budget)?
+                        .and_then(|known| self.part_move(part, clause, &known))
+                    {
+                        return Ok(Some(found));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Visits every move from such parts to another value, or to a losing position. A move that the
+    /// rules make twice comes twice.
+    pub fn moves_to_value(
+        &self,
+        parts: &[Datum],
+        value: &BigUint,
+        budget: &Budget,
+        visit: &mut VisitMove<'_>,
+    ) -> Result<()> {
+        for target in self.targets(parts, value, budget)? {
+            let (part, given, _) = target?;
+            for (place, clause) in self.logic.moves.iter().enumerate() {
+                for way in self.ways(place, budget)?.iter() {
+                    let mut flow = ControlFlow::Continue(());
+                    way.for_each(&given, budget, |known| {
+                        flow =
+                            self.part_move(part, clause, &known).map_or(Ok(flow), &mut *visit)?;
+                        Ok(flow)
+                    })?;
+                    if flow.is_break() {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The moves that some numbers may stand for: all the variables that are shown with one are among
+    /// them, or all the numbers that it leaves are.
+    pub fn moves_with_numbers(
+        &self,
+        parts: &[Datum],
+        numbers: &[BigUint],
+        budget: &Budget,
+    ) -> Result<Vec<PartMove>> {
+        let mut decider = Decider::new(self.proof().law.numeration(), budget);
+        let is_among = |own: &Linear| {
+            Prop::any(numbers.iter().map(|number| Prop::equal(own.clone(), number.clone().into())))
+        };
+        let mut moves = Vec::new();
+        for clause in &self.logic.moves {
+            let shown: Vec<Prop> = clause.shown_numbers().map(is_among).collect();
+            for named in [shown, clause.parts.iter().flatten().map(is_among).collect()] {
+                let prop = Prop::all(named.into_iter().chain([clause.when.clone()]));
+                let solutions = decider.solutions(&prop, self.logic.flags.len())?;
+                for (part, position) in parts.iter().enumerate() {
+                    let most = moves.len() + MAX_MOVES_WITH_NUMBERS;
+                    solutions.for_each(&flattened(position), budget, |known| {
+                        moves.extend(self.part_move(part, clause, &known));
+                        Ok(if moves.len() < most {
+                            ControlFlow::Continue(())
+                        } else {
+                            ControlFlow::Break(())
+                        })
+                    })?;
+                }
+            }
+        }
+        Ok(moves)
+    }
+}

@@ -1,0 +1,140 @@
+//! Looks for the proof of a rule file's law for as long as that is worth it, and keeps it.
+
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use grundy_core::{Budget, Result};
+use grundy_proofs::Theory;
+use grundy_rules::FIRST_COUNTER;
+
+use super::size::Size;
+use crate::laws;
+use crate::opened::Opened;
+
+/// The least and the most time, and the largest share of what is left, that looking may take.
+const MIN_PROVING_TIME: Duration = Duration::from_millis(500);
+const MAX_PROVING_TIME: Duration = Duration::from_secs(10);
+const PROVING_SHARE: f64 = 0.6;
+const PROVING_MEMORY: usize = 64 << 20;
+/// What a position costs a search, in moves, and half of what a move costs a quick one.
+const MOVES_PER_POSITION: f64 = 30.0;
+const SECONDS_PER_MOVE: f64 = 0.5e-9;
+/// About what a proved law takes for one row of a table.
+const SECONDS_PER_ROW: f64 = 2e-6;
+
+/// The proved laws of one game's outcomes and of its values. Clones share them.
+#[derive(Clone, Default)]
+pub struct Theories(Arc<[OnceLock<Theory>; 2]>);
+
+/// How a look for a proof has ended, if it found none.
+#[derive(Clone, Copy)]
+enum Failure {
+    /// It used up this much time, and more might do.
+    CutShort(Duration),
+    Final,
+}
+
+#[derive(Default)]
+pub(crate) struct Proofs {
+    pub(crate) theories: Theories,
+    /// For the outcomes, and for the values.
+    failures: [Option<Failure>; 2],
+    is_readable: Option<bool>,
+    /// Whether some moves come from a loop over a range.
+    has_loops: bool,
+}
+
+impl Proofs {
+    /// A proof that is at hand. One of the values serves for the outcomes too.
+    pub(crate) fn known(&self, values: bool) -> Option<&Theory> {
+        self.theories.0[usize::from(values)..].iter().find_map(OnceLock::get)
+    }
+
+    /// Keeps a proof, however it was found.
+    pub(crate) fn keep(&self, theory: Theory) {
+        self.theories.0[usize::from(theory.proof().is_of_values())].get_or_init(|| theory);
+    }
+
+    /// Whether there is any hope of a proof. It takes milliseconds.
+    pub(super) fn might_exist(&mut self, opened: &Opened, values: bool, budget: &Budget) -> bool {
+        if self.is_readable.is_none() {
+            let moment = budget.portion(u64::MAX, Duration::from_millis(200));
+            let logic = match opened.recipe.as_ref().map(|recipe| recipe.rules.logic(&moment)) {
+                // The question was stopped, which says nothing of the rules.
+                Some(Err(_)) if budget.check().is_err() => return false,
+                logic => logic.and_then(Result::ok),
+            };
+            let mut vars =
+                logic.iter().flat_map(|logic| &logic.moves).flat_map(|each| each.when.free_vars());
+            self.has_loops = vars.any(|var| var >= FIRST_COUNTER);
+            self.is_readable = Some(logic.is_some());
+        }
+        !self.is_ruled_out(values)
+    }
+
+    /// Whether an earlier question has shown that there is no proof to be had.
+    pub(super) fn is_ruled_out(&self, values: bool) -> bool {
+        let has_failed = matches!(self.failures[usize::from(values)], Some(Failure::Final));
+        (has_failed || self.is_readable == Some(false)) && self.known(values).is_none()
+    }
+
+    /// Whether more time might find a proof.
+    pub(crate) fn is_cut_short(&self, values: bool) -> bool {
+        matches!(self.failures[usize::from(values)], Some(Failure::CutShort(_)))
+    }
+
+    /// About half of what a search up to a question's numbers would take.
+    fn search_seconds(&self, size: &Size) -> f64 {
+        let positions: f64 = size.numbers.iter().map(|number| number + 1.0).product();
+        let moves =
+            MOVES_PER_POSITION + if self.has_loops { size.numbers.iter().sum() } else { 0.0 };
+        positions * moves * SECONDS_PER_MOVE
+    }
+
+    /// Whether a law would answer sooner than a search, which is quicker at each row of a table.
+    pub(super) fn beats_search(&self, size: &Size) -> bool {
+        self.search_seconds(size) >= size.rows * SECONDS_PER_ROW
+    }
+
+    /// The proof, if there is one. With the `size` of a question that a search could answer too, it
+    /// looks for no longer than that is worth.
+    pub(super) fn theory(
+        &mut self,
+        opened: &mut Opened,
+        values: bool,
+        size: Option<&Size>,
+        budget: &Budget,
+    ) -> Result<Option<&Theory>> {
+        let worth =
+            size.and_then(|size| Duration::try_from_secs_f64(self.search_seconds(size)).ok());
+        let worth =
+            worth.map_or(MAX_PROVING_TIME, |time| time.clamp(MIN_PROVING_TIME, MAX_PROVING_TIME));
+        let time = budget.share_of_time(PROVING_SHARE).min(worth);
+        let is_due = match self.failures[usize::from(values)] {
+            None => true,
+            Some(Failure::CutShort(before)) => time > before * 3 / 2,
+            Some(Failure::Final) => false,
+        };
+        if is_due && self.known(values).is_none() {
+            // A search that ran out of memory must leave the proof some.
+            if budget.free_memory() < PROVING_MEMORY {
+                opened.forget(budget)?;
+            }
+            let began = Instant::now();
+            self.failures[usize::from(values)] =
+                match laws::prove(opened, None, values, &budget.portion(u64::MAX, time))? {
+                    Ok(theory) => {
+                        self.keep(theory);
+                        None
+                    }
+                    Err(_) if budget.is_interrupted() => None,
+                    Err(_) if time < MAX_PROVING_TIME && began.elapsed() > time / 2 => {
+                        Some(Failure::CutShort(time))
+                    }
+                    Err(_) => Some(Failure::Final),
+                };
+            budget.clear_progress();
+        }
+        Ok(self.known(values))
+    }
+}
