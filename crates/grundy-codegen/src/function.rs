@@ -3,10 +3,11 @@
 use std::fmt::Write;
 
 use grundy_core::{Error, Kind, Parameter, Result};
+use grundy_terms::bound::{MAX_I64, MAX_I128};
 use grundy_terms::{Binding, Op, Term, is_plain};
 
 use super::Language;
-use super::bounds::{Bounds, NARROW, WIDE};
+use super::bounds::Bounds;
 use super::declarations::{comment, cpp_type, is_flat, python_type, rust_type};
 use super::guards::{ascii_guard, size_guard};
 use super::helpers::{called_by, calls};
@@ -24,11 +25,11 @@ pub fn emit(
 ) -> Result<String> {
     let mut bounds = Bounds::new(parameters);
     functions.iter().for_each(|(_, term)| _ = bounds.of(term));
-    if language != Language::Python && bounds.peak > WIDE {
+    if language != Language::Python && bounds.peak > MAX_I128 {
         return Err(Error::input("this law needs more than 128 bits for arguments up to 10^18")
             .with_help("use --emit python"));
     }
-    let source = |names| Source { language, parameters, names, is_wide: bounds.peak > NARROW };
+    let source = |names| Source { language, parameters, names, is_wide: bounds.peak > MAX_I64 };
     let source = source(free_names(parameters, language, |names| {
         let source = source(names);
         functions.iter().map(|(_, term)| source.python_body(term) + "\n").collect()
@@ -64,18 +65,8 @@ struct Need<'a> {
 impl Source<'_> {
     fn needs<'s>(&'s self, term: &'s Term) -> impl Iterator<Item = Need<'s>> {
         let reads_order = term.contains(&|term| {
-            matches!(
-                term,
-                Term::Apply(
-                    Op::Stride { .. }
-                        | Op::Gaps
-                        | Op::Nth(_)
-                        | Op::LeadingRun
-                        | Op::Runs
-                        | Op::Inversions,
-                    _
-                )
-            ) || matches!(term, Term::Apply(Op::Index, of) if matches!(of[0], Term::Argument(_)))
+            matches!(term, Term::Apply(op, _) if op.definition().reads_order)
+                || matches!(term, Term::Apply(Op::Index, of) if matches!(of[0], Term::Argument(_)))
                 || matches!(term, Term::Each(each) if each.binding == Binding::Numbered)
         });
         (0..).zip(self.parameters).map(move |(place, parameter)| {
@@ -104,7 +95,7 @@ impl Source<'_> {
 
     /// Whether its result needs more than 64 bits.
     fn has_wide_result(&self, term: &Term) -> bool {
-        Bounds::new(self.parameters).of(term).size > NARROW
+        Bounds::new(self.parameters).of(term).size > MAX_I64
     }
 
     /// Whether it must stop at numbers beyond 10^18.

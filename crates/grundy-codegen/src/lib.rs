@@ -7,9 +7,9 @@ mod declarations;
 mod function;
 mod guards;
 mod helpers;
+mod language;
 mod names;
 mod table;
-mod templates;
 #[cfg(test)]
 mod tests;
 mod writer;
@@ -20,20 +20,9 @@ use grundy_core::{Kind, Parameter};
 use grundy_terms::Term;
 
 pub use self::function::emit;
+pub use self::language::Language;
 pub use self::table::emit_automaton;
 use self::writer::Writer;
-
-/// A language that a law can be written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Language {
-    /// Python 3.10 or later, with only its standard library.
-    Python,
-    /// C++17, for GCC or Clang.
-    Cpp,
-    /// Rust 1.84 or later.
-    Rust,
-}
 
 /// How long a term is to read, where each argument has a name of one letter.
 pub fn length(term: &Term) -> usize {

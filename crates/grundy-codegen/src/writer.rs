@@ -1,12 +1,13 @@
 //! Writes one term as an expression.
 
 use grundy_core::Parameter;
-use grundy_terms::{Binding, Each, MOST_ITEMS, Op, Term};
+use grundy_terms::bound::MAX_I128;
+use grundy_terms::syntax::{ATOM, BITS, CHOICE, Level, NOT, OR, PRODUCT, SIGN, Syntax};
+use grundy_terms::{Binding, Each, MOST_ITEMS, Op, ResultKind, Term};
 
 use super::Language;
-use super::bounds::{Bounds, WIDE};
+use super::bounds::Bounds;
 use super::declarations::is_printable;
-use super::templates::{AND, ATOM, BITS, CHOICE, Level, NOT, OR, SIGN, template};
 
 pub(super) struct Text {
     pub(super) text: String,
@@ -28,10 +29,6 @@ pub(super) struct Writer<'a> {
     arguments: Vec<String>,
     items: [String; MOST_ITEMS],
     bounds: Bounds<'a>,
-}
-
-fn is_row(op: Op) -> bool {
-    matches!(op, Op::Range | Op::Sorted | Op::Distinct | Op::Stride { .. } | Op::Gaps | Op::Runs)
 }
 
 /// Whether a term reads this variable of a comprehension around it.
@@ -78,8 +75,17 @@ impl<'a> Writer<'a> {
             Term::Item(number) => Text::atom(self.items[*number].clone()),
             Term::Each(each) => self.each(each),
             Term::Apply(op, operands) => {
-                let text = self.applied(*op, operands);
-                if is_row(*op) { self.borrowed(text.text) } else { text }
+                if let Some(simpler) = self.simplified(*op, operands) {
+                    return self.write(&simpler);
+                }
+                let definition = op.definition();
+                let syntax = match self.language {
+                    Language::Python => definition.syntax.python,
+                    Language::Cpp => definition.syntax.cpp,
+                    Language::Rust => definition.syntax.rust,
+                };
+                let text = self.applied(*op, syntax, operands);
+                if definition.result == ResultKind::Row { self.borrowed(text.text) } else { text }
             }
         }
     }
@@ -125,157 +131,112 @@ impl<'a> Writer<'a> {
         terms.iter().map(|term| self.number(term).text).collect::<Vec<_>>().join(", ")
     }
 
-    fn applied(&mut self, op: Op, operands: &[Term]) -> Text {
-        let language = self.language;
-        let is_python = language == Language::Python;
-        match (op, operands) {
-            (Op::And | Op::Or, _) => {
-                let words = if op == Op::And { [" and ", " && "] } else { [" or ", " || "] };
-                let parts: Vec<String> =
-                    operands.iter().map(|operand| self.truth(operand).within(NOT)).collect();
-                Text {
-                    text: parts.join(words[usize::from(!is_python)]),
-                    level: if op == Op::And { AND } else { OR },
-                }
+    /// A root in a shorter or a cheaper form, if it has one.
+    fn simplified(&mut self, op: Op, operands: &[Term]) -> Option<Term> {
+        let (Op::Root, [radicand, x]) = (op, operands) else { return None };
+        if let Term::Apply(Op::Abs, inner) = x {
+            return Some(op.of([radicand.clone(), inner[0].clone()]));
+        }
+        let fits = self.language != Language::Python
+            && self.bounds.of(radicand).size * self.bounds.of(x).size.powi(2) < MAX_I128;
+        let product =
+            || radicand.clone().with(Op::Multiply, x.clone()).with(Op::Multiply, x.clone());
+        fits.then(|| product().then(Op::Isqrt))
+    }
+
+    fn call(&mut self, name: &str, operands: &[Term]) -> Text {
+        Text::atom(format!("{name}({})", self.list(operands)))
+    }
+
+    fn applied(&mut self, op: Op, syntax: Syntax, operands: &[Term]) -> Text {
+        let is_python = self.language == Language::Python;
+        match syntax {
+            Syntax::Template(template, level) => self.filled(op, template, level, operands),
+            Syntax::Call(name) => self.call(name, operands),
+            Syntax::GeneratorCall(name) => {
+                let [Term::Each(each)] = operands else { return self.call(name, operands) };
+                let list = self.each(each).text;
+                Text::atom(format!("{name}({})", &list[1..list.len() - 1]))
             }
-            (Op::BitAnd | Op::BitOr | Op::BitXor, _) => {
-                let sign = if op == Op::BitAnd {
-                    " & "
-                } else if op == Op::BitOr {
-                    " | "
-                } else {
-                    " ^ "
-                };
-                let level = |operand: &Term| {
-                    if matches!(operand, Term::Apply(inner, _) if *inner == op) {
-                        BITS
-                    } else {
-                        ATOM
-                    }
-                };
-                let parts: Vec<String> = operands
-                    .iter()
-                    .map(|operand| self.number(operand).within(level(operand)))
-                    .collect();
-                Text { text: parts.join(sign), level: BITS }
-            }
-            (Op::Min | Op::Max | Op::Gcd, [first, rest @ ..]) => {
-                let name = if op == Op::Min {
-                    "min"
-                } else if op == Op::Max {
-                    "max"
-                } else {
-                    "gcd"
-                };
-                let name = match language {
-                    Language::Python => {
-                        return Text::atom(format!("{name}({})", self.list(operands)));
-                    }
-                    _ if op == Op::Gcd => "gcd_of".into(),
-                    Language::Cpp => format!("std::{name}<Int>"),
-                    Language::Rust => format!("Int::{name}"),
-                };
-                let first = self.number(first).text;
-                Text::atom(rest.iter().fold(first, |total, next| {
+            Syntax::Fold(name) => {
+                let first = self.number(&operands[0]).text;
+                Text::atom(operands[1..].iter().fold(first, |total, next| {
                     format!("{name}({total}, {})", self.number(next).text)
                 }))
             }
-            (Op::Tuple, _) => {
-                let items = self.list(operands);
-                match language {
-                    Language::Python => Text::atom(format!(
-                        "({items}{})",
-                        if operands.len() == 1 { "," } else { "" }
-                    )),
-                    Language::Cpp => Text::atom(format!("Row{{{items}}}")),
-                    Language::Rust => self.borrowed(format!("[{items}]")),
-                }
+            Syntax::Connective(word, level) => {
+                let parts: Vec<String> =
+                    operands.iter().map(|operand| self.truth(operand).within(NOT)).collect();
+                Text { text: parts.join(word), level }
             }
-            (Op::Index, [Term::Apply(Op::Tuple, table), index]) if !is_python => {
-                Text::atom(format!(
-                    "entry({}, {})",
-                    self.applied(Op::Tuple, table).text,
-                    self.number(index).text
-                ))
-            }
-            (Op::Index, [row, index]) if language == Language::Rust => {
-                let (row, cast) = (self.write(row).text, !matches!(index, Term::Int(_)));
-                let index = self.number(index);
-                let index = if cast { index.within(ATOM) + " as usize" } else { index.text };
-                Text::atom(format!("{}[{index}]", row.trim_start_matches('&')))
-            }
-            (Op::Choice, [test, yes, no]) if !is_python => self.choice(test, [yes, no]),
-            (Op::In | Op::NotIn, [wanted, Term::Apply(_, listed)]) if !is_python => {
-                self.membership(op, wanted, listed)
-            }
-            (Op::Stride { skip, step }, [row]) => {
-                let row = self.write(row);
-                let start = if step < 0 { -1 - i16::from(skip) } else { skip.into() };
-                Text::atom(match language {
-                    Language::Python if skip == 0 => format!("{}[::{step}]", row.within(ATOM)),
-                    Language::Python => format!("{}[{start}::{step}]", row.within(ATOM)),
-                    _ => format!("stride({}, {start}, {step})", row.text),
-                })
-            }
-            (Op::Nth(index), [row]) => {
-                let (row, end) =
-                    (
-                        self.write(row),
-                        |end: i8| if end == 0 { String::new() } else { end.to_string() },
-                    );
-                Text::atom(match language {
-                    Language::Python => {
-                        format!("sum({}[{}:{}])", row.within(ATOM), end(index), end(index + 1))
-                    }
-                    _ => format!("nth_or_zero({}, {index})", row.text),
-                })
-            }
-            (Op::Sum | Op::Xor | Op::All | Op::Any, [Term::Each(each)]) if is_python => {
-                let list = self.each(each).text;
-                Text::atom(template(op, language).0.replace("{0}", &list[1..list.len() - 1]))
-            }
-            (Op::Root, [radicand, Term::Apply(Op::Abs, inner)]) => {
-                self.applied(op, &[radicand.clone(), inner[0].clone()])
-            }
-            (Op::Root, [radicand, x])
-                if !is_python
-                    && self.bounds.of(radicand).size * self.bounds.of(x).size.powi(2) < WIDE =>
-            {
-                self.write(
-                    &radicand
-                        .clone()
-                        .with(Op::Multiply, x.clone())
-                        .with(Op::Multiply, x.clone())
-                        .then(Op::Isqrt),
-                )
-            }
-            (Op::Divide | Op::Modulo, [dividend, _])
-                if !is_python && self.bounds.of(dividend).is_signed =>
-            {
-                let names = if op == Op::Divide {
-                    ["floor_div", "Int::div_euclid"]
-                } else {
-                    ["floor_mod", "Int::rem_euclid"]
+            Syntax::Bitwise(sign) => {
+                let part = |operand: &Term| {
+                    let is_same = matches!(operand, Term::Apply(inner, _) if *inner == op);
+                    self.number(operand).within(if is_same { BITS } else { ATOM })
                 };
-                Text::atom(format!(
-                    "{}({})",
-                    names[usize::from(language == Language::Rust)],
-                    self.list(operands)
-                ))
+                Text { text: operands.iter().map(part).collect::<Vec<_>>().join(sign), level: BITS }
             }
-            _ => self.filled(op, operands),
+            Syntax::Division { natural, signed } => match self.bounds.of(&operands[0]).is_signed {
+                true => self.call(signed, operands),
+                false => self.filled(op, natural, PRODUCT, operands),
+            },
+            Syntax::Tuple => {
+                let items = self.list(operands);
+                Text::atom(match self.language {
+                    Language::Python if operands.len() == 1 => format!("({items},)"),
+                    Language::Python => format!("({items})"),
+                    Language::Cpp => format!("Row{{{items}}}"),
+                    Language::Rust => format!("[{items}]"),
+                })
+            }
+            Syntax::Subscript => self.subscript(&operands[0], &operands[1]),
+            Syntax::Conditional => self.choice(&operands[0], [&operands[1], &operands[2]]),
+            Syntax::Membership { is_negated } => {
+                self.membership(is_negated, &operands[0], &operands[1])
+            }
+            Syntax::Slice { skip, step } => {
+                let row = self.write(&operands[0]);
+                let start = if step < 0 { -1 - i16::from(skip) } else { skip.into() };
+                Text::atom(match is_python {
+                    true if skip == 0 => format!("{}[::{step}]", row.within(ATOM)),
+                    true => format!("{}[{start}::{step}]", row.within(ATOM)),
+                    false => format!("stride({}, {start}, {step})", row.text),
+                })
+            }
+            Syntax::ItemOrZero(index) => {
+                let row = self.write(&operands[0]);
+                let end = |end: i8| if end == 0 { String::new() } else { end.to_string() };
+                Text::atom(match is_python {
+                    true => format!("sum({}[{}:{}])", row.within(ATOM), end(index), end(index + 1)),
+                    false => format!("nth_or_zero({}, {index})", row.text),
+                })
+            }
         }
     }
 
-    fn membership(&mut self, op: Op, wanted: &Term, listed: &[Term]) -> Text {
-        let not = if op == Op::NotIn { "!" } else { "" };
+    /// An item of a row in C++ or Rust.
+    fn subscript(&mut self, row: &Term, index: &Term) -> Text {
+        let (items, place) = (self.write(row), self.number(index));
+        Text::atom(if matches!(row, Term::Apply(Op::Tuple, _)) {
+            format!("entry({}, {})", items.text, place.text)
+        } else if self.language == Language::Cpp {
+            format!("{}[{}]", items.within(ATOM), place.text)
+        } else {
+            let is_literal = matches!(index, Term::Int(_));
+            let place = if is_literal { place.text } else { place.within(ATOM) + " as usize" };
+            format!("{}[{place}]", items.text.trim_start_matches('&'))
+        })
+    }
+
+    fn membership(&mut self, is_negated: bool, wanted: &Term, listed: &Term) -> Text {
+        let not = if is_negated { "!" } else { "" };
         let is_rust = self.language == Language::Rust;
         let mut entry = |term: &Term| match term {
             Term::Apply(Op::Tuple, fields) if is_rust => format!("[{}]", self.list(fields)),
             Term::Apply(Op::Tuple, fields) => format!("{{{}}}", self.list(fields)),
             _ => self.number(term).text,
         };
-        let (item, listed) = (entry(wanted), listed.iter().map(entry).collect::<Vec<_>>());
+        let (item, listed) = (entry(wanted), listed.inner().map(entry).collect::<Vec<_>>());
         let text = if is_rust {
             format!("{not}matches!({item}, {})", listed.join(" | "))
         } else {
@@ -307,10 +268,10 @@ impl<'a> Writer<'a> {
         Text { text, level: CHOICE }
     }
 
-    fn filled(&mut self, op: Op, operands: &[Term]) -> Text {
+    fn filled(&mut self, op: Op, template: &str, level: Level, operands: &[Term]) -> Text {
         let operand = |term| if op == Op::Not { self.truth(term) } else { self.number(term) };
         let texts: Vec<Text> = operands.iter().map(operand).collect();
-        let ((mut rest, level), mut text) = (template(op, self.language), String::new());
+        let (mut rest, mut text) = (template, String::new());
         let first = self.fresh("xvd", "");
         while let Some((before, after)) = rest.split_once('{') {
             text += before;

@@ -2,7 +2,8 @@
 
 use grundy_core::{Kind, Parameter};
 
-use crate::term::{Binding, Each, Op, Term};
+use crate::operations::Op;
+use crate::term::{Binding, Each, Term};
 
 /// How many leaves and operations a term has: its length, in any language.
 pub fn nodes(term: &Term) -> usize {

@@ -1,7 +1,7 @@
-//! The value of a term at a small position. Its plain twin is the compiled formula.
+//! The value of a term at a small position. Its reference implementation is the compiled formula.
 
-use crate::arithmetic::{binary, unary};
-use crate::term::{Binding, Each, Op, Term};
+use crate::operations::{Op, Section, binary, reduce, transform, unary};
+use crate::term::{Binding, Each, Term};
 use crate::value::Value;
 
 /// The most variables that a term binds at once.
@@ -38,8 +38,25 @@ impl Interpreter {
             Term::Apply(op, operands) => (*op, &operands[..]),
             Term::Each(_) => return None,
         };
-        match (op, operands) {
-            (Op::And | Op::Or, _) => {
+        match op.section() {
+            Section::Unary => unary(op, self.number(operands.first()?, at)?),
+            Section::Binary => {
+                let (first, rest) = operands.split_first().filter(|(_, rest)| !rest.is_empty())?;
+                let first = self.number(first, at)?;
+                rest.iter().try_fold(first, |total, next| binary(op, total, self.number(next, at)?))
+            }
+            Section::Reduction => {
+                // Only the entry of a table that is looked up is worked out.
+                if let (Op::Index, [Term::Apply(Op::Tuple, table), index]) = (op, operands) {
+                    let index = usize::try_from(self.number(index, at)?).ok()?;
+                    return self.number(table.get(index)?, at);
+                }
+                let (start, other) = self.row_and_number(operands, at)?;
+                let result = reduce(op, &self.stack[start..], other);
+                self.stack.truncate(start);
+                result
+            }
+            Section::And | Section::Or => {
                 for operand in operands {
                     if (self.number(operand, at)? != 0) == (op == Op::Or) {
                         return Some((op == Op::Or).into());
@@ -47,11 +64,13 @@ impl Interpreter {
                 }
                 Some((op == Op::And).into())
             }
-            (Op::Choice, [test, yes, no]) => {
+            Section::Choice => {
+                let [test, yes, no] = operands else { return None };
                 let holds = self.number(test, at)? != 0;
                 self.number(if holds { yes } else { no }, at)
             }
-            (Op::In | Op::NotIn, [wanted, Term::Apply(_, listed)]) => {
+            Section::In | Section::NotIn => {
+                let [wanted, Term::Apply(_, listed)] = operands else { return None };
                 let start = self.stack.len();
                 for part in fields(wanted) {
                     let part = self.number(part, at)?;
@@ -64,24 +83,15 @@ impl Interpreter {
                 self.stack.truncate(start);
                 Some((is_listed == (op == Op::In)).into())
             }
-            (Op::Index, [Term::Apply(Op::Tuple, table), index]) => {
-                let index = usize::try_from(self.number(index, at)?).ok()?;
-                self.number(table.get(index)?, at)
-            }
-            (_, [row, rest @ ..]) if op.reads_row() => {
-                let other = rest.first().map_or(Some(0), |other| self.number(other, at))?;
-                let start = self.row(row, at)?;
-                let result = summary(op, &self.stack[start..], other);
-                self.stack.truncate(start);
-                result
-            }
-            (_, [only]) => unary(op, self.number(only, at)?),
-            (_, [first, rest @ ..]) => {
-                let first = self.number(first, at)?;
-                rest.iter().try_fold(first, |total, next| binary(op, total, self.number(next, at)?))
-            }
-            _ => None,
+            Section::Transform | Section::Tuple | Section::Range => None,
         }
+    }
+
+    /// Pushes the first operand, which is a row. Gives its start, and the second operand or 0.
+    #[inline]
+    fn row_and_number(&mut self, operands: &[Term], at: &[Value]) -> Option<(usize, i64)> {
+        let other = operands.get(1).map_or(Some(0), |other| self.number(other, at))?;
+        Some((self.row(operands.first()?, at)?, other))
     }
 
     /// Pushes a row, and gives its start.
@@ -90,66 +100,34 @@ impl Interpreter {
         match term {
             Term::Argument(place) => self.stack.extend(at[*place].items().iter().map(Value::int)),
             Term::Each(each) => self.each(each, at)?,
-            Term::Apply(Op::Tuple, items) => {
-                for item in items {
-                    let item = self.number(item, at)?;
-                    self.stack.push(item);
+            Term::Apply(op, operands) => match op.section() {
+                Section::Tuple => {
+                    for item in operands {
+                        let item = self.number(item, at)?;
+                        self.stack.push(item);
+                    }
                 }
-            }
-            Term::Apply(Op::Range, end) => {
-                let end = self.number(&end[0], at)?;
-                self.stack.extend(0..end);
-            }
-            Term::Apply(Op::Runs, operands) => {
-                let wanted = self.number(&operands[1], at)?;
-                self.row(&operands[0], at)?;
-                let row = self.stack.split_off(start);
-                let runs = row.split(|&item| item != wanted).filter(|run| !run.is_empty());
-                self.stack.extend(runs.map(|run| run.len() as i64));
-            }
-            Term::Apply(op, operands) => {
-                self.row(&operands[0], at)?;
-                self.rearrange(*op, start)?;
-            }
-            _ => return None,
+                Section::Range => {
+                    let end = self.number(&operands[0], at)?;
+                    self.stack.extend(0..end);
+                }
+                Section::Transform => {
+                    let (_, other) = self.row_and_number(operands, at)?;
+                    let length = transform(*op, &mut self.stack[start..], other)?;
+                    self.stack.truncate(start + length);
+                }
+                Section::Unary
+                | Section::Binary
+                | Section::Reduction
+                | Section::And
+                | Section::Or
+                | Section::Choice
+                | Section::In
+                | Section::NotIn => return None,
+            },
+            Term::Int(_) | Term::Bool(_) | Term::Character(_) | Term::Item(_) => return None,
         }
         Some(start)
-    }
-
-    fn rearrange(&mut self, op: Op, start: usize) -> Option<()> {
-        let row = &mut self.stack[start..];
-        let mut kept = 0;
-        match op {
-            Op::Sorted => {
-                row.sort_unstable();
-                kept = row.len();
-            }
-            Op::Distinct => {
-                row.sort_unstable();
-                for i in 0..row.len() {
-                    row[kept] = row[i];
-                    kept += usize::from(kept == 0 || row[kept - 1] != row[kept]);
-                }
-            }
-            Op::Gaps => {
-                (1..row.len())
-                    .rev()
-                    .try_for_each(|i| row[i].checked_sub(row[i - 1]).map(|gap| row[i] = gap))?;
-                kept = row.len();
-            }
-            Op::Stride { skip, step } => {
-                if step < 0 {
-                    row.reverse();
-                }
-                for i in (skip.into()..row.len()).step_by(step.unsigned_abs().into()) {
-                    row[kept] = row[i];
-                    kept += 1;
-                }
-            }
-            _ => return None,
-        }
-        self.stack.truncate(start + kept);
-        Some(())
     }
 
     fn each(&mut self, each: &Each, at: &[Value]) -> Option<()> {
@@ -184,31 +162,4 @@ fn fields(term: &Term) -> &[Term] {
         Term::Apply(Op::Tuple, items) => items,
         other => std::slice::from_ref(other),
     }
-}
-
-fn summary(op: Op, row: &[i64], other: i64) -> Option<i64> {
-    let items = row.iter().copied();
-    Some(match op {
-        Op::Index => *row.get(usize::try_from(other).ok()?)?,
-        Op::Nth(index @ 0..) => row.get(index as usize).copied().unwrap_or(0),
-        Op::Nth(index) => items.rev().nth(!index as usize).unwrap_or(0),
-        Op::Length => row.len() as i64,
-        Op::Count => items.filter(|&item| item == other).count() as i64,
-        Op::Sum => return row.iter().try_fold(0i64, |total, &item| total.checked_add(item)),
-        Op::Xor => items.fold(0, |total, item| total ^ item),
-        Op::Least => items.min().unwrap_or(0),
-        Op::Greatest => items.max().unwrap_or(0),
-        Op::CommonDivisor => {
-            return row.iter().try_fold(0, |common, &item| binary(Op::Gcd, common, item));
-        }
-        Op::All => (!row.contains(&0)).into(),
-        Op::Any => row.iter().any(|&item| item != 0).into(),
-        Op::Mex => (other..).find(|number| !row.contains(number))?,
-        Op::LeadingRun => items.take_while(|&item| item == other).count() as i64,
-        Op::Inversions => {
-            let after = |i: usize| row[i..].iter().filter(|&&later| later < row[i]).count();
-            (0..row.len()).map(after).sum::<usize>() as i64
-        }
-        _ => return None,
-    })
 }

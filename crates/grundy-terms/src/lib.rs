@@ -3,12 +3,18 @@
 //! This crate is internal and changes without notice: depend on `grundy` instead.
 
 mod arithmetic;
+pub mod bound;
 pub mod compose;
+mod definition;
 mod evaluate;
+mod operations;
+mod rows;
+pub mod syntax;
 mod term;
 mod value;
 
-pub use arithmetic::{binary, unary};
+pub use definition::{Definition, ResultKind};
 pub use evaluate::{Interpreter, MOST_ITEMS};
-pub use term::{Binding, Each, Op, Term};
+pub use operations::{Op, binary, unary};
+pub use term::{Binding, Each, Term};
 pub use value::{Extent, Value, is_number, is_plain, kind_at};

@@ -2,6 +2,9 @@
 //!
 //! A term is an integer, a truth or a row of integers. As in Python, a truth counts as 0 or 1.
 
+use crate::definition::ResultKind;
+use crate::operations::Op;
+
 /// An expression over a game's arguments.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Term {
@@ -56,159 +59,10 @@ impl Binding {
     }
 }
 
-/// An operation. Those that Python has mean what they do there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Op {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Modulo,
-    BitAnd,
-    BitOr,
-    BitXor,
-    /// The bit of the first operand at the place that the second names.
-    Bit,
-    Square,
-    Min,
-    Max,
-    Abs,
-    Gcd,
-
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-    /// A number among a `Tuple` of numbers, or a `Tuple` among a `Tuple` of them.
-    In,
-    NotIn,
-    Not,
-    And,
-    Or,
-    /// The second operand if the first holds, and otherwise the third.
-    Choice,
-
-    BitLength,
-    BitCount,
-    /// The largest power of 2 that divides a number, or 0.
-    LowestBit,
-    /// The least power of 2 above a number.
-    PowerAbove,
-    /// How often the second operand divides the first; 0 for 0.
-    Valuation,
-    Isqrt,
-    /// `isqrt(d * x ** 2)` of `d` and `x`.
-    Root,
-    /// The largest `k` with `1 + 2 + ... + k` at most the operand.
-    TriangularRoot,
-    DigitSum,
-    DigitCount,
-    /// The number of prime factors, with repeats.
-    FactorCount,
-    DistinctFactorCount,
-    DivisorCount,
-    /// The least prime factor, or 1.
-    LeastFactor,
-    PrimesUpTo,
-    IsPrime,
-    IsSquare,
-    IsFibonacci,
-    /// Whether the first operand is a power of the second.
-    IsPower,
-
-    Tuple,
-    Range,
-    Sorted,
-    /// The different items, in no particular order.
-    Distinct,
-    /// Every `step`-th item after the first `skip`; from the end if `step` is negative.
-    Stride {
-        skip: u8,
-        step: i8,
-    },
-    /// The first item, and then how far each rises above the one before.
-    Gaps,
-    /// The lengths of the runs of items that equal the second operand.
-    Runs,
-
-    Index,
-    /// The item at this index, from the end if it is negative, or 0 if there is none.
-    Nth(i8),
-    Length,
-    Count,
-    Sum,
-    Xor,
-    /// The least item, or 0.
-    Least,
-    /// The greatest item, or 0.
-    Greatest,
-    /// The greatest common divisor of the items, or 0.
-    CommonDivisor,
-    All,
-    Any,
-    /// The least number from the second operand (0 or 1) up that is no item.
-    Mex,
-    /// How many items at the start equal the second operand.
-    LeadingRun,
-    Inversions,
-}
-
 impl Op {
-    /// Whether it makes a number or a truth of a row, which is its first operand.
-    pub fn reads_row(self) -> bool {
-        use Op::*;
-        matches!(
-            self,
-            Index
-                | Nth(_)
-                | Length
-                | Count
-                | Sum
-                | Xor
-                | Least
-                | Greatest
-                | CommonDivisor
-                | All
-                | Any
-                | Mex
-                | LeadingRun
-                | Inversions
-        )
-    }
-
     /// Whether it keeps what is periodic periodic, where its other operands are constants.
     pub fn is_linear_or_logical(self) -> bool {
-        use Op::*;
-        matches!(
-            self,
-            Add | Subtract
-                | Multiply
-                | Divide
-                | Modulo
-                | BitAnd
-                | BitOr
-                | BitXor
-                | Min
-                | Max
-                | Abs
-                | Equal
-                | NotEqual
-                | Less
-                | LessOrEqual
-                | Greater
-                | GreaterOrEqual
-                | In
-                | NotIn
-                | Not
-                | And
-                | Or
-                | Choice
-                | Tuple
-                | Index
-        )
+        self.definition().is_linear
     }
 
     /// The operation on these operands.
@@ -249,31 +103,15 @@ impl Term {
 
     /// Whether it is always `True` or `False`.
     pub fn is_truth(&self) -> bool {
-        use Op::*;
         match self {
             Self::Bool(_) => true,
-            Self::Apply(Choice, operands) => operands[1..].iter().all(Self::is_truth),
-            Self::Apply(op, _) => matches!(
-                op,
-                Equal
-                    | NotEqual
-                    | Less
-                    | LessOrEqual
-                    | Greater
-                    | GreaterOrEqual
-                    | In
-                    | NotIn
-                    | Not
-                    | And
-                    | Or
-                    | IsPrime
-                    | IsSquare
-                    | IsFibonacci
-                    | IsPower
-                    | All
-                    | Any
-            ),
-            _ => false,
+            Self::Apply(Op::Choice, operands) => operands[1..].iter().all(Self::is_truth),
+            Self::Apply(op, _) => op.definition().result == ResultKind::Truth,
+            Self::Int(_)
+            | Self::Character(_)
+            | Self::Argument(_)
+            | Self::Item(_)
+            | Self::Each(_) => false,
         }
     }
 

@@ -83,6 +83,16 @@ fn assert_exports_agree(cases: &Cases, language: Language) {
 }
 
 #[test]
+fn every_operation_has_a_listed_term() {
+    let terms = terms::listed();
+    for name in Op::NAMES {
+        let is_named = |op: &Op| format!("{op:?}").split([' ', '(']).next() == Some(name);
+        let uses_it = |term: &Term| matches!(term, Term::Apply(op, _) if is_named(op));
+        assert!(terms.iter().any(|term| term.contains(&uses_it)), "add {name} to `listed`");
+    }
+}
+
+#[test]
 fn the_interpreter_agrees_with_the_compiled_formula() {
     let mut interpreter = Interpreter::default();
     for (place, (position, row)) in CASES.positions.iter().zip(&CASES.due).enumerate() {

@@ -1,0 +1,156 @@
+//! What the table in `operations` must say of each operation, and the macro that reads the table.
+
+use crate::bound::{Bound, Operands};
+use crate::syntax::Syntaxes;
+
+/// All that is known of an operation, apart from its value.
+#[derive(Clone, Copy)]
+pub struct Definition {
+    /// What it gives.
+    pub result: ResultKind,
+    /// Whether it is linear or logical: it keeps what is periodic periodic, where its other
+    /// operands are constants.
+    pub is_linear: bool,
+    /// Whether it depends on the order of a row, so that exported code must sort a bag first.
+    pub reads_order: bool,
+    /// How large its result can get, so that exported code uses integers that are wide enough.
+    pub bound: fn(&Operands) -> Bound,
+    /// How each language writes it.
+    pub syntax: Syntaxes,
+}
+
+/// What an operation gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ResultKind {
+    /// An integer.
+    Number,
+    /// `True` or `False`.
+    Truth,
+    /// A row of integers.
+    Row,
+}
+
+/// Makes the enum `Op`, and every `match` over it, from one entry for each operation.
+///
+/// An entry's section says what its operands are, and names them for its `value`. The rest of the
+/// entry is its [`Definition`]. Each `value` becomes an arm of a plain `match`, so a loop over one
+/// operation compiles as if that were written out.
+macro_rules! operations {
+    (
+        unary($x:ident) {$(
+            $(#[$unary_doc:meta])*
+            $unary:ident => { value: $unary_value:expr, $($unary_rest:tt)* }
+        )*}
+        binary($a:ident, $b:ident) {$(
+            $(#[$binary_doc:meta])*
+            $binary:ident => { value: $binary_value:expr, $($binary_rest:tt)* }
+        )*}
+        reductions($row:ident, $other:ident) {$(
+            $(#[$reduction_doc:meta])*
+            $reduction:ident $(($setting:ident: $setting_type:ty))?
+                => { value: $reduction_value:expr, $($reduction_rest:tt)* }
+        )*}
+        transforms($items:ident, $item:ident) {$(
+            $(#[$transform_doc:meta])*
+            $transform:ident $({ $($field:ident: $field_type:ty),* })?
+                => { value: $transform_value:expr, $($transform_rest:tt)* }
+        )*}
+        special_forms {$(
+            $(#[$form_doc:meta])*
+            $form:ident => { $($form_rest:tt)* }
+        )*}
+    ) => {
+        /// An operation. Those that Python has mean what they do there.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[allow(missing_docs)]
+        pub enum Op {
+            $($(#[$unary_doc])* $unary,)*
+            $($(#[$binary_doc])* $binary,)*
+            $($(#[$reduction_doc])* $reduction $(($setting_type))?,)*
+            $($(#[$transform_doc])* $transform $({ $($field: $field_type),* })?,)*
+            $($(#[$form_doc])* $form,)*
+        }
+
+        /// The section of the table that an operation is in.
+        pub(crate) enum Section {
+            Unary,
+            Binary,
+            Reduction,
+            Transform,
+            $($form,)*
+        }
+
+        impl Op {
+            /// The name of every operation.
+            pub const NAMES: &[&str] = &[
+                $(stringify!($unary),)*
+                $(stringify!($binary),)*
+                $(stringify!($reduction),)*
+                $(stringify!($transform),)*
+                $(stringify!($form),)*
+            ];
+
+            /// Its entry in the table.
+            pub fn definition(self) -> Definition {
+                match self {
+                    $(Self::$unary => Definition { $($unary_rest)* },)*
+                    $(Self::$binary => Definition { $($binary_rest)* },)*
+                    $(Self::$reduction $(($setting))? => Definition { $($reduction_rest)* },)*
+                    $(Self::$transform $({ $($field),* })? => Definition { $($transform_rest)* },)*
+                    $(Self::$form => Definition { $($form_rest)* },)*
+                }
+            }
+
+            #[inline]
+            pub(crate) fn section(self) -> Section {
+                match self {
+                    $(Self::$unary)|* => Section::Unary,
+                    $(Self::$binary)|* => Section::Binary,
+                    $(Self::$reduction { .. })|* => Section::Reduction,
+                    $(Self::$transform { .. })|* => Section::Transform,
+                    $(Self::$form => Section::$form,)*
+                }
+            }
+        }
+
+        /// An operation on one number. `None` is an overflow of 64 bits, or an error in Python.
+        #[inline]
+        pub fn unary(op: Op, $x: i64) -> Option<i64> {
+            Some(match op {
+                $(Op::$unary => $unary_value,)*
+                $(Op::$binary)|* | $(Op::$reduction { .. })|* | $(Op::$transform { .. })|*
+                | $(Op::$form)|* => return None,
+            })
+        }
+
+        /// The same for an operation on two numbers.
+        #[inline]
+        pub fn binary(op: Op, $a: i64, $b: i64) -> Option<i64> {
+            Some(match op {
+                $(Op::$binary => $binary_value,)*
+                $(Op::$unary)|* | $(Op::$reduction { .. })|* | $(Op::$transform { .. })|*
+                | $(Op::$form)|* => return None,
+            })
+        }
+
+        #[inline]
+        pub(crate) fn reduce(op: Op, $row: &[i64], $other: i64) -> Option<i64> {
+            Some(match op {
+                $(Op::$reduction $(($setting))? => $reduction_value,)*
+                $(Op::$unary)|* | $(Op::$binary)|* | $(Op::$transform { .. })|*
+                | $(Op::$form)|* => return None,
+            })
+        }
+
+        #[inline]
+        pub(crate) fn transform(op: Op, $items: &mut [i64], $item: i64) -> Option<usize> {
+            Some(match op {
+                $(Op::$transform $({ $($field),* })? => $transform_value,)*
+                $(Op::$unary)|* | $(Op::$binary)|* | $(Op::$reduction { .. })|*
+                | $(Op::$form)|* => return None,
+            })
+        }
+    };
+}
+
+pub(crate) use operations;
