@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use grundy_core::logic::{Function, Linear, Prop, Relation, Symbol, Var};
+use grundy_core::logic::{Linear, Prop, Relation, Var};
 use grundy_core::{Budget, Error, Result};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -31,31 +31,6 @@ pub struct Decider {
     atoms: HashMap<Prop, Dfa>,
     pub(crate) roots: HashMap<BigInt, Relation>,
     kept: usize,
-}
-
-/// The numerations that some statements may be decided in, or `None` if any will do.
-pub fn numerations_for<'a>(props: impl IntoIterator<Item = &'a Prop>) -> Option<Vec<Numeration>> {
-    let mut found: Option<Vec<Numeration>> = None;
-    let mut note = |symbol: &Symbol| {
-        let base = |base: u32| Vec::from_iter(Numeration::new(base, 0));
-        let suited = match symbol.function() {
-            Some(Function::Bits(..) | Function::PowerAbove(_)) => base(2),
-            Some(Function::Count(counted, _)) => base(digits::base_of(*counted)),
-            Some(Function::LowestPower(_, own)) => base(*own),
-            Some(Function::Isqrt(_)) => vec![Numeration::FIBONACCI],
-            Some(Function::Root(radicand, _)) => {
-                let suits = |&a: &u32| crate::functions::root_ratio(radicand, a).is_some();
-                (1..16).filter(suits).filter_map(|a| Numeration::new(a, 1)).collect()
-            }
-            _ => return false,
-        };
-        found
-            .get_or_insert_with(|| suited.clone())
-            .retain(|numeration| suited.contains(numeration));
-        false
-    };
-    props.into_iter().for_each(|prop| _ = prop.contains(&mut note));
-    found
 }
 
 impl Decider {

@@ -3,10 +3,10 @@
 use grundy_core::logic::{Function, Linear, Prop, Relation, Symbol};
 use grundy_core::{Error, Result};
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
 use crate::digits::unsuited;
+use crate::suitability::root_ratio;
 use crate::{Decider, Join};
 
 /// The largest count of digits that may be compared with, and its largest modulus.
@@ -16,14 +16,6 @@ const LARGEST_MODULUS: u32 = 16;
 
 fn undecidable(what: &str) -> Error {
     Error::input(format!("no automaton computes {what}")).past_limit()
-}
-
-/// The fraction `sqrt(radicand / (a^2 + 4))`, if it is one.
-pub(crate) fn root_ratio(radicand: &BigInt, a: u32) -> Option<(BigInt, BigInt)> {
-    let discriminant = BigInt::from(a * a + 4);
-    let root = (radicand * &discriminant).sqrt();
-    let common = root.gcd(&discriminant);
-    (root.pow(2) == radicand * &discriminant).then(|| (root / &common, discriminant / common))
 }
 
 /// `x`, if the number is `factor * x^2` plus a constant.

@@ -20,8 +20,9 @@ mod periodic;
 mod quantifiers;
 mod queries;
 mod solutions;
+mod suitability;
 
-pub use decider::{Decider, numerations_for};
+pub use decider::Decider;
 pub use dfa::Dfa;
 pub use learn::{Guess, learn};
 pub use members::Totals;
@@ -29,3 +30,4 @@ pub use numeration::Numeration;
 pub use operations::Join;
 pub use periodic::learn_periodic;
 pub use solutions::{Solutions, Valuation};
+pub use suitability::numerations_for;

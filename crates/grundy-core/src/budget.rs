@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::memory::Account;
+use crate::account::Account;
 use crate::wording::{bytes, grouped};
 use crate::{Error, ErrorKind, Result};
 

@@ -3,6 +3,7 @@
 //! This crate is internal and changes without notice: depend on `grundy` instead. It knows no
 //! particular game, and it neither prints nor reads files.
 
+mod account;
 mod budget;
 mod datum;
 mod error;

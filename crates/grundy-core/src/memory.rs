@@ -1,34 +1,9 @@
 //! Accounting for memory, so that work stops before the system stops it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use crate::account::Account;
 use crate::{Budget, Result};
-
-#[derive(Debug)]
-pub(crate) struct Account {
-    pub(crate) limit: usize,
-    used: AtomicUsize,
-}
-
-impl Account {
-    pub(crate) fn new(limit: usize) -> Self {
-        Self { limit, used: AtomicUsize::new(0) }
-    }
-
-    pub(crate) fn used(&self) -> usize {
-        self.used.load(Relaxed)
-    }
-
-    pub(crate) fn free(&self) -> usize {
-        self.limit.saturating_sub(self.used())
-    }
-
-    fn take(&self, bytes: usize) -> bool {
-        let fits = |used: usize| used.checked_add(bytes).filter(|&sum| sum <= self.limit);
-        self.used.fetch_update(Relaxed, Relaxed, fits).is_ok()
-    }
-}
 
 /// Bytes held against a memory budget, and given back when dropped.
 ///
@@ -82,7 +57,7 @@ impl Reservation {
         let less = less.min(self.bytes);
         self.bytes -= less;
         if let Some(account) = &self.account {
-            account.used.fetch_sub(less, Relaxed);
+            account.give_back(less);
         }
     }
 

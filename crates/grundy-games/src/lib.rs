@@ -7,6 +7,7 @@ mod boards;
 mod can_i_win;
 mod catalogue;
 mod classic;
+mod entry;
 mod graphs;
 mod heap_list;
 mod heaps;
@@ -17,4 +18,5 @@ mod subtraction;
 mod testing;
 mod visit;
 
-pub use catalogue::{CATALOGUE, Entry};
+pub use catalogue::CATALOGUE;
+pub use entry::Entry;

@@ -7,8 +7,7 @@ use grundy_terms::Value;
 use num_bigint::BigInt;
 use std::ops::ControlFlow;
 
-use crate::goal::no_values;
-use crate::positions::{BARREN, Coverage, Oracle, Reply, Table};
+use crate::positions::{BARREN, Coverage, Oracle, Reply, Table, no_values};
 
 /// The steps that one position may take at first. A costly one is tried again later, with more.
 const FIRST_ALLOWANCE: u64 = 1 << 18;

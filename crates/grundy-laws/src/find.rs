@@ -1,73 +1,21 @@
 //! A game's law: from a theorem if there is one, and otherwise from a search.
 
-use grundy_core::{Budget, Convention, Datum, ErrorKind, Outcome, Range, Result};
+use grundy_core::{Budget, ErrorKind, Outcome, Result};
 use grundy_proofs::Theory;
-use grundy_rules::{Field, RuleFile, Spread};
-use grundy_search::{GameSolver, Label, Periodicity, Survey, TableQuery, Theorem};
+use grundy_rules::{Field, Spread};
+use grundy_search::GameSolver;
 use grundy_terms::compose::{compare, mapped};
 use grundy_terms::{Binding, Op, Term};
 
+use crate::finding::{FIRST_SHOWN, Finding, Law};
 use crate::fit::{self, EFFORTS};
-use crate::goal::{Goal, no_values};
-use crate::positions::{Coverage, Oracle, Table};
-use crate::prove::{Judgement, Provable, Prover, or_out_of_time, search_for_proof};
+use crate::goal::Goal;
+use crate::positions::{Oracle, Table, no_values};
+use crate::proof_search::{or_out_of_time, search_for_proof};
+use crate::prove::{Judgement, Prover};
 use crate::search::Search;
-
-/// The longest stretch of a proved period that is written out as a law.
-const LONGEST_PERIOD: u128 = 20_000;
-/// How many results a finding shows.
-pub(crate) const FIRST_SHOWN: usize = 20;
-
-/// A game to find a law of.
-pub struct Subject<'a> {
-    /// The game.
-    pub game: &'a mut dyn GameSolver,
-    /// The same game in normal play, if this is misère play. Its values suggest terms.
-    pub twin: Option<&'a mut dyn GameSolver>,
-    /// What a formula may call.
-    pub file: &'a RuleFile,
-    /// The convention that the file is compiled under.
-    pub convention: Convention,
-    /// What proofs need, if it is a rule file.
-    pub provable: Option<Provable<'a>>,
-}
-
-/// A law of the losing positions, or of the values.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Law {
-    /// The law, unless it is too long to write, or is known only as an automaton.
-    pub term: Option<Term>,
-    /// When the game is drawn, if it ever is.
-    pub drawn: Option<Term>,
-    /// Its period, if the game has one argument.
-    pub periodicity: Option<Periodicity>,
-}
-
-/// What a search for a law came to.
-#[derive(Clone, Debug, Default)]
-pub struct Finding {
-    /// The law, if one is proved or well supported.
-    pub law: Option<Law>,
-    /// Its proof, for a rule file.
-    pub theory: Option<Theory>,
-    /// Its proof, for a built-in game.
-    pub theorem: Option<Theorem>,
-    /// What kept a rule file's law from a proof.
-    pub unproved: Option<String>,
-    /// A term that agrees with all the positions, but is not the law: they are too few or too small
-    /// to trust it, or it cannot be compared with the automaton that is proved.
-    pub best_guess: Option<Term>,
-    /// The positions that were solved.
-    pub coverage: Coverage,
-    /// The first losing positions, or for values the first positions with their values.
-    pub first: Vec<(Vec<Datum>, Option<u64>)>,
-    /// How many lose, of the positions up to the size at which the table is complete, and of how many.
-    pub density: (u64, u64),
-    /// Whether the search ended for want of memory.
-    pub lacked_memory: bool,
-    /// What the game saw of its own heaps, if it looked.
-    pub survey: Option<Survey>,
-}
+use crate::subject::Subject;
+use crate::theorem::term_of;
 
 /// Finds the law of the losing positions, or of the values. When the budget runs out, it gives what
 /// it has.
@@ -190,39 +138,6 @@ fn xor_over(spread: &Spread, of_part: Term, values: bool) -> Term {
     let binding = if spread.width == 1 { Binding::Item } else { Binding::Fields(spread.width) };
     let total = mapped(Term::Argument(spread.collection), binding, body).then(Op::Xor);
     if values { total } else { compare(total, Op::Equal, 0) }
-}
-
-/// A theorem's law, which is read from one period unless the theorem states it or that is too long.
-pub fn term_of(
-    theorem: &Theorem,
-    game: &mut dyn GameSolver,
-    values: bool,
-    budget: &Budget,
-) -> Result<Option<Term>> {
-    match (&theorem.term, theorem.periodicity) {
-        (None, Some(known)) => periodic_term(known, game, values, budget),
-        (term, _) => Ok(term.clone()),
-    }
-}
-
-/// The law of a game of one number that repeats so, unless it is too long to write.
-pub(crate) fn periodic_term(
-    known: Periodicity,
-    game: &mut dyn GameSolver,
-    values: bool,
-    budget: &Budget,
-) -> Result<Option<Term>> {
-    if known.preperiod + known.period > LONGEST_PERIOD {
-        return Ok(None);
-    }
-    let mut entries = Vec::new();
-    let heaps = [Range::integers(0, known.preperiod + known.period - 1)];
-    game.table(&heaps, TableQuery { values, losing_only: false }, budget, &mut |row| {
-        let value = row.value.and_then(|value| value.try_into().ok());
-        entries.extend(Goal::asked(values).target(Label { outcome: row.outcome, value }));
-        Ok(())
-    })?;
-    Ok(fit::periodic(&entries, known, !values))
 }
 
 /// What the values of normal play, if they are an xor, suggest for misère play.

@@ -1,6 +1,6 @@
 //! What a law is about, and what is then due of it at each position.
 
-use grundy_core::{Error, Outcome};
+use grundy_core::Outcome;
 use grundy_search::Label;
 use grundy_terms::Term;
 
@@ -42,11 +42,4 @@ impl Goal {
             hints,
         }
     }
-}
-
-/// The error for a question about the values of a game that has none.
-pub(crate) fn no_values() -> Error {
-    Error::input("this game has no Grundy values").with_help(
-        "leave out --values: values need normal play, no `end`, and play that cannot cycle",
-    )
 }

@@ -10,10 +10,10 @@ use grundy_terms::compose::compare;
 use grundy_terms::{Interpreter, Op, Term, Value};
 
 use crate::challenge::challenge;
-use crate::find::Law;
+use crate::finding::Law;
 use crate::fit::{self, Data, EFFORTS, Effort};
-use crate::goal::{Goal, no_values};
-use crate::positions::{Coverage, Sample, Table, time_for};
+use crate::goal::Goal;
+use crate::positions::{Coverage, Sample, Table, no_values, time_for};
 use crate::prove::{Judgement, Prover};
 use crate::recurrence::{Claim, Consistency, consistency};
 use crate::support::{Support, is_wide, seem_equal, support};

@@ -3,9 +3,10 @@
 use grundy_core::{Budget, Datum, Result};
 use grundy_search::{GameSolver, Periodicity, Survey};
 
-use crate::find::{FIRST_SHOWN, Finding, Law, periodic_term};
+use crate::finding::{FIRST_SHOWN, Finding, Law};
 use crate::positions::Coverage;
 use crate::support::gap_for_one_number;
+use crate::theorem::periodic_term;
 
 pub(crate) fn finding(
     survey: Survey,

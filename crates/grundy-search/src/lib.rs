@@ -26,7 +26,7 @@ pub use pruned::{DOUBLING, Decomposing, Piece, Pruned, Sums};
 pub use retrograde::MoveGraph;
 pub use search::Search;
 pub use solver::{
-    FindMove, GameSolver, Method, Move, Moves, Position, Sequel, Verdict, Want, first_move,
-    scan_moves_to_value, scan_winning_moves,
+    FindMove, GameSolver, Method, Move, Moves, Position, Sequel, Verdict, Want, count_rows,
+    first_move, scan_moves_to_value, scan_winning_moves, tabulate_each, tabulate_one,
 };
-pub use table::{Row, RowSink, TableQuery, Tally, count_rows, tabulate_each, tabulate_one};
+pub use table::{Row, RowSink, TableQuery, Tally};

@@ -3,13 +3,16 @@
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, Datum, Error, ErrorKind, Outcome, Parameter, Range, Result, Signature};
+use grundy_core::{
+    Budget, Datum, Error, ErrorKind, Outcome, Parameter, Range, Result, Signature, box_size,
+    for_each_in_box,
+};
 use num_bigint::BigUint;
 
 use crate::checkpoint::Resumable;
 use crate::labels::{Label, Survey, Theorem};
 use crate::notation::Notation;
-use crate::table::{RowSink, TableQuery, Tally, count_rows, tabulate_each};
+use crate::table::{Row, RowSink, TableQuery, Tally};
 
 /// A game in progress, mostly in the form that JSON shows under `to`. Only the game that made it reads it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -408,4 +411,52 @@ pub fn scan_moves_to_value<S: GameSolver + ?Sized>(
         }
     }
     Ok(())
+}
+
+/// Makes a table by deciding each listed position in turn.
+pub fn tabulate_each<S: GameSolver + ?Sized>(
+    solver: &mut S,
+    ranges: &[Range],
+    query: TableQuery,
+    budget: &Budget,
+    sink: &mut RowSink<'_>,
+) -> Result<()> {
+    let total = box_size(ranges);
+    let mut done = 0;
+    for_each_in_box(ranges, |arguments| {
+        budget.report("rows", done, total)?;
+        done += 1;
+        tabulate_one(solver, arguments, query, budget, sink)
+    })
+}
+
+/// Makes the row of these arguments, if the table has one. It reports no progress of its own.
+pub fn tabulate_one<S: GameSolver + ?Sized>(
+    solver: &mut S,
+    arguments: &[Datum],
+    query: TableQuery,
+    budget: &Budget,
+    sink: &mut RowSink<'_>,
+) -> Result<()> {
+    if !solver.is_listed(arguments, budget)? {
+        return Ok(());
+    }
+    let position = solver.start(arguments, budget)?;
+    let want = if query.values { Want::Value } else { Want::Outcome };
+    let verdict = solver.decide(&position, want, budget)?;
+    if query.losing_only && verdict.outcome != Outcome::Loss {
+        return Ok(());
+    }
+    let value = verdict.value.as_ref().filter(|_| query.values);
+    sink(Row { arguments, outcome: verdict.outcome, value })
+}
+
+/// Counts a box by adding up the rows of its table.
+pub fn count_rows<S: GameSolver + ?Sized>(
+    solver: &mut S,
+    ranges: &[Range],
+    values: bool,
+    budget: &Budget,
+) -> Result<Tally> {
+    Tally::of(|sink| solver.table(ranges, TableQuery { values, losing_only: false }, budget, sink))
 }

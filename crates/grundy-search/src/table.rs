@@ -1,9 +1,7 @@
-//! Tables and counts, and the plain way to make them: one position at a time.
+//! The rows of a table, and what they add up to.
 
-use grundy_core::{Budget, Datum, Outcome, Range, Result, box_size, for_each_in_box};
+use grundy_core::{Datum, Outcome, Result};
 use num_bigint::BigUint;
-
-use crate::{GameSolver, Want};
 
 /// Which rows and columns a table has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,54 +39,6 @@ pub struct Tally {
     pub max_value: Option<BigUint>,
     /// The sum of the values, likewise.
     pub value_sum: Option<BigUint>,
-}
-
-/// Makes a table by deciding each listed position in turn.
-pub fn tabulate_each<S: GameSolver + ?Sized>(
-    solver: &mut S,
-    ranges: &[Range],
-    query: TableQuery,
-    budget: &Budget,
-    sink: &mut RowSink<'_>,
-) -> Result<()> {
-    let total = box_size(ranges);
-    let mut done = 0;
-    for_each_in_box(ranges, |arguments| {
-        budget.report("rows", done, total)?;
-        done += 1;
-        tabulate_one(solver, arguments, query, budget, sink)
-    })
-}
-
-/// Makes the row of these arguments, if the table has one. It reports no progress of its own.
-pub fn tabulate_one<S: GameSolver + ?Sized>(
-    solver: &mut S,
-    arguments: &[Datum],
-    query: TableQuery,
-    budget: &Budget,
-    sink: &mut RowSink<'_>,
-) -> Result<()> {
-    if !solver.is_listed(arguments, budget)? {
-        return Ok(());
-    }
-    let position = solver.start(arguments, budget)?;
-    let want = if query.values { Want::Value } else { Want::Outcome };
-    let verdict = solver.decide(&position, want, budget)?;
-    if query.losing_only && verdict.outcome != Outcome::Loss {
-        return Ok(());
-    }
-    let value = verdict.value.as_ref().filter(|_| query.values);
-    sink(Row { arguments, outcome: verdict.outcome, value })
-}
-
-/// Counts a box by adding up the rows of its table.
-pub fn count_rows<S: GameSolver + ?Sized>(
-    solver: &mut S,
-    ranges: &[Range],
-    values: bool,
-    budget: &Budget,
-) -> Result<Tally> {
-    Tally::of(|sink| solver.table(ranges, TableQuery { values, losing_only: false }, budget, sink))
 }
 
 impl Tally {

@@ -1,4 +1,4 @@
-//! Numbers and statements at given values of their variables: the plain twin of automata.
+//! Numbers and statements at given values of their variables: the reference implementation of automata.
 
 use num_bigint::BigInt;
 use num_integer::Integer;

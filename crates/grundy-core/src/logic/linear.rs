@@ -7,68 +7,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-use super::{Prop, Var};
-
-/// `(terms + constant) / divisor`, in lowest terms. It is whole wherever its value matters.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Linear {
-    /// In order, and with no factor 0.
-    terms: Vec<(Symbol, BigInt)>,
-    constant: BigInt,
-    divisor: BigInt,
-}
-
-/// What a [`Linear`] has multiples of.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Symbol {
-    /// A variable.
-    Var(Var),
-    /// A function, after the number of nodes in it.
-    Function(usize, Arc<Function>),
-}
-
-/// An operation on the bits of two naturals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[allow(missing_docs)]
-pub enum BitOp {
-    And,
-    Or,
-    Xor,
-}
-
-/// A count of some of the digits of a natural.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Counted {
-    /// Its bits from the highest 1 on.
-    BitLength,
-    /// Its bits that are 1.
-    BitCount,
-    /// The zeros at its end in this base; none for 0.
-    Valuation(u32),
-}
-
-/// The functions that are not linear. The operands of those on digits must be natural.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Function {
-    /// The first number if the condition holds, and otherwise the second.
-    Choice(Prop, Linear, Linear),
-    /// What is left on division by a positive constant.
-    Remainder(Linear, BigInt),
-    /// An operation on bits.
-    Bits(BitOp, Linear, Linear),
-    /// A count of digits.
-    Count(Counted, Linear),
-    /// The least power of 2 above a number.
-    PowerAbove(Linear),
-    /// The largest power of a base that divides a number; 1 for 0.
-    LowestPower(Linear, u32),
-    /// `isqrt(d * x * x)` of a constant `d`.
-    Root(BigInt, Linear),
-    /// A product. Automata decide only a few statements about squares.
-    Product(Linear, Linear),
-    /// The square root, rounded down, of something that is no multiple of a square.
-    Isqrt(Linear),
-}
+use super::{Function, Linear, Prop, Symbol, Var};
 
 impl<T: Into<BigInt>> From<T> for Linear {
     fn from(constant: T) -> Self {

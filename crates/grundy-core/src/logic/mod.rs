@@ -3,12 +3,9 @@
 //! Variables range over the naturals. The constructors fold what is plainly constant, and nothing
 //! more: deciding the rest is the work of automata.
 
+mod ast;
 mod evaluate;
 mod linear;
 mod prop;
 
-pub use self::linear::{BitOp, Counted, Function, Linear, Symbol};
-pub use self::prop::{Prop, Relation};
-
-/// The number of a variable.
-pub type Var = u32;
+pub use self::ast::{BitOp, Counted, Function, Linear, Prop, Relation, Symbol, Var};

@@ -5,58 +5,7 @@ use std::ops::Not;
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
-use super::{BitOp, Counted, Linear, Symbol, Var};
-
-/// A statement.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Prop {
-    /// Always or never.
-    Const(bool),
-    /// The number is 0.
-    Zero(Linear),
-    /// The number is 0 or less.
-    AtMostZero(Linear),
-    /// The number is a multiple of a positive constant.
-    Divisible(Linear, BigInt),
-    /// The numbers are natural, and are in a relation.
-    Holds(Relation, Vec<Linear>),
-    /// The opposite.
-    Not(Box<Prop>),
-    /// All of them.
-    And(Vec<Prop>),
-    /// At least one of them.
-    Or(Vec<Prop>),
-    /// It holds for some naturals in place of these variables, which occur nowhere outside it.
-    Exists(Vec<Var>, Box<Prop>),
-}
-
-/// A relation that is given as an automaton.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Relation {
-    /// One that the caller has defined, by its number.
-    Defined(usize),
-    /// The third number is the result of the first two.
-    Bits(BitOp),
-    /// The second number is the least power of 2 above the first.
-    PowerAbove,
-    /// The second number is the largest power of this base that divides the first.
-    LowestPower(u32),
-    /// A count is at least this.
-    CountReaches(Counted, u32),
-    /// A count leaves the first constant on division by the second.
-    CountLeaves(Counted, u32, u32),
-    /// The second number is the first with a 0 appended.
-    Shift,
-    /// The second number is the first times the numeration's growth rate, rounded down.
-    Beatty,
-    /// [`Shift`](Self::Shift) of the number exceeds that product by more than this.
-    ShiftExceeds(u32),
-    /// The number is a Fibonacci number of even index, or else of odd index.
-    Fibonacci {
-        /// Whether the index is even.
-        is_even: bool,
-    },
-}
+use super::{Linear, Prop, Symbol, Var};
 
 impl Not for Prop {
     type Output = Self;

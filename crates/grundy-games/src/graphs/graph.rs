@@ -3,7 +3,7 @@
 use grundy_core::wording::{abridged, grouped, nearest};
 use grundy_core::{Budget, Datum, Error, Reservation, Result, Ticker};
 
-use super::files::vertex_name::canonical;
+use super::canonical::canonical;
 use super::names::{NameList, Names};
 
 /// The most vertices, and the most edges.

@@ -2,6 +2,7 @@
 //!
 //! Each game gives its `rules` to the one `solver`, which reads positions and makes tables for all.
 
+mod canonical;
 mod families;
 mod files;
 pub(crate) mod geography;

@@ -10,10 +10,14 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
 
+use super::all_but::AllBut;
 use super::code::Code;
-use super::kernel::{self, Kernel};
+use super::kernel::Kernel;
+use super::lasker::Lasker;
 use super::period::Period;
+use super::splits::Splits;
 use super::tape::Tape;
+use super::three_way::ThreeWay;
 
 /// The number of heaps that are always worked out, and at which a period is first looked for.
 pub(super) const FIRST_LOOK: usize = 512;
@@ -85,7 +89,7 @@ impl Sequence {
                 Some(size as u64).filter(|&size| size < 1 << 48),
             )?;
             let mut kernel =
-                self.kernel.take().unwrap_or_else(|| kernel::for_code(&self.code, Level::new()));
+                self.kernel.take().unwrap_or_else(|| kernel_for(&self.code, Level::new()));
             if self.tape.len() < self.next_look {
                 kernel.advance(&mut self.tape, size.min(self.next_look), budget)?;
             } else {
@@ -161,5 +165,14 @@ impl Resumable for Sequence {
             *saved = self.tape.len();
         }
         Ok(())
+    }
+}
+
+fn kernel_for(code: &Code, level: Level) -> Box<dyn Kernel> {
+    match (code.takes_any(), code.most_parts()) {
+        (true, 1) => Box::new(AllBut::new(code)),
+        (true, _) => Box::new(Lasker),
+        (false, 3) => Box::new(ThreeWay::new(code)),
+        (false, _) => Box::new(Splits::new(code, level)),
     }
 }

@@ -4,8 +4,9 @@ use grundy_core::{Budget, Result};
 
 use super::period::Period;
 use super::runs::Run;
-use super::sequence::{Sequence, Totals};
+use super::sequence::Sequence;
 use super::set::MoveSet;
+use super::totals::Totals;
 
 /// Values that repeat from heap 0. `docs/subtraction.md` has the proofs.
 #[derive(Clone, Copy, Debug)]

@@ -16,6 +16,7 @@ mod sweep;
 mod swept;
 mod tape;
 mod theorem;
+mod totals;
 
 #[cfg(test)]
 mod tests;

@@ -9,9 +9,10 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 use super::heaps::Heaps;
-use super::sequence::{Sequence, Totals, remainder};
+use super::sequence::{Sequence, remainder};
 use super::sweep::Entries;
 use super::swept::Access;
+use super::totals::Totals;
 
 /// The heaps from `first` to `last`, both included, and the question about them.
 pub(super) struct Span {

@@ -6,25 +6,10 @@ use num_traits::ToPrimitive;
 
 use super::period::Period;
 use super::runs::Run;
+use super::totals::Totals;
 
 /// The largest heap that a sweep could count to. A larger one needs a period.
 pub(super) const MOST_SWEPT: u64 = 1 << 62;
-
-/// What the entries of some heaps add up to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Totals {
-    pub(super) losing: u64,
-    pub(super) largest: u64,
-    pub(super) sum: u128,
-}
-
-impl std::ops::AddAssign for Totals {
-    fn add_assign(&mut self, other: Self) {
-        self.losing += other.losing;
-        self.largest = self.largest.max(other.largest);
-        self.sum += other.sum;
-    }
-}
 
 /// An entry for each heap: its value, or at least 0 for a loss and more for a win.
 ///

@@ -6,9 +6,10 @@ use grundy_core::{Budget, Result, Ticker};
 
 use super::period::{Period, Watch, preperiod};
 use super::runs::{Run, Runs};
-use super::sequence::{MOST_SWEPT, Sequence, Totals};
+use super::sequence::{MOST_SWEPT, Sequence};
 use super::sweep::{CHUNK, Entries};
 use super::tape::Tape;
+use super::totals::Totals;
 
 /// The most bytes kept only because a later question may be about an earlier heap.
 const MOST_CACHED: usize = 256 << 20;

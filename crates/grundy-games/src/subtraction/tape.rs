@@ -6,8 +6,8 @@ use fearless_simd::{Level, dispatch};
 use grundy_core::{Budget, Reservation, Result};
 
 use super::runs::Runs;
-use super::sequence::Totals;
 use super::sweep::{CHUNK, Entries, Sweep, WORDS, bits_from, forget, zero_to};
+use super::totals::Totals;
 
 /// A sweep, and the entries of the heaps in `start..end`. Both are multiples of [`CHUNK`].
 pub(super) struct Tape {

@@ -98,9 +98,14 @@ impl Data<'_> {
 
     /// The largest group of numbers whose order makes no difference.
     pub(super) fn symmetric_numbers(&self) -> Vec<usize> {
-        const ENOUGH: usize = 2000;
-        let known: HashMap<&[Value], i64> =
-            self.points.iter().copied().zip(self.targets.iter().copied()).take(ENOUGH).collect();
+        const MAX_POINTS_COMPARED: usize = 2000;
+        let known: HashMap<&[Value], i64> = self
+            .points
+            .iter()
+            .copied()
+            .zip(self.targets.iter().copied())
+            .take(MAX_POINTS_COMPARED)
+            .collect();
         let commute = |i: usize, j: usize| {
             let mut witnesses = 0;
             let agrees = known.iter().all(|(&point, target)| {

@@ -4,6 +4,7 @@
 
 mod alphabet;
 mod coverage;
+mod growth;
 mod oracle;
 mod probes;
 mod shells;
@@ -12,7 +13,7 @@ mod variants;
 mod walks;
 
 pub use self::coverage::Coverage;
-pub(crate) use self::oracle::{Oracle, Reply, time_for};
+pub(crate) use self::oracle::{Oracle, Reply, no_values, time_for};
 pub(crate) use self::probes::{Probes, landmarks};
 pub(crate) use self::shells::{BARREN, Shells};
 pub(crate) use self::table::{Sample, Table};

@@ -7,8 +7,6 @@ use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Result};
 use grundy_search::{GameSolver, Label};
 use grundy_terms::Value;
 
-use crate::goal::no_values;
-
 /// What asking costs, in the budget's steps, even where the answer is at hand.
 const STEPS_PER_QUESTION: u64 = 16;
 /// The time that a step may take, for work that does not count its steps.
@@ -194,4 +192,11 @@ impl<'a> Oracle<'a> {
             }
         }
     }
+}
+
+/// The error for a question about the values of a game that has none.
+pub(crate) fn no_values() -> Error {
+    Error::input("this game has no Grundy values").with_help(
+        "leave out --values: values need normal play, no `end`, and play that cannot cycle",
+    )
 }

@@ -1,6 +1,5 @@
-//! A table of solved positions that grows in stages, in every direction.
+//! A table of solved positions of a game.
 
-use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -10,15 +9,8 @@ use grundy_search::Label;
 use grundy_terms::{Value, is_number};
 
 use super::oracle::time_for;
-use super::walks::Walks;
-use super::{BARREN, Coverage, Oracle, Probes, Reply, Shells};
+use super::{BARREN, Coverage, Oracle, Shells};
 
-/// The steps and the new positions of the first stage, and how much more each later one has.
-const FIRST_STEPS: u64 = 1 << 19;
-const FIRST_POSITIONS: usize = 1500;
-const GROWTH: u64 = 4;
-/// The share of a stage's steps that one position may take.
-const SHARE_OF_ONE: u64 = 12;
 /// At how many positions in a row the rules must fail, to be taken to cover only the samples.
 const MAX_FAILURES: u64 = 4096;
 
@@ -38,11 +30,11 @@ pub(crate) struct Table<'a> {
     /// Whether it seems to hold every valid position.
     pub(crate) is_whole: bool,
     /// The invalid positions since the last valid one.
-    barren: u64,
+    pub(super) barren: u64,
     pub(crate) shells: Rc<Shells>,
     /// The file's samples, how many of them are dealt with, and the places of those that are solved.
     pub(crate) listed: Option<Rc<Shells>>,
-    next_listed: u64,
+    pub(super) next_listed: u64,
     pub(crate) from_list: Vec<usize>,
     /// The samples that do not win.
     pub(super) losers: Vec<usize>,
@@ -101,68 +93,9 @@ impl<'a> Table<'a> {
         matches!(self.kinds(), [only] if is_number(only))
     }
 
-    /// Adds several times as many positions as it has: all of the next sizes, then single numbers
-    /// as far as they go, and then large positions that lose or nearly lose. A file's samples
-    /// come before those, and are all that the first stage has.
-    pub(crate) fn grow(&mut self, budget: &Budget) -> Result<()> {
-        self.add_stage(budget)?;
-        self.finished_stages += 1;
-        Ok(())
-    }
-
-    fn add_stage(&mut self, budget: &Budget) -> Result<()> {
-        let scale = GROWTH.pow(self.stages);
-        // Late stages go to costly positions, not to ever more cheap ones.
-        let count = if self.stages < 5 { scale } else { 16 };
-        let (steps, positions) = (FIRST_STEPS * scale, FIRST_POSITIONS * count as usize);
-        self.stages += 1;
-        self.oracle.allow(steps / SHARE_OF_ONE);
-        if let Some(listed) = self.listed.clone() {
-            self.oracle.is_exploring = false;
-            self.add_listed(&listed, &self.share(steps, 3 * positions, budget), budget)?;
-            if self.stages == 1 || self.samples.is_empty() {
-                return Ok(());
-            }
-            self.oracle.is_exploring = true;
-        }
-        if self.is_of_one_number() {
-            return self.add_shells(&self.share(steps, 3 * positions, budget), budget);
-        }
-        self.add_shells(&self.share(steps / 2, positions / 2, budget), budget)?;
-        let mut walks = Walks::new(self);
-        walks.follow_axes(self, steps / 4, positions / 6, budget)?;
-        let share = self.share(steps / 2, positions / 3, budget);
-        walks.roam(self, &share, budget)
-    }
-
     pub(super) fn share(&self, steps: u64, positions: usize, budget: &Budget) -> Share {
         let (last_step, last_sample) = (budget.steps() + steps, self.samples.len() + positions);
         Share { last_step, last_sample, started: Instant::now(), time: time_for(steps) }
-    }
-
-    fn add_listed(&mut self, listed: &Shells, share: &Share, budget: &Budget) -> Result<()> {
-        let mut is_complete = true;
-        for place in self.next_listed.. {
-            if listed.ends_at(place) || share.is_spent(self, budget) {
-                break;
-            }
-            let _ = listed.for_each(place, &mut |position| {
-                if !self.has(&position) {
-                    match self.oracle.ask(&position, budget)? {
-                        Reply::Solved(label) => {
-                            self.add(position, label, budget)?;
-                            self.from_list.push(self.samples.len() - 1);
-                            self.coverage.samples += 1;
-                        }
-                        Reply::Costly => is_complete = false,
-                        Reply::Invalid => {}
-                    }
-                }
-                Ok(ControlFlow::Continue(()))
-            })?;
-            self.next_listed += u64::from(is_complete);
-        }
-        Ok(())
     }
 
     pub(crate) fn is_in_a_complete_shell(&self, Sample { position, .. }: &Sample) -> bool {
@@ -176,59 +109,10 @@ impl<'a> Table<'a> {
     }
 
     /// Whether the rules cover only the samples, as when they look positions up in a list.
-    fn fails_beyond_samples(&self) -> bool {
+    pub(super) fn fails_beyond_samples(&self) -> bool {
         self.listed.is_some()
             && self.oracle.failures > MAX_FAILURES
             && self.samples.len() == self.from_list.len()
-    }
-
-    fn add_shells(&mut self, share: &Share, budget: &Budget) -> Result<()> {
-        let (shells, mut skipped) = (self.shells.clone(), 0);
-        for size in self.coverage.complete_below.. {
-            let (is_barren, is_complete) = (self.is_barren(), skipped == 0);
-            self.is_whole = is_complete
-                && self.listed.as_ref().is_none_or(|listed| listed.ends_at(self.next_listed))
-                && (shells.ends_at(size)
-                    || self.fails_beyond_samples()
-                    || is_barren && !self.has_far_positions(budget)?);
-            if is_barren
-                || skipped > BARREN / 4
-                || shells.ends_at(size)
-                || share.is_spent(self, budget)
-            {
-                break;
-            }
-            budget.spend(1);
-            let flow = shells.for_each(size, &mut |position| {
-                if share.is_spent(self, budget) {
-                    return Ok(ControlFlow::Break(()));
-                }
-                let barren = std::mem::take(&mut self.barren);
-                if !self.has(&position) {
-                    match self.oracle.ask(&position, budget)? {
-                        Reply::Solved(label) => self.add(position, label, budget)?,
-                        Reply::Costly => skipped += 1,
-                        Reply::Invalid => self.barren = barren + 1,
-                    }
-                }
-                Ok(ControlFlow::Continue(()))
-            })?;
-            self.coverage.complete_below += u64::from(skipped == 0 && flow.is_continue());
-        }
-        Ok(())
-    }
-
-    /// Whether `valid` accepts anything beyond the shells, as far as some tries show.
-    fn has_far_positions(&mut self, budget: &Budget) -> Result<bool> {
-        const TRIES: usize = 2000;
-        let mut probes = Probes::new(self, &[]);
-        for _ in 0..TRIES {
-            let position = probes.next();
-            if !self.has(&position) && self.oracle.is_surely_valid(&position, budget)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 
     pub(crate) fn has(&self, position: &Value) -> bool {

@@ -9,6 +9,7 @@ use grundy_formats::sheet::{Row, is_missing_value, is_named_as_one};
 use super::first_row::{self, Header};
 use super::syntax::Syntax;
 use super::{Format, PLAIN_EDGE_LIST, bad_row, contest, vertex_name};
+use crate::graphs::canonical::canonical;
 use crate::graphs::graph::{Direction, Graph};
 use crate::graphs::names::NameList;
 
@@ -112,7 +113,7 @@ impl Reader<'_> {
                 return Err(Error::input(format!("`{}` {cause}", abridged(name)))
                     .with_help(PLAIN_EDGE_LIST));
             }
-            let canonical = vertex_name::canonical(name);
+            let canonical = canonical(name);
             // A name of nothing but invisible characters must not pass for none.
             self.batch
                 .push(if canonical.is_empty() { name } else { &canonical }.as_bytes(), budget)?;

@@ -12,7 +12,8 @@ use grundy_formats::sheet::{Cells, Row};
 use super::bad_row;
 use super::columns::Columns;
 use super::syntax::Syntax;
-use super::vertex_name::{canonical, doubt};
+use super::vertex_name::doubt;
+use crate::graphs::canonical::canonical;
 use crate::graphs::graph::Direction;
 
 /// How many rows show what the names look like, and whether a header follows a title.

@@ -12,7 +12,7 @@ mod first_row;
 mod graph6;
 mod pairs;
 mod syntax;
-pub(super) mod vertex_name;
+mod vertex_name;
 mod words;
 
 #[cfg(test)]

@@ -6,7 +6,8 @@ use grundy_core::{Budget, Error, Result, Source, Ticker};
 use grundy_formats::comments::starts_with_comment;
 use grundy_formats::sheet::{self, Cells, Row, Sheet};
 
-use super::{content, pairs, words};
+use super::pairs::{self, Visit};
+use super::{content, words};
 use crate::graphs::graph::Direction;
 
 /// How many lines may come before the first that shows a comma or a semicolon to be the delimiter.
@@ -21,8 +22,6 @@ pub(super) enum Syntax {
     /// Pairs in brackets, as programs print them: `[(1, 2), (2, 3)]`.
     Pairs,
 }
-
-pub(super) type Visit<'a> = dyn FnMut(Row<'_>) -> Result<ControlFlow<()>> + 'a;
 
 impl Syntax {
     pub(super) fn of(file: &Source) -> Result<Self> {

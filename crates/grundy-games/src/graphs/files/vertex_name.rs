@@ -1,37 +1,10 @@
-//! What may be the name of a vertex, and which spellings are one name.
+//! What may be the name of a vertex.
 
-use std::borrow::Cow;
-
-use grundy_core::number;
 use grundy_formats::comments::starts_with_error_value;
 use grundy_formats::sheet::Row;
-use unicode_normalization::UnicodeNormalization;
 
 use super::syntax::Syntax;
-
-fn is_plain(name: &str) -> bool {
-    name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
-}
-
-/// One spelling for names that look alike: composed accents, single plain blanks, and `7` for the
-/// `7.0` or `7e+00` of a spreadsheet or a data frame.
-pub(crate) fn canonical(name: &str) -> Cow<'_, str> {
-    if is_plain(name) {
-        return name.into();
-    }
-    let is_small = |value: f64| value.abs() < 1e18;
-    if name.contains(['.', '+'])
-        && name.parse().is_ok_and(is_small)
-        && let Ok(whole) = number::integer(name)
-    {
-        return whole.to_string().into();
-    }
-    let is_seen = |c: &char| {
-        !matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}')
-    };
-    let composed: String = name.chars().filter(is_seen).nfc().collect();
-    composed.split_whitespace().collect::<Vec<_>>().join(" ").into()
-}
+use crate::graphs::canonical::is_plain;
 
 /// Why this cell is no name, whatever the user says of the file.
 pub(super) fn damage(name: &str) -> Option<&'static str> {

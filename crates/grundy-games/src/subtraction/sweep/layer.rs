@@ -3,9 +3,9 @@
 use fearless_simd::dispatch;
 use grundy_core::{Budget, Reservation, Result, Ticker};
 
+use super::past::Past;
 use super::plan::{Plan, VECTOR};
 use super::sieve::{GRAIN, LosingList};
-use super::tier::Past;
 use super::{CHUNK, Plane, WORDS, bits_from, forget, with_room, zero_to};
 
 /// A sliding window on the losing heaps, of little more than a bit for each heap that a move spans.

@@ -4,6 +4,7 @@
 
 mod counter;
 mod layer;
+mod past;
 mod plan;
 mod sieve;
 mod tier;

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 use grundy_core::{Budget, Reservation, Result};
 
-use super::tier::Past;
+use super::past::Past;
 
 /// The list is indexed at the multiples of this many heaps.
 pub(super) const GRAIN: u64 = 1024;

@@ -8,8 +8,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::counter::Counter;
+use super::past::Past;
 use super::sieve::LosingList;
-use super::tier::{Past, Tier, Way};
+use super::tier::{Tier, Way};
 use super::{CHUNK, Entries, Kernel, STEP, Sweep, forget};
 use crate::subtraction::runs::{Run, Runs};
 use crate::subtraction::tests::plain_values;

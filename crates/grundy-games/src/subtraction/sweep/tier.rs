@@ -9,6 +9,7 @@ use fearless_simd::Level;
 use grundy_core::{Budget, Reservation, Result};
 use rayon::prelude::*;
 
+use super::past::Past;
 use super::sieve::{self, GRAIN, LosingList};
 use super::vector::Shifts;
 use super::{with_room, zero_to};
@@ -35,17 +36,6 @@ pub(super) struct Tier {
     /// The moves as bits, after one word of zeros. Made when first stamped.
     stamp: OnceLock<(Vec<u64>, Reservation)>,
     held: Reservation,
-}
-
-/// The heaps of a layer that are settled.
-#[derive(Clone, Copy)]
-pub(super) struct Past<'a> {
-    /// A bit for each of the latest, set if it loses. Zeros stand for heaps below 0.
-    pub(super) words: &'a [u64],
-    /// How many are settled.
-    pub(super) done: u64,
-    /// How many of them lose.
-    pub(super) losing: u64,
 }
 
 /// How to mark a block.

@@ -6,11 +6,11 @@ use grundy_rules::Formula;
 use grundy_search::GameSolver;
 use grundy_terms::Term;
 
-use super::prover::{Lesson, Prover};
-use crate::find::Subject;
 use crate::goal::Goal;
 use crate::positions::{Oracle, Table};
+use crate::prove::{Lesson, Prover};
 use crate::search::Search;
+use crate::subject::Subject;
 
 /// What came of a search for a proof that found none.
 pub enum Unproved {

@@ -1,0 +1,120 @@
+//! The types of numbers and of statements, each of which can hold the other.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+
+/// The number of a variable.
+pub type Var = u32;
+
+/// `(terms + constant) / divisor`, in lowest terms. It is whole wherever its value matters.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Linear {
+    /// In order, and with no factor 0.
+    pub(super) terms: Vec<(Symbol, BigInt)>,
+    pub(super) constant: BigInt,
+    pub(super) divisor: BigInt,
+}
+
+/// What a [`Linear`] has multiples of.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Symbol {
+    /// A variable.
+    Var(Var),
+    /// A function, after the number of nodes in it.
+    Function(usize, Arc<Function>),
+}
+
+/// An operation on the bits of two naturals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum BitOp {
+    And,
+    Or,
+    Xor,
+}
+
+/// A count of some of the digits of a natural.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Counted {
+    /// Its bits from the highest 1 on.
+    BitLength,
+    /// Its bits that are 1.
+    BitCount,
+    /// The zeros at its end in this base; none for 0.
+    Valuation(u32),
+}
+
+/// The functions that are not linear. The operands of those on digits must be natural.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Function {
+    /// The first number if the condition holds, and otherwise the second.
+    Choice(Prop, Linear, Linear),
+    /// What is left on division by a positive constant.
+    Remainder(Linear, BigInt),
+    /// An operation on bits.
+    Bits(BitOp, Linear, Linear),
+    /// A count of digits.
+    Count(Counted, Linear),
+    /// The least power of 2 above a number.
+    PowerAbove(Linear),
+    /// The largest power of a base that divides a number; 1 for 0.
+    LowestPower(Linear, u32),
+    /// `isqrt(d * x * x)` of a constant `d`.
+    Root(BigInt, Linear),
+    /// A product. Automata decide only a few statements about squares.
+    Product(Linear, Linear),
+    /// The square root, rounded down, of something that is no multiple of a square.
+    Isqrt(Linear),
+}
+
+/// A statement.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Prop {
+    /// Always or never.
+    Const(bool),
+    /// The number is 0.
+    Zero(Linear),
+    /// The number is 0 or less.
+    AtMostZero(Linear),
+    /// The number is a multiple of a positive constant.
+    Divisible(Linear, BigInt),
+    /// The numbers are natural, and are in a relation.
+    Holds(Relation, Vec<Linear>),
+    /// The opposite.
+    Not(Box<Prop>),
+    /// All of them.
+    And(Vec<Prop>),
+    /// At least one of them.
+    Or(Vec<Prop>),
+    /// It holds for some naturals in place of these variables, which occur nowhere outside it.
+    Exists(Vec<Var>, Box<Prop>),
+}
+
+/// A relation that is given as an automaton.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Relation {
+    /// One that the caller has defined, by its number.
+    Defined(usize),
+    /// The third number is the result of the first two.
+    Bits(BitOp),
+    /// The second number is the least power of 2 above the first.
+    PowerAbove,
+    /// The second number is the largest power of this base that divides the first.
+    LowestPower(u32),
+    /// A count is at least this.
+    CountReaches(Counted, u32),
+    /// A count leaves the first constant on division by the second.
+    CountLeaves(Counted, u32, u32),
+    /// The second number is the first with a 0 appended.
+    Shift,
+    /// The second number is the first times the numeration's growth rate, rounded down.
+    Beatty,
+    /// [`Shift`](Self::Shift) of the number exceeds that product by more than this.
+    ShiftExceeds(u32),
+    /// The number is a Fibonacci number of even index, or else of odd index.
+    Fibonacci {
+        /// Whether the index is even.
+        is_even: bool,
+    },
+}

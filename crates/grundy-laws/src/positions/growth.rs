@@ -1,0 +1,126 @@
+//! How a table grows: in stages, in every direction.
+
+use std::ops::ControlFlow;
+
+use grundy_core::{Budget, Result};
+
+use super::table::Share;
+use super::walks::Walks;
+use super::{BARREN, Probes, Reply, Shells, Table};
+
+/// The steps and the new positions of the first stage, and how much more each later one has.
+const FIRST_STEPS: u64 = 1 << 19;
+const FIRST_POSITIONS: usize = 1500;
+const GROWTH: u64 = 4;
+/// The share of a stage's steps that one position may take.
+const SHARE_OF_ONE: u64 = 12;
+
+impl Table<'_> {
+    /// Adds several times as many positions as it has: all of the next sizes, then single numbers
+    /// as far as they go, and then large positions that lose or nearly lose. A file's samples
+    /// come before those, and are all that the first stage has.
+    pub(crate) fn grow(&mut self, budget: &Budget) -> Result<()> {
+        self.add_stage(budget)?;
+        self.finished_stages += 1;
+        Ok(())
+    }
+
+    fn add_stage(&mut self, budget: &Budget) -> Result<()> {
+        let scale = GROWTH.pow(self.stages);
+        // Late stages go to costly positions, not to ever more cheap ones.
+        let count = if self.stages < 5 { scale } else { 16 };
+        let (steps, positions) = (FIRST_STEPS * scale, FIRST_POSITIONS * count as usize);
+        self.stages += 1;
+        self.oracle.allow(steps / SHARE_OF_ONE);
+        if let Some(listed) = self.listed.clone() {
+            self.oracle.is_exploring = false;
+            self.add_listed(&listed, &self.share(steps, 3 * positions, budget), budget)?;
+            if self.stages == 1 || self.samples.is_empty() {
+                return Ok(());
+            }
+            self.oracle.is_exploring = true;
+        }
+        if self.is_of_one_number() {
+            return self.add_shells(&self.share(steps, 3 * positions, budget), budget);
+        }
+        self.add_shells(&self.share(steps / 2, positions / 2, budget), budget)?;
+        let mut walks = Walks::new(self);
+        walks.follow_axes(self, steps / 4, positions / 6, budget)?;
+        let share = self.share(steps / 2, positions / 3, budget);
+        walks.roam(self, &share, budget)
+    }
+
+    fn add_listed(&mut self, listed: &Shells, share: &Share, budget: &Budget) -> Result<()> {
+        let mut is_complete = true;
+        for place in self.next_listed.. {
+            if listed.ends_at(place) || share.is_spent(self, budget) {
+                break;
+            }
+            let _ = listed.for_each(place, &mut |position| {
+                if !self.has(&position) {
+                    match self.oracle.ask(&position, budget)? {
+                        Reply::Solved(label) => {
+                            self.add(position, label, budget)?;
+                            self.from_list.push(self.samples.len() - 1);
+                            self.coverage.samples += 1;
+                        }
+                        Reply::Costly => is_complete = false,
+                        Reply::Invalid => {}
+                    }
+                }
+                Ok(ControlFlow::Continue(()))
+            })?;
+            self.next_listed += u64::from(is_complete);
+        }
+        Ok(())
+    }
+
+    fn add_shells(&mut self, share: &Share, budget: &Budget) -> Result<()> {
+        let (shells, mut skipped) = (self.shells.clone(), 0);
+        for size in self.coverage.complete_below.. {
+            let (is_barren, is_complete) = (self.is_barren(), skipped == 0);
+            self.is_whole = is_complete
+                && self.listed.as_ref().is_none_or(|listed| listed.ends_at(self.next_listed))
+                && (shells.ends_at(size)
+                    || self.fails_beyond_samples()
+                    || is_barren && !self.has_far_positions(budget)?);
+            if is_barren
+                || skipped > BARREN / 4
+                || shells.ends_at(size)
+                || share.is_spent(self, budget)
+            {
+                break;
+            }
+            budget.spend(1);
+            let flow = shells.for_each(size, &mut |position| {
+                if share.is_spent(self, budget) {
+                    return Ok(ControlFlow::Break(()));
+                }
+                let barren = std::mem::take(&mut self.barren);
+                if !self.has(&position) {
+                    match self.oracle.ask(&position, budget)? {
+                        Reply::Solved(label) => self.add(position, label, budget)?,
+                        Reply::Costly => skipped += 1,
+                        Reply::Invalid => self.barren = barren + 1,
+                    }
+                }
+                Ok(ControlFlow::Continue(()))
+            })?;
+            self.coverage.complete_below += u64::from(skipped == 0 && flow.is_continue());
+        }
+        Ok(())
+    }
+
+    /// Whether `valid` accepts anything beyond the shells, as far as some tries show.
+    fn has_far_positions(&mut self, budget: &Budget) -> Result<bool> {
+        const TRIES: usize = 2000;
+        let mut probes = Probes::new(self, &[]);
+        for _ in 0..TRIES {
+            let position = probes.next();
+            if !self.has(&position) && self.oracle.is_surely_valid(&position, budget)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}

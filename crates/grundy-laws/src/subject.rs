@@ -1,0 +1,21 @@
+//! What a search for a law or a proof is given.
+
+use grundy_core::Convention;
+use grundy_rules::RuleFile;
+use grundy_search::GameSolver;
+
+use crate::prove::Provable;
+
+/// A game to find a law of.
+pub struct Subject<'a> {
+    /// The game.
+    pub game: &'a mut dyn GameSolver,
+    /// The same game in normal play, if this is misère play. Its values suggest terms.
+    pub twin: Option<&'a mut dyn GameSolver>,
+    /// What a formula may call.
+    pub file: &'a RuleFile,
+    /// The convention that the file is compiled under.
+    pub convention: Convention,
+    /// What proofs need, if it is a rule file.
+    pub provable: Option<Provable<'a>>,
+}
