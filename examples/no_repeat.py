@@ -1,6 +1,6 @@
 """Take from one of three heaps, but not from the one that the opponent just took from."""
 
-from grundy import Signed
+from grundy import Signed, say
 
 
 def start(a, b, c):
@@ -13,7 +13,7 @@ def moves(heaps: tuple[int, int, int], barred: Signed):
             for left in range(heap):
                 after = list(heaps)
                 after[i] = left
-                yield after, i
+                yield say(f"take {heap - left} from heap {i + 1}", (after, i))
 
 
 # Try: grundy table no_repeat.py 0..4 0..4 0..4

@@ -1,6 +1,6 @@
 """Add 1 to 6 to a running total. Whoever makes it 31 wins, and whoever passes 31 loses."""
 
-from grundy import LOSS, WIN
+from grundy import LOSS, WIN, say
 
 TARGET = 31
 
@@ -16,7 +16,7 @@ def end(total):
 
 def moves(total):
     for number in range(1, 7):
-        yield total + number
+        yield say(f"add {number}", total + number)
 
 
 # Try: grundy table thirty_one.py 0..33

@@ -51,6 +51,7 @@ from grundy._rules import (
     is_prime,
     partitions,
     prime_factors,
+    say,
     valuation,
     xor,
 )
@@ -101,6 +102,7 @@ __all__ = [
     "partitions",
     "play",
     "prime_factors",
+    "say",
     "solve",
     "sweep",
     "table",

@@ -1,14 +1,14 @@
 """Runs functions that cannot be compiled, for the engine, which knows each part by its number.
 
 A move is a list of words: `1, number` for each part that it leaves, and then the complement of
-four times its line plus its verdict.
+its verdict.
 """
 
 import inspect
 import itertools
 import reprlib
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from grundy import _kinds
@@ -16,7 +16,7 @@ from grundy._errors import InputError
 from grundy._functions import Function, Functions, innermost, name_of, place_of
 from grundy._kinds import NATURAL, Kind, Negative, Parameter
 from grundy._reach import reachable
-from grundy._rules import DRAW, LOSS, WIN, Bag, Sum
+from grundy._rules import DRAW, LOSS, WIN, Bag, Sum, said
 
 _VERDICTS = (None, WIN, LOSS, DRAW)
 # A search stops at a winning move, so the first batch of moves is short.
@@ -102,6 +102,7 @@ class Callbacks:
             cause = f"`{name_of(functions.moves)}` has no parameters"
             raise InputError(cause, "its parameters are the position, as in `def moves(n):`")
         signs = [False] * len(fields) if functions.start else [kind != NATURAL for kind in kinds]
+        self._names = [each.name for each in fields]
         self._strict = [self._converter(each, False, sign) for each, sign in zip(fields, signs)]
         self._lenient = [self._converter(each, True, True) for each in fields]
 
@@ -180,14 +181,19 @@ class Callbacks:
         words += (1, number)
         return self.verdicts[number]
 
-    def moves(self, number: int) -> Iterator[list[int]]:
-        moves, fields = self._functions.moves, self._fields(self._parts[number])
-        options = moves(*fields)
+    def _options(self, fields: tuple[Any, ...]) -> Iterable[Any]:
+        moves = self._functions.moves
+        options: Iterable[Any] = moves(*fields)
         if not hasattr(options, "__iter__"):
             cause = (
                 f"`{name_of(moves)}` returns {reprlib.repr(options)}, not a collection of positions"
             )
             raise InputError(f"{_at(moves, 0)}: {cause}", "`yield` each position one move away")
+        return options
+
+    def moves(self, number: int) -> Iterator[list[int]]:
+        moves, fields = self._functions.moves, self._fields(self._parts[number])
+        options = self._options(fields)
         frame, known, verdicts = (
             getattr(options, "gi_frame", None),
             self._numbers.get,
@@ -196,20 +202,38 @@ class Callbacks:
         words: list[int] = []
         enough = _FIRST_WORDS
         for option in options:
-            line = frame.f_lineno if frame else 0
             try:
                 found = known(option)
             except TypeError:
                 found = None
             if found is None:
-                verdict = self._put(option, words, (moves, line, fields))
-                words.append(~(line << 2 | verdict))
+                verdict = self._put(option, words, (moves, frame.f_lineno if frame else 0, fields))
+                words.append(~verdict)
             else:
-                words += (1, found, ~(line << 2 | verdicts[found]))
+                words += (1, found, ~verdicts[found])
             if len(words) >= enough:
                 yield words
                 words, enough = [], min(2 * enough, _MOST_WORDS)
         yield words
+
+    def named_moves(self, number: int) -> Iterator[tuple[list[int], str | None]]:
+        """Each move, with the words that `say` gave its position."""
+        moves, fields = self._functions.moves, self._fields(self._parts[number])
+        heard: dict[int, tuple[Any, str]] = {}
+
+        def listening(function: Callable[..., Any], *arguments: Any) -> Any:
+            token = said.set(heard)
+            try:
+                return function(*arguments)
+            finally:
+                said.reset(token)
+
+        options, finished = listening(lambda: iter(self._options(fields))), object()
+        frame = getattr(options, "gi_frame", None)
+        while (option := listening(next, options, finished)) is not finished:
+            words: list[int] = []
+            verdict = self._put(option, words, (moves, frame.f_lineno if frame else 0, fields))
+            yield [*words, ~verdict], heard.pop(id(option), (None, None))[1]
 
     def _arguments(self, read: list[Any]) -> tuple[Any, ...]:
         values = self._given if self.holds_arguments else read
@@ -239,8 +263,15 @@ class Callbacks:
         lists = ([each] if len(self._opening) == 1 else list(each) for each in found)
         return [_plain(self._arguments(each)) for each in lists]
 
-    def written(self, number: int) -> str:
-        return _written(self._fields(self._parts[number]), repr)
+    def fields(self, number: int) -> list[str]:
+        values = self._fields(self._parts[number])
+        if len(values) == 1:
+            return [repr(values[0])]
+        return [f"{name} = {value!r}" for name, value in zip(self._names, values)]
+
+    def is_blank(self, number: int) -> bool:
+        kinds = int | str | tuple | frozenset
+        return all(isinstance(each, kinds) and not each for each in self._parts[number])
 
     def shown(self, to: Any) -> Any:
         """What a move leaves, from the numbers of its parts."""
@@ -249,8 +280,8 @@ class Callbacks:
         return _plain(self._parts[to[0]])
 
 
-def _written(fields: Sequence[Any], write: Callable[[Any], str] = reprlib.repr) -> str:
-    return write(fields[0] if len(fields) == 1 else tuple(fields))
+def _written(fields: Sequence[Any]) -> str:
+    return reprlib.repr(fields[0] if len(fields) == 1 else tuple(fields))
 
 
 def _at(function: Function, line: int) -> str:

@@ -1,7 +1,8 @@
 """The names that a rule file imports, for CPython. The compiler has its own, in its prelude."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, Final, NewType, Self
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, Final, NewType, Self, TypeVar
 
 WIN: Final = "win"
 LOSS: Final = "loss"
@@ -44,6 +45,21 @@ class Sum:
 
     def __repr__(self) -> str:
         return f"Sum({', '.join(map(repr, self.parts))})"
+
+
+_Position = TypeVar("_Position")
+
+said: ContextVar[dict[int, tuple[Any, str]] | None] = ContextVar("said", default=None)
+"""While moves are listed for people: each position that `say` got, by its `id`, with its words."""
+
+
+def say(words: str, position: _Position, /) -> _Position:
+    """The position. The move that yields it is shown as `words`."""
+    if not isinstance(words, str):
+        raise TypeError('the words of a move must be a str, as in `say(f"take {k}", n - k)`')
+    if (heard := said.get()) is not None:
+        heard.setdefault(id(position), (position, words))
+    return position
 
 
 def _require_natural(n: int) -> None:

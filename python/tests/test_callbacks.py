@@ -84,7 +84,7 @@ def test_one_warning_names_the_line_and_the_cost():
     assert f"line {line}: `math.sqrt`" in str(warning.message)
     assert "times slower" in str(warning.message) and "isqrt" in str(warning.message)
     assert [each.outcome for each in solutions] == ["win", "loss"]
-    assert solutions[0].moves[0].text == f"to 5 (line {line + 1})"
+    assert solutions[0].moves[0].text == "leaving 5"
 
 
 def test_a_function_without_source_runs():
@@ -201,3 +201,33 @@ def test_budgets_stop_a_callback_that_never_ends():
             grundy.solve(moves, 1, time=0.1)
     with pytest.raises(grundy.MemoryLimitError):
         grundy.solve(hidden(lambda n: [n + 1]), 1, memory="2M")
+
+
+def test_say_names_moves_in_compiled_functions_and_in_callbacks():
+    def wythoff(a, b):
+        for k in range(1, a + 1):
+            yield grundy.say(f"take {k} from heap {1}", (a - k, b))
+        for k in range(1, b + 1):
+            yield grundy.say("take from heap 2", (a, b - k))
+        for k in range(1, min(a, b) + 1):
+            yield a - k, b - k
+
+    def texts(moves):
+        return [move.text for move in grundy.solve(moves, 2, 2, all=True).moves]
+
+    named = ["take 1 from heap 1", "take from heap 2, leaving a = 2, b = 1"]
+    with warnings.catch_warnings(action="error"):
+        assert texts(wythoff) == [*named, "k = 2, leaving a = 0, b = 0"]
+    for callback in (hidden(wythoff), hidden(lambda a, b: list(wythoff(a, b)))):
+        assert texts(callback) == [*named, "leaving a = 0, b = 0"]
+
+
+def test_a_callbacks_move_leaves_out_empty_parts():
+    moves = hidden(lambda n: [Sum(0, n - 1, 0)] if n else [])
+    assert grundy.solve(moves, 3).moves[0].text == "leaving 2"
+
+
+def test_say_gives_back_the_position_and_wants_words_first():
+    assert grundy.say("pass", (1, 2)) == (1, 2)
+    with pytest.raises(TypeError, match="must be a str"):
+        grundy.say(3, "take")

@@ -31,7 +31,7 @@ def letters(game, last=11, **options):
 
 def test_a_function_is_solved_proved_and_checked(tmp_path):
     move = grundy.solve(coins, 9).moves[0]
-    assert move.text == f"to 5 (line {coins.__code__.co_firstlineno + 3}, take = 4)"
+    assert move.text == "take = 4, leaving 5"
     assert grundy.solve(coins, 10**30).method == "proved-law"
     assert grundy.law(coins, certificate=tmp_path / "c").formula == "n % 5 in (0, 2)"
     assert grundy.verify(tmp_path / "c").holds

@@ -150,7 +150,7 @@ impl Theory {
         };
         let mut moves = Vec::new();
         for clause in &self.logic.moves {
-            let shown: Vec<Prop> = clause.shown_numbers().map(is_among).collect();
+            let shown: Vec<Prop> = clause.shown_numbers().iter().map(is_among).collect();
             for named in [shown, clause.parts.iter().flatten().map(is_among).collect()] {
                 let prop = Prop::all(named.into_iter().chain([clause.when.clone()]));
                 let solutions = decider.solutions(&prop, self.logic.flags.len())?;

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use grundy::internal::{Callbacks, Features, MoveSink, Outline, PackedMove};
+use grundy::internal::{Callbacks, Features, MoveSink, NamedMoveSink, Outline, PackedMove};
 use grundy_core::{Convention, Datum, Error, ErrorKind, Kind, Outcome, Parameter, Result};
 use pyo3::exceptions::PyException;
 use pyo3::intern;
@@ -135,6 +135,19 @@ impl Callbacks for Functions {
         })
     }
 
+    fn named_moves(&self, part: i64, sink: &mut NamedMoveSink<'_>) -> Result<()> {
+        self.call(|rules| {
+            for option in rules.call_method1("named_moves", (part,))?.try_iter()? {
+                let (option, words): (Vec<i64>, Option<String>) = option?.extract()?;
+                self.bytes.store(rules.getattr(intern!(rules.py(), "bytes"))?.extract()?, Relaxed);
+                if sink(&option, words.as_deref())?.is_break() {
+                    break;
+                }
+            }
+            Ok(())
+        })
+    }
+
     fn dismiss_exception(&self) -> bool {
         Python::attach(|py| {
             let mut raised = self.raised.lock().unwrap_or_else(PoisonError::into_inner);
@@ -153,9 +166,13 @@ impl Callbacks for Functions {
         })
     }
 
-    fn written(&self, part: i64) -> String {
+    fn fields(&self, part: i64) -> Vec<String> {
         // A failure is raised once the question ends.
-        self.call(|rules| Ok(rules.call_method1("written", (part,))?.extract()?))
+        self.call(|rules| Ok(rules.call_method1("fields", (part,))?.extract()?)).unwrap_or_default()
+    }
+
+    fn is_blank(&self, part: i64) -> bool {
+        self.call(|rules| Ok(rules.call_method1("is_blank", (part,))?.extract()?))
             .unwrap_or_default()
     }
 

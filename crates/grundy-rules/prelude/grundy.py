@@ -13,6 +13,11 @@ def Sum(*parts):
     return _sum(parts)
 
 
+def say(words, position):
+    # Each call is lowered in `lower/say.rs`, which keeps the words for the move.
+    return position
+
+
 def xor(numbers):
     total = 0
     for number in numbers:

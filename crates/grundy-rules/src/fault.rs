@@ -6,7 +6,7 @@ use num_bigint::{BigInt, Sign};
 use num_traits::{ToPrimitive, Zero};
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Checked, Entry, Role, Shape, Site, SiteId};
+use crate::ir::{Checked, Entry, Role, Shape, Site, SiteId, Watch};
 use crate::stream::{BITS, Word, decode};
 use crate::{Origin, Rules};
 
@@ -58,16 +58,23 @@ pub(crate) trait Memory {
 
 /// The loop variables at a site, each as `k = 4`.
 fn loop_variables(site: &Site, memory: &impl Memory) -> Vec<String> {
-    let show = |watch: &crate::ir::Watch| {
-        let words: Vec<_> =
-            (watch.slot..).take(watch.shape.width()).map(|slot| memory.watch(slot)).collect();
-        format!("{} = {}", watch.name, abridged(show(&watch.shape, &words, memory)))
+    let show = |watch: &Watch| {
+        let value = show(&watch.shape, &watched(watch, memory), memory);
+        format!("{} = {}", watch.name, abridged(value))
     };
     site.watches.iter().map(show).collect()
 }
 
-fn show<M: Memory>(shape: &Shape, words: &[M::Word], memory: &M) -> String {
-    let character = |word| memory.int(word).to_u32().and_then(char::from_u32).unwrap_or('?');
+pub(crate) fn watched<M: Memory>(watch: &Watch, memory: &M) -> Vec<M::Word> {
+    watch.slots().map(|slot| memory.watch(slot)).collect()
+}
+
+pub(crate) fn character<M: Memory>(word: &M::Word, memory: &M) -> char {
+    memory.int(word).to_u32().and_then(char::from_u32).unwrap_or('?')
+}
+
+pub(crate) fn show<M: Memory>(shape: &Shape, words: &[M::Word], memory: &M) -> String {
+    let character = |word| character(word, memory);
     let (item, [open, close]) = match shape {
         Shape::Int => return memory.int(&words[0]).to_string(),
         Shape::Bool => return Datum::Bool(!memory.int(&words[0]).is_zero()).to_string(),
@@ -98,12 +105,19 @@ fn show<M: Memory>(shape: &Shape, words: &[M::Word], memory: &M) -> String {
     format!("{open}{}{close}", items.join(", "))
 }
 
+impl Origin {
+    pub(crate) fn new(site: &Site, line: usize, memory: &impl Memory) -> Self {
+        let words = site.words.as_ref().and_then(|words| words.text(memory));
+        let variables = loop_variables(site, memory);
+        Self { span: site.span.unwrap_or_default(), line, variables, words }
+    }
+}
+
 impl Rules {
     /// Where the move that is being made at `site` comes from.
     pub(crate) fn origin(&self, site: SiteId, memory: &impl Memory) -> Origin {
         let site = &self.program.sites[site as usize];
-        let span = site.span.unwrap_or_default();
-        Origin { span, line: self.line_of(span), variables: loop_variables(site, memory) }
+        Origin::new(site, self.line_of(site.span.unwrap_or_default()), memory)
     }
 
     /// The error for a fault in a run of `entry` on `input`.

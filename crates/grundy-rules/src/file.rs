@@ -4,7 +4,7 @@ use grundy_core::wording::{abridged, listed, nearest};
 use grundy_core::{Budget, Convention, Datum, Error, Kind, Reservation, Result, Source};
 
 use crate::Rules;
-use crate::diagnostic::{Sources, Span};
+use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::lower::Target;
 use crate::syntax::{self, Display, Expr, ExprKind, Item};
 
@@ -72,10 +72,25 @@ impl RuleFile {
 
     /// Checks the types, and lowers the file.
     pub fn compile(&self, convention: Convention, budget: &Budget) -> Result<Rules> {
-        let (program, interface) =
-            crate::lower::lower(&self.items, Target::Game, &self.sources, convention, budget)?;
-        let mut rules = Rules::new(self.sources.clone(), program, interface);
-        rules.streamed = crate::logic::streamed(&self.items, rules.position());
+        let lowered = |items: &[Item]| {
+            let (program, interface) =
+                crate::lower::lower(items, Target::Game, &self.sources, convention, budget)?;
+            Ok(Rules::new(self.sources.clone(), program, interface))
+        };
+        let mut rules = lowered(&self.items)?;
+        let mut streamed = crate::logic::streamed(&self.items, rules.position());
+        // A collection holds positions without their words, so those must be yielded.
+        if let Some(items) = streamed.take_if(|_| rules.interface.lost_words.is_some()) {
+            rules = lowered(&items).or_else(|_: Error| budget.check().map(|()| rules))?;
+        }
+        if let Some(call) = rules.interface.lost_words {
+            let help = "write `yield say(...)` in `moves`, or in a helper that it reaches by `yield from`; \
+                for a comprehension, write `yield from (say(...) for ...)`";
+            return Err(
+                Diagnostic::new(call, "these words reach no move", help).render(&self.sources)
+            );
+        }
+        rules.streamed = streamed;
         Ok(rules)
     }
 }

@@ -13,6 +13,7 @@ use num_bigint::{BigInt, Sign};
 
 use crate::diagnostic::Span;
 use crate::syntax::Name;
+use crate::words::Words;
 
 /// The most words that a function returns or yields at once.
 pub(crate) const MOST_WORDS: usize = 256;
@@ -258,6 +259,8 @@ pub(crate) struct Site {
     /// The calls of the file's own functions that were inlined on the way here.
     pub(crate) callers: Arc<[Span]>,
     pub(crate) watches: Arc<[Watch]>,
+    /// What `say` calls the move that is made here.
+    pub(crate) words: Option<Arc<Words>>,
     pub(crate) role: Role,
     /// The function of the prelude that it is in, if any.
     pub(crate) built_in: Option<Name>,
@@ -280,12 +283,18 @@ pub(crate) enum Role {
     Work,
 }
 
-/// A loop variable, whose words are in consecutive watch slots.
+/// A variable that a message or a move shows, whose words are in consecutive watch slots.
 #[derive(Clone, Debug)]
 pub(crate) struct Watch {
     pub(crate) name: Name,
     pub(crate) shape: Shape,
     pub(crate) slot: u32,
+}
+
+impl Watch {
+    pub(crate) fn slots(&self) -> impl Iterator<Item = u32> + use<> {
+        (self.slot..).take(self.shape.width())
+    }
 }
 
 /// How to show the words of a value.
@@ -303,6 +312,15 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
+    /// The items of a buffer that can be indexed.
+    pub(crate) fn item(&self) -> Option<&Self> {
+        match self {
+            Self::Str => Some(&Self::Character),
+            Self::Row(item, _) => Some(item),
+            _ => None,
+        }
+    }
+
     pub(crate) fn width(&self) -> usize {
         match self {
             Self::Record(fields) => fields.iter().map(Self::width).sum(),

@@ -19,6 +19,7 @@ mod native;
 mod rules;
 mod stream;
 mod syntax;
+mod words;
 
 pub use eval::Evaluator;
 pub use file::{MOST_BYTES, RuleFile};

@@ -39,6 +39,8 @@ pub struct Origin {
     pub line: usize,
     /// The loop variables there, each as `k = 4`.
     pub variables: Vec<String>,
+    /// What `say` calls it.
+    pub words: Option<String>,
 }
 
 /// The numbers in a value of this kind, if there are always so many and nothing else.

@@ -32,9 +32,6 @@ const PROSPECTS = {
   draw: "Best play draws.",
 };
 
-/** @type {(text: string) => string} A rule file's move, without the line that made it. */
-const brief = (text) => text.replace(/ \(line \d+.*\)$/, "");
-
 export class Match {
   #card = byId("play-card", HTMLElement);
   #moves = byId("moves", HTMLElement);
@@ -111,7 +108,7 @@ export class Match {
     const blunder = this.#showHistory(turn);
     const [last, isPlayers] = [turn.played.at(-1), turn.played.length % 2 === this.#offset];
     const outcome = isPlayers ? turn.outcome : OPPOSITE[turn.outcome];
-    const notes = [last && isPlayers ? `grundy: ${brief(last.text)}.` : ""];
+    const notes = [last && isPlayers ? `grundy: ${last.text}.` : ""];
     if (isOver)
       notes.push(blunder ?? (outcome === "loss" ? "The game was lost from the start." : ""));
     else if (turn.assessed) notes.push(PROSPECTS[outcome]);
@@ -129,7 +126,7 @@ export class Match {
     byId("typed", HTMLElement).hidden = isOver || turn.moves_complete;
     [this.#typed.value, this.#typed.placeholder] = [
       "",
-      `Not all moves are listed. Type one, like: ${brief(turn.moves[0]?.text ?? "")}`,
+      `Not all moves are listed. Type one, like: ${turn.moves[0]?.text ?? ""}`,
     ];
     byId("undo", HTMLButtonElement).disabled = turn.played.length <= this.#offset;
     byId("pass", HTMLButtonElement).disabled = turn.played.length > 0 || isOver;
@@ -150,11 +147,7 @@ export class Match {
     /** @type {(text: string, outcome: Outcome | undefined) => HTMLElement} */
     const make = (text, outcome) => {
       const note = outcome === "win" ? " · wins" : outcome === "draw" ? " · draws" : "";
-      const made = button(brief(text) + note, outcome ?? "", () =>
-        this.#ask([...this.#history, text]),
-      );
-      made.title = text;
-      return made;
+      return button(text + note, outcome ?? "", () => this.#ask([...this.#history, text]));
     };
     const buttons = turn.moves.map(({ text }, place) => {
       const made = make(text, turn.assessed?.[place]?.outcome);
@@ -183,12 +176,12 @@ export class Match {
       const [before, isPlayers] = [played[place - 1], place % 2 === this.#offset];
       const best = before ? OPPOSITE[before.outcome] : start;
       const loss = isPlayers && outcome !== best ? `threw the ${best} away` : "";
-      if (loss) blunder ??= `Move ${place + 1}, “${brief(text)}”, ${loss}.`;
+      if (loss) blunder ??= `Move ${place + 1}, “${text}”, ${loss}.`;
       const isTold = loss && (assessed || moves.length === 0);
       return element(
         "li",
         isTold ? "blunder" : "",
-        `${isPlayers ? "you" : "grundy"}: ${brief(text)}${isTold ? ` (${loss})` : ""}`,
+        `${isPlayers ? "you" : "grundy"}: ${text}${isTold ? ` (${loss})` : ""}`,
       );
     });
     const list = byId("history", HTMLElement);

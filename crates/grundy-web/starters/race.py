@@ -1,5 +1,7 @@
 """Add 1 to 6. Whoever makes 31 wins."""
 
+from grundy import say
+
 TARGET = 31
 
 
@@ -10,4 +12,4 @@ def valid(total):
 def moves(total):
     for number in range(1, 7):
         if total + number <= TARGET:
-            yield total + number
+            yield say(f"add {number}", total + number)

@@ -16,7 +16,7 @@ pub use crate::laws::LAW_TIME;
 use crate::opened::Opened;
 pub use crate::play::{Play, Played, Turn};
 pub use crate::portfolio::Theories;
-pub use crate::rule_game::{Callbacks, Outline};
+pub use crate::rule_game::{Callbacks, NamedMoveSink, Outline};
 use crate::{Budget, Error, Solution, Solver, catalogue, input};
 
 /// The public face of a budget.

@@ -23,3 +23,4 @@ mod sums;
 #[cfg(unix)]
 mod text;
 mod verbs;
+mod wording;

@@ -54,8 +54,8 @@ fn moves_that_are_too_many_to_list_are_typed() {
         ("fibonacci-nim 10^20", "take 10^12", "with a cap of 2000000000000"),
         ("stone-game 10^20 5", "to 7 10^19", "leaving 7 10000000000000000000"),
         ("kayles 3 + nim 10^20", "game 2: to 3", "in game 2 (nim): take 99999999999999999997"),
-        ("examples/squares.py 5000", "root 70", "you: to 100 "),
-        ("examples/wythoff.py 300 200", "to 5 200", "you: to (5, 200)"),
+        ("examples/squares.py 5000", "take 4900", "you: take 4900\n"),
+        ("examples/wythoff.py 300 200", "to 5 200", "you: take 295 from heap 1\n"),
     ] {
         let text = played(words, line);
         assert!(

@@ -20,13 +20,13 @@ fn winning(file: &str, position: &[&str]) -> Value {
 }
 
 #[test]
-fn all_lists_each_winning_move_with_its_line_and_loop_variables() {
+fn all_lists_each_winning_move_with_its_text() {
     let answer = grundy("solve examples/wythoff.py 2 2 --all --value --json").json();
     assert_eq!((&answer["outcome"], &answer["value"]), (&json!("win"), &json!(1)));
     let moves = json!([
-        {"text": "to (1, 2) (line 6, k = 1)", "to": [1, 2]},
-        {"text": "to (2, 1) (line 8, k = 1)", "to": [2, 1]},
-        {"text": "to (0, 0) (line 10, k = 2)", "to": [0, 0]},
+        {"text": "take 1 from heap 1", "to": [1, 2]},
+        {"text": "take 1 from heap 2", "to": [2, 1]},
+        {"text": "take 2 from both heaps", "to": [0, 0]},
     ]);
     assert_eq!(answer["moves"], moves);
 }
@@ -34,7 +34,7 @@ fn all_lists_each_winning_move_with_its_line_and_loop_variables() {
 #[test]
 fn a_loop_variable_is_shown_as_it_is_at_the_yield() {
     let answer = grundy(&format!("solve {RULES}/steps.py 5 --json")).json();
-    assert_eq!(answer["moves"][0]["text"], "to 0 (line 8, k = 1)");
+    assert_eq!(answer["moves"][0]["text"], "k = 1, leaving 0");
 }
 
 #[test]
@@ -267,7 +267,7 @@ fn a_rule_file_is_read_however_it_is_named_and_saved() {
         let path = folder.path().join(name);
         std::fs::write(&path, bytes).unwrap();
         let answer = with_words(&["solve", path.to_str().unwrap(), "3", "--json"]).json();
-        assert_eq!(answer["moves"][0]["text"], "to 2 (line 4)", "{name}");
+        assert_eq!(answer["moves"][0]["text"], "leaving 2", "{name}");
     }
 }
 

@@ -1,6 +1,6 @@
 """Add unused numbers from 1..largest to one total; the first to reach the target wins."""
 
-from grundy import DRAW, LOSS, WIN
+from grundy import DRAW, LOSS, WIN, say
 
 MISERE = False
 
@@ -19,4 +19,4 @@ def end(pool: frozenset[int], missing, is_opening: bool):
 
 def moves(pool: frozenset[int], missing, is_opening: bool):
     for number in pool:
-        yield pool - {number}, max(missing - number, 0), False
+        yield say(f"add {number}", (pool - {number}, max(missing - number, 0), False))

@@ -1,6 +1,6 @@
 """Discard at least one stone of a heap, then hand any of its others to non-empty heaps."""
 
-from grundy import Bag, distributions
+from grundy import Bag, distributions, say
 
 
 def valid(heaps: Bag):
@@ -13,4 +13,4 @@ def moves(heaps: Bag):
         for left in range(heap):
             for shares in distributions(left, len(heaps)):
                 after = [size + share for size, share in zip((*others, 0), shares)]
-                yield [size for size in after if size > 0]
+                yield say(f"discard {heap - left} of {heap}", [size for size in after if size > 0])

@@ -15,7 +15,7 @@ use num_traits::Zero;
 
 use self::values::{Buffer, Charge, Frame, Value};
 use crate::fault::{Cause, Fault, Memory};
-use crate::ir::{Entry, FunctionId, Operand, SiteId, Var};
+use crate::ir::{Checked, Entry, FunctionId, Operand, SiteId, Var};
 use crate::stream::encode;
 use crate::{Origin, Rules, Successor};
 
@@ -55,6 +55,11 @@ type Run<T> = Result<T, Box<Fault>>;
 
 fn fault(cause: Cause, site: SiteId) -> Box<Fault> {
     Box::new(Fault { cause, trace: vec![site] })
+}
+
+/// The result of some arithmetic, unless it fails.
+pub(crate) fn checked(op: Checked, a: BigInt, b: BigInt) -> Option<BigInt> {
+    Some(Value::checked(op, &a.into(), &b.into()).ok()?.int())
 }
 
 impl<'a> Evaluator<'a> {

@@ -13,6 +13,7 @@ mod run;
 mod spread;
 mod streams;
 mod totality;
+mod watched;
 
 use grundy_core::logic::{Linear, Prop, Var};
 use grundy_core::{Budget, Convention, Error, Kind, Parameter, Result};
@@ -39,8 +40,7 @@ pub struct Clause {
     pub parts: Vec<Vec<Linear>>,
     /// What `end` says there: 0 for nothing, and 1, 2 and 3 for a win, a loss and a draw.
     pub verdict: Linear,
-    origin: Origin,
-    variables: Vec<(String, Linear)>,
+    watched: watched::Watched,
 }
 
 /// A way in which a run can fail. The rest of a reading is exact only where none can happen.
@@ -97,20 +97,14 @@ pub struct Cases {
 }
 
 impl Clause {
-    /// The numbers that are shown with a move.
-    pub fn shown_numbers(&self) -> impl Iterator<Item = &Linear> {
-        self.variables.iter().map(|(_, number)| number)
+    /// The numbers that are shown with a move, as far as they are linear.
+    pub fn shown_numbers(&self) -> Vec<Linear> {
+        self.watched.shown_numbers()
     }
 
-    /// The line and the loop variables of the move at these values of the counters.
+    /// The line, the loop variables and the words of the move at these values of the counters.
     pub fn origin(&self, values: &dyn Fn(Var) -> Option<num_bigint::BigInt>) -> Origin {
-        let shown = |(name, value): &(String, Linear)| {
-            Some(format!("{name} = {}", grundy_core::wording::abridged(value.at(values)?)))
-        };
-        Origin {
-            variables: self.variables.iter().filter_map(shown).collect(),
-            ..self.origin.clone()
-        }
+        self.watched.origin(values)
     }
 }
 

@@ -8,10 +8,11 @@ use grundy_core::{Budget, Error, Result};
 
 use super::buffers::Buffer;
 use super::merge::Uses;
+use super::watched::Watched;
 use super::{Clause, FIRST_COUNTER, Failure};
+use crate::Rules;
 use crate::diagnostic::Span;
-use crate::ir::{Block, Entry, FunctionId, Label, Operand, Shape, SiteId, Stmt, Var};
-use crate::{Origin, Rules};
+use crate::ir::{Block, Entry, FunctionId, Label, Operand, SiteId, Stmt, Var};
 
 /// The limits of a reading: statements run, paths at once, clauses, and the depth of calls.
 const MOST_STEPS: usize = 400_000;
@@ -419,22 +420,11 @@ impl<'a> Runner<'a> {
 
     fn add_move(&mut self, state: &mut State, verdict: Operand, site: SiteId) -> Result<()> {
         self.note_site(site);
-        let watches = self.rules.program.sites[site as usize]
-            .watches
-            .iter()
-            .filter(|watch| matches!(watch.shape, Shape::Int));
-        let variables = watches.filter_map(|watch| {
-            Some((watch.name.to_string(), self.int_of(&state.watches[watch.slot as usize]).ok()?))
-        });
+        let (site, line) = (&self.rules.program.sites[site as usize], self.rules.line_of(self.at));
         let clause = Clause {
             when: state.since(0),
             verdict: self.int(state, verdict)?,
-            origin: Origin {
-                span: self.at,
-                line: self.rules.line_of(self.at),
-                variables: Vec::new(),
-            },
-            variables: variables.collect(),
+            watched: Watched::new(site, line, state),
             parts: std::mem::take(&mut state.parts),
         };
         self.count_copies(clause.when.size());

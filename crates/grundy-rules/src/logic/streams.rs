@@ -62,7 +62,9 @@ impl Mentions<'_> {
             | ExprKind::Unary(_, inner)
             | ExprKind::Not(inner) => self.of(inner),
             ExprKind::Binary(_, a, b) | ExprKind::Index(a, b) => self.of(a) + self.of(b),
-            ExprKind::Display(_, items) | ExprKind::Logic(_, items) => self.of_all(items),
+            ExprKind::Display(_, items) | ExprKind::Logic(_, items) | ExprKind::Format(items) => {
+                self.of_all(items)
+            }
             ExprKind::Choice(parts) => self.of_all(&**parts),
             ExprKind::Slice(parts) => self.of_all(&**parts),
             ExprKind::Compare(first, rest) => {
@@ -113,8 +115,13 @@ impl Rewriter<'_> {
         (keywords.is_empty() && !is_shadowed).then_some((name, arguments))
     }
 
+    fn without_words<'e>(&self, item: &'e Expr) -> &'e Expr {
+        if let Some(("say", [_, position])) = self.call(item) { position } else { item }
+    }
+
     /// Whether nothing that runs later can change this item.
     fn is_steady(&self, item: &Expr) -> bool {
+        let item = self.without_words(item);
         match &item.kind {
             ExprKind::Starred(_) => false,
             ExprKind::Display(Display::Tuple, _) => true,
@@ -127,7 +134,9 @@ impl Rewriter<'_> {
         block.iter().all(|statement| match &statement.kind {
             StmtKind::Yield(item) => {
                 self.is_steady(item)
-                    && self.call(item).is_none_or(|(name, _)| def.times_bound(name) == 0)
+                    && self
+                        .call(self.without_words(item))
+                        .is_none_or(|(name, _)| def.times_bound(name) == 0)
             }
             StmtKind::For { body, .. } => self.yields_steadily(def, body),
             StmtKind::If(arms, _) => arms.iter().all(|(_, body)| self.yields_steadily(def, body)),

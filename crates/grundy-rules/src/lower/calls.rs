@@ -74,6 +74,9 @@ impl Lowerer<'_> {
             }
             _ => self.expr(callee)?,
         };
+        if self.is_say(&function) {
+            return self.say(arguments, keywords);
+        }
         items.extend(self.items(arguments)?);
         let keywords = keywords.iter().map(|(name, value)| Ok((name.clone(), self.expr(value)?)));
         let keywords = keywords.collect::<Flow<_>>()?;
@@ -123,6 +126,9 @@ impl Lowerer<'_> {
                 "is an operator missing, or has a variable taken a function's name?",
             ));
         };
+        if self.is_say(function) {
+            return Err(self.refuse_call_of_say());
+        }
         let def = self.def(closure);
         let mut arguments = self.match_arguments(closure, items, keywords)?;
         if def.cache.is_some() {

@@ -104,7 +104,16 @@ impl Lowerer<'_> {
         let span = (!place.is_shared).then_some(place.at);
         let (callers, watches) = (place.callers.clone(), place.watches.clone());
         let (built_in, needs_one_item) = (self.current_built_in(), place.needs_one_item);
-        self.program.sites.push(Site { span, callers, watches, role, built_in, needs_one_item });
+        let words = place.words.clone();
+        self.program.sites.push(Site {
+            span,
+            callers,
+            watches,
+            words,
+            role,
+            built_in,
+            needs_one_item,
+        });
         self.program.sites.len() as SiteId - 1
     }
 

@@ -37,6 +37,8 @@ pub(crate) struct Interface {
     pub(crate) start: Span,
     /// The place of `valid`, if there is one.
     pub(crate) valid: Option<Span>,
+    /// A call of `say` whose words no move takes.
+    pub(crate) lost_words: Option<Span>,
 }
 
 pub(super) fn record_of(parameters: &[Parameter]) -> Kind {
@@ -145,6 +147,7 @@ impl Lowerer<'_> {
         Ok(Interface {
             spread: spreading.and_then(|(_, def)| spread_of_start(def, &arguments, &position)),
             has_plain_xor: false,
+            lost_words: self.module.sayings.values().find_map(|call| *call),
             moves: moves_def.span,
             start: start.as_ref().map_or(moves_def.span, |(_, def)| def.span),
             position,
@@ -243,6 +246,7 @@ impl Lowerer<'_> {
         let body = |this: &mut Lowerer<'_>, val: Val| {
             this.module.has_sums |= matches!(val.ty, Ty::Sum(_));
             let origin = this.origin.clone().unwrap_or_else(|| this.place.clone());
+            this.module.sayings.extend(origin.words.iter().map(|words| (words.span.start, None)));
             let place =
                 Place { context: this.place.context, scope: None, inlining: [].into(), ..origin };
             this.visiting(place, |this| this.make_move(val))

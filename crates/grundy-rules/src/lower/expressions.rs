@@ -42,6 +42,10 @@ impl Lowerer<'_> {
                     _ => Val::word(Ty::str(), self.filled_buffer(&Ty::Character, characters)),
                 })
             }
+            ExprKind::Format(_) => Err(self.refuse(
+                "an f-string is allowed only as the words of `say`",
+                "write it in the call, as in `yield say(f\"take {k}\", n - k)`, or join with `+` and `str()`",
+            )),
             ExprKind::None => Ok(Val::of(Ty::None)),
             ExprKind::Ellipsis => {
                 Err(self.refuse("`...` is not a value", "write out what it stands for"))

@@ -23,6 +23,7 @@ mod operators;
 mod positions;
 mod prelude;
 mod primitives;
+mod say;
 mod scopes;
 mod statements;
 mod tidy;
@@ -206,6 +207,7 @@ struct Place {
     callers: Arc<[Span]>,
     watches: Arc<[ir::Watch]>,
     watched: Rc<[(u32, Operand)]>,
+    words: Option<Arc<crate::words::Words>>,
     /// The user's functions that are being inlined.
     inlining: Rc<[usize]>,
 }
@@ -240,6 +242,7 @@ struct Lowerer<'a> {
     copies: usize,
     /// The user's `yield` whose value is being handled.
     origin: Option<Place>,
+    said: Option<say::Said>,
 }
 
 impl<'a> Lowerer<'a> {
@@ -266,6 +269,7 @@ impl<'a> Lowerer<'a> {
             place: Place::default(),
             copies: 1,
             origin: None,
+            said: None,
         }
     }
 

@@ -24,6 +24,8 @@ pub(super) struct Module {
     pub(super) position: Vec<Kind>,
     /// Whether a move has been seen to give a `Sum`.
     pub(super) has_sums: bool,
+    /// For each call of `say`, by where it starts: its place, until a move has taken its words.
+    pub(super) sayings: std::collections::BTreeMap<u32, Option<Span>>,
     /// The characters of the string literals met so far.
     pub(super) alphabet: std::collections::BTreeSet<char>,
     /// The numbers that the lines so far spell out, without their signs.

@@ -28,7 +28,7 @@ pub(super) const MODULES: [(&str, &str); 4] = [
     ("functools", "cache lru_cache"),
     (
         "grundy",
-        "Bag Signed Sum WIN LOSS DRAW xor divisors is_prime prime_factors valuation distributions \
+        "Bag Signed Sum WIN LOSS DRAW say xor divisors is_prime prime_factors valuation distributions \
         partitions",
     ),
 ];

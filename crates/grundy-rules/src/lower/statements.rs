@@ -186,7 +186,10 @@ impl Lowerer<'_> {
             (StmtKind::Yield(value), Results::Yielded(yields)) => {
                 let val = self.expr(value)?;
                 let val = if self.place.is_prelude { val } else { self.settle(val)? };
-                self.yielding(value, |this| (yields.to)(this, val))
+                self.visiting(Place { words: None, ..self.place.clone() }, |this| {
+                    this.watch_words_of(value);
+                    this.yielding(value, |this| (yields.to)(this, val))
+                })
             }
             (StmtKind::YieldFrom(values), Results::Yielded(yields)) => {
                 let over = self.expr(values)?;

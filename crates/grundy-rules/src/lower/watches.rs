@@ -1,6 +1,6 @@
 //! The loop variables that a message shows, which are copied to slots as the program runs.
 
-use super::{Lowerer, Place};
+use super::{Lowerer, Place, Val};
 use crate::ir;
 use crate::syntax::{Expr, ExprKind, Name, Stmt, StmtKind};
 
@@ -16,12 +16,7 @@ impl Lowerer<'_> {
             let is_new = &**name != "_" && !names[..i].contains(name);
             let Some(val) = is_new.then(|| self.peek_name(name)).flatten() else { continue };
             let Some(shape) = self.hints.types.shape(&val.ty) else { continue };
-            let slot = self.program.watch_slots as u32;
-            self.program.watch_slots += val.words.len();
-            for (slot, word) in (slot..).zip(val.words) {
-                self.emit(ir::Stmt::Watch(slot, word));
-                watched.push((slot, word));
-            }
+            let slot = self.watch(val, &mut watched);
             let watch = ir::Watch { name: name.clone(), shape, slot };
             match watches.iter_mut().find(|old| old.name == *name) {
                 Some(old) => *old = watch,
@@ -30,6 +25,17 @@ impl Lowerer<'_> {
         }
         (place.watches, place.watched) = (watches.into(), watched.into());
         place
+    }
+
+    /// Copies a value to new slots, adds them to `watched`, and gives the first.
+    pub(super) fn watch(&mut self, val: Val, watched: &mut Vec<(u32, ir::Operand)>) -> u32 {
+        let first = self.program.watch_slots as u32;
+        self.program.watch_slots += val.words.len();
+        for (slot, word) in (first..).zip(val.words) {
+            self.emit(ir::Stmt::Watch(slot, word));
+            watched.push((slot, word));
+        }
+        first
     }
 
     /// Writes the loop variables again, since a recursive call may have used the same slots.

@@ -155,6 +155,8 @@ pub(crate) enum ExprKind {
     Int(BigInt),
     Bool(bool),
     Str(String),
+    /// An f-string, as its text and its fields in order. Only `say` takes one.
+    Format(Vec<Expr>),
     None,
     /// Only an annotation may hold it.
     Ellipsis,

@@ -21,7 +21,7 @@ fn words(text: &str) -> Vec<String> {
         true => number::integer(word).map_or(word.into(), |number| number.to_string()),
         false => word.into(),
     };
-    let pieces = text.split(|c: char| c.is_whitespace() || ",;:[]()'\"".contains(c));
+    let pieces = text.split(|c: char| c.is_whitespace() || ",;:=[]()'\"".contains(c));
     pieces.filter(|word| !word.is_empty() && *word != "Sum").map(plain).collect()
 }
 
@@ -55,8 +55,10 @@ pub(super) fn find(
             near.offer(found, game, budget)?;
         }
         let mut is_settled = count < most;
+        // An empty part is not shown, and a flag is shown as a word.
+        let unwritten = [0u8, 1].map(BigUint::from);
         let numbers: Vec<BigUint> =
-            near.given.iter().filter_map(|word| word.parse().ok()).collect();
+            near.given.iter().filter_map(|word| word.parse().ok()).chain(unwritten).collect();
         if !is_settled && let Some(moves) = game.moves_with_numbers(position, &numbers, budget)? {
             if let Some(found) = moves.iter().find(|found| found.text == typed) {
                 return Ok(found.clone());
@@ -106,19 +108,25 @@ struct Near {
 impl Near {
     fn offer(&mut self, found: Move, game: &mut dyn GameSolver, budget: &Budget) -> Result<()> {
         budget.check()?;
-        let (own, given) = (words(&found.text), &self.given[..]);
-        let left = given.strip_prefix(&["to".to_owned()]).unwrap_or(given);
-        let fit = match own.split_at_checked(given.len()) {
-            Some((start, rest)) if given.len() > 1 && are_alike(start, given) => {
-                if rest.first().is_none_or(|next| next == "leaving") {
-                    Fit::Whole
-                } else {
-                    Fit::Start
+        let given = &self.given[..];
+        let fit = match readings(&found.text).iter().filter_map(|own| fit(own, given)).max() {
+            Some(fit) => fit,
+            None => {
+                let (own, left) = (words(&found.text), game.shown(found.to.clone(), budget)?);
+                let is_name = |word: &String| game.fields().iter().any(|each| each.name == *word);
+                let said: Vec<String> = match given.strip_prefix(&own[..]) {
+                    Some([next, rest @ ..]) if next == "leaving" => rest
+                        .iter()
+                        .filter(|word| *word != "and" && !is_name(word))
+                        .cloned()
+                        .collect(),
+                    _ => given.strip_prefix(&["to".to_owned()]).unwrap_or(given).into(),
+                };
+                if words(&left.to_string()) != said {
+                    return Ok(());
                 }
+                Fit::Whole
             }
-            _ if !given.is_empty() && are_alike(&variables(&own), given) => Fit::Whole,
-            _ if words(&game.shown(found.to.clone(), budget)?.to_string()) == left => Fit::Whole,
-            _ => return Ok(()),
         };
         if fit > self.fit {
             (self.fit, self.moves) = (fit, Vec::new());
@@ -133,10 +141,27 @@ impl Near {
     }
 }
 
-/// The loop variables in the words of a rule file's move: `take 3` of `to 7 (line 9, take = 3)`.
-fn variables(words: &[String]) -> Vec<String> {
-    let after_line = words.iter().skip_while(|word| *word != "line").skip(2);
-    after_line.filter(|word| *word != "=").cloned().collect()
+/// How the given words fit the start of a move's own.
+fn fit(own: &[String], given: &[String]) -> Option<Fit> {
+    let (_, rest) =
+        own.split_at_checked(given.len()).filter(|(start, _)| are_alike(start, given))?;
+    match rest.first().is_none_or(|next| next == "leaving") {
+        true => (!given.is_empty()).then_some(Fit::Whole),
+        false => (given.len() > 1).then_some(Fit::Start),
+    }
+}
+
+/// The words of a move. `in part 2 (5): take 1` also reads as `in part 2: take 1`, as
+/// `part 2: take 1` and as `take 1`.
+fn readings(text: &str) -> Vec<Vec<String>> {
+    let mut all = vec![words(text)];
+    if let Some((part, rest)) = text.strip_prefix("in part ").and_then(|rest| rest.split_once(" ("))
+        && let Some((_, action)) = rest.split_once("): ")
+    {
+        let heads = [format!("in part {part}"), format!("part {part}"), String::new()];
+        all.extend(heads.map(|head| words(&format!("{head} {action}"))));
+    }
+    all
 }
 
 /// Reads `in game 2: take 3`, with the game counted from 0.

@@ -4,29 +4,23 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use grundy_core::{Budget, Datum, Outcome, Parameter, Range, Reservation, Result, Signature};
-use grundy_proofs::{PartMove, Theory};
+use grundy_proofs::Theory;
 use grundy_rules::{Evaluator, Rules};
 use grundy_search::{GameSolver, Method, Move, Moves, Position, Tally, Verdict, Want, count_rows};
 use num_bigint::BigUint;
 
 use crate::opened::Opened;
-use crate::rule_game::{describe, parts_of};
+use crate::rule_game::{Describer, parts_of, sorted};
 
 pub(crate) struct ProvedGame<'a> {
     /// The file's search, which knows the signature and runs `valid` quickly.
     search: &'a mut dyn GameSolver,
-    rules: &'a Rules,
+    rules: &'a Arc<Rules>,
     theory: &'a Theory,
     why: String,
-}
-
-/// Moves that leave the same parts in another order are one move.
-fn identity(part: usize, leaves: &[Datum]) -> (usize, Vec<Datum>) {
-    let mut sorted = leaves.to_vec();
-    sorted.sort_unstable();
-    (part, sorted)
 }
 
 /// The least and the greatest value of each number in a box, if it has only naturals and flags.
@@ -48,10 +42,6 @@ impl<'a> ProvedGame<'a> {
     pub(crate) fn new(opened: &'a mut Opened, theory: &'a Theory) -> Option<Self> {
         let why = format!("a proved law: {}", grundy_laws::describe(theory));
         Some(Self { rules: &opened.recipe.as_ref()?.rules, search: &mut *opened.game, theory, why })
-    }
-
-    fn described(&self, from: &Position, found: PartMove) -> Move {
-        describe(from, found.part, found.leaves, &found.origin)
     }
 
     /// The parts of a position, or none if `end` says that the game is over.
@@ -127,6 +117,7 @@ impl GameSolver for ProvedGame<'_> {
     }
 
     fn first_moves(&mut self, position: &Position, most: usize, budget: &Budget) -> Result<Moves> {
+        let mut describer = Describer::new(self.rules, position, budget);
         let (mut moves, mut held) = (Vec::new(), Reservation::default());
         for (part, own) in self.in_play(position, budget)?.iter().enumerate() {
             if moves.len() == most {
@@ -134,11 +125,11 @@ impl GameSolver for ProvedGame<'_> {
             }
             let (mut evaluator, mut seen) = (Evaluator::new(self.rules, budget)?, HashSet::new());
             let fields = own.as_list().unwrap_or_default();
-            let is_new = move |to: &grundy_rules::Successor| seen.insert(identity(part, &to.parts));
+            let is_new = move |to: &grundy_rules::Successor| seen.insert(sorted(&to.parts));
             for (to, origin) in
                 evaluator.find_moves(fields, usize::MAX, most - moves.len(), is_new)?
             {
-                let found = self.described(position, PartMove { part, leaves: to.parts, origin });
+                let found = describer.describe(part, to.parts, origin);
                 held.grow(size_of::<Move>() + found.text.len() + found.to.0.heap_bytes(), budget)?;
                 moves.push(found);
             }
@@ -157,7 +148,8 @@ impl GameSolver for ProvedGame<'_> {
         budget: &Budget,
     ) -> Result<Option<Move>> {
         let found = self.theory.move_to_value(self.in_play(position, budget)?, value, budget)?;
-        Ok(found.map(|found| self.described(position, found)))
+        let mut describer = Describer::new(self.rules, position, budget);
+        Ok(found.map(|found| describer.describe(found.part, found.leaves, found.origin)))
     }
 
     fn winning_moves(
@@ -176,13 +168,14 @@ impl GameSolver for ProvedGame<'_> {
         budget: &Budget,
         visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
+        let mut describer = Describer::new(self.rules, position, budget);
         let (mut seen, mut held) = (HashSet::new(), Reservation::default());
         self.theory.moves_to_value(self.in_play(position, budget)?, value, budget, &mut |found| {
-            if !seen.insert(identity(found.part, &found.leaves)) {
+            if !seen.insert((found.part, sorted(&found.leaves))) {
                 return Ok(ControlFlow::Continue(()));
             }
             held.grow(found.leaves.iter().map(|leaf| 128 + leaf.heap_bytes()).sum(), budget)?;
-            visit(self.described(position, found))
+            visit(describer.describe(found.part, found.leaves, found.origin))
         })
     }
 
@@ -194,7 +187,10 @@ impl GameSolver for ProvedGame<'_> {
     ) -> Result<Option<Vec<Move>>> {
         let found =
             self.theory.moves_with_numbers(self.in_play(position, budget)?, numbers, budget)?;
-        Ok(Some(found.into_iter().map(|found| self.described(position, found)).collect()))
+        let mut describer = Describer::new(self.rules, position, budget);
+        let moves =
+            found.into_iter().map(|each| describer.describe(each.part, each.leaves, each.origin));
+        Ok(Some(moves.collect()))
     }
 
     fn count(&mut self, ranges: &[Range], values: bool, budget: &Budget) -> Result<Tally> {

@@ -5,13 +5,17 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use grundy_core::wording::escaped;
 use grundy_core::{Budget, Datum, Error, Outcome, Reservation, Result};
 use grundy_search::{Features, MoveSink, PackedGame, packed_moves};
 
 use super::runner::{Runner, Spelling, Tracer, Words};
+use super::wording::Label;
 
-/// The functions of a game. Moves are words, as a [`PackedGame`] lists them, and a move's mark is its
-/// line, or 0.
+/// Takes one move, and what `say` calls it.
+pub type NamedMoveSink<'a> = dyn FnMut(&[i64], Option<&str>) -> Result<ControlFlow<()>> + 'a;
+
+/// The functions of a game. Moves are words, as a [`PackedGame`] lists them.
 pub trait Callbacks: Send + Sync {
     /// Whether the arguments are a real start.
     fn is_valid(&self, arguments: &[Datum]) -> Result<bool>;
@@ -28,14 +32,20 @@ pub trait Callbacks: Send + Sync {
     /// Hands over the moves from a part, a few at a time, until `sink` breaks.
     fn moves(&self, part: i64, sink: &mut MoveSink<'_>) -> Result<()>;
 
+    /// Hands them over one at a time, with their names.
+    fn named_moves(&self, part: i64, sink: &mut NamedMoveSink<'_>) -> Result<()>;
+
     /// The first `most` arguments that laws should learn from, if there is a list of them.
     fn samples(&self, most: usize) -> Result<Option<Vec<Vec<Datum>>>>;
 
     /// Forgets the exception that stopped the last call, if it was an ordinary one, and says so.
     fn dismiss_exception(&self) -> bool;
 
-    /// A part, for people.
-    fn written(&self, part: i64) -> String;
+    /// A part for people: the value of a lone parameter, or each of several as `a = 1`.
+    fn fields(&self, part: i64) -> Vec<String>;
+
+    /// Whether each parameter is 0, false or an empty collection.
+    fn is_blank(&self, part: i64) -> bool;
 
     /// The memory that the parts so far take up.
     fn bytes(&self) -> usize;
@@ -52,8 +62,12 @@ impl Spelling for Numbered {
         part.iter().copied().collect()
     }
 
-    fn written(&self, part: &Datum) -> String {
-        self.0.written(number_of(part))
+    fn fields(&self, part: &Datum) -> Vec<String> {
+        self.0.fields(number_of(part))
+    }
+
+    fn is_blank(&self, part: &Datum) -> bool {
+        self.0.is_blank(number_of(part))
     }
 }
 
@@ -116,17 +130,16 @@ impl Runner for Caller {
     }
 
     fn trace_moves(&mut self, part: &[i64], budget: &Budget, visit: &mut Tracer<'_>) -> Result<()> {
-        self.moves(part, budget, &mut |moves| {
-            for option in packed_moves(moves) {
-                let place = || match option.mark {
-                    0 => String::new(),
-                    line => format!("line {line}"),
-                };
-                if visit(option, &place)?.is_break() {
-                    return Ok(ControlFlow::Break(()));
-                }
-            }
-            Ok(ControlFlow::Continue(()))
+        self.callbacks.named_moves(part[0], &mut |option, words| {
+            budget.check()?;
+            self.held.resize(self.callbacks.bytes(), budget)?;
+            let words = words.map(|words| escaped(words.trim(), &[]));
+            let label = || match words.as_deref() {
+                None | Some("") => Label::Variables(Vec::new()),
+                Some(words) => Label::Words(words.into()),
+            };
+            let option = packed_moves(option).next();
+            option.map_or(Ok(ControlFlow::Continue(())), |option| visit(option, &label))
         })
     }
 

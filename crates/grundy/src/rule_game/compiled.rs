@@ -5,16 +5,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use grundy_core::wording::abridged;
-use grundy_core::{Budget, Datum, Error, Outcome, Result};
-use grundy_rules::{Evaluator, Machine, Origin, Rules, Successor};
+use grundy_core::{Budget, Datum, Error, Outcome, Parameter, Result};
+use grundy_rules::{Evaluator, Machine, Rules, Successor};
 use grundy_search::{
     Features, GridView, Move, MoveSink, PackedGame, PackedMove, Position, Scan, Sequel,
     packed_parts,
 };
+use num_traits::Zero;
 
+use super::RuleGame;
+use super::describer::Describer;
 use super::runner::{Outline, Runner, Spelling, Tracer, Words};
 use super::sequels::after_start;
-use super::{RuleGame, moves};
 
 pub(crate) struct Compiled {
     rules: Arc<Rules>,
@@ -55,24 +57,13 @@ pub(super) fn too_large(values: &[Datum]) -> Error {
         .past_limit()
 }
 
-/// The value of a lone parameter, or a tuple of them.
-fn written(part: &Datum) -> String {
-    match part.as_list().unwrap_or_default() {
-        [only] => only.to_string(),
-        fields => {
-            format!("({})", fields.iter().map(Datum::to_string).collect::<Vec<_>>().join(", "))
-        }
+fn is_blank(value: &Datum) -> bool {
+    match value {
+        Datum::Int(number) => number.is_zero(),
+        Datum::Bool(truth) => !truth,
+        Datum::Str(text) => text.is_empty(),
+        _ => value.as_list().is_some_and(<[Datum]>::is_empty),
     }
-}
-
-fn place(origin: &Origin) -> String {
-    let line = format!("line {}", origin.line);
-    origin.variables.iter().fold(line, |text, variable| text + ", " + variable)
-}
-
-/// The move in a rule file that turns the part at `index` into the parts `new`.
-pub(crate) fn describe(from: &Position, index: usize, new: Vec<Datum>, origin: &Origin) -> Move {
-    moves::describe(from, index, new, &place(origin), &written)
 }
 
 impl Spelling for Rules {
@@ -80,8 +71,16 @@ impl Spelling for Rules {
         Rules::unpack(self, part)
     }
 
-    fn written(&self, part: &Datum) -> String {
-        written(part)
+    fn fields(&self, part: &Datum) -> Vec<String> {
+        let named = |(each, value): (&Parameter, _)| format!("{} = {value}", each.name);
+        match part.as_list().unwrap_or_default() {
+            [only] => vec![only.to_string()],
+            values => self.position().iter().zip(values).map(named).collect(),
+        }
+    }
+
+    fn is_blank(&self, part: &Datum) -> bool {
+        part.as_list().unwrap_or_default().iter().all(is_blank)
     }
 }
 
@@ -177,7 +176,7 @@ impl Runner for Compiled {
     }
 
     fn trace_moves(&mut self, part: &[i64], budget: &Budget, visit: &mut Tracer<'_>) -> Result<()> {
-        self.machine.trace_moves(part, budget, |option, origin| visit(option, &|| place(&origin())))
+        self.machine.trace_moves(part, budget, |option, origin| visit(option, &|| origin().into()))
     }
 
     fn samples(&mut self, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Datum>>>> {
@@ -250,6 +249,8 @@ impl Runner for Compiled {
         let from = Position(start.parts[0].clone());
         let position = from.0.as_list().unwrap_or_default();
         let found = evaluator.find_moves(position, most, 1, wins)?.pop();
-        Ok(found.map(|(to, origin)| describe(&from, 0, to.parts, &origin)))
+        Ok(found.map(|(to, origin)| {
+            Describer::new(&rules, &from, budget).describe(0, to.parts, origin)
+        }))
     }
 }

@@ -5,9 +5,11 @@
 
 mod callbacks;
 mod compiled;
+mod describer;
 mod moves;
 mod runner;
 mod sequels;
+mod wording;
 
 use std::ops::ControlFlow;
 
@@ -22,11 +24,13 @@ use grundy_search::{
 };
 use num_bigint::BigUint;
 
-pub use self::callbacks::Callbacks;
 pub(crate) use self::callbacks::Caller;
-pub(crate) use self::compiled::{Compiled, describe};
+pub use self::callbacks::{Callbacks, NamedMoveSink};
+pub(crate) use self::compiled::Compiled;
+pub(crate) use self::describer::Describer;
 pub use self::runner::Outline;
 use self::runner::{Runner, Words};
+pub(crate) use self::wording::sorted;
 use crate::input;
 
 /// A budget that runs out this many moves deep may mean a game with no end.

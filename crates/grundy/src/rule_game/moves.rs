@@ -1,19 +1,20 @@
-//! The moves of a user's game as people see them: where each leads, and where in the rules it is made.
+//! Lists the moves of a user's game for people: all of them, or those that win.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use grundy_core::{Budget, Datum, Reservation, Result};
-use grundy_search::{Move, Moves, Position, Wanted, packed_parts};
+use grundy_search::{Moves, Position, Wanted, packed_parts};
 
+use super::RuleGame;
 use super::runner::Runner;
-use super::{RuleGame, parts_of};
+use super::wording::{Label, Wording};
 
 /// A move before it is worded: the part that it changes, and the parts that it leaves of that.
 struct Change {
     index: usize,
     parts: Vec<i64>,
-    place: String,
+    label: Label,
 }
 
 /// Moves that leave the same parts in another order are one move.
@@ -94,10 +95,10 @@ impl<R: Runner> RuleGame<R> {
             if changes.len() == most {
                 break;
             }
-            self.search.game().trace_moves(part, budget, &mut |option, place| {
+            self.search.game().trace_moves(part, budget, &mut |option, label| {
                 if keeps(index, option.parts) {
                     held.grow(bytes_for(option.parts.len()), budget)?;
-                    changes.push(Change { index, parts: option.parts.to_vec(), place: place() });
+                    changes.push(Change { index, parts: option.parts.to_vec(), label: label() });
                 }
                 Ok(if changes.len() == most {
                     ControlFlow::Break(())
@@ -106,37 +107,42 @@ impl<R: Runner> RuleGame<R> {
                 })
             })?;
         }
-        let (spelling, position) = (self.search.game().spelling(), position.clone());
+        let spelling = self.search.game().spelling();
+        let mut wording =
+            Wording::new(position.clone(), spelling.clone(), self.outline.features.has_end);
+        for Change { index, parts, label } in &changes {
+            budget.check()?;
+            let parts: Vec<_> = packed_parts(parts).collect();
+            wording.study(
+                (*index, label),
+                parts.into_iter().map(|part| spelling.unpack(part)),
+                &mut |part, most, budget| self.labelled_moves(part, most, budget),
+                budget,
+            );
+        }
         Ok(Box::new(changes.into_iter().map(move |change| {
             let _paid = &held;
             let parts = packed_parts(&change.parts).map(|part| spelling.unpack(part)).collect();
-            describe(&position, change.index, parts, &change.place, &|part| spelling.written(part))
+            wording.describe((change.index, change.label), parts)
         })))
     }
-}
 
-/// The move that turns the part at `index` into the parts `new`.
-pub(super) fn describe(
-    from: &Position,
-    index: usize,
-    mut new: Vec<Datum>,
-    place: &str,
-    written: &dyn Fn(&Datum) -> String,
-) -> Move {
-    let old = parts_of(from);
-    let left = match &new[..] {
-        [only] => written(only),
-        all => format!("Sum({})", all.iter().map(written).collect::<Vec<_>>().join(", ")),
-    };
-    let which = if old.len() > 1 {
-        format!("part {}, from {} ", index + 1, written(&old[index]))
-    } else {
-        String::new()
-    };
-    let place = if place.is_empty() { String::new() } else { format!(" ({place})") };
-    let to = match from.0 {
-        Datum::List(_) if new.len() == 1 => new.remove(0),
-        _ => Datum::Sum([&old[..index], &new, &old[index + 1..]].concat()),
-    };
-    Move { text: format!("{which}to {left}{place}"), to: Position(to) }
+    /// A [`Lister`](super::wording::Lister). A fault that the question itself did not meet is no error.
+    fn labelled_moves(
+        &mut self,
+        part: &Datum,
+        most: usize,
+        budget: &Budget,
+    ) -> Option<Vec<(Label, Vec<Datum>)>> {
+        let (runner, mut moves, mut held) =
+            (self.search.game(), Vec::new(), Reservation::default());
+        let (spelling, words) = (runner.spelling(), runner.pack(std::slice::from_ref(part)).ok()?);
+        let traced = runner.trace_moves(&words[1..], budget, &mut |option, label| {
+            held.grow(bytes_for(option.parts.len()), budget)?;
+            let parts = packed_parts(option.parts).map(|part| spelling.unpack(part));
+            moves.push((label(), parts.collect()));
+            Ok(if moves.len() == most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        });
+        traced.inspect_err(|_| _ = runner.dismiss_exception()).ok().map(|()| moves)
+    }
 }

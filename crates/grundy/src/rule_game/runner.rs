@@ -6,12 +6,14 @@ use std::sync::Arc;
 use grundy_core::{Budget, Datum, Error, Outcome, Parameter, Result};
 use grundy_search::{Features, Move, PackedGame, PackedMove, Sequel};
 
+use super::wording::Label;
+
 /// Room for some arguments as words, and for the move to the position that they start.
 pub(super) type Words = [Vec<i64>; 2];
 
-/// Takes a move, with a way to ask where in the rules it comes from: `line 9, take = 2`.
+/// Takes a move, with a way to ask what the rules say of it.
 pub(super) type Tracer<'a> =
-    dyn FnMut(PackedMove<'_>, &dyn Fn() -> String) -> Result<ControlFlow<()>> + 'a;
+    dyn FnMut(PackedMove<'_>, &dyn Fn() -> Label) -> Result<ControlFlow<()>> + 'a;
 
 /// What is known of some rules before they run.
 pub struct Outline {
@@ -36,8 +38,11 @@ pub(crate) trait Spelling {
     /// One part as a list.
     fn unpack(&self, part: &[i64]) -> Datum;
 
-    /// Such a list as Python would write the part.
-    fn written(&self, part: &Datum) -> String;
+    /// The value of a lone parameter, or each of several as `a = 1`.
+    fn fields(&self, part: &Datum) -> Vec<String>;
+
+    /// Whether each parameter is false to Python, as 0 and an empty collection are.
+    fn is_blank(&self, part: &Datum) -> bool;
 }
 
 pub(crate) trait Runner: PackedGame + Send {

@@ -1,6 +1,6 @@
 """Cram: cover two free cells that share a side. Cells are numbered row by row, from 0."""
 
-from grundy import Sum
+from grundy import Sum, say
 
 COLUMNS = 4
 
@@ -35,4 +35,4 @@ def moves(free: frozenset[int]):
     for cell in free:
         for other in beside(cell):
             if other > cell and other in free:
-                yield Sum(*pieces(free - {cell, other}))
+                yield say(f"cover {cell} and {other}", Sum(*pieces(free - {cell, other})))

@@ -1,5 +1,7 @@
 """Subtract a multiple of the smaller number from the larger, and keep both positive."""
 
+from grundy import say
+
 
 def valid(a, b):
     return a > 0 and b > 0
@@ -7,6 +9,6 @@ def valid(a, b):
 
 def moves(a, b):
     for left in range(a - b, 0, -b):
-        yield left, b
+        yield say(f"subtract {a - left} from {a}", (left, b))
     for left in range(b - a, 0, -a):
-        yield a, left
+        yield say(f"subtract {b - left} from {b}", (a, left))

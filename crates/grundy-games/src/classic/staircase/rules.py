@@ -1,5 +1,7 @@
 """Move any coins of one step down to the next. From the first step they leave the game."""
 
+from grundy import say
+
 
 def moves(heaps: tuple[int, ...]):
     for step, coins in enumerate(heaps):
@@ -8,4 +10,4 @@ def moves(heaps: tuple[int, ...]):
             after[step] -= moved
             if step > 0:
                 after[step - 1] += moved
-            yield after
+            yield say(f"move {moved} down from step {step + 1}", after)

@@ -1,5 +1,7 @@
 """Green Hackenbush: cut an edge, and all that no longer reaches the ground falls."""
 
+from grundy import say
+
 EDGES = ((0, 1), (1, 2), (2, 3), (3, 4), (4, 0), (2, 5))
 
 
@@ -20,4 +22,5 @@ def start(ground: int):
 
 def moves(ground: int, edges: frozenset[int]):
     for edge in edges:
-        yield ground, standing(ground, edges - {edge})
+        a, b = EDGES[edge]
+        yield say(f"cut the edge from {a} to {b}", (ground, standing(ground, edges - {edge})))

@@ -1,6 +1,6 @@
 """Node Kayles: take a vertex together with its neighbours. The position is the vertices left."""
 
-from grundy import Sum
+from grundy import Sum, say
 
 EDGES = ((0, 1), (1, 2), (2, 3), (3, 4), (4, 0), (2, 5))
 
@@ -24,4 +24,4 @@ def pieces(left: frozenset[int]) -> list[frozenset[int]]:
 
 def moves(left: frozenset[int]):
     for vertex in left:
-        yield Sum(*pieces(left - {vertex, *neighbours(vertex)}))
+        yield say(f"take vertex {vertex}", Sum(*pieces(left - {vertex, *neighbours(vertex)})))

@@ -1,6 +1,6 @@
 """Take a free square, in one of several rows, and block its neighbours."""
 
-from grundy import Sum
+from grundy import Sum, say
 
 
 def start(heaps: tuple[int, ...]):
@@ -9,4 +9,4 @@ def start(heaps: tuple[int, ...]):
 
 def moves(n):
     for square in range((n + 1) // 2):
-        yield Sum(max(square - 1, 0), max(n - square - 2, 0))
+        yield say(f"take square {square + 1}", Sum(max(square - 1, 0), max(n - square - 2, 0)))

@@ -1,6 +1,6 @@
 """Knock down two pins that stand together, in one of several rows."""
 
-from grundy import Sum
+from grundy import Sum, say
 
 
 def start(heaps: tuple[int, ...]):
@@ -9,4 +9,4 @@ def start(heaps: tuple[int, ...]):
 
 def moves(n):
     for a in range((n - 2) // 2 + 1):
-        yield Sum(a, n - 2 - a)
+        yield say(f"knock down pins {a + 1} and {a + 2}", Sum(a, n - 2 - a))

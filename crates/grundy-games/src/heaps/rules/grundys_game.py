@@ -1,6 +1,6 @@
 """Split one of several heaps into two of different sizes."""
 
-from grundy import Sum
+from grundy import Sum, say
 
 
 def start(heaps: tuple[int, ...]):
@@ -9,4 +9,4 @@ def start(heaps: tuple[int, ...]):
 
 def moves(n):
     for a in range(1, (n + 1) // 2):
-        yield Sum(a, n - a)
+        yield say(f"split into {a} and {n - a}", Sum(a, n - a))

@@ -1,6 +1,6 @@
 """Take any amount from one of several heaps, or split one in two."""
 
-from grundy import Sum
+from grundy import Sum, say
 
 
 def start(heaps: tuple[int, ...]):
@@ -8,6 +8,7 @@ def start(heaps: tuple[int, ...]):
 
 
 def moves(n):
-    yield from range(n)
+    for left in range(n):
+        yield say(f"take {n - left}", left)
     for a in range(1, n // 2 + 1):
-        yield Sum(a, n - a)
+        yield say(f"split into {a} and {n - a}", Sum(a, n - a))

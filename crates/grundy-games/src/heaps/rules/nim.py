@@ -1,6 +1,6 @@
 """Take any amount from one of several heaps."""
 
-from grundy import Sum
+from grundy import Sum, say
 
 
 def start(heaps: tuple[int, ...]):
@@ -8,4 +8,5 @@ def start(heaps: tuple[int, ...]):
 
 
 def moves(n):
-    yield from range(n)
+    for left in range(n):
+        yield say(f"take {n - left}", left)

@@ -1,6 +1,6 @@
 """Take from one of several heaps, and leave the rest in as many heaps as a code allows."""
 
-from grundy import Sum
+from grundy import Sum, say
 
 # Bit i of digit k says whether taking k may leave i heaps. Digit 0 stands before the point.
 DIGITS = (0, 7, 7)
@@ -14,11 +14,11 @@ def moves(n):
     for take, digit in enumerate(DIGITS):
         left = n - take
         if digit & 1 and left == 0 or digit & 2 and left > 0:
-            yield left
+            yield say(f"take {take}", left)
         if digit & 4:
             for a in range(1, left // 2 + 1):
-                yield Sum(a, left - a)
+                yield say(f"take {take}", Sum(a, left - a))
         if digit & 8:
             for a in range(1, left // 3 + 1):
                 for b in range(a, (left - a) // 2 + 1):
-                    yield Sum(a, b, left - a - b)
+                    yield say(f"take {take}", Sum(a, b, left - a - b))

@@ -1,6 +1,6 @@
 """Take one from one of several heaps, and leave the rest as one heap or two."""
 
-from grundy import Sum
+from grundy import Sum, say
 
 
 def start(heaps: tuple[int, ...]):
@@ -10,4 +10,4 @@ def start(heaps: tuple[int, ...]):
 def moves(n):
     if n > 1:
         for a in range((n - 1) // 2 + 1):
-            yield Sum(a, n - 1 - a)
+            yield say("take 1", Sum(a, n - 1 - a))

@@ -138,9 +138,8 @@ impl Converter<'_> {
             E::Dict(_) | E::DictComp(_) => {
                 return refuse("a dict is", "index a tuple, or loop over a tuple of pairs");
             }
-            E::FString(_) | E::TString(_) => {
-                return refuse("an f-string is", "join with `+` and `str()`");
-            }
+            E::FString(literal) => ExprKind::Format(self.format(literal)?),
+            E::TString(_) => return refuse("a t-string is", "join with `+` and `str()`"),
             E::BytesLiteral(_) => return refuse("a bytes literal is", "use a str"),
             E::Yield(_) | E::YieldFrom(_) => {
                 return refuse("using the value of `yield` is", "give it a line of its own");

@@ -5,6 +5,7 @@ use ruff_text_size::Ranged;
 
 use super::{Converter, Result, outside, span};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::{Expr, ExprKind};
 
 /// How the names of the encodings that agree with ASCII start, without `-` and `_`.
 const ASCII_SUPERSETS: &str = "ascii usascii latin iso8859 cp125 windows125 cp437 cp85 cp86 cp93 \
@@ -64,26 +65,69 @@ fn has_surrogate(mut spelling: &str) -> bool {
 
 impl Converter<'_> {
     pub(super) fn string(&self, literal: &py::ExprStringLiteral) -> Result<String> {
-        let mut value = String::new();
         for part in &literal.value {
-            let spelling = &self.text[part.range()];
-            // The parser gives U+FFFD for each of these.
-            if !part.flags.prefix().is_raw() && has_surrogate(spelling) {
-                return outside(
-                    part,
-                    "a surrogate, from `\\ud800` to `\\udfff`, is",
-                    "write the character itself, or its code point, as in `\\U0001F600`",
-                );
-            }
-            if let Some(name) = self.other_encoding.as_ref().filter(|_| !spelling.is_ascii()) {
-                return Err(Diagnostic::new(
-                    span(part),
-                    format!("this text is in UTF-8, but the file declares the encoding `{name}`"),
-                    "delete the comment with `coding` at the top, or make it `# coding: utf-8`",
-                ));
-            }
-            value += part.as_str();
+            self.check_spelling(part, part.flags.prefix().is_raw())?;
         }
-        Ok(value)
+        Ok(literal.value.to_str().into())
+    }
+
+    /// The text and the fields of an f-string.
+    pub(super) fn format(&mut self, literal: &py::ExprFString) -> Result<Vec<Expr>> {
+        let text = |text: &str| Expr { span: span(literal), kind: ExprKind::Str(text.into()) };
+        let mut pieces = Vec::new();
+        for part in &literal.value {
+            let elements = match part {
+                py::FStringPart::Literal(plain) => {
+                    self.check_spelling(plain, plain.flags.prefix().is_raw())?;
+                    pieces.push(text(plain.as_str()));
+                    continue;
+                }
+                py::FStringPart::FString(part) => {
+                    self.check_spelling(part, part.flags.prefix().is_raw())?;
+                    &part.elements
+                }
+            };
+            for element in elements {
+                pieces.push(match element {
+                    py::InterpolatedStringElement::Literal(plain) => text(&plain.value),
+                    py::InterpolatedStringElement::Interpolation(field)
+                        if field.debug_text.is_none()
+                            && field.conversion == py::ConversionFlag::None
+                            && field.format_spec.is_none() =>
+                    {
+                        self.expr(&field.expression)?
+                    }
+                    field => {
+                        let help = "put the value alone in the braces, as in `{k}`";
+                        return outside(
+                            field,
+                            "`=`, `!` or `:` after a field of an f-string is",
+                            help,
+                        );
+                    }
+                });
+            }
+        }
+        Ok(pieces)
+    }
+
+    fn check_spelling(&self, part: &impl Ranged, is_raw: bool) -> Result<()> {
+        let spelling = &self.text[part.range()];
+        // The parser gives U+FFFD for each of these.
+        if !is_raw && has_surrogate(spelling) {
+            return outside(
+                part,
+                "a surrogate, from `\\ud800` to `\\udfff`, is",
+                "write the character itself, or its code point, as in `\\U0001F600`",
+            );
+        }
+        if let Some(name) = self.other_encoding.as_ref().filter(|_| !spelling.is_ascii()) {
+            return Err(Diagnostic::new(
+                span(part),
+                format!("this text is in UTF-8, but the file declares the encoding `{name}`"),
+                "delete the comment with `coding` at the top, or make it `# coding: utf-8`",
+            ));
+        }
+        Ok(())
     }
 }

@@ -1,0 +1,59 @@
+//! Words the moves of a rule file that a law has found, at positions of any size, as its search would.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use grundy_core::{Budget, Datum};
+use grundy_rules::{Evaluator, Origin, Rules, Successor, with_stack};
+use grundy_search::{Move, Position};
+
+use super::parts_of;
+use super::wording::{MAX_MOVES, Wording, briefly, sorted};
+
+/// For the moves from one position.
+pub(crate) struct Describer<'a> {
+    rules: &'a Rules,
+    from: &'a Position,
+    budget: &'a Budget,
+    wording: Wording,
+    /// For the part at each index: the first move to each of some positions, by their sorted parts.
+    first: HashMap<usize, HashMap<Vec<Datum>, (Successor, Origin)>>,
+}
+
+fn first_moves(
+    rules: &Rules,
+    part: &Datum,
+    most: usize,
+    budget: &Budget,
+) -> Option<Vec<(Successor, Origin)>> {
+    let fields = part.as_list()?;
+    with_stack(|| Evaluator::new(rules, budget)?.find_moves(fields, most, most, |_| true)).ok()
+}
+
+impl<'a> Describer<'a> {
+    pub(crate) fn new(rules: &'a Arc<Rules>, from: &'a Position, budget: &'a Budget) -> Self {
+        let wording = Wording::new(from.clone(), rules.clone(), rules.features().has_end);
+        Self { rules, from, budget, wording, first: HashMap::new() }
+    }
+
+    /// The move that turns the part at `index` into the parts `new`. The rules may make it in several
+    /// ways, and a list of moves has only the first, so that one is preferred to `origin`.
+    pub(crate) fn describe(&mut self, index: usize, new: Vec<Datum>, origin: Origin) -> Move {
+        let Self { rules, budget, .. } = *self;
+        let first = self.first.entry(index).or_insert_with(|| {
+            let moves =
+                first_moves(rules, &parts_of(self.from)[index], MAX_MOVES, &briefly(budget));
+            moves.into_iter().flatten().rev().map(|each| (sorted(&each.0.parts), each)).collect()
+        });
+        let (new, label) = match first.get(&sorted(&new)).cloned() {
+            Some((to, origin)) => (to.parts, origin.into()),
+            None => (new, origin.into()),
+        };
+        let mut list = |part: &Datum, most, budget: &Budget| {
+            let moves = first_moves(rules, part, most, budget)?;
+            Some(moves.into_iter().map(|(to, origin)| (origin.into(), to.parts)).collect())
+        };
+        self.wording.study((index, &label), new.iter().cloned(), &mut list, budget);
+        self.wording.describe((index, label), new)
+    }
+}
