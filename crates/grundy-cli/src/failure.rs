@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use grundy::ErrorKind;
+use grundy_core::{Error, ErrorKind};
 use serde_json::json;
 
 use crate::output::{Output, printable};
@@ -26,15 +26,11 @@ pub enum Failure {
 
 /// A place and a cause, and a way forward.
 #[derive(Debug)]
-pub struct Problem {
-    kind: ErrorKind,
-    message: String,
-    help: Option<String>,
-}
+pub struct Problem(Error);
 
 impl Problem {
     pub fn status(&self) -> u8 {
-        match self.kind {
+        match self.0.kind() {
             ErrorKind::Input => 2,
             ErrorKind::Interrupted => 130,
             _ => 3,
@@ -43,17 +39,17 @@ impl Problem {
 
     /// Adds a sentence to the way forward.
     pub fn with_note(self, note: String) -> Self {
-        let help = self.help.into_iter().chain([note]).collect::<Vec<_>>().join("; ");
-        Self { help: Some(help), ..self }
+        let help = self.0.help().into_iter().chain([&*note]).collect::<Vec<_>>().join("; ");
+        Self(self.0.with_help(help))
     }
 
     /// The message on one line.
-    pub fn headline(&self) -> &str {
-        self.message.lines().next().unwrap_or_default()
+    pub fn headline(&self) -> String {
+        self.0.headline()
     }
 
     pub fn json(&self) -> serde_json::Value {
-        json!({"error": {"kind": self.kind, "message": self.message, "help": self.help}})
+        json!({"error": {"kind": self.0.kind(), "message": self.0.to_string(), "help": self.0.help()}})
     }
 
     /// Writes it to standard output as JSON. If that fails, the status and standard error remain.
@@ -65,8 +61,8 @@ impl Problem {
     /// Writes it to standard error. If that fails there is nowhere left to say so.
     pub fn print(&self) {
         let mut stderr = anstream::stderr();
-        let _ = writeln!(stderr, "{ERROR}error:{ERROR:#} {}", printable(&self.message));
-        if let Some(help) = &self.help {
+        let _ = writeln!(stderr, "{ERROR}error:{ERROR:#} {}", printable(&self.0.to_string()));
+        if let Some(help) = self.0.help() {
             let _ = writeln!(stderr, "{HELP}help:{HELP:#} {}", printable(help));
         }
     }
@@ -75,8 +71,7 @@ impl Problem {
 impl Failure {
     /// Bad input that the command line itself finds.
     pub fn input(message: impl Into<String>, help: &str) -> Self {
-        let (message, help) = (message.into(), Some(help.into()));
-        Self::Problem(Problem { kind: ErrorKind::Input, message, help })
+        Self::Problem(Problem(Error::input(message).with_help(help)))
     }
 
     /// Tells the user, and gives the exit status.
@@ -95,8 +90,7 @@ impl Failure {
                 }
                 let text = error.to_string();
                 let message = text.trim_start_matches("error: ").split("\n\n").next();
-                let message = message.unwrap_or_default().into();
-                Problem { kind: ErrorKind::Input, message, help: None }
+                Problem(Error::input(message.unwrap_or_default()))
             }
             Self::Problem(problem) => {
                 problem.print();
@@ -112,7 +106,7 @@ impl Failure {
 
 impl From<grundy::Error> for Problem {
     fn from(error: grundy::Error) -> Self {
-        Self { kind: error.kind(), message: error.to_string(), help: error.help().map(Into::into) }
+        Self(grundy::internal::inner_error(error))
     }
 }
 
@@ -122,13 +116,9 @@ impl From<grundy::Error> for Failure {
     }
 }
 
-impl From<grundy_core::Error> for Failure {
-    fn from(error: grundy_core::Error) -> Self {
-        Self::Problem(Problem {
-            kind: error.kind(),
-            message: error.to_string(),
-            help: error.help().map(Into::into),
-        })
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Problem(Problem(error))
     }
 }
 

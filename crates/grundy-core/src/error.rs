@@ -31,15 +31,34 @@ struct Details {
     kind: ErrorKind,
     cause: String,
     place: Option<String>,
+    excerpt: Option<Excerpt>,
     help: Option<String>,
     is_past_limit: bool,
+}
+
+/// The lines of a rule file or a formula that an error is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Excerpt {
+    /// What messages call the file.
+    pub file: String,
+    /// The line at fault, from 1.
+    pub line: usize,
+    /// The lines, with their numbers and marks.
+    pub text: String,
 }
 
 impl Error {
     /// An error of any kind. The cause starts in lower case and has no full stop.
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
         let cause = cause.into();
-        Self(Box::new(Details { kind, cause, place: None, help: None, is_past_limit: false }))
+        Self(Box::new(Details {
+            kind,
+            cause,
+            place: None,
+            excerpt: None,
+            help: None,
+            is_past_limit: false,
+        }))
     }
 
     /// Bad input.
@@ -52,6 +71,28 @@ impl Error {
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
         self
+    }
+
+    /// Shows the lines that it is about.
+    #[must_use]
+    pub fn with_excerpt(mut self, excerpt: Excerpt) -> Self {
+        self.0.excerpt = Some(excerpt);
+        self
+    }
+
+    /// The lines that it is about, if it is about some.
+    pub fn excerpt(&self) -> Option<&Excerpt> {
+        self.0.excerpt.as_ref()
+    }
+
+    /// The place and the cause, without an excerpt.
+    pub fn headline(&self) -> String {
+        let Details { place, cause, .. } = &*self.0;
+        // A file's name may have a line break in it.
+        place.as_ref().map_or_else(
+            || cause.clone(),
+            |place| format!("{}: {cause}", place.replace('\n', "\\n")),
+        )
     }
 
     /// Says that the input is not wrong, but too large for the method at hand.
@@ -92,13 +133,11 @@ impl Error {
     }
 }
 
-/// The place and the cause, without the help.
+/// The headline and any excerpt, without the help.
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(place) = &self.0.place {
-            write!(f, "{place}: ")?;
-        }
-        f.write_str(&self.0.cause)
+        f.write_str(&self.headline())?;
+        self.excerpt().map_or(Ok(()), |excerpt| write!(f, "\n{}", excerpt.text))
     }
 }
 

@@ -21,7 +21,7 @@ pub mod words;
 
 pub use budget::{Budget, Progress, Ticker};
 pub use datum::Datum;
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Excerpt, Result};
 pub use game::Game;
 pub use memory::Reservation;
 pub use outcome::{Convention, Nimber, Outcome, ValueSet};

@@ -1,7 +1,7 @@
 //! Errors that point at a place in a rule file.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use grundy_core::{Error, ErrorKind, Source};
+use grundy_core::{Error, ErrorKind, Excerpt, Source};
 
 /// A stretch of a file, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -58,10 +58,12 @@ impl Diagnostic {
         Self::new(span, format!("{what} outside the subset of Python that rule files use"), instead)
     }
 
-    /// The cause on the first line, and then the lines that it is about.
+    /// The error, with the lines that it is about.
     pub(crate) fn render(&self, sources: &Sources) -> Error {
         let label = (!self.label.is_empty()).then_some(self.label.as_str());
         let (source, range) = sources.find(self.span);
+        let line =
+            1 + source.text().bytes().take(range.start).filter(|&byte| byte == b'\n').count();
         let mut marks = vec![(source, AnnotationKind::Primary.span(range).label(label))];
         marks.extend(self.callers.iter().map(|&caller| {
             let (source, range) = sources.find(caller);
@@ -71,7 +73,9 @@ impl Diagnostic {
             let snippet = Snippet::source(marks[0].0.text()).path(marks[0].0.name());
             snippet.annotations(marks.iter().map(|(_, mark)| mark.clone()))
         });
-        let drawn = Renderer::plain().render(&[Group::with_level(Level::ERROR).elements(snippets)]);
-        Error::new(self.kind, format!("{}\n{drawn}", self.cause)).with_help(&self.help)
+        let text = Renderer::plain().render(&[Group::with_level(Level::ERROR).elements(snippets)]);
+        Error::new(self.kind, &self.cause)
+            .with_excerpt(Excerpt { file: source.name().into(), line, text })
+            .with_help(&self.help)
     }
 }

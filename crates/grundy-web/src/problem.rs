@@ -16,14 +16,11 @@ pub(crate) struct Problem {
     message: String,
     help: Option<String>,
     /// The line of the rules that it is about, from 1.
-    line: Option<u32>,
+    line: Option<usize>,
 }
 
 impl Problem {
     fn new(kind: ErrorKind, message: String, help: Option<&str>) -> Self {
-        let place = message.split_once(&format!("--> {RULES}:")).map(|(_, place)| place);
-        let line =
-            place.and_then(|place| place.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
         let help = match kind {
             // The library's advice is about flags.
             ErrorKind::Time | ErrorKind::Memory => {
@@ -31,7 +28,7 @@ impl Problem {
             }
             _ => help,
         };
-        Self { kind, message, help: help.map(Into::into), line }
+        Self { kind, message, help: help.map(Into::into), line: None }
     }
 
     pub(crate) fn refusal(message: impl Into<String>, help: impl AsRef<str>) -> Self {
@@ -45,13 +42,15 @@ impl Problem {
 
 impl From<grundy::Error> for Problem {
     fn from(error: grundy::Error) -> Self {
-        Self::new(error.kind(), error.to_string(), error.help())
+        grundy::internal::inner_error(error).into()
     }
 }
 
 impl From<grundy_core::Error> for Problem {
     fn from(error: grundy_core::Error) -> Self {
-        Self::new(error.kind(), error.to_string(), error.help())
+        let line =
+            error.excerpt().filter(|excerpt| excerpt.file == RULES).map(|excerpt| excerpt.line);
+        Self { line, ..Self::new(error.kind(), error.to_string(), error.help()) }
     }
 }
 

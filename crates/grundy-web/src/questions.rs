@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use grundy::internal::{Play, inner_budget, position_of, share_theories, small_ranges};
+use grundy::internal::{
+    Play, inner_budget, inner_error, position_of, share_theories, small_ranges,
+};
 use grundy::{Budget, CheckOptions, Datum, ErrorKind, LawOptions, Outcome, Solver, TableOptions};
 use grundy_core::Reservation;
 use grundy_plot::{Collector, Grid};
@@ -89,12 +91,12 @@ pub(crate) fn map(question: MapQuestion, budget: &Budget) -> Answer {
         },
     );
     added?;
-    let cut = match made {
+    let cut = match made.map_err(inner_error) {
         // An error that shows a line of the rules says more than a part of the map would.
         Err(error)
             if count > 1
                 && matches!(error.kind(), ErrorKind::Time | ErrorKind::Memory)
-                && !error.to_string().contains('\n') =>
+                && error.excerpt().is_none() =>
         {
             Some(error.to_string())
         }

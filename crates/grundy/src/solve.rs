@@ -47,7 +47,7 @@ pub(crate) fn solve(
     });
     solved.map_err(|error| {
         // From small arguments, a line of the file that uses up the budget is more likely a mistake.
-        let is_about_a_line = error.to_string().contains('\n') && error.is_over_budget();
+        let is_about_a_line = error.excerpt().is_some() && error.is_over_budget();
         let is_about_size = error.is_out_of_reach()
             && error.kind() != ErrorKind::Recursion
             && (arguments.iter().any(is_large) || !is_about_a_line);

@@ -52,7 +52,7 @@ pub(crate) fn time_for(steps: u64) -> Duration {
 
 /// Whether an error says more than that the time is up, or one position's share of it.
 fn is_specific(error: &Error) -> bool {
-    error.kind() != ErrorKind::Time || error.to_string().contains('\n')
+    error.kind() != ErrorKind::Time || error.excerpt().is_some()
 }
 
 impl<'a> Oracle<'a> {

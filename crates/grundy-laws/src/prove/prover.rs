@@ -97,9 +97,7 @@ fn reason_for(error: Error, budget: &Budget) -> Result<String> {
     budget.check()?;
     match error {
         _ if error.is_over_budget() => Ok("the automata grew too large".into()),
-        _ if error.is_out_of_reach() => {
-            Ok(error.to_string().lines().next().unwrap_or_default().into())
-        }
+        _ if error.is_out_of_reach() => Ok(error.headline()),
         _ => Err(error),
     }
 }

@@ -141,10 +141,7 @@ fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
     };
     // What cannot be compiled or decided is not shown to hold.
     checked.or_else(|error| match error.kind() {
-        ErrorKind::Input => Ok(Some(format!(
-            "it cannot be checked: {}",
-            error.to_string().lines().next().unwrap_or_default()
-        ))),
+        ErrorKind::Input => Ok(Some(format!("it cannot be checked: {}", error.headline()))),
         _ => Err(error),
     })
 }

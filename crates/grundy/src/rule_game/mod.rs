@@ -136,7 +136,7 @@ impl<R: Runner> RuleGame<R> {
     fn asking<T>(&mut self, question: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         with_stack(|| {
             question(self).map_err(|error| {
-                let is_plain = error.is_over_budget() && !error.to_string().contains('\n');
+                let is_plain = error.is_over_budget() && error.excerpt().is_none();
                 is_plain.then(|| self.with_last_move(&error)).flatten().unwrap_or(error)
             })
         })
