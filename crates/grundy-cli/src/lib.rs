@@ -13,6 +13,7 @@ mod judge;
 mod law;
 mod output;
 mod play;
+mod prompt;
 mod rows;
 mod serve;
 mod solve;

@@ -1,6 +1,6 @@
 //! The verb `play`: a game in the terminal, or from piped lines.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, Write};
 use std::mem::ManuallyDrop;
 
 use grundy::internal::{Play, Turn};
@@ -10,19 +10,20 @@ use crate::args::PlayArgs;
 use crate::asking::open;
 use crate::failure::{Failure, Problem};
 use crate::output::Output;
+use crate::prompt::Prompt;
 use crate::watcher::{Answers, Watcher};
 use crate::words::joined;
 
 /// The most moves that are listed, and how many are shown as examples where there are more.
 const MOST_LISTED: usize = 60;
 const EXAMPLES: usize = 3;
-const LONGEST_LINE: u64 = 1 << 20;
 
 struct Session<'a> {
     args: &'a PlayArgs,
     play: ManuallyDrop<Play>,
     /// For each move so far: whether it is the player's, and how it spoilt their game, if it did.
     history: Vec<(bool, Option<String>)>,
+    prompt: Prompt,
     out: &'a mut Output,
 }
 
@@ -39,7 +40,8 @@ pub fn run(args: &PlayArgs, out: &mut Output) -> Result<(), Failure> {
     let solver = thinking(args, |budget| open(&args.game, args.misere, &args.position, budget))?;
     let play = thinking(args, |budget| Play::new(solver, &joined(&args.position), budget))?;
     writeln!(out, "Type a move's number, the move itself, or hint, undo or quit.")?;
-    Session { args, play: ManuallyDrop::new(play), history: Vec::new(), out }.run()
+    Session { args, play: ManuallyDrop::new(play), history: Vec::new(), prompt: Prompt::new(), out }
+        .run()
 }
 
 impl Session<'_> {
@@ -95,7 +97,7 @@ impl Session<'_> {
     /// Reads lines until one changes the position. False if the player leaves.
     fn players_move(&mut self, turn: &Turn) -> Result<bool, Failure> {
         loop {
-            let Some(line) = self.read_line()? else { return Ok(false) };
+            let Some(line) = self.prompt.read(self.out)? else { return Ok(false) };
             let typed = match (line.to_lowercase().as_str(), line.parse::<usize>()) {
                 ("", _) => continue,
                 ("quit" | "q" | "exit", _) => return Ok(false),
@@ -147,26 +149,6 @@ impl Session<'_> {
                 Err(error) => Problem::from(error).print(),
             }
         }
-    }
-
-    fn read_line(&mut self) -> Result<Option<String>, Failure> {
-        write!(self.out, "> ")?;
-        self.out.flush()?;
-        let mut line = Vec::new();
-        let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
-        let read = read.map_err(|error| {
-            Failure::input(format!("cannot read the move: {error}"), "check standard input")
-        })?;
-        if read as u64 == LONGEST_LINE {
-            return Err(Failure::input("the line is too long to be a move", "the limit is 1 MiB"));
-        }
-        let line = String::from_utf8_lossy(&line)
-            .trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
-            .to_owned();
-        if read == 0 || !io::stdin().is_terminal() {
-            self.out.line(&line)?;
-        }
-        Ok((read > 0).then_some(line))
     }
 
     fn hint(&mut self, turn: &Turn) -> Result<(), Failure> {

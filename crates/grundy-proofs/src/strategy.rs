@@ -13,7 +13,8 @@ use num_bigint::BigUint;
 use crate::claims::{reaches, wins};
 use crate::theory::{Theory, flattened, values_for};
 
-/// How many moves of one `yield` some numbers may stand for.
+/// How many numbers may name a move, and how many moves of one `yield` they may stand for.
+const MAX_NUMBERS: usize = 12;
 const MAX_MOVES_WITH_NUMBERS: usize = 64;
 
 /// A move in one part of a position.
@@ -136,8 +137,8 @@ impl Theory {
         Ok(())
     }
 
-    /// The moves that some numbers may stand for: all the variables that are shown with one are among
-    /// them, or all the numbers that it leaves are.
+    /// The moves that some numbers may stand for: all the numbers that are shown with one are among
+    /// them, in order, or all those that it leaves are.
     pub fn moves_with_numbers(
         &self,
         parts: &[Datum],
@@ -145,28 +146,50 @@ impl Theory {
         budget: &Budget,
     ) -> Result<Vec<PartMove>> {
         let mut decider = Decider::new(self.proof().law.numeration(), budget);
-        let is_among = |own: &Linear| {
-            Prop::any(numbers.iter().map(|number| Prop::equal(own.clone(), number.clone().into())))
-        };
-        let mut moves = Vec::new();
+        let (width, mut moves) = (self.logic.flags.len(), Vec::new());
         for clause in &self.logic.moves {
-            let shown: Vec<Prop> = clause.shown_numbers().iter().map(is_among).collect();
-            for named in [shown, clause.parts.iter().flatten().map(is_among).collect()] {
-                let prop = Prop::all(named.into_iter().chain([clause.when.clone()]));
-                let solutions = decider.solutions(&prop, self.logic.flags.len())?;
+            for named in [clause.shown_numbers(), clause.parts.concat()] {
+                if named.len() > numbers.len() {
+                    continue;
+                }
+                // As constants, large numbers would make large automata. So they are given variables.
+                let equations = (width as Var..)
+                    .zip(&named)
+                    .map(|(var, own)| Prop::equal(Linear::var(var), own.clone()));
+                let prop = Prop::all(equations.chain([clause.when.clone()]));
+                let solutions = decider.solutions(&prop, width + named.len())?;
                 for (part, position) in parts.iter().enumerate() {
-                    let most = moves.len() + MAX_MOVES_WITH_NUMBERS;
-                    solutions.for_each(&flattened(position), budget, |known| {
-                        moves.extend(self.part_move(part, clause, &known));
-                        Ok(if moves.len() < most {
-                            ControlFlow::Continue(())
-                        } else {
-                            ControlFlow::Break(())
-                        })
-                    })?;
+                    for choice in choices(numbers, named.len()) {
+                        let most = moves.len() + MAX_MOVES_WITH_NUMBERS;
+                        solutions.for_each(
+                            &[flattened(position), choice].concat(),
+                            budget,
+                            |known| {
+                                moves.extend(self.part_move(part, clause, &known));
+                                Ok(if moves.len() < most {
+                                    ControlFlow::Continue(())
+                                } else {
+                                    ControlFlow::Break(())
+                                })
+                            },
+                        )?;
+                    }
                 }
             }
         }
         Ok(moves)
     }
+}
+
+/// The ways to choose so many of the last numbers, in their order.
+fn choices(numbers: &[BigUint], count: usize) -> impl Iterator<Item = Vec<BigUint>> {
+    let numbers = &numbers[numbers.len().saturating_sub(MAX_NUMBERS)..];
+    let sets = (0u32..1 << numbers.len()).filter(move |set| set.count_ones() as usize == count);
+    sets.map(move |set| {
+        (0..)
+            .zip(numbers)
+            .filter(|(place, _)| set >> place & 1 == 1)
+            .map(|(_, number)| number.clone())
+            .collect()
+    })
 }

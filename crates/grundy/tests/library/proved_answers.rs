@@ -176,6 +176,7 @@ fn a_game_of_any_size_is_explained_and_played() {
     let best = play.best(&ample()).unwrap().unwrap();
     assert_eq!(play.make(&best.text, &ample()).unwrap().outcome, Outcome::Win);
     assert_eq!(play.make("to 10^15 77", &ample()).unwrap().outcome, Outcome::Loss);
+    assert_eq!(play.make("k = 123456789012", &ample()).unwrap().outcome, Outcome::Loss);
     let refused = play.make("to 5 76", &ample()).unwrap_err();
     assert!(refused.to_string().contains("is not a move here"), "{refused}");
 }
