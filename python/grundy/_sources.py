@@ -25,6 +25,7 @@ _MOST_PARAMETERS = 32
 _FINE_TICK, _COARSE_TICK = 50 * 10**6, 3 * 10**9
 _NO_HELPERS = (None, None, None, None)
 _LOCATION = re.compile(r"^( *--> ).*:(\d+):(\d+)$|^( *\d+)(?= \|)", re.MULTILINE)
+_LINE = re.compile(r"(?<=\(line )\d+(?=\))|(?<= on line )\d+")
 
 
 class Source(NamedTuple):
@@ -43,6 +44,12 @@ class Source(NamedTuple):
         shifts = self.shifts or [(1, self.name, 1)]
         start, file, first = max((each for each in shifts if each[0] <= line), default=shifts[0])
         return file, max(first + line - start, 1)
+
+    def with_own_lines(self, reason: str | None) -> str | None:
+        """Why a law is not proved, with the lines of the functions' own files."""
+        if not (reason and self.shifts):
+            return reason
+        return _LINE.sub(lambda found: str(self.place(int(found[0]))[1]), reason)
 
     def located(self, error: Error) -> Error:
         """The error, with the functions' own files and lines."""

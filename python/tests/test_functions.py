@@ -210,3 +210,13 @@ def test_a_cached_list_may_be_read_but_not_changed():
     assert letters(lambda n: [n - take for take in takes() if take <= n], 3) == "lwwl"
     with pytest.raises(grundy.InputError, match="changes the result of a function that has a"):
         grundy.solve(changing, 3)
+
+
+def test_the_reason_for_no_proof_has_the_function_s_own_line():
+    def moves(n):
+        if n:
+            yield n - n // n
+
+    line = moves.__code__.co_firstlineno + 2
+    check = grundy.check(moves, "n % 2 == 0", time=2)
+    assert check.unproved.startswith(f"`n // n` (line {line}) divides by a number that depends")

@@ -42,7 +42,8 @@ pub(crate) struct Alphabet {
 }
 
 pub(crate) fn too_large(what: &str, most: usize) -> Error {
-    Error::input(format!("an automaton would need more than {} {what}", grouped(most))).past_limit()
+    Error::input(format!("the proof needs an automaton of more than {} {what}", grouped(most)))
+        .past_limit()
 }
 
 impl Alphabet {

@@ -12,17 +12,20 @@ pub(crate) fn base_of(counted: Counted) -> u32 {
 
 /// The error for a relation that the numeration at hand cannot express.
 pub(crate) fn unsuited(numeration: Numeration, what: &str) -> Error {
-    Error::input(format!("no automaton in {numeration} computes {what}")).past_limit()
+    Error::input(format!("the proof works in {numeration}, and so cannot follow {what}"))
+        .past_limit()
 }
 
 /// A relation that is read straight from the digits, on the first tracks.
 pub(crate) fn relation(numeration: Numeration, relation: Relation, budget: &Budget) -> Result<Dfa> {
     let (a, b) = numeration.recurrence();
     let (suits, what) = match relation {
-        Relation::Bits(_) | Relation::PowerAbove => (numeration == Numeration::BINARY, "bits"),
-        Relation::LowestPower(base) => ((a, b) == (base, 0), "this power"),
+        Relation::Bits(_) | Relation::PowerAbove => {
+            (numeration == Numeration::BINARY, "operations on bits")
+        }
+        Relation::LowestPower(base) => ((a, b) == (base, 0), "powers of another base"),
         Relation::CountReaches(counted, _) | Relation::CountLeaves(counted, ..) => {
-            ((a, b) == (base_of(counted), 0), "these digits")
+            ((a, b) == (base_of(counted), 0), "the digits of another base")
         }
         Relation::Fibonacci { .. } => (numeration == Numeration::FIBONACCI, "Fibonacci numbers"),
         _ => (b == 1, "this square root"),

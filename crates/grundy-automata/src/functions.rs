@@ -15,7 +15,7 @@ const LARGEST_COUNT: u32 = 256;
 const LARGEST_MODULUS: u32 = 16;
 
 fn undecidable(what: &str) -> Error {
-    Error::input(format!("no automaton computes {what}")).past_limit()
+    Error::input(format!("the prover cannot follow {what}")).past_limit()
 }
 
 /// `x`, if the number is `factor * x^2` plus a constant.
@@ -236,7 +236,11 @@ impl Decider {
                 };
                 return Ok(Prop::any((0..small).map(case)));
             }
-            _ => return Err(undecidable("a product of two numbers that vary")),
+            _ => {
+                return Err(undecidable(
+                    "the formula's product of two numbers that depend on the position",
+                ));
+            }
         };
         Ok(Prop::all([definition, about(number.replacing(symbol, &result))]).for_some([var]))
     }
@@ -245,7 +249,9 @@ impl Decider {
 /// A statement about a count of digits, by cases on its remainder or on its small values.
 fn count(atom: &Prop, symbol: &Symbol, about: impl Fn(Linear) -> Prop) -> Result<Prop> {
     let unsupported = || {
-        undecidable("a count of digits, other than its remainder or whether it passes a constant")
+        undecidable(
+            "`bit_length`, `bit_count` or `valuation`, unless it is compared with a constant or taken modulo one",
+        )
     };
     let Some(Function::Count(counted, of)) = symbol.function() else { return Err(unsupported()) };
     let number = &atom.numbers()[0];

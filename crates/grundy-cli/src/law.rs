@@ -146,7 +146,7 @@ fn show_survey(survey: &Survey, out: &mut Output) -> io::Result<()> {
 }
 
 fn show_obstacle(reason: Option<&String>, out: &mut Output) -> io::Result<()> {
-    reason.map_or(Ok(()), |reason| writeln!(out, "no proof: {reason}"))
+    reason.map_or(Ok(()), |reason| writeln!(out, "not proved: {reason}"))
 }
 
 fn show_clues(clues: &Clues, values: bool, out: &mut Output) -> io::Result<()> {

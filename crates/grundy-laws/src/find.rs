@@ -42,7 +42,7 @@ pub fn find(subject: Subject<'_>, values: bool, budget: &Budget) -> Result<Findi
     let parameters = game.signature().parameters.clone();
     // The rest is for the answer.
     let working = part(budget, 0.96);
-    let (mut prover, mut unproved) = (None, None);
+    let (mut prover, mut unproved, mut formula_obstacle) = (None, None, None);
     if let Some(provable) = provable {
         let share = part(budget, 0.45);
         match or_out_of_time(Prover::new(provable, file, convention, values, &share))? {
@@ -71,7 +71,7 @@ pub fn find(subject: Subject<'_>, values: bool, budget: &Budget) -> Result<Findi
                 if ready.theory.is_some() {
                     prover = Some(ready)
                 } else {
-                    unproved = Some(ready.reason)
+                    (unproved, formula_obstacle) = (Some(ready.reason), ready.formula_obstacle)
                 }
             }
             Err(reason) => unproved = Some(reason),
@@ -119,6 +119,10 @@ pub fn find(subject: Subject<'_>, values: bool, budget: &Budget) -> Result<Findi
     if let Some(prover) = search.prover {
         (finding.unproved, finding.theory) =
             (prover.theory.is_none().then_some(prover.reason), prover.theory);
+        formula_obstacle = prover.formula_obstacle;
+    }
+    if finding.theory.is_none() && finding.law.as_ref().is_some_and(|law| law.term.is_some()) {
+        finding.unproved = formula_obstacle.or(finding.unproved);
     }
     Ok(finding)
 }

@@ -55,6 +55,7 @@ pub fn prove(
                 return Ok(Err(String::new()));
             }
         }
+        let obstacle = prover.formula_obstacle.take();
         if let Some(theory) = prover.theory {
             return Ok(Ok(theory));
         }
@@ -63,7 +64,7 @@ pub fn prove(
             if let Some(parts) = &mut parts { &mut **parts } else { subject.game };
         prover.is_of_parts = !is_direct;
         let (prover, _) = search_for_proof(prover, game, true, budget)?;
-        Ok(prover.theory.ok_or(prover.reason))
+        Ok(prover.theory.ok_or(obstacle.unwrap_or(prover.reason)))
     };
     let result = or_out_of_time(work())?;
     Ok(result.map_err(|reason| lesson.map_or(Unproved::Because(reason), Unproved::Refuted)))

@@ -178,15 +178,7 @@ impl<'a> Claims<'a> {
         };
         let mut wrongs: Vec<_> = failures
             .iter()
-            .map(|each| {
-                (
-                    each.when.clone(),
-                    format!(
-                        "the rules can fail, or take the bits of a negative number,{}",
-                        line(each)
-                    ),
-                )
-            })
+            .map(|each| (each.when.clone(), format!("the rules can {}{}", each.what, line(each))))
             .collect();
         for clause in clauses {
             wrongs.push((ends_in(clause, DRAW), "the game can end in a draw".into()));

@@ -114,7 +114,9 @@ pub fn compare_formulas(
     let numeration = numerations_for([&claim, &truth])
         .map_or(Some(Numeration::BINARY), |suited| suited.first().copied());
     let mut decider = Decider::new(
-        numeration.ok_or_else(|| undecided("no one numeration computes the formula"))?,
+        numeration.ok_or_else(|| {
+            undecided("the formula has bases or square roots that the prover cannot use together")
+        })?,
         budget,
     );
     let law = decider.relation_of(&truth, numbers + usize::from(is_of_values))?;

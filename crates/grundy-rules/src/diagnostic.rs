@@ -19,6 +19,12 @@ pub(crate) struct Sources {
 }
 
 impl Sources {
+    /// The code in a span, up to the end of its first line.
+    pub(crate) fn excerpt(&self, span: Span) -> &str {
+        let (source, range) = self.find(span);
+        source.text()[range].trim_end()
+    }
+
     /// The text that a span is in, and the span's bytes there, up to the end of their first line.
     fn find(&self, span: Span) -> (&Source, std::ops::Range<usize>) {
         let is_past_file = span.start as usize > self.file.text().len();

@@ -74,6 +74,8 @@ pub(crate) struct Variable {
     pub(crate) is_reference: bool,
     /// Whether one statement sets it, on every path to each of its reads.
     pub(crate) is_temporary: bool,
+    /// The code that it was made for, as in [`Site::span`].
+    pub(crate) span: Option<Span>,
 }
 
 /// What a loop repeats.

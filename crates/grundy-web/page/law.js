@@ -71,7 +71,7 @@ export function lawView(law, isOfValues) {
     );
   if (status === "proved") view.push(note(law.why));
   else view.push(note(`${status === "none" ? "solved" : "tested on"} ${solved(law)}`));
-  if (law.unproved) view.push(note(`no proof: ${law.unproved}`));
+  if (law.unproved) view.push(note(`not proved: ${law.unproved}`));
   return view;
 }
 

@@ -120,8 +120,14 @@ fn a_law_with_no_formula_is_an_automaton_that_can_be_exported() {
 fn what_keeps_a_file_from_a_proof_is_named_with_its_line() {
     let laws = "crates/grundy-cli/tests/laws";
     for (file, reason) in [
-        (format!("{GAMES}/unread.py"), "on line 8, `gcd` is taken of a number that varies"),
-        (format!("{laws}/nim.py"), "on line 4, `heaps` is not a fixed number of naturals"),
+        (
+            format!("{GAMES}/unread.py"),
+            "`gcd(n, n - 1)` (line 8) depends on the position, and the prover knows it only for constants",
+        ),
+        (
+            format!("{laws}/nim.py"),
+            "`heaps` (line 4) can have any length, and the prover needs a fixed one",
+        ),
     ] {
         let found = law(&format!("{file} --json")).json();
         assert_eq!(json!([found["status"], found["unproved"]]), json!(["checked", reason]));
@@ -129,11 +135,12 @@ fn what_keeps_a_file_from_a_proof_is_named_with_its_line() {
     let text = law(&format!("{GAMES}/unread.py")).answer();
     assert!(
         text.starts_with("Conjecture, not proved: ")
-            && text.contains("\nno proof: on line 8, `gcd`"),
+            && text.contains("\nnot proved: `gcd(n, n - 1)` (line 8) "),
         "{text}"
     );
     let text = law(&format!("{laws}/no_pattern.py")).answer();
-    assert!(text.starts_with("No law") && text.contains("\nno proof: on line 18, "), "{text}");
+    assert!(text.starts_with("No law") && text.contains("\nnot proved: "), "{text}");
+    assert!(text.contains(" (line 18) "), "{text}");
 }
 
 #[test]
@@ -141,7 +148,7 @@ fn a_law_that_agrees_with_every_move_is_not_proved_if_play_never_ends() {
     let file = format!("{GAMES}/endless.py");
     let found = law(&format!("{file} --json")).json();
     assert_eq!(found["status"], "checked");
-    assert!(found["unproved"].as_str().unwrap().contains("no ranking"), "{found}");
+    assert_eq!(found["unproved"], "the prover cannot show that play always ends");
     assert_eq!(refuted(&file, "n % 2 == 0")["counterexample"], json!([0]));
     assert_eq!(grundy(&format!("solve {file} 10^18 --json")).json()["outcome"], "draw");
     grundy(&format!("solve {file} 10^30")).fails(2, "64 bits");

@@ -76,7 +76,7 @@ impl Reach {
                 return Ok(domain);
             }
         }
-        Err(Error::input("the positions that play reaches have no simple form").past_limit())
+        Err(Error::input("the prover cannot tell which positions play reaches").past_limit())
     }
 }
 
@@ -150,5 +150,5 @@ fn ranking_on(
             break;
         }
     }
-    Err(Error::input("no ranking was found to show that play ends").past_limit())
+    Err(Error::input("the prover cannot show that play always ends").past_limit())
 }

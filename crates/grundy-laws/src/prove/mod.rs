@@ -5,6 +5,7 @@ mod groundwork;
 mod learning;
 mod prover;
 mod ranking;
+mod reasons;
 
 pub use self::describe::describe;
 pub(crate) use self::prover::{Judgement, Prover};

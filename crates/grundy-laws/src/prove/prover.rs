@@ -15,6 +15,7 @@ use num_bigint::BigUint;
 
 use super::groundwork::{Reach, groundwork};
 use super::learning::Learner;
+use super::reasons;
 use crate::positions::time_for;
 
 /// The steps that the groundwork, or one attempt, may take: a second or two.
@@ -75,8 +76,11 @@ pub(crate) struct Prover<'a> {
     rounds: u32,
     pub(crate) lessons: Vec<Lesson>,
     pub(crate) theory: Option<Theory>,
-    /// Why the last attempt came to nothing.
+    /// Why no automaton has been proved.
     pub(crate) reason: String,
+    /// What kept the last formula from being judged, if anything did. It makes sense only to
+    /// someone who sees that formula.
+    pub(crate) formula_obstacle: Option<String>,
 }
 
 impl Lesson {
@@ -96,7 +100,9 @@ fn share_of(budget: &Budget, steps: u64) -> Budget {
 fn reason_for(error: Error, budget: &Budget) -> Result<String> {
     budget.check()?;
     match error {
-        _ if error.is_over_budget() => Ok("the automata grew too large".into()),
+        _ if error.is_over_budget() => {
+            Ok("the proof needs more work or memory than the prover allows".into())
+        }
         _ if error.is_out_of_reach() => Ok(error.headline()),
         _ => Err(error),
     }
@@ -138,10 +144,8 @@ impl<'a> Prover<'a> {
                 .as_ref()
                 .map_or(Some(Numeration::BINARY), |allowed| allowed.first().copied());
             let cause = match numeration {
-                _ if wants_values && !has_values(&logic) => {
-                    "the parts of a sum have no values to add, in misère play or with `end`"
-                }
-                None => "no one numeration computes all that the rules do",
+                _ if wants_values && !has_values(&logic) => reasons::no_values(&logic),
+                None => reasons::no_numeration(&logic),
                 Some(numeration) => {
                     let limit = 2 * source.rules.scale() as i64 + 16;
                     let (reach, ranking) = groundwork(
@@ -152,8 +156,10 @@ impl<'a> Prover<'a> {
                         budget,
                     )?;
                     let (domains, learner, rounds, lessons, theory) = Default::default();
-                    let (logic, reason) =
-                        (Arc::new(logic), "no automaton was found for the law".into());
+                    let (logic, reason) = (
+                        Arc::new(logic),
+                        "the prover found no pattern that holds at every size".into(),
+                    );
                     return Ok(Self {
                         source,
                         file,
@@ -170,6 +176,7 @@ impl<'a> Prover<'a> {
                         lessons,
                         theory,
                         reason,
+                        formula_obstacle: None,
                     });
                 }
             };
@@ -273,10 +280,11 @@ impl<'a> Prover<'a> {
             .or_else(|| self.allowed.clone())
             .unwrap_or_else(|| vec![Numeration::BINARY]);
         let numeration = suited
-            .into_iter()
+            .iter()
+            .copied()
             .find(|each| self.allowed.as_ref().is_none_or(|allowed| allowed.contains(each)));
         let numeration = numeration.ok_or_else(|| {
-            Error::input("no one numeration computes both the formula and the rules").past_limit()
+            Error::input(reasons::formula_unsuited(&suited, &self.logic)).past_limit()
         })?;
         let mut decider = Decider::new(numeration, budget);
         let guess = decider.relation_of(&claim, numbers + usize::from(self.wants_values))?;
@@ -296,6 +304,7 @@ impl<'a> Prover<'a> {
         values: bool,
         budget: &Budget,
     ) -> Result<Judgement> {
+        self.formula_obstacle = None;
         let share = share_of(budget, STEPS);
         let mut work = || {
             let compare = |this: &Self| {
@@ -324,7 +333,7 @@ impl<'a> Prover<'a> {
             }
         };
         work().or_else(|error| {
-            self.reason = reason_for(error, budget)?;
+            self.formula_obstacle = Some(reason_for(error, budget)?);
             Ok(Judgement::Open)
         })
     }

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use grundy_core::Result;
 use grundy_core::logic::{BitOp, Counted, Function, Linear, Prop};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::buffers::looked_up;
-use super::run::{Runner, State, Value};
+use super::refusal::{Cause, Result, Stop};
+use super::run::{LOST, Runner, State, Value};
 use crate::characters::character_class;
 use crate::ir::{Checked, Entry, FunctionId, Op, Total, Unary};
 
@@ -52,14 +52,30 @@ fn as_square(number: &Linear) -> Option<(BigInt, BigInt, Linear)> {
 impl Runner<'_> {
     pub(super) fn kept(&self, number: Linear) -> Result<Value> {
         if number.size() > LARGEST || number.constant().bits() > MOST_BITS {
-            return Err(self.refuse("a number is too long to write out"));
+            return Err(self.refuse(Cause::LargeExpression));
         }
         Ok(number.into())
     }
 
-    /// The same number, where a function on digits takes it. A negative one counts as a failure.
+    /// Refuses an operation, or else the built-in whose own work it is.
+    fn refuse_operation(&self, cause: Cause) -> Stop {
+        self.refuse(match self.within {
+            None | Some("divmod" | "prod") => cause,
+            Some("_include" | "_set_contains" | "_set_discard") => Cause::VaryingSet,
+            Some(_) => Cause::VaryingArgument,
+        })
+    }
+
+    /// The same number, where a function on its digits in some base takes it.
+    fn digits(&mut self, state: &State, number: Linear, base: u32) -> Linear {
+        self.note_base(base);
+        self.natural(state, number)
+    }
+
+    /// The same number. A negative one counts as a failure.
     fn natural(&mut self, state: &State, number: Linear) -> Linear {
-        self.fail_if(state, Prop::less(number.clone(), 0.into()));
+        let what = "take the digits or the root of a negative number";
+        self.note_failure(state, Prop::less(number.clone(), 0.into()), what);
         number
     }
 
@@ -102,9 +118,11 @@ impl Runner<'_> {
                     (Unary::CharacterClass, Some(code)) => {
                         character_class(code.to_i64().unwrap_or(-1)).into()
                     }
-                    (Unary::CharacterClass, None) => return Err(self.refuse("a character varies")),
+                    (Unary::CharacterClass, None) => {
+                        return Err(self.refuse(Cause::VaryingArgument));
+                    }
                     (_, Some(known)) => Function::Count(counted, known.abs().into()).value(),
-                    _ => Function::Count(counted, self.natural(state, of)).value(),
+                    _ => Function::Count(counted, self.digits(state, of, 2)).value(),
                 }
             }
             Op::Select([test, yes, no]) => match !Prop::equal(self.int(state, *test)?, 0.into()) {
@@ -116,7 +134,7 @@ impl Runner<'_> {
                 return Ok(Value::Buffer(state.heap.len() - 1));
             }
             // Resuming it is refused.
-            Op::Start { .. } => return Ok(Value::Lost),
+            Op::Start { .. } => return Ok(LOST),
             Op::Take => {
                 state.taken += 1;
                 Linear::var(state.taken - 1)
@@ -174,10 +192,8 @@ impl Runner<'_> {
                 a.times(known.signum()).remainder(&known.abs()).times(known.signum())
             }
             _ if known.is_negative() => 0.into(),
-            Checked::ShiftLeft => {
-                a.times(power().ok_or_else(|| self.refuse("a shift is too long"))?)
-            }
-            _ => a.quotient(&power().ok_or_else(|| self.refuse("a shift is too long"))?),
+            Checked::ShiftLeft => a.times(power().ok_or_else(|| self.refuse(Cause::LongShift))?),
+            _ => a.quotient(&power().ok_or_else(|| self.refuse(Cause::LongShift))?),
         })
     }
 
@@ -208,10 +224,12 @@ impl Runner<'_> {
                 &b,
             ),
             (Checked::Multiply, ..) => {
-                return Err(self.refuse("two numbers that vary are multiplied"));
+                return Err(self.refuse_operation(Cause::VaryingProduct));
             }
-            (Checked::Divide | Checked::Modulo, ..) => return Err(self.refuse("a divisor varies")),
-            _ => return Err(self.refuse("the length of a shift varies")),
+            (Checked::Divide | Checked::Modulo, ..) => {
+                return Err(self.refuse_operation(Cause::VaryingDivisor));
+            }
+            _ => return Err(self.refuse_operation(Cause::VaryingShift)),
         })
     }
 
@@ -242,9 +260,10 @@ impl Runner<'_> {
                 a.remainder(&(mask + 1u32))
             }
             (BitOp::And, ..) if a == -b.clone() => {
-                let x = self.natural(
+                let x = self.digits(
                     state,
                     if b.is_natural() || b.constant().is_positive() { b } else { a },
+                    2,
                 );
                 Linear::choice(
                     Prop::equal(x.clone(), 0.into()),
@@ -252,7 +271,7 @@ impl Runner<'_> {
                     Function::LowestPower(x, 2).value(),
                 )
             }
-            _ => Function::Bits(op, self.natural(state, a), self.natural(state, b)).value(),
+            _ => Function::Bits(op, self.digits(state, a, 2), self.natural(state, b)).value(),
         }
     }
 
@@ -273,7 +292,8 @@ impl Runner<'_> {
         Ok(Some(match (&**name, &numbers[..]) {
             _ if numbers.iter().all(|number| number.known().is_some()) => return Ok(None),
             ("valuation", [of, by]) if let Some(base) = base(by) => {
-                Function::Count(Counted::Valuation(base), self.natural(state, of.clone())).value()
+                Function::Count(Counted::Valuation(base), self.digits(state, of.clone(), base))
+                    .value()
             }
             ("_power", [of, exponent]) => match (base(of), exponent.lone_function()) {
                 (Some(2), Some(Function::Count(Counted::BitLength, x))) => {
@@ -282,7 +302,7 @@ impl Runner<'_> {
                 (Some(base), Some(Function::Count(Counted::Valuation(own), x))) if base == *own => {
                     Function::LowestPower(x.clone(), base).value()
                 }
-                _ => return Err(self.refuse("a power varies")),
+                _ => return Err(self.refuse(Cause::VaryingPower)),
             },
             ("isqrt", [of]) if self.entry == Entry::Formula => match as_square(of) {
                 // The root of a number that is rounded down is the same as that of the number.
@@ -291,12 +311,7 @@ impl Runner<'_> {
                 }
                 None => Function::Isqrt(self.natural(state, of.clone())).value(),
             },
-            _ => {
-                return Err(self.refuse(&format!(
-                    "`{}` is taken of a number that varies",
-                    name.trim_start_matches('_')
-                )));
-            }
+            _ => return Err(self.refuse(Cause::VaryingArgument)),
         }))
     }
 }

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use grundy_core::Result;
 use grundy_core::logic::{Linear, Prop};
 use num_traits::ToPrimitive;
 
+use super::refusal::{Cause, Result, Stop};
 use super::run::{Runner, State, Value};
 use crate::ir::{Operand, Stmt};
 
@@ -35,17 +35,19 @@ pub(super) fn looked_up(table: &[Linear], first: usize, index: &Linear) -> Linea
 
 impl Runner<'_> {
     pub(super) fn buffer(&self, state: &State, operand: Operand) -> Result<usize> {
-        if let Value::Buffer(buffer) = self.value(state, operand) {
-            Ok(buffer)
-        } else {
-            Err(self.lost())
+        match self.value(state, operand) {
+            Value::Buffer(buffer) => Ok(buffer),
+            other => Err(self.lost(&other)),
         }
     }
 
     fn changing<'s>(&mut self, state: &'s mut State, operand: Operand) -> Result<&'s mut Buffer> {
         match self.buffer(state, operand)? {
-            buffer if buffer < self.frozen => {
-                Err(self.refuse("a collection changes in a loop with no fixed number of rounds"))
+            buffer
+                if let Some((kind, span, older)) = self.frozen
+                    && buffer < older =>
+            {
+                Err(Stop::Refused(Cause::CollectionInLoop(kind), span))
             }
             buffer => {
                 if Rc::strong_count(&state.heap[buffer]) > 1 {
@@ -57,11 +59,11 @@ impl Runner<'_> {
         }
     }
 
-    fn known(&self, state: &State, operand: Operand, what: &str) -> Result<i64> {
+    fn known(&self, state: &State, operand: Operand, cause: Cause) -> Result<i64> {
         self.int(state, operand)?
             .known()
             .and_then(ToPrimitive::to_i64)
-            .ok_or_else(|| self.refuse(what))
+            .ok_or_else(|| self.refuse(cause))
     }
 
     /// Runs a statement on a buffer. An index that varies may fork the path.
@@ -76,7 +78,7 @@ impl Runner<'_> {
                 return Ok(vec![state]);
             }
             Stmt::Truncate(buffer, most) => {
-                let most = self.known(&state, *most, "the length of a list varies")?;
+                let most = self.known(&state, *most, Cause::VaryingArgument)?;
                 let buffer = self.changing(&mut state, *buffer)?;
                 let length = (most as usize).min(buffer.length);
                 buffer.words.truncate(buffer.words.len() / buffer.length.max(1) * length);
@@ -84,7 +86,7 @@ impl Runner<'_> {
                 return Ok(vec![state]);
             }
             Stmt::SetBits(buffer, bits) => {
-                let bits = self.known(&state, *bits, "the members of a set vary")?;
+                let bits = self.known(&state, *bits, Cause::VaryingSet)?;
                 self.changing(&mut state, *buffer)?.bits = bits;
                 return Ok(vec![state]);
             }
@@ -109,7 +111,7 @@ impl Runner<'_> {
                 .filter(|&place| place < length)
                 .map_or(0..0, |place| place..place + 1),
             _ if length > LONGEST_TABLE => {
-                return Err(self.refuse("a long table is indexed by a number that varies"));
+                return Err(self.refuse(Cause::LongTable));
             }
             (None, Stmt::Load { into, .. })
                 if length > 0

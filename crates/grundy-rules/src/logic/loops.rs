@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use grundy_core::logic::{Linear, Prop};
-use grundy_core::{ErrorKind, Result};
 use num_bigint::BigInt;
 use num_traits::Signed;
 
-use super::run::{Exits, Runner, State, Value};
+use super::refusal::{Cause, Loop, Result, Stop};
+use super::run::{Blame, Exits, Runner, State, Value};
+use crate::diagnostic::Span;
 use crate::ir::{Cycle, Operand, Stmt, Var};
 
 /// The most rounds of a `while` that depend on the position.
@@ -31,6 +32,13 @@ impl Stride {
 }
 
 impl Runner<'_> {
+    /// What the user knows a loop as. Within a shared built-in, that is the call.
+    fn written(&self, whole: &Stmt, cycle: &Cycle) -> (Loop, Span) {
+        let site = &self.rules.program.sites[cycle.site as usize];
+        let is_while = matches!(whole, Stmt::Loop(_)) && site.built_in.is_none();
+        (if is_while { Loop::While } else { Loop::Over }, site.span.unwrap_or(self.at))
+    }
+
     /// Runs the body on each path, and joins those that come out alike.
     fn round(
         &mut self,
@@ -57,7 +65,7 @@ impl Runner<'_> {
     ) -> Result<Result<T>> {
         let before = (self.reading.moves.len(), self.reading.failures.len(), exits.len());
         match work(self, exits) {
-            Err(error) if error.kind() != ErrorKind::Input => Err(error),
+            Err(stop @ Stop::Budget(_)) => Err(stop),
             Err(error) => {
                 self.take_back(before.0, before.1);
                 exits.truncate(before.2);
@@ -79,15 +87,13 @@ impl Runner<'_> {
         state: State,
         exits: &mut Exits,
     ) -> Result<()> {
+        let (kind, at) = self.written(whole, cycle);
         let unrolled = |this: &mut Self, exits: &mut Exits| {
             let mut paths = vec![state.clone()];
             while !paths.is_empty() {
                 if paths.iter().any(|path| path.facts.len() > state.facts.len() + MOST_OPEN_ROUNDS)
                 {
-                    this.note_site(cycle.site);
-                    return Err(this.refuse(
-                        "a loop has no fixed number of rounds, and is not over a `range`",
-                    ));
+                    return Err(Stop::Refused(Cause::LongLoop(kind), at));
                 }
                 paths = this.round(whole, cycle, paths, exits)?;
             }
@@ -98,19 +104,26 @@ impl Runner<'_> {
             let strides = this.strides(whole, cycle, &state)?;
             for endless in this.all_rounds(whole, &strides, None, cycle, state, exits)? {
                 this.note_site(cycle.site);
-                this.fail_if(&endless, Prop::Const(true));
+                this.note_failure(&endless, Prop::Const(true), "loop for ever");
             }
             Ok(())
         };
-        self.attempt(exits, counted)?.map_err(|_| error)
+        // Size is only what comes of running a loop round by round. The cause is what kept it
+        // from being run once for all.
+        self.attempt(exits, counted)?.map_err(|second| match (error.is_size(), second.is_size()) {
+            (true, false) => second,
+            (true, true) if kind == Loop::While => Stop::Refused(Cause::LongLoop(kind), at),
+            _ => error,
+        })
     }
 
     /// The variables that gain the same constant in each of the first two rounds, on one path.
     fn strides(&mut self, whole: &Stmt, cycle: &Cycle, state: &State) -> Result<Vec<Stride>> {
         let (moves, failures) = (self.reading.moves.len(), self.reading.failures.len());
+        let (_, at) = self.written(whole, cycle);
         let mut next = |state: &State| {
             let ends = self.round(whole, cycle, vec![state.clone()], &mut Vec::new())?;
-            ends.into_iter().next().ok_or_else(|| self.lost())
+            ends.into_iter().next().ok_or(Stop::Refused(Cause::ManyCases, at))
         };
         let second = next(state)?;
         let third = next(&second)?;
@@ -141,7 +154,7 @@ impl Runner<'_> {
         self.note_site(cycle.site);
         let [start, stop, step] =
             [self.int(&state, range[0])?, self.int(&state, range[1])?, self.int(&state, range[2])?];
-        let step = step.known().ok_or_else(|| self.refuse("the step of a `range` varies"))?;
+        let step = step.known().ok_or_else(|| self.refuse(Cause::VaryingStep))?;
         let span = (stop - start.clone()).times(step.signum());
         let all_rounds = |this: &mut Self, state: State, exits: &mut Exits| {
             let stride = Stride { var: counter, start: start.clone(), step: step.clone() };
@@ -183,9 +196,10 @@ impl Runner<'_> {
         mut state: State,
         exits: &mut Exits,
     ) -> Result<Vec<State>> {
-        let (before, j) = (state.mark(), self.fresh());
+        let (before, j, (kind, at)) = (state.mark(), self.fresh(), self.written(whole, cycle));
+        let lost = Value::Lost(Blame(Some((kind, at))));
         // If the loop has no round, these keep their old values, which are lost all the same.
-        self.uses(whole).iter().for_each(|&(var, _)| state.vars[var] = Value::Lost);
+        self.uses(whole).iter().for_each(|&(var, _)| state.vars[var] = lost.clone());
         let mut inside = state.clone();
         if let Some(span) = span {
             match Prop::less(Linear::var(j).times(strides[0].step.abs()), span.clone()) {
@@ -196,7 +210,7 @@ impl Runner<'_> {
         strides.iter().for_each(|stride| inside.set(&[stride.var], [stride.at(Linear::var(j))]));
         let (moves, failures, mut left) =
             (self.reading.moves.len(), self.reading.failures.len(), Vec::new());
-        let frozen = std::mem::replace(&mut self.frozen, before.heap);
+        let frozen = self.frozen.replace((kind, at, before.heap));
         let ends = self.block(&cycle.body, inside, &mut left);
         self.frozen = frozen;
         let ends = ends?;
@@ -205,20 +219,19 @@ impl Runner<'_> {
             ends.iter().all(|end| end.vars[stride.var.0 as usize] == next)
         };
         if span.is_none() && !strides.iter().all(is_taken) {
-            return Err(self.lost());
+            return Err(self.lost(&lost));
         }
         if ends.iter().any(|end| {
             (&end.words, &end.parts, end.taken) != (&state.words, &state.parts, state.taken)
         }) {
-            self.note_site(cycle.site);
-            return Err(self.refuse("the number of parts has no fixed bound"));
+            return Err(Stop::Refused(Cause::PartsInLoop(kind), at));
         }
         if left.is_empty() {
             return Ok(vec![state]);
         }
         let leaves = Prop::any(left.iter().map(|(_, path)| path.since(before.facts)));
         if leaves.size() > LARGEST_EXIT {
-            return Err(self.refuse("there are too many cases"));
+            return Err(Stop::Refused(Cause::ManyCases, at));
         }
         let users = self.reading.moves.len() - moves + self.reading.failures.len() - failures;
         self.count_copies(leaves.size().saturating_mul(users + left.len() + 2));

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use grundy_core::logic::Prop;
 
-use super::run::{Runner, State, Value};
+use super::run::{LOST, Runner, State, Value};
 use crate::ir::{Block, Stmt};
 
 /// How far a path had come as a statement began.
@@ -94,9 +94,7 @@ impl Runner<'_> {
                 .iter_mut()
                 .zip(&path.vars)
                 .chain(kept.watches.iter_mut().zip(&path.watches));
-            pairs
-                .filter(|(own, other)| !is_kept(own, other))
-                .for_each(|(own, _)| *own = Value::Lost);
+            pairs.filter(|(own, other)| !is_kept(own, other)).for_each(|(own, _)| *own = LOST);
         }
         let is_only = is_complete && groups.len() == 1;
         let join = |(mut state, mut others): (State, Vec<Prop>)| {

@@ -3,12 +3,13 @@
 //!
 //! It runs the program on symbols. A path forks at a test that depends on them, and paths join
 //! again where they hold the same values. A loop over a range runs once, for a counter that stands
-//! for every round. Whatever it cannot follow exactly, it refuses, with the line.
+//! for every round. Whatever it cannot follow exactly, it refuses, with the cause and the place.
 
 mod arithmetic;
 mod buffers;
 mod loops;
 mod merge;
+mod refusal;
 mod run;
 mod spread;
 mod streams;
@@ -16,7 +17,7 @@ mod totality;
 mod watched;
 
 use grundy_core::logic::{Linear, Prop, Var};
-use grundy_core::{Budget, Convention, Error, Kind, Parameter, Result};
+use grundy_core::{Budget, Convention, Kind, Parameter, Result};
 
 use self::run::Runner;
 pub use self::spread::{Field, Spread};
@@ -48,6 +49,8 @@ pub struct Clause {
 pub struct Failure {
     /// When it happens. Only arguments are free in it.
     pub when: Prop,
+    /// What the code then does, as words that follow "can".
+    pub what: &'static str,
     /// Its line in the file, or `None` in a formula.
     pub line: Option<usize>,
 }
@@ -65,6 +68,8 @@ pub struct Logic {
     pub failures: Vec<Failure>,
     /// How arguments start a game.
     pub opening: Opening,
+    /// Each base in whose digits the rules work, with the first line that does.
+    pub bases: Vec<(u32, usize)>,
     /// What becomes of a player with no move.
     pub convention: Convention,
 }
@@ -122,23 +127,26 @@ impl Cases {
     }
 }
 
-/// For each number in these parameters, whether it is a flag.
-fn flags_of(parameters: &[Parameter]) -> Result<Vec<bool>> {
-    fn add(kind: &Kind, flags: &mut Vec<bool>) -> bool {
+/// For each number in these parameters, which are on this line, whether it is a flag.
+fn flags_of(parameters: &[Parameter], line: Option<usize>) -> Result<Vec<bool>> {
+    /// Fails with the first kind that is no fixed count of naturals.
+    fn add<'a>(kind: &'a Kind, flags: &mut Vec<bool>) -> std::result::Result<(), &'a Kind> {
         match kind {
-            Kind::Natural | Kind::Pool | Kind::Bool => (flags.push(*kind == Kind::Bool), true).1,
-            Kind::Record(fields) => fields.iter().all(|field| add(field, flags)),
-            _ => false,
+            Kind::Natural | Kind::Pool | Kind::Bool => flags.push(*kind == Kind::Bool),
+            Kind::Record(fields) => fields.iter().try_for_each(|field| add(field, flags))?,
+            _ => return Err(kind),
         }
+        Ok(())
     }
     let mut flags = Vec::new();
-    let cause = match parameters.iter().find(|parameter| !add(&parameter.kind, &mut flags)) {
-        Some(Parameter { name, kind: Kind::Signed, .. }) => format!("`{name}` may be negative"),
-        Some(Parameter { name, .. }) => format!("`{name}` is not a fixed number of naturals"),
-        None if flags.len() > MOST_NUMBERS => format!("there are more than {MOST_NUMBERS} numbers"),
-        None => return Ok(flags),
-    };
-    Err(Error::input(cause).past_limit())
+    for Parameter { name, kind, .. } in parameters {
+        add(kind, &mut flags)
+            .map_err(|unfit| refusal::unfit_parameter(name, unfit, unfit != kind, line))?;
+    }
+    if flags.len() > MOST_NUMBERS {
+        return Err(refusal::too_many_numbers(flags.len(), MOST_NUMBERS, line));
+    }
+    Ok(flags)
 }
 
 impl Rules {
@@ -156,12 +164,7 @@ impl Rules {
     }
 
     fn as_logic(&self, budget: &Budget) -> Result<Logic> {
-        let on_line = |span| {
-            move |error: Error| {
-                Error::input(format!("on line {}, {error}", self.line_of(span))).past_limit()
-            }
-        };
-        let flags = flags_of(self.position()).map_err(on_line(self.interface.moves))?;
+        let flags = flags_of(self.position(), Some(self.line_of(self.interface.moves)))?;
         let mut runner = Runner::new(self, budget)?;
         let opening = match &self.interface.spread {
             Some(spread) => {
@@ -169,7 +172,7 @@ impl Rules {
                 Opening::Spread(spread.clone())
             }
             None => {
-                let flags = flags_of(self.arguments()).map_err(on_line(self.interface.start))?;
+                let flags = flags_of(self.arguments(), Some(self.line_of(self.interface.start)))?;
                 let tested = runner.read(Entry::Valid)?;
                 let valid = Cases { cases: tested.results, failures: Vec::new() }.truth();
                 let started = runner.read(Entry::Start)?;
@@ -198,6 +201,7 @@ impl Rules {
             is_over,
             failures,
             opening,
+            bases: runner.bases,
             convention: self.features().convention,
         })
     }
@@ -206,7 +210,7 @@ impl Rules {
 impl Formula {
     /// The formula as logic. An error that is out of reach says what kept it from that.
     pub fn logic(&self, budget: &Budget) -> Result<Cases> {
-        flags_of(self.rules.arguments())?;
+        flags_of(self.rules.arguments(), None)?;
         let reading = Runner::new(&self.rules, budget)?.read(Entry::Formula)?;
         Ok(Cases { cases: reading.results, failures: reading.failures })
     }

@@ -3,16 +3,17 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use grundy_core::Budget;
 use grundy_core::logic::{self, Linear, Prop};
-use grundy_core::{Budget, Error, Result};
 
 use super::buffers::Buffer;
 use super::merge::Uses;
+use super::refusal::{Cause, Loop, Result, Stop};
 use super::watched::Watched;
 use super::{Clause, FIRST_COUNTER, Failure};
 use crate::Rules;
 use crate::diagnostic::Span;
-use crate::ir::{Block, Entry, FunctionId, Label, Operand, SiteId, Stmt, Var};
+use crate::ir::{Block, Entry, FunctionId, Label, Op, Operand, SiteId, Stmt, Var};
 
 /// The limits of a reading: statements run, paths at once, clauses, and the depth of calls.
 const MOST_STEPS: usize = 400_000;
@@ -27,9 +28,21 @@ const MOST_WORDS: usize = 1 << 21;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Value {
     /// It is not known, since it depends on a path or a round that was not kept apart.
-    Lost,
+    Lost(Blame),
     Int(Rc<Linear>),
     Buffer(usize),
+}
+
+pub(super) const LOST: Value = Value::Lost(Blame(None));
+
+/// The loop that lost a value, if one did. It is only for the message, so all are equal.
+#[derive(Clone, Copy, Debug, Eq)]
+pub(super) struct Blame(pub(super) Option<(Loop, Span)>);
+
+impl PartialEq for Blame {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl From<Linear> for Value {
@@ -79,13 +92,18 @@ pub(super) struct Runner<'a> {
     pub(super) function: FunctionId,
     pub(super) uses: HashMap<*const Stmt, Rc<Uses>>,
     pub(super) reads: HashMap<FunctionId, Rc<[u32]>>,
-    /// The buffers below this are older than the loop that is being run for all its rounds.
-    pub(super) frozen: usize,
+    /// The loop that is being run for all its rounds, and how many buffers are older than it.
+    pub(super) frozen: Option<(Loop, Span, usize)>,
+    /// See [`super::Logic::bases`].
+    pub(super) bases: Vec<(u32, usize)>,
     next_var: logic::Var,
     /// The last place in the file that a statement had.
-    at: Span,
+    pub(super) at: Span,
+    /// The function of the prelude that the last site was in, if any.
+    pub(super) within: Option<&'a str>,
     steps: usize,
-    depth: usize,
+    /// The functions that are running, each called by the one before.
+    open: Vec<FunctionId>,
 }
 
 impl State {
@@ -119,10 +137,10 @@ impl State {
 }
 
 impl<'a> Runner<'a> {
-    pub(super) fn new(rules: &'a Rules, budget: &'a Budget) -> Result<Self> {
+    pub(super) fn new(rules: &'a Rules, budget: &'a Budget) -> grundy_core::Result<Self> {
         let (start, reading, uses, reads) = Default::default();
         let (globals, entry, at) =
-            (vec![Value::Lost; rules.program.globals], Entry::Constants, Span::default());
+            (vec![LOST; rules.program.globals], Entry::Constants, Span::default());
         let mut runner = Self {
             rules,
             budget,
@@ -133,23 +151,27 @@ impl<'a> Runner<'a> {
             function: 0,
             uses,
             reads,
-            frozen: 0,
+            frozen: None,
+            bases: Vec::new(),
             next_var: FIRST_COUNTER,
             at,
+            within: None,
             steps: 0,
-            depth: 0,
+            open: Vec::new(),
         };
         for literal in &rules.program.literals {
             let words = runner.values(&State::default(), &literal.words);
             runner.start.push(Rc::new(Buffer { words, length: literal.length, bits: 0 }));
         }
-        let state = runner.enter(Entry::Constants)?.pop();
-        runner.start = state.ok_or_else(|| runner.refuse("a constant fails"))?.heap;
+        let state = runner
+            .enter(Entry::Constants)
+            .and_then(|mut ends| ends.pop().ok_or_else(|| runner.refuse(Cause::FailingConstant)));
+        runner.start = state.map_err(|stop| rules.error_for(stop))?.heap;
         Ok(runner)
     }
 
     fn enter(&mut self, entry: Entry) -> Result<Vec<State>> {
-        let watches = vec![Value::Lost; self.rules.program.watch_slots];
+        let watches = vec![LOST; self.rules.program.watch_slots];
         (self.entry, self.reading) = (entry, Reading::default());
         let state = State { heap: self.start.clone(), watches, ..State::default() };
         Ok(self
@@ -159,8 +181,8 @@ impl<'a> Runner<'a> {
             .collect())
     }
 
-    pub(super) fn read(&mut self, entry: Entry) -> Result<Reading> {
-        for state in self.enter(entry)? {
+    pub(super) fn read(&mut self, entry: Entry) -> grundy_core::Result<Reading> {
+        for state in self.enter(entry).map_err(|stop| self.rules.error_for(stop))? {
             self.reading
                 .results
                 .extend(state.words.first().map(|word| (state.since(0), word.clone())));
@@ -176,19 +198,23 @@ impl<'a> Runner<'a> {
     }
 
     fn line(&self) -> Option<usize> {
-        (self.at.start as usize <= self.rules.sources.file.text().len()
-            && self.rules.sources.file.text() != "")
-            .then(|| self.rules.line_of(self.at))
+        self.rules.line_in_file(self.at)
     }
 
-    /// The error for something that logic cannot express.
-    pub(super) fn refuse(&self, what: &str) -> Error {
-        let place = self.line().map_or("in the formula".into(), |line| format!("on line {line}"));
-        Error::input(format!("{place}, {what}")).past_limit()
+    pub(super) fn refuse(&self, cause: Cause) -> Stop {
+        Stop::Refused(cause, self.at)
+    }
+
+    /// Notes that the current line works in the digits of a base.
+    pub(super) fn note_base(&mut self, base: u32) {
+        if self.bases.iter().all(|&(known, _)| known != base) {
+            self.bases.extend(self.line().map(|line| (base, line)));
+        }
     }
 
     pub(super) fn note_site(&mut self, site: SiteId) {
-        self.at = self.rules.program.sites[site as usize].span.unwrap_or(self.at);
+        let site = &self.rules.program.sites[site as usize];
+        (self.at, self.within) = (site.span.unwrap_or(self.at), site.built_in.as_deref());
     }
 
     pub(super) fn fresh(&mut self) -> logic::Var {
@@ -207,10 +233,14 @@ impl<'a> Runner<'a> {
 
     /// Notes that the run fails on this path where `wrong` holds. The path goes on as if it never did.
     pub(super) fn fail_if(&mut self, state: &State, wrong: Prop) {
+        self.note_failure(state, wrong, "fail");
+    }
+
+    pub(super) fn note_failure(&mut self, state: &State, wrong: Prop, what: &'static str) {
         if state.decided(&wrong) != Some(false) {
             let when = Prop::all([state.since(0), wrong]);
             self.count_copies(when.size());
-            self.reading.failures.push(Failure { when, line: self.line() });
+            self.reading.failures.push(Failure { when, what, line: self.line() });
         }
     }
 
@@ -227,14 +257,16 @@ impl<'a> Runner<'a> {
         operands.iter().map(|&operand| self.value(state, operand)).collect()
     }
 
-    pub(super) fn lost(&self) -> Error {
-        self.refuse(
-            "a value is carried from round to round of a loop with no fixed number of rounds",
-        )
+    /// The refusal for a value that is needed and not known.
+    pub(super) fn lost(&self, value: &Value) -> Stop {
+        match *value {
+            Value::Lost(Blame(Some((kind, span)))) => Stop::Refused(Cause::ValueOfLoop(kind), span),
+            _ => self.refuse(Cause::UnknownValue),
+        }
     }
 
     pub(super) fn int_of(&self, value: &Value) -> Result<Linear> {
-        if let Value::Int(number) = value { Ok((**number).clone()) } else { Err(self.lost()) }
+        if let Value::Int(number) = value { Ok((**number).clone()) } else { Err(self.lost(value)) }
     }
 
     pub(super) fn int(&self, state: &State, operand: Operand) -> Result<Linear> {
@@ -248,17 +280,20 @@ impl<'a> Runner<'a> {
         arguments: Vec<Value>,
         mut state: State,
     ) -> Result<Vec<(Vec<Value>, State)>> {
-        if self.depth == DEEPEST {
-            return Err(self.refuse("a function recurses to no fixed depth"));
+        if self.open.len() == DEEPEST {
+            return Err(self.refuse(Cause::Recursion));
         }
         let (definition, mut exits) = (&self.rules.program.functions[function], Vec::new());
-        let vars =
-            std::mem::replace(&mut state.vars, vec![Value::Lost; definition.variables.len()]);
+        let vars = std::mem::replace(&mut state.vars, vec![LOST; definition.variables.len()]);
         state.set(&definition.parameters, arguments);
         let caller = std::mem::replace(&mut self.function, function);
-        self.depth += 1;
-        let ends = self.block(&definition.body, state, &mut exits);
-        (self.function, self.depth) = (caller, self.depth - 1);
+        let (is_recursive, at) = (self.open.contains(&function), self.at);
+        self.open.push(function);
+        let ends = self.block(&definition.body, state, &mut exits).map_err(|stop| {
+            if is_recursive && stop.is_size() { Stop::Refused(Cause::Recursion, at) } else { stop }
+        });
+        self.open.pop();
+        self.function = caller;
         exits.extend(ends?.into_iter().map(|state| (Exit::Return(Vec::new()), state)));
         let returned = |(exit, state)| {
             if let Exit::Return(values) = exit {
@@ -282,7 +317,7 @@ impl<'a> Runner<'a> {
             for state in std::mem::take(&mut paths) {
                 let others = paths.len() + exits.len();
                 if others * (state.vars.len() + state.heap.len()) > MOST_WORDS {
-                    return Err(self.refuse("there are too many cases"));
+                    return Err(self.refuse(Cause::ManyCases));
                 }
                 self.count_step(others)?;
                 stacker::maybe_grow(128 << 10, 2 << 20, || {
@@ -304,9 +339,9 @@ impl<'a> Runner<'a> {
             || paths > MOST_PATHS
             || self.reading.moves.len() + self.reading.failures.len() > MOST_CLAUSES
         {
-            return Err(self.refuse("there are too many cases"));
+            return Err(self.refuse(Cause::ManyCases));
         }
-        if self.steps.is_multiple_of(64) { self.budget.check() } else { Ok(()) }
+        if self.steps.is_multiple_of(64) { Ok(self.budget.check()?) } else { Ok(()) }
     }
 
     fn statement(
@@ -318,6 +353,11 @@ impl<'a> Runner<'a> {
     ) -> Result<()> {
         match statement {
             Stmt::Let(var, op) => {
+                // These cannot fail, and so have no site.
+                if matches!(op, Op::Total(..) | Op::Unary(..)) {
+                    let variables = &self.rules.program.functions[self.function].variables;
+                    self.at = variables[var.0 as usize].span.unwrap_or(self.at);
+                }
                 let value = self.op(op, &mut state)?;
                 state.set(&[*var], [value]);
             }
@@ -384,9 +424,7 @@ impl<'a> Runner<'a> {
             }
             Stmt::Resume { site, .. } => {
                 self.note_site(*site);
-                return Err(
-                    self.refuse("a generator is too large or too tangled to write out in place")
-                );
+                return Err(self.refuse(Cause::Generator));
             }
             Stmt::Part(block, _) => {
                 for mut state in self.block(block, state, exits)? {
@@ -427,6 +465,10 @@ impl<'a> Runner<'a> {
             watched: Watched::new(site, line, state),
             parts: std::mem::take(&mut state.parts),
         };
+        // The values of several parts are xored.
+        if clause.parts.len() > 1 {
+            self.note_base(2);
+        }
         self.count_copies(clause.when.size());
         self.reading.moves.push(clause);
         Ok(())

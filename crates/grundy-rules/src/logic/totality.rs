@@ -135,6 +135,7 @@ impl Rules {
         }
         let Some((site, what)) = hazard else { return Ok(()) };
         let line = self.line_of(site.span.unwrap_or(valid));
-        Err(Error::input(format!("on line {line}, `valid` {what}")).past_limit())
+        Err(Error::input(format!("`valid` {what} (line {line}), as far as the prover can tell"))
+            .past_limit())
     }
 }

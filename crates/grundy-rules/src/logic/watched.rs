@@ -26,7 +26,7 @@ impl Word<Linear> {
     fn of(value: &Value, state: &State, room: &mut usize) -> Option<Self> {
         *room = room.checked_sub(1)?;
         Some(match value {
-            Value::Lost => return None,
+            Value::Lost(_) => return None,
             Value::Int(number) => Self::Int((**number).clone()),
             Value::Buffer(buffer) => {
                 let buffer = state.heap.get(*buffer)?;

@@ -67,8 +67,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn var(&mut self, is_reference: bool) -> Var {
+        let span = (!self.place.is_shared).then_some(self.place.at);
         let variables = &mut self.function.function.variables;
-        variables.push(Variable { is_reference, is_temporary: true });
+        variables.push(Variable { is_reference, is_temporary: true, span });
         Var(variables.len() as u32 - 1)
     }
 

@@ -110,23 +110,31 @@ fn logic_gives_the_moves_of_random_games() {
 
 fn refusal(text: &str) -> String {
     let rules = compile(text).unwrap();
-    with_stack(|| rules.logic(&budget())).expect_err("the file is beyond logic").to_string()
+    with_stack(|| rules.logic(&budget()))
+        .map_or_else(|error| error.to_string(), |_| "it is read".into())
+}
+
+/// Each case of the snapshot is a file, and then its refusal after `#> `.
+#[test]
+fn a_refusal_names_what_the_user_wrote() {
+    let mut changed = Vec::new();
+    for case in include_str!("refusals.txt").split("\n\n") {
+        let (text, due) = case.trim_end().rsplit_once("#> ").expect("a case has a refusal");
+        let found = refusal(text);
+        if found != due {
+            changed.push(format!("{text}#> {found}"));
+        }
+    }
+    assert!(changed.is_empty(), "these refusals have changed:\n\n{}", changed.join("\n\n"));
 }
 
 #[test]
-fn a_refusal_names_its_line() {
-    for (body, due) in [
-        ("if a: yield a - 1, b\nyield a * b, 0", "on line 3, two numbers that vary are multiplied"),
-        ("t = 0\nfor k in range(a):\n    t += k\n    yield t, b", "on line 4, a value is carried"),
-        ("k = 1\nwhile k <= a:\n    yield a - k, b\n    k *= 2", "on line 3, a loop has no fixed"),
-        (
-            "found = []\nfor k in range(a):\n    found.append((len(found), b))\nreturn found",
-            "on line 4, a collection changes",
-        ),
-    ] {
-        let found = refusal(&format!("def moves(a, b):\n    {}\n", body.replace('\n', "\n    ")));
-        assert!(found.starts_with(due), "{found}");
-    }
+fn each_base_is_noted_with_its_first_line() {
+    let text = "from grundy import *\ndef moves(a, b):\n    if a & 1 and a - 1 > b:\n        \
+                yield a - 1, b\n    if a ^ b == 5:\n        yield 0, 0\n    \
+                if b and valuation(b, 3) == 1:\n        yield a | b, 0\n";
+    let rules = compile(text).unwrap();
+    assert_eq!(with_stack(|| rules.logic(&budget())).unwrap().bases, [(2, 5), (3, 7)]);
 }
 
 #[test]
@@ -136,7 +144,7 @@ fn a_reading_that_would_fill_the_memory_is_refused() {
     let (opened, closed) = ("any(".repeat(18), " for i in range(b))".repeat(18));
     let nests = format!("def moves(a, b):\n    if {opened}i == a{closed}:\n        yield 0, 0\n");
     for text in [copies, &nests] {
-        assert!(refusal(text).ends_with("there are too many cases"));
+        assert!(refusal(text).starts_with("the code has too many cases for the prover (line "));
     }
 }
 
@@ -173,7 +181,7 @@ fn a_valid_that_may_fail_on_some_collection_is_not_read() {
     ] {
         let error = nim_with(&format!("def valid(heaps):\n    {body}")).expect_err(body);
         assert!(error.is_out_of_reach(), "{body}: {error}");
-        assert!(error.to_string().contains(&format!(", `valid` {cause}")), "{body}: {error}");
+        assert!(error.to_string().starts_with(&format!("`valid` {cause}")), "{body}: {error}");
     }
 }
 
