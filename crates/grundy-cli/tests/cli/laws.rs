@@ -19,6 +19,13 @@ pub fn law(words: &str) -> Ran {
     grundy(&format!("law {words} --time 10m"))
 }
 
+/// Asserts that a law is only a conjecture, and how the reason for that begins.
+#[track_caller]
+fn assert_unproved(found: &Value, reason: &str) {
+    assert_eq!(found["status"], "checked");
+    assert!(found["unproved"].as_str().unwrap().starts_with(reason), "{found}");
+}
+
 fn output(command: &mut Command) -> String {
     finish(piped(command)).answer()
 }
@@ -81,8 +88,7 @@ fn a_finite_list() {
 #[test]
 fn a_law_with_a_parameter() {
     let found = assert_loses_when(&format!("{GAMES}/up_to.py"), "n, k", PAIRS, "n % (k + 1) == 0");
-    // No automaton divides by a number that varies.
-    assert_eq!(found["status"], "checked");
+    assert_unproved(&found, "`n % (k + 1)` (in the formula) divides by a number that depends");
     assert_eq!(periodicity(&found), json!([null, null, null]));
 }
 
@@ -157,7 +163,7 @@ fn fibonacci_numbers() {
 fn pairing() {
     let known = "sorted(row)[::2] == sorted(row)[1::2]";
     let found = assert_loses_when("examples/stone_game.py", "row", ROWS, known);
-    assert_eq!(found["status"], "checked");
+    assert_unproved(&found, "`heaps` (line 10) can have any length");
 }
 
 #[test]
@@ -179,7 +185,7 @@ fn a_game_with_draws_has_two_laws() {
         == ((n == 0, n > 2) if may_pass else (n % 3 == 0, False))";
     let found = assert_means(&format!("{GAMES}/draws.py"), "n, may_pass", arguments, claim);
     assert!(found["draw_formula"].is_string());
-    assert_eq!(found["status"], "checked");
+    assert_unproved(&found, "the prover cannot show that play always ends");
 }
 
 #[test]
@@ -196,6 +202,7 @@ fn without_a_law_there_are_clues_and_no_code() {
         json!([found["status"], found["formula"], found["code"]]),
         json!(["none", null, null])
     );
+    assert!(found["unproved"].as_str().unwrap().contains(" (line 18) "), "{found}");
     let table = grundy(&format!("table {file} 0..39 --losing --json")).json_lines();
     let losing: Vec<&Value> = table.iter().map(|row| &row["position"]).collect();
     let clues = &found["clues"];

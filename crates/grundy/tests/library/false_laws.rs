@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use grundy::{Budget, Law, LawOptions, Outcome, SolveOptions, Solver, Status};
 
+use crate::budgets::{is_unspent, steps};
+
 /// The start of a `moves` that logic cannot read, so that only the table speaks for a law.
 const UNREAD: &str = "from math import gcd\ndef moves(n):\n    assert gcd(n, 1) == 1\n";
 
@@ -11,10 +13,13 @@ fn open(rules: &str) -> Solver {
     Solver::builder("game.py").rules(rules).build().unwrap()
 }
 
-/// Each search here ends by itself, so the time only guards against a hang.
+/// The law that a search comes to by itself, and not because its budget ran out.
+#[track_caller]
 fn law(rules: &str) -> Law {
-    let budget = Budget::new().time(Duration::from_secs(3600));
-    open(rules).law(LawOptions::new(), &budget).unwrap()
+    let budget = steps(1 << 32);
+    let law = open(rules).law(LawOptions::new(), &budget).unwrap();
+    assert!(is_unspent(&budget), "the search did not end: {rules}");
+    law
 }
 
 /// Asserts that a search came to no law, and gives the formula that still fits, if one does.
@@ -22,6 +27,7 @@ fn law(rules: &str) -> Law {
 fn guess_without_a_law(rules: &str) -> Option<String> {
     let law = law(rules);
     assert_eq!((law.status, law.formula), (Status::None, None), "{rules}");
+    assert!(law.unproved.as_ref().unwrap().starts_with("`gcd("), "{:?}", law.unproved);
     law.clues.unwrap().guess
 }
 

@@ -23,6 +23,7 @@ fn one_solver_finds_checks_exports_and_trusts_a_law() {
     let mut solver = coins();
     let law = solver.law(LawOptions::new().values(true), &ample()).unwrap();
     assert_eq!((law.status, law.formula.as_deref()), (Status::Checked, Some("n % 5")));
+    assert!(law.unproved.as_ref().unwrap().starts_with("`gcd(n, 1)` (line 4) "), "{law:?}");
     let code = law.emit(Language::Rust).unwrap();
     assert!(code.ends_with("pub fn value(n: i64) -> i64 {\n    n % 5\n}\n"), "{code}");
 

@@ -1,5 +1,6 @@
 //! The library, as a program would use it.
 
+mod budgets;
 mod built_in_rules;
 mod checks;
 mod classic_games;

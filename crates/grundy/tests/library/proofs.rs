@@ -4,11 +4,12 @@
 
 use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
-use std::time::Duration;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use fastrand::Rng;
 use grundy::{
-    BigUint, Budget, CheckOptions, Convention, Datum, LawOptions, Outcome, Solver, Status,
+    BigUint, CheckOptions, Convention, Datum, ErrorKind, LawOptions, Outcome, Solver, Status,
     TableOptions,
 };
 use grundy_automata::{Dfa, Numeration};
@@ -17,6 +18,14 @@ use grundy_proofs::{Measure, Proof, Theory};
 use grundy_rules::{Evaluator, RuleFile, Successor};
 use serde_json::{Value, from_value, json};
 
+use crate::budgets::steps;
+
+/// The steps for one search for a law, for one check, and for work that must finish.
+const LAW_STEPS: u64 = 1 << 21;
+const CHECK_STEPS: u64 = 1 << 22;
+const AMPLE_STEPS: u64 = 1 << 32;
+/// The floor on the share of games that are proved. With these steps it is about 55%.
+const MIN_PERCENT_PROVED: usize = 45;
 /// The side of the box that is searched.
 const SIDE: u64 = 24;
 /// About how many of its positions are asked for a winning move.
@@ -28,13 +37,9 @@ const FAR: &str = "10**30";
 type Rows = BTreeMap<Vec<u64>, (Outcome, u64)>;
 
 fn seeds() -> Range<u64> {
-    let seeds = std::env::var("GRUNDY_SEEDS").unwrap_or("0..8".into());
+    let seeds = std::env::var("GRUNDY_SEEDS").unwrap_or("0..256".into());
     let (first, end) = seeds.split_once("..").expect("the seeds are a range");
     first.parse().unwrap()..end.parse().unwrap()
-}
-
-fn within(seconds: f64) -> Budget {
-    Budget::new().time(Duration::from_secs_f64(seconds))
 }
 
 fn open(rules: &str) -> Solver {
@@ -115,15 +120,19 @@ fn game(rng: &mut Rng) -> (String, Vec<&'static str>) {
 /// Searches each valid position in the box.
 fn searched(rules: &str, numbers: usize, values: bool) -> Rows {
     let (mut rows, ranges) = (BTreeMap::new(), vec![format!("0..{SIDE}"); numbers].join(" "));
-    let table =
-        open(rules).table(&ranges, TableOptions::new().values(values), &within(60.0), |row| {
+    let table = open(rules).table(
+        &ranges,
+        TableOptions::new().values(values),
+        &steps(AMPLE_STEPS),
+        |row| {
             let value = row.value.map_or(0, |value| value.try_into().unwrap());
             rows.insert(
                 row.position.iter().filter_map(Datum::as_u64).collect(),
                 (row.outcome, value),
             );
             ControlFlow::Continue(())
-        });
+        },
+    );
     table.unwrap();
     rows
 }
@@ -188,12 +197,26 @@ fn answers_as_search_does(text: &str, certificate: &str, rows: &Rows, values: bo
     }
 }
 
-/// Tests the law of one game, and says whether it was proved.
-fn is_proved_rightly(rules: &str, names: &[&str], values: bool, rng: &mut Rng) -> bool {
-    let law = open(rules).law(LawOptions::new().values(values), &within(0.7));
-    let Some(law) = law.ok().filter(|law| law.status == Status::Proved) else { return false };
+/// How many games came how far through the test.
+#[derive(Default)]
+struct Tally {
+    proved: AtomicUsize,
+    formulas: AtomicUsize,
+    refuted_far: AtomicUsize,
+}
+
+/// Tests the law of one game, if it is proved.
+fn test_law(rules: &str, names: &[&str], values: bool, rng: &mut Rng, tally: &Tally) {
+    let law = match open(rules).law(LawOptions::new().values(values), &steps(LAW_STEPS)) {
+        Ok(law) if law.status == Status::Proved => law,
+        Ok(_) => return,
+        // Some games run out of steps, and some have a `Sum` where none is allowed.
+        Err(error) => return assert!(matches!(error.kind(), ErrorKind::Time | ErrorKind::Input)),
+    };
+    tally.proved.fetch_add(1, Relaxed);
     let certificate = law.certificate().unwrap();
-    let verification = grundy::verify(certificate.as_bytes(), "law.json", &within(60.0)).unwrap();
+    let verification =
+        grundy::verify(certificate.as_bytes(), "law.json", &steps(AMPLE_STEPS)).unwrap();
     assert!(verification.holds, "{}", verification.reason);
 
     let rows = searched(rules, names.len(), values);
@@ -201,9 +224,10 @@ fn is_proved_rightly(rules: &str, names: &[&str], values: bool, rng: &mut Rng) -
 
     grundy_rules::with_stack(|| answers_as_search_does(rules, certificate, &rows, values));
 
-    let Some(formula) = &law.formula else { return true };
+    let Some(formula) = &law.formula else { return };
+    tally.formulas.fetch_add(1, Relaxed);
     let check = |formula: &str| {
-        open(rules).check(formula, CheckOptions::new().values(values), &within(2.0)).unwrap()
+        open(rules).check(formula, CheckOptions::new().values(values), &steps(CHECK_STEPS)).unwrap()
     };
     assert_ne!(check(formula).status, Status::Refuted, "{formula}");
     for is_far in [false, true] {
@@ -220,13 +244,13 @@ fn is_proved_rightly(rules: &str, names: &[&str], values: bool, rng: &mut Rng) -
             continue;
         }
         assert_eq!(found.status, Status::Refuted, "{flipped}");
+        tally.refuted_far.fetch_add(is_far.into(), Relaxed);
         let offset = BigUint::from(10u32).pow(30) * (6 * u32::from(is_far));
         let due = position.iter().map(|&at| Datum::Int((&offset + at).into())).collect();
         assert_eq!(found.counterexample, Some(due), "{flipped}");
         let forged = certificate.replace(&format!("\"{formula}\""), &format!("\"{flipped}\""));
-        assert!(!grundy::verify(forged.as_bytes(), "law.json", &within(60.0)).unwrap().holds);
+        assert!(!grundy::verify(forged.as_bytes(), "law.json", &steps(AMPLE_STEPS)).unwrap().holds);
     }
-    true
 }
 
 /// Prints the game if a test of it fails.
@@ -242,16 +266,41 @@ impl Drop for Shown<'_> {
 
 #[test]
 fn what_is_proved_agrees_with_search() {
-    let mut proved = 0;
-    for seed in seeds() {
-        let mut rng = Rng::with_seed(seed);
-        let (rules, names) = game(&mut rng);
-        let values = rng.u8(..3) == 0 && !rules.contains("MISERE") && !rules.contains("def end");
-        let _shown = Shown(seed, &rules);
-        proved += usize::from(is_proved_rightly(&rules, &names, values, &mut rng));
-    }
-    println!("{proved} of {} games were proved", seeds().count());
-    assert!(proved > 0, "no game was proved");
+    let (next, end) = (AtomicU64::new(seeds().start), seeds().end);
+    let tally = Tally::default();
+    let work = || {
+        while let seed = next.fetch_add(1, Relaxed)
+            && seed < end
+        {
+            let mut rng = Rng::with_seed(seed);
+            let (rules, names) = game(&mut rng);
+            let has_values = !rules.contains("MISERE") && !rules.contains("def end");
+            let values = rng.u8(..3) == 0 && has_values;
+            let _shown = Shown(seed, &rules);
+            test_law(&rules, &names, values, &mut rng, &tally);
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(work);
+        }
+    });
+    let [proved, formulas, refuted_far] =
+        [tally.proved, tally.formulas, tally.refuted_far].map(AtomicUsize::into_inner);
+    let games = seeds().count();
+    println!("{proved} of {games} games were proved, {formulas} of them with a formula");
+    println!("{refuted_far} of those formulas were refuted when changed far out");
+    assert!(100 * proved >= MIN_PERCENT_PROVED * games, "too few games were proved");
+    assert!(3 * formulas >= proved, "too few laws had a formula");
+    assert!(10 * refuted_far >= 9 * formulas, "too few false formulas were refuted");
+}
+
+/// Why a formula that no search can refute is not proved.
+#[track_caller]
+fn reason(rules: &str, formula: &str) -> String {
+    let check = open(rules).check(formula, CheckOptions::new(), &steps(CHECK_STEPS)).unwrap();
+    assert_eq!(check.status, Status::Checked, "{rules}{}", check.why);
+    check.unproved.unwrap()
 }
 
 #[test]
@@ -259,11 +308,11 @@ fn a_formula_that_carries_a_value_between_parts_is_not_proved() {
     let rules = "from grundy import Bag, Sum\n\
                  def start(k, heaps: Bag):\n    return Sum(*((h, k) for h in heaps))\n\
                  def moves(n, k):\n    yield from ((i, k) for i in range(n))\n";
-    let status = |each: &str| {
-        let formula = format!("xor({each} for h in heaps) == 0");
-        open(rules).check(&formula, CheckOptions::new(), &within(1.0)).unwrap().status
-    };
-    assert_ne!(status("(h if k >= 0 else 0) + 0 * (k := -1 if h > 10**9 else k)"), Status::Proved);
+    let each = "(h if k >= 0 else 0) + 0 * (k := -1 if h > 10**30 else k)";
+    assert_eq!(
+        reason(rules, &format!("xor({each} for h in heaps) == 0")),
+        "the formula is not written as the `xor` of each part's value"
+    );
 }
 
 #[test]
@@ -280,7 +329,7 @@ fn each_common_way_to_write_nim_is_proved() {
          after = [a, b]\n        after[i] -= k\n        yield sorted(after)",
     ] {
         let rules = format!("def moves(a, b):\n    {}\n", body.replace('\n', "\n    "));
-        let check = open(&rules).check("a == b", CheckOptions::new(), &within(60.0)).unwrap();
+        let check = open(&rules).check("a == b", CheckOptions::new(), &steps(AMPLE_STEPS)).unwrap();
         assert_eq!(check.status, Status::Proved, "{rules}{:?}", check.unproved);
     }
 }
@@ -288,7 +337,56 @@ fn each_common_way_to_write_nim_is_proved() {
 #[test]
 fn a_loop_that_may_never_end_leaves_no_proof() {
     let rules = "def moves(n):\n    yield from range(n)\n    k = 0\n    \
-                 while n == 10**12 and k != 1:\n        k += 2\n";
-    let check = open(rules).check("n == 0", CheckOptions::new(), &within(1.0)).unwrap();
-    assert_ne!(check.status, Status::Proved);
+                 while n > 10**12 and k != n:\n        k += 2\n";
+    assert_eq!(
+        reason(rules, "n == 0"),
+        "the rules can loop for ever on line 4, at (1000000000001)"
+    );
+}
+
+#[test]
+fn a_reason_names_what_the_user_wrote() {
+    // In each game only 0 loses.
+    let game = |rest: &str| {
+        format!("from grundy import *\ndef moves(n):\n    if n: yield 0\n    {rest}\n")
+    };
+    for (rest, formula, due) in [
+        (
+            "if n.bit_count() == 2:\n        yield 1\n    if n > 1:\n        \
+             if valuation(n, 3) == 1: yield 1",
+            "n == 0",
+            "the rules use both base 2 (line 4) and base 3 (line 7)",
+        ),
+        (
+            "if n and valuation(n, 101) == 1: yield 1",
+            "n == 0",
+            "the rules use base 101 (line 4), which is too large for the prover",
+        ),
+        (
+            "if n > 9: yield Sum(0, 1)\ndef end(n):\n    if n == 0: return LOSS",
+            "n == 0",
+            "the rules use `Sum` with `end`, where the parts have no values to add",
+        ),
+        ("if n: yield n + 1", "n == 0", "the prover cannot show that play always ends"),
+        (
+            "if n > 10**12: yield 1 // (n - 10**13) % 1",
+            "n == 0",
+            "`1 // (n - 10**13)` (line 4) divides by a number that depends on the position, and \
+             the prover needs a fixed one",
+        ),
+        ("assert n != 10**12", "n == 0", "the rules can fail on line 4, at (1000000000000)"),
+        (
+            "if n > 1: yield 1",
+            "n % (n + 1) == 0",
+            "`n % (n + 1)` (in the formula) divides by a number that depends on the position, and \
+             the prover needs a fixed one",
+        ),
+        (
+            "if n.bit_count() == 2: yield 1",
+            "n == 0 or valuation(n, 3) == 40",
+            "the proof works in base 2, and so cannot follow the digits of another base",
+        ),
+    ] {
+        assert_eq!(reason(&game(rest), formula), due);
+    }
 }
