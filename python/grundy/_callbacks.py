@@ -269,6 +269,9 @@ class Callbacks:
             return [repr(values[0])]
         return [f"{name} = {value!r}" for name, value in zip(self._names, values)]
 
+    def values(self, number: int) -> list[str]:
+        return list(map(repr, self._fields(self._parts[number])))
+
     def is_blank(self, number: int) -> bool:
         kinds = int | str | tuple | frozenset
         return all(isinstance(each, kinds) and not each for each in self._parts[number])

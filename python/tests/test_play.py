@@ -67,6 +67,15 @@ def test_a_move_is_given_by_its_words_by_what_it_leaves_or_as_an_object():
     assert play.undo() is None
 
 
+def test_a_callback_s_positions_are_shown_and_typed_as_its_own():
+    play = grundy.play(lambda a, b: [(n, b) for n in squares(a)], 30, "x")
+    assert play.position == "30 'x'"
+    with pytest.raises(grundy.InputError, match="not a move here"):
+        play.move("to 1")
+    play.move("to 21 x")
+    assert play.position == "21 'x'"
+
+
 def test_a_bad_move_leaves_the_game_as_it_was():
     play = grundy.play("nim", 3)
     with pytest.raises(grundy.InputError, match="`take 9` is not a move here"):
@@ -104,7 +113,7 @@ def test_a_callback_may_first_give_a_sum_in_the_middle_of_a_game():
     play = grundy.play(moves, 5)
     for _ in range(3):
         play.move(play.moves[-1])
-    assert (play.outcome, play.moves[0].to) == ("win", {"sum": [[1], [1]]})
+    assert (play.position, play.outcome, play.moves[0].to) == ("2", "win", {"sum": [[1], [1]]})
 
 
 def test_time_is_for_each_call_and_memory_for_the_game():

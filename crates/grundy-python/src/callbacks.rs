@@ -171,6 +171,10 @@ impl Callbacks for Functions {
         self.call(|rules| Ok(rules.call_method1("fields", (part,))?.extract()?)).unwrap_or_default()
     }
 
+    fn values(&self, part: i64) -> Vec<String> {
+        self.call(|rules| Ok(rules.call_method1("values", (part,))?.extract()?)).unwrap_or_default()
+    }
+
     fn is_blank(&self, part: i64) -> bool {
         self.call(|rules| Ok(rules.call_method1("is_blank", (part,))?.extract()?))
             .unwrap_or_default()

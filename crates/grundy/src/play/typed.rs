@@ -112,7 +112,7 @@ impl Near {
         let fit = match readings(&found.text).iter().filter_map(|own| fit(own, given)).max() {
             Some(fit) => fit,
             None => {
-                let (own, left) = (words(&found.text), game.shown(found.to.clone(), budget)?);
+                let (own, left) = (words(&found.text), left_by(&found, game, budget)?);
                 let is_name = |word: &String| game.fields().iter().any(|each| each.name == *word);
                 let said: Vec<String> = match given.strip_prefix(&own[..]) {
                     Some([next, rest @ ..]) if next == "leaving" => rest
@@ -122,7 +122,7 @@ impl Near {
                         .collect(),
                     _ => given.strip_prefix(&["to".to_owned()]).unwrap_or(given).into(),
                 };
-                if words(&left.to_string()) != said {
+                if words(&left) != said {
                     return Ok(());
                 }
                 Fit::Whole
@@ -139,6 +139,15 @@ impl Near {
         }
         Ok(())
     }
+}
+
+/// What a move leaves, as a player would type it.
+fn left_by(found: &Move, game: &mut dyn GameSolver, budget: &Budget) -> Result<String> {
+    // A callback's position has no fields. As data it is only a number that stands for it.
+    if game.fields().is_empty() && !game.is_sum() && !game.signature().has_notation {
+        return game.caption(&found.to, budget);
+    }
+    Ok(game.shown(found.to.clone(), budget)?.to_string())
 }
 
 /// How the given words fit the start of a move's own.

@@ -44,6 +44,9 @@ pub trait Callbacks: Send + Sync {
     /// A part for people: the value of a lone parameter, or each of several as `a = 1`.
     fn fields(&self, part: i64) -> Vec<String>;
 
+    /// The value of each of a part's parameters, for people.
+    fn values(&self, part: i64) -> Vec<String>;
+
     /// Whether each parameter is 0, false or an empty collection.
     fn is_blank(&self, part: i64) -> bool;
 
@@ -64,6 +67,10 @@ impl Spelling for Numbered {
 
     fn fields(&self, part: &Datum) -> Vec<String> {
         self.0.fields(number_of(part))
+    }
+
+    fn values(&self, part: &Datum) -> Vec<String> {
+        self.0.values(number_of(part))
     }
 
     fn is_blank(&self, part: &Datum) -> bool {

@@ -79,6 +79,10 @@ impl Spelling for Rules {
         }
     }
 
+    fn values(&self, part: &Datum) -> Vec<String> {
+        part.as_list().unwrap_or_default().iter().map(Datum::to_string).collect()
+    }
+
     fn is_blank(&self, part: &Datum) -> bool {
         part.as_list().unwrap_or_default().iter().all(is_blank)
     }

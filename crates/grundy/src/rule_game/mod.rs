@@ -260,6 +260,18 @@ impl<R: Runner> GameSolver for RuleGame<R> {
         &self.outline.position
     }
 
+    fn caption(&mut self, position: &Position, _: &Budget) -> Result<String> {
+        let spelling = self.search.game().spelling();
+        let Datum::Sum(parts) = &position.0 else {
+            return Ok(spelling.values(&position.0).join(" "));
+        };
+        let part = |part| match &spelling.values(part)[..] {
+            [only] => only.clone(),
+            several => format!("({})", several.join(", ")),
+        };
+        Ok(format!("Sum({})", parts.iter().map(part).collect::<Vec<_>>().join(", ")))
+    }
+
     fn has_values(&self) -> bool {
         self.outline.features.has_values()
     }

@@ -41,6 +41,9 @@ pub(crate) trait Spelling {
     /// The value of a lone parameter, or each of several as `a = 1`.
     fn fields(&self, part: &Datum) -> Vec<String>;
 
+    /// The value of each parameter.
+    fn values(&self, part: &Datum) -> Vec<String>;
+
     /// Whether each parameter is false to Python, as 0 and an empty collection are.
     fn is_blank(&self, part: &Datum) -> bool;
 }
