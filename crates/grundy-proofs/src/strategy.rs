@@ -1,8 +1,7 @@
 //! The moves that a proved law finds, from positions of any size and among any number of moves.
 
-use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, PoisonError};
 
 use grundy_automata::{Decider, Solutions, Valuation};
 use grundy_core::logic::{Linear, Prop, Var};
@@ -29,10 +28,6 @@ pub struct PartMove {
 
 /// Takes moves until it breaks.
 pub type VisitMove<'a> = dyn FnMut(PartMove) -> Result<ControlFlow<()>> + 'a;
-
-/// For each clause that has been asked about, the ways in which its moves reach a target.
-#[derive(Debug, Default)]
-pub(crate) struct Strategy(Mutex<HashMap<usize, Arc<[Solutions]>>>);
 
 impl Theory {
     fn ways(&self, clause: usize, budget: &Budget) -> Result<Arc<[Solutions]>> {

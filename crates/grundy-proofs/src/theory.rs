@@ -1,8 +1,9 @@
 //! A proof that holds, and what follows from it for positions of any size.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
-use grundy_automata::{Decider, Dfa, Join, Numeration, numerations_for};
+use grundy_automata::{Decider, Dfa, Join, Numeration, Solutions, numerations_for};
 use grundy_core::logic::{Linear, Prop, Var};
 use grundy_core::{Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Result};
 use grundy_rules::{Cases, Formula, Logic, Opening, Reading, RuleFile, Rules, Spread};
@@ -11,7 +12,6 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use crate::claims::{Proof, flaw_of, for_some_move, in_range, reaches, wins};
-use crate::strategy::Strategy;
 
 /// A law that is proved.
 #[derive(Clone, Debug)]
@@ -24,6 +24,10 @@ pub struct Theory {
     starts: Option<Starts>,
     pub(crate) strategy: Arc<Strategy>,
 }
+
+/// For each clause that has been asked about, the ways in which its moves reach a target.
+#[derive(Debug, Default)]
+pub(crate) struct Strategy(pub(crate) Mutex<HashMap<usize, Arc<[Solutions]>>>);
 
 /// The law, over the arguments.
 #[derive(Clone, Debug)]
