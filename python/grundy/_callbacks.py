@@ -273,7 +273,7 @@ class Callbacks:
         return list(map(repr, self._fields(self._parts[number])))
 
     def is_blank(self, number: int) -> bool:
-        kinds = int | str | tuple | frozenset
+        kinds = (int, str, tuple, frozenset)
         return all(isinstance(each, kinds) and not each for each in self._parts[number])
 
     def shown(self, to: Any) -> Any:
