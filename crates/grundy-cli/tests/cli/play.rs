@@ -55,7 +55,11 @@ fn moves_that_are_too_many_to_list_are_typed() {
         ("stone-game 10^20 5", "to 7 10^19", "leaving 7 10000000000000000000"),
         ("kayles 3 + nim 10^20", "game 2: to 3", "in game 2 (nim): take 99999999999999999997"),
         ("examples/squares.py 5000", "take 4900", "you: take 4900\n"),
-        ("examples/wythoff.py 300 200", "to 5 200", "you: take 295 from heap 1\n"),
+        (
+            "examples/wythoff.py 300 200",
+            "to 5 200",
+            "you: take 295 from heap 1, leaving a = 5, b = 200",
+        ),
     ] {
         let text = played(words, line);
         assert!(

@@ -129,7 +129,7 @@ fn a_proof_has_the_same_words_and_the_same_law() {
 #[test]
 fn among_too_many_moves_to_compare_words_say_what_they_leave() {
     let rules = "def moves(n):\n    for left in range(n): yield say(f'take {n - left}', left)";
-    for (n, rest) in [("1024", ""), ("1025", ", leaving 0"), (&"9".repeat(30), ", leaving 0")] {
+    for (n, rest) in [("100", ""), ("101", ", leaving 0"), (&"9".repeat(30), ", leaving 0")] {
         let answer = ran(rules, &format!("solve FILE {n} --json"), "").json();
         assert_eq!(texts(&answer["moves"]), [format!("take {n}{rest}")]);
     }
@@ -140,6 +140,13 @@ fn a_move_from_a_proof_reads_as_in_the_list_of_moves() {
     let rules = "def moves(n):\n    return sorted({n - k for k in (1, 2) if k <= n})";
     let answer = ran(rules, "solve FILE 10^30 --json", "").json();
     assert_eq!(texts(&answer["moves"]), listed(rules, "10^30")[1..]);
+}
+
+#[test]
+fn a_move_of_a_list_is_found_by_the_text_that_a_proof_gives_it() {
+    let rules = "def moves(n):\n    return sorted({n - k for k in range(1, min(n, 300) + 1)})";
+    let text = ran(rules, "play FILE 500", "k = 199, leaving 301\n").answer();
+    assert!(text.contains("you: leaving 301\n"), "{text}");
 }
 
 #[test]

@@ -111,6 +111,10 @@ impl Near {
         let given = &self.given[..];
         let fit = match readings(&found.text).iter().filter_map(|own| fit(own, given)).max() {
             Some(fit) => fit,
+            // A proof knows the loop variables of a move that the rules keep in a list, and a run does not.
+            None if found.text.starts_with("leaving ") && given.ends_with(&words(&found.text)) => {
+                Fit::Whole
+            }
             None => {
                 let (own, left) = (words(&found.text), left_by(&found, game, budget)?);
                 let is_name = |word: &String| game.fields().iter().any(|each| each.name == *word);

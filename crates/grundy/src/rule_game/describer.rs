@@ -16,8 +16,8 @@ pub(crate) struct Describer<'a> {
     from: &'a Position,
     budget: &'a Budget,
     wording: Wording,
-    /// For the part at each index: the first move to each of some positions, by their sorted parts.
-    first: HashMap<usize, HashMap<Vec<Datum>, (Successor, Origin)>>,
+    /// The first moves of the part at each index, unless listing them failed.
+    first: HashMap<usize, Option<Vec<(Successor, Origin)>>>,
 }
 
 fn first_moves(
@@ -40,18 +40,27 @@ impl<'a> Describer<'a> {
     /// ways, and a list of moves has only the first, so that one is preferred to `origin`.
     pub(crate) fn describe(&mut self, index: usize, new: Vec<Datum>, origin: Origin) -> Move {
         let Self { rules, budget, .. } = *self;
-        let first = self.first.entry(index).or_insert_with(|| {
-            let moves =
-                first_moves(rules, &parts_of(self.from)[index], MAX_MOVES, &briefly(budget));
-            moves.into_iter().flatten().rev().map(|each| (sorted(&each.0.parts), each)).collect()
-        });
-        let (new, label) = match first.get(&sorted(&new)).cloned() {
+        let old = &parts_of(self.from)[index];
+        let first = self
+            .first
+            .entry(index)
+            .or_insert_with(|| first_moves(rules, old, MAX_MOVES + 1, &briefly(budget)));
+        let is_same = |to: &[Datum]| to == new || new.len() > 1 && sorted(to) == sorted(&new);
+        let (new, label) = match first.iter().flatten().find(|(to, _)| is_same(&to.parts)).cloned()
+        {
             Some((to, origin)) => (to.parts, origin.into()),
             None => (new, origin.into()),
         };
         let mut list = |part: &Datum, most, budget: &Budget| {
-            let moves = first_moves(rules, part, most, budget)?;
-            Some(moves.into_iter().map(|(to, origin)| (origin.into(), to.parts)).collect())
+            let moves =
+                if part == old { first.clone() } else { first_moves(rules, part, most, budget) };
+            Some(
+                moves?
+                    .into_iter()
+                    .take(most)
+                    .map(|(to, origin)| (origin.into(), to.parts))
+                    .collect(),
+            )
         };
         self.wording.study((index, &label), new.iter().cloned(), &mut list, budget);
         self.wording.describe((index, label), new)

@@ -16,7 +16,8 @@ use super::parts_of;
 use super::runner::Spelling;
 
 /// The most moves of a part whose words are compared, and the most steps that listing them may take.
-pub(super) const MAX_MOVES: usize = 1 << 10;
+/// They are listed for each position at which a law gives a move, so they must be few.
+pub(super) const MAX_MOVES: usize = 100;
 const MAX_STEPS: u64 = 1 << 20;
 
 /// What the rules say of a move, apart from where it leads.
