@@ -66,10 +66,14 @@ def notices() -> str:
         for text in texts(package, packages):
             key = " ".join(text.split())
             users[key].add(f"{package['name']} ({package['license']})")
-            shown.setdefault(key, "\n".join(line.rstrip() for line in text.splitlines()).strip("\n"))
+            shown.setdefault(
+                key, "\n".join(line.rstrip() for line in text.splitlines()).strip("\n")
+            )
     font_licence = (ROOT / "tools/licenses/OFL-1.1.txt").read_text(encoding="utf-8").strip()
     sections = [(FONT, font_licence), *(("\n".join(sorted(users[k])), shown[k]) for k in shown)]
-    return INTRODUCTION + "".join(f"\n{RULE}\n{head}\n{RULE}\n\n{text}\n" for head, text in sections)
+    return INTRODUCTION + "".join(
+        f"\n{RULE}\n{head}\n{RULE}\n\n{text}\n" for head, text in sections
+    )
 
 
 def main() -> None:

@@ -14,8 +14,8 @@ from grundy._sources import Source, remember
 Path = str | os.PathLike[str]
 T = TypeVar("T")
 
-_MOST_KEPT = 8
-_MOST_BYTES_KEPT = 32 << 20
+_MAX_KEPT = 8
+_MAX_BYTES_KEPT = 32 << 20
 
 # A game is taken out while it is asked, so no two threads share one.
 _kept: dict[tuple[Any, ...], Game] = {}
@@ -91,10 +91,10 @@ def ask(
             is_fresh = True
             raise
         finally:
-            if is_fresh or game.held > _MOST_BYTES_KEPT:
+            if is_fresh or game.held > _MAX_BYTES_KEPT:
                 game.close()
             else:
-                remember(_kept, key, game, _MOST_KEPT)
+                remember(_kept, key, game, _MAX_KEPT)
 
     nature: _running.Nature = "brief" if is_brief else "long"
     return run(source, work, budget, nature if checkpoint is None else "saving", settings.quiet)

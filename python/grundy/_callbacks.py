@@ -20,7 +20,7 @@ from grundy._rules import DRAW, LOSS, WIN, Bag, Sum, said
 
 _VERDICTS = (None, WIN, LOSS, DRAW)
 # A search stops at a winning move, so the first batch of moves is short.
-_FIRST_WORDS, _MOST_WORDS = 6, 192
+_FIRST_WORDS, _MAX_WORDS = 6, 192
 # What a part costs beyond its fields: its tuple, its number, and their places in the tables.
 _BYTES_PER_PART = 200
 
@@ -213,7 +213,7 @@ class Callbacks:
                 words += (1, found, ~verdicts[found])
             if len(words) >= enough:
                 yield words
-                words, enough = [], min(2 * enough, _MOST_WORDS)
+                words, enough = [], min(2 * enough, _MAX_WORDS)
         yield words
 
     def named_moves(self, number: int) -> Iterator[tuple[list[int], str | None]]:

@@ -35,7 +35,7 @@ from grundy._rules import Bag
 _MODULES = (math, itertools, functools, grundy)
 _VERDICTS = ("WIN", "LOSS", "DRAW")
 # More than fit in the largest rule file.
-_MOST_ITEMS = 1 << 17
+_MAX_ITEMS = 1 << 17
 _DEEPEST = 16
 
 Place = tuple[str, int]
@@ -240,7 +240,7 @@ def _abridged(value: Any) -> str:
 def _literal(value: Any, counter: "itertools.count[int]", depth: int) -> str:
     """Raises a `TypeError`, with any help, for a value that a rule file cannot hold."""
     kind = type(value)
-    if next(counter) > _MOST_ITEMS or depth > _DEEPEST:
+    if next(counter) > _MAX_ITEMS or depth > _DEEPEST:
         raise TypeError("it is too large to write out; work it out within a cached function")
     if kind is int and value.bit_length() > 64:
         raise TypeError("compiled rules work on 64-bit integers")

@@ -19,8 +19,8 @@ V = TypeVar("V")
 Game = str | os.PathLike[str] | Function
 Helpers = tuple[Function | None, Function | None, Function | None, Function | None]
 
-_MOST_REMEMBERED = 64
-_MOST_PARAMETERS = 32
+_MAX_REMEMBERED = 64
+_MAX_PARAMETERS = 32
 # In nanoseconds, for file systems whose times have fractions of a second, and for the others.
 _FINE_TICK, _COARSE_TICK = 50 * 10**6, 3 * 10**9
 _NO_HELPERS = (None, None, None, None)
@@ -117,7 +117,7 @@ def _of_file(name: str) -> Source:
     # Another write within one tick of the file system's clock would leave the stamp as it is.
     tick = _FINE_TICK if status.st_mtime_ns % 10**9 else _COARSE_TICK
     if now - max(stamp[-2:]) > tick and stat.S_ISREG(status.st_mode):
-        remember(_files, name, (stamp, source), _MOST_REMEMBERED)
+        remember(_files, name, (stamp, source), _MAX_REMEMBERED)
     return source
 
 
@@ -128,8 +128,8 @@ def _shape(argument: Any) -> Any:
         raise InputError(f"{argument!r} is a float", "use an int: write 10**6, not 1e6")
     if type(argument) in (list, tuple):
         # It may hold all the arguments.
-        kinds = tuple(map(_kinds.of_value, argument[:_MOST_PARAMETERS]))
-        return _kinds.of_value(argument), kinds if len(argument) <= _MOST_PARAMETERS else None
+        kinds = tuple(map(_kinds.of_value, argument[:_MAX_PARAMETERS]))
+        return _kinds.of_value(argument), kinds if len(argument) <= _MAX_PARAMETERS else None
     return _kinds.of_value(argument) or 0
 
 
@@ -139,7 +139,7 @@ def _of_functions(functions: Functions, position: Sequence[Any]) -> Source:
     captured = _captures.pop(key, None)
     if captured is None or not all([check() for check in captured.checks]):
         captured = _capture(functions, position)
-    remember(_captures, key, captured, _MOST_REMEMBERED)
+    remember(_captures, key, captured, _MAX_REMEMBERED)
     if captured.refusal:
         _warn(functions.moves, captured.refusal)
     misere = getattr(innermost(functions.moves), "__globals__", {}).get("MISERE")

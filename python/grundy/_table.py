@@ -17,7 +17,7 @@ T = TypeVar("T")
 _FIRST_OBJECT, _LEAST = -(2**63), -(2**62)
 _OUTCOMES: dict[int, Outcome] = {ord("w"): "win", ord("l"): "loss", ord("d"): "draw"}
 # A notebook shows a larger table as text.
-_MOST_SHOWN = 1 << 20
+_MAX_SHOWN = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ class Table(Sequence[Row]):
         return array.astype(array.dtype if dtype is None else dtype, copy=bool(copy))
 
     def _image(self, draw: Callable[[_native.Picture], T]) -> T | None:
-        if len(self) > _MOST_SHOWN:
+        if len(self) > _MAX_SHOWN:
             return None
         try:
             budget = _native.Budget(None, None, None)

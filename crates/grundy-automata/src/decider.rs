@@ -18,7 +18,7 @@ const FIRST_FRESH: Var = 1 << 30;
 const LARGEST_CONSTANT: i64 = 200;
 const LARGEST_FACTOR: i64 = 1 << 20;
 /// The transitions of the automata that are kept for another use.
-const MOST_KEPT: usize = 1 << 22;
+const MAX_KEPT: usize = 1 << 22;
 
 /// Decides statements in one numeration. A caller's variables must be below 2^30.
 pub struct Decider {
@@ -106,7 +106,7 @@ impl Decider {
 
     fn keeps(&mut self, dfa: &Dfa) -> bool {
         self.kept += dfa.next.len() + 64;
-        self.kept < MOST_KEPT
+        self.kept < MAX_KEPT
     }
 
     /// Joins automata, always the two smallest next.

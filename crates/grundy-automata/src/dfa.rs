@@ -11,9 +11,9 @@ use crate::Numeration;
 use crate::minimise::minimise;
 
 /// The most states, letters and transitions of an automaton, before it is minimised.
-const MOST_STATES: usize = 1 << 19;
-const MOST_LETTERS: usize = 1 << 14;
-const MOST_CELLS: usize = 1 << 24;
+const MAX_STATES: usize = 1 << 19;
+const MAX_LETTERS: usize = 1 << 14;
+const MAX_CELLS: usize = 1 << 24;
 
 /// A relation between the naturals on some tracks, each of which belongs to a variable.
 ///
@@ -50,8 +50,8 @@ impl Alphabet {
     pub(crate) fn new(numeration: Numeration, tracks: usize) -> Result<Self> {
         let radix = numeration.radix();
         let letters =
-            radix.checked_pow(tracks as u32).filter(|&letters| letters as usize <= MOST_LETTERS);
-        let letters = letters.ok_or_else(|| too_large("letters", MOST_LETTERS))?;
+            radix.checked_pow(tracks as u32).filter(|&letters| letters as usize <= MAX_LETTERS);
+        let letters = letters.ok_or_else(|| too_large("letters", MAX_LETTERS))?;
         let digits_of =
             |letter: u32| (0..tracks as u32).map(move |track| letter / radix.pow(track) % radix);
         let mask = |letter, test: &dyn Fn(u32) -> bool| {
@@ -112,10 +112,10 @@ impl Draft {
 
     /// Adds a state, which takes `bytes` besides its transitions.
     pub(crate) fn add_state(&mut self, bytes: usize, budget: &Budget) -> Result<u32> {
-        if self.accepting.len() == MOST_STATES {
-            return Err(too_large("states", MOST_STATES));
-        } else if self.next.len() >= MOST_CELLS {
-            return Err(too_large("transitions", MOST_CELLS));
+        if self.accepting.len() == MAX_STATES {
+            return Err(too_large("states", MAX_STATES));
+        } else if self.next.len() >= MAX_CELLS {
+            return Err(too_large("transitions", MAX_CELLS));
         }
         // Growing and minimising each take a further copy.
         self.held.grow(bytes + 64 + 3 * size_of::<u32>() * self.letters, budget)?;

@@ -11,7 +11,7 @@ use crate::dfa::Alphabet;
 use crate::{Dfa, Numeration};
 
 /// The most states of a guess.
-const MOST_STATES: usize = 4000;
+const MAX_STATES: usize = 4000;
 
 /// An automaton that agrees with a table.
 pub struct Guess {
@@ -123,7 +123,7 @@ pub fn learn(
                     });
             }
             rows.push(row);
-            if states.len() > MOST_STATES {
+            if states.len() > MAX_STATES {
                 return Ok(None);
             }
         }

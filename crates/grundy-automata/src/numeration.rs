@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 /// The most different digits.
-const MOST_DIGITS: u32 = 16;
+const MAX_DIGITS: u32 = 16;
 
 /// Place values with `U(0) = 1` and `U(n) = a U(n-1) + b U(n-2)`.
 ///
@@ -27,8 +27,7 @@ impl Numeration {
 
     /// The numeration with this recurrence, if it is one and has few digits.
     pub fn new(a: u32, b: u32) -> Option<Self> {
-        let is_one =
-            if b == 0 { (2..=MOST_DIGITS).contains(&a) } else { b <= a && a < MOST_DIGITS };
+        let is_one = if b == 0 { (2..=MAX_DIGITS).contains(&a) } else { b <= a && a < MAX_DIGITS };
         is_one.then_some(Self { a, b })
     }
 

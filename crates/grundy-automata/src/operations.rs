@@ -11,7 +11,7 @@ use crate::Dfa;
 use crate::dfa::{Alphabet, DEAD, Draft, too_large};
 
 /// The most members of all the sets of states in one projection.
-const MOST_MEMBERS: usize = 1 << 26;
+const MAX_MEMBERS: usize = 1 << 26;
 
 /// How a product decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,8 +163,8 @@ impl Dfa {
                         members.truncate(start);
                         same
                     }
-                    None if members.len() > MOST_MEMBERS => {
-                        return Err(too_large("states in all its sets", MOST_MEMBERS));
+                    None if members.len() > MAX_MEMBERS => {
+                        return Err(too_large("states in all its sets", MAX_MEMBERS));
                     }
                     None => {
                         let number = draft.add_state(2 * size_of_val(new), budget)?;

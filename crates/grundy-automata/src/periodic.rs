@@ -8,28 +8,28 @@ use grundy_core::{Budget, Result};
 
 use crate::{Dfa, Numeration};
 
-const MOST_TRACKS: usize = 4;
-const MOST_BORDERS: usize = 6;
+const MAX_TRACKS: usize = 4;
+const MAX_BORDERS: usize = 6;
 const LONGEST_PERIOD: u32 = 512;
 /// How many members must be seen to come again one period on.
-const LEAST_WITNESSES: usize = 24;
+const MIN_WITNESSES: usize = 24;
 
-type Point = [u32; MOST_TRACKS];
+type Point = [u32; MAX_TRACKS];
 
 /// Each number, or past the margin its remainder above that; and the side of each border, or near
 /// it the distance.
-type Class = ([u16; MOST_TRACKS], [i16; MOST_BORDERS]);
+type Class = ([u16; MAX_TRACKS], [i16; MAX_BORDERS]);
 
 struct Pattern<'a> {
     /// The linear forms that are 0 on the borders.
-    borders: &'a [[i32; MOST_TRACKS]],
+    borders: &'a [[i32; MAX_TRACKS]],
     /// How far from an axis or a border the pattern may be irregular.
     margin: u32,
     period: u32,
 }
 
 /// The borders between pairs of numbers, and then those with some further ones.
-fn border_sets(tracks: usize) -> Vec<Vec<[i32; MOST_TRACKS]>> {
+fn border_sets(tracks: usize) -> Vec<Vec<[i32; MAX_TRACKS]>> {
     let form = |terms: &[(usize, i32)]| {
         std::array::from_fn(|track| {
             terms.iter().find(|term| term.0 == track).map_or(0, |term| term.1)
@@ -53,7 +53,7 @@ impl Pattern<'_> {
     }
 
     fn class(&self, point: &Point) -> Class {
-        let (mut sides, margin) = ([0; MOST_BORDERS], i64::from(self.margin));
+        let (mut sides, margin) = ([0; MAX_BORDERS], i64::from(self.margin));
         for (side, border) in sides.iter_mut().zip(self.borders) {
             let distance: i64 = border
                 .iter()
@@ -96,7 +96,7 @@ impl Pattern<'_> {
                 }
             }
         }
-        Ok(witnesses >= LEAST_WITNESSES.max(members.len() / 2))
+        Ok(witnesses >= MIN_WITNESSES.max(members.len() / 2))
     }
 
     fn automaton(&self, members: &[Point], tracks: usize, budget: &Budget) -> Result<Dfa> {
@@ -140,7 +140,7 @@ pub fn learn_periodic(
     budget: &Budget,
 ) -> Result<Option<Dfa>> {
     let (tracks, is_inside) = (domain.tracks().len(), domain.tester());
-    if tracks > MOST_TRACKS {
+    if tracks > MAX_TRACKS {
         return Ok(None);
     }
     let padded =

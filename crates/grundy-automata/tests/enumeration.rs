@@ -140,13 +140,10 @@ fn quantifiers_agree_with_a_search_for_witnesses() {
             let thirds = |point: &[_]| {
                 Vec::from_iter((0..40).filter(|&third| holds(&body, &[point[0], point[1], third])))
             };
-            let all: Vec<_> = cube(8, 2)
-                .into_iter()
-                .filter(|point| point[0] >= 2)
-                .flat_map(|point| thirds(&point))
-                .collect();
-            let bounds = [2u32, 0]
-                .map(|least| (least.into(), cube(8, 1).into_iter().last().unwrap()[0].into()));
+            let all: Vec<_> =
+                cube(8, 2).filter(|point| point[0] >= 2).flat_map(|point| thirds(&point)).collect();
+            let bounds =
+                [2u32, 0].map(|least| (least.into(), cube(8, 1).last().unwrap()[0].into()));
             let totals = decider.relation_of(&body, 3).unwrap().totals(&bounds, &budget()).unwrap();
             assert_eq!(
                 [totals.count, totals.sum, totals.largest],

@@ -12,7 +12,7 @@ use crate::failure::Failure;
 use crate::output::Output;
 
 /// The most rows that are held back to make a grid unasked.
-const MOST_ROWS: usize = 200;
+const MAX_ROWS: usize = 200;
 
 /// How many numbers each of the typed ranges has that has more than one. `None` if any is of another kind.
 pub fn sides(ranges: &str) -> Option<Vec<usize>> {
@@ -36,7 +36,7 @@ pub fn suits_a_grid(ranges: &str, values: bool) -> bool {
         columns.saturating_mul(if values { 4 } else { 2 }) <= width.saturating_sub(8)
     };
     io::stdout().is_terminal()
-        && matches!(sides(ranges).as_deref(), Some(&[rows, columns]) if rows <= MOST_ROWS && fits(columns))
+        && matches!(sides(ranges).as_deref(), Some(&[rows, columns]) if rows <= MAX_ROWS && fits(columns))
 }
 
 /// The nearest colour of the cube that nearly every terminal has, with text that stands out on it.

@@ -1,4 +1,4 @@
-//! The `grundy` command: a thin face on the library.
+//! The `grundy` command: a thin front end on the library.
 //!
 //! This library is internal, and lets the Python package run the command: depend on `grundy` instead.
 

@@ -15,7 +15,7 @@ use crate::watcher::{Answers, Watcher};
 use crate::words::joined;
 
 /// The most moves that are listed, and how many are shown as examples where there are more.
-const MOST_LISTED: usize = 60;
+const MAX_LISTED: usize = 60;
 const EXAMPLES: usize = 3;
 
 struct Session<'a> {
@@ -52,7 +52,7 @@ impl Session<'_> {
     fn run(&mut self) -> Result<(), Failure> {
         loop {
             self.out.flush()?;
-            let turn = thinking(self.args, |budget| self.play.turn(MOST_LISTED, budget))?;
+            let turn = thinking(self.args, |budget| self.play.turn(MAX_LISTED, budget))?;
             if turn.moves.is_empty() || turn.outcome == Outcome::Draw && turn.repeats >= 2 {
                 return self.end(&turn);
             } else if self.is_players_turn() {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use grundy::internal::{FileKind, inner_budget};
 use grundy::{Budget, Outcome, Solver, TableOptions};
-use grundy_plot::{Collector, ImageFormat, MOST_CELLS};
+use grundy_plot::{Collector, ImageFormat, MAX_CELLS};
 
 use crate::args::{Format, TableArgs};
 use crate::asking::ask;
@@ -24,9 +24,9 @@ pub fn run(args: &TableArgs, out: &mut Output) -> Result<(), Failure> {
     let file = destination(FileKind::Picture, args.plot.as_deref(), &args.game, &args.ranges)?;
     let is_drawn = is_drawn(args, format);
     if grid::sides(&joined(&args.ranges)).is_some_and(|sides| {
-        is_drawn && sides.into_iter().fold(1, usize::saturating_mul) > MOST_CELLS
+        is_drawn && sides.into_iter().fold(1, usize::saturating_mul) > MAX_CELLS
     }) {
-        return Err(grundy_plot::too_many(MOST_CELLS).into());
+        return Err(grundy_plot::too_many(MAX_CELLS).into());
     }
     let answers =
         if is_drawn && args.format.is_none() { Answers::AtTheEnd } else { Answers::Streamed };
@@ -59,7 +59,7 @@ fn write(
     let ranges = joined(&args.ranges);
     let mut names: Vec<String> =
         solver.columns(&ranges, budget)?.into_iter().map(Into::into).collect();
-    let mut drawn = is_drawn(args, format).then(|| Collector::new(&names, MOST_CELLS));
+    let mut drawn = is_drawn(args, format).then(|| Collector::new(&names, MAX_CELLS));
     names.extend(["outcome", "value"][..1 + usize::from(args.values)].iter().map(|&n| n.into()));
     // With a picture, the rows are written only if a format is named.
     let has_rows =

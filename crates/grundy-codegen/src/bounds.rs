@@ -2,14 +2,14 @@
 
 use grundy_core::{Kind, Parameter};
 use grundy_terms::bound::{Bound, MAX_I64, MAX_LENGTH, Operands, TRUTH, natural};
-use grundy_terms::{Binding, MOST_ITEMS, Op, Term};
+use grundy_terms::{Binding, MAX_ITEMS, Op, Term};
 
 /// The largest argument for which exported code is exact.
 const MAX_ARGUMENT: f64 = 1e18;
 
 pub(super) struct Bounds<'a> {
     parameters: &'a [Parameter],
-    pub(super) items: [Bound; MOST_ITEMS],
+    pub(super) items: [Bound; MAX_ITEMS],
     /// The largest step so far.
     pub(super) peak: f64,
     /// The largest argument.

@@ -10,7 +10,7 @@ use super::declarations::{comment, cpp_type, python_type, rust_type};
 use super::names::free_names;
 
 /// The most digits by which a value may be longer than the arguments, so that it fits 128 bits.
-const MOST_SPARE: usize = 8;
+const MAX_SPARE: usize = 8;
 const WIDTH: usize = 96;
 
 const PYTHON: &str = "
@@ -151,7 +151,7 @@ fn spare_digits(dfa: &Dfa, unit: usize) -> Option<usize> {
         rows[state as usize].iter().step_by(unit).copied().filter(|&next| Some(next) != dead)
     };
     let mut states: Vec<u32> = after(0).filter(|&state| state != 0).collect();
-    (0..=MOST_SPARE).find(|_| {
+    (0..=MAX_SPARE).find(|_| {
         let is_done = states.is_empty();
         states = states.iter().flat_map(|&state| after(state)).collect();
         states.sort_unstable();

@@ -3,7 +3,7 @@
 use grundy_core::Parameter;
 use grundy_terms::bound::MAX_I128;
 use grundy_terms::syntax::{ATOM, BITS, CHOICE, Level, NOT, OR, PRODUCT, SIGN, Syntax};
-use grundy_terms::{Binding, Each, MOST_ITEMS, Op, ResultKind, Term};
+use grundy_terms::{Binding, Each, MAX_ITEMS, Op, ResultKind, Term};
 
 use super::Language;
 use super::bounds::Bounds;
@@ -27,7 +27,7 @@ impl Text {
 pub(super) struct Writer<'a> {
     language: Language,
     arguments: Vec<String>,
-    items: [String; MOST_ITEMS],
+    items: [String; MAX_ITEMS],
     bounds: Bounds<'a>,
 }
 

@@ -1,4 +1,4 @@
-//! Positions and arguments as data that any face can show.
+//! Positions and arguments as data that any front end can show.
 
 use std::fmt;
 

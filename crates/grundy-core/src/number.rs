@@ -7,11 +7,11 @@ use crate::wording::{abridged, grouped};
 use crate::{Error, Result};
 
 /// The most decimal digits that a number may have.
-pub const MOST_DIGITS: usize = 100_000;
-/// At least the bits of any number within [`MOST_DIGITS`].
-pub const MOST_BITS: u64 = MOST_DIGITS as u64 * 3322 / 1000 + 1;
+pub const MAX_DIGITS: usize = 100_000;
+/// At least the bits of any number within [`MAX_DIGITS`].
+pub const MAX_BITS: u64 = MAX_DIGITS as u64 * 3322 / 1000 + 1;
 /// The most operators in one number, which bounds the work of reading it.
-const MOST_OPERATORS: usize = 16;
+const MAX_OPERATORS: usize = 16;
 
 enum Flaw {
     Malformed,
@@ -41,7 +41,7 @@ pub fn integer(text: &str) -> Result<BigInt> {
                     .with_help("write a whole number, without dots")
             }
             Flaw::TooLarge => Error::input(format!("{shown} is too large"))
-                .with_help(format!("a number may have up to {} digits", grouped(MOST_DIGITS))),
+                .with_help(format!("a number may have up to {} digits", grouped(MAX_DIGITS))),
         }
     })
 }
@@ -84,7 +84,7 @@ pub fn span<T: Ord>(text: &str, read: impl Fn(&str) -> Result<T>) -> Result<(T, 
 }
 
 fn expression(text: &str) -> std::result::Result<BigInt, Flaw> {
-    if text.matches(['+', '-', '*', '^']).count() > MOST_OPERATORS {
+    if text.matches(['+', '-', '*', '^']).count() > MAX_OPERATORS {
         return Err(Flaw::Malformed);
     }
     let mut terms = Vec::new();
@@ -110,7 +110,7 @@ fn expression(text: &str) -> std::result::Result<BigInt, Flaw> {
         total += BigInt::from_biguint(sign, product);
     }
     // Counting bits is enough except within a few bits of the limit.
-    if total.bits() + 16 > MOST_BITS && total.magnitude().to_string().len() > MOST_DIGITS {
+    if total.bits() + 16 > MAX_BITS && total.magnitude().to_string().len() > MAX_DIGITS {
         return Err(Flaw::TooLarge);
     }
     Ok(total)
@@ -131,7 +131,7 @@ fn raise(base: BigUint, exponent: &BigUint) -> std::result::Result<BigUint, Flaw
         return Ok(if exponent.is_zero() { BigUint::one() } else { base });
     }
     match exponent.to_u64() {
-        Some(exponent) if exponent.saturating_mul(base.bits() - 1) <= MOST_BITS => {
+        Some(exponent) if exponent.saturating_mul(base.bits() - 1) <= MAX_BITS => {
             within_limit(base.pow(exponent))
         }
         _ => Err(Flaw::TooLarge),
@@ -139,7 +139,7 @@ fn raise(base: BigUint, exponent: &BigUint) -> std::result::Result<BigUint, Flaw
 }
 
 fn within_limit(number: BigUint) -> std::result::Result<BigUint, Flaw> {
-    if number.bits() > MOST_BITS { Err(Flaw::TooLarge) } else { Ok(number) }
+    if number.bits() > MAX_BITS { Err(Flaw::TooLarge) } else { Ok(number) }
 }
 
 /// Digits with an optional decimal point and exponent, whose value must be whole.
@@ -166,7 +166,7 @@ fn literal(text: &str) -> std::result::Result<BigUint, Flaw> {
     let zeros = i64::from(exponent) + (all.len() - digits.len()) as i64 - decimals.len() as i64;
     let zeros = u64::try_from(zeros).map_err(|_| Flaw::Fraction)?;
     let digits = digits.trim_start_matches('0');
-    if digits.len() > MOST_DIGITS {
+    if digits.len() > MAX_DIGITS {
         return Err(Flaw::TooLarge);
     }
     let digits = BigUint::parse_bytes(digits.as_bytes(), 10).ok_or(Flaw::Malformed)?;
@@ -185,8 +185,8 @@ mod tests {
         }
         assert_eq!(integer("2^61-1"), Ok(((1u64 << 61) - 1).into()));
         assert_eq!(integer("\u{2212}2^3"), Ok((-8).into()));
-        assert_eq!(natural("10^99999").unwrap().to_string().len(), MOST_DIGITS);
-        assert_eq!(natural("10^100000-1").unwrap().to_string().len(), MOST_DIGITS);
+        assert_eq!(natural("10^99999").unwrap().to_string().len(), MAX_DIGITS);
+        assert_eq!(natural("10^100000-1").unwrap().to_string().len(), MAX_DIGITS);
     }
 
     #[test]

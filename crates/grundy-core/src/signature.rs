@@ -1,4 +1,4 @@
-//! What a game's arguments are, so that any face can read them.
+//! What a game's arguments are, so that any front end can read them.
 
 /// The type of one argument.
 #[derive(Clone, Debug, PartialEq, Eq)]

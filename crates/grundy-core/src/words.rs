@@ -1,4 +1,4 @@
-//! The words of a question that every face reads alike.
+//! The words of a question that every front end reads alike.
 
 use crate::Error;
 

@@ -20,7 +20,7 @@ use crate::theorem::term_of;
 /// Finds the law of the losing positions, or of the values. When the budget runs out, it gives what
 /// it has.
 pub fn find(subject: Subject<'_>, values: bool, budget: &Budget) -> Result<Finding> {
-    let Subject { game, twin, file, convention, provable } = subject;
+    let Subject { game, normal_play, file, convention, provable } = subject;
     if let Some(survey) = game.survey(values, budget)? {
         return crate::surveyed::finding(survey, game, values, budget);
     }
@@ -77,7 +77,7 @@ pub fn find(subject: Subject<'_>, values: bool, budget: &Budget) -> Result<Findi
             Err(reason) => unproved = Some(reason),
         }
     }
-    let hints = twin.map_or(Ok(Vec::new()), |twin| hints(twin, &working));
+    let hints = normal_play.map_or(Ok(Vec::new()), |normal_play| hints(normal_play, &working));
     let goal = Goal::asked(values);
     let mut search = Search::new(Table::new(Oracle::new(game, true), budget)?, goal);
     search.prover = prover;
@@ -145,8 +145,8 @@ fn xor_over(spread: &Spread, of_part: Term, values: bool) -> Term {
 }
 
 /// What the values of normal play, if they are an xor, suggest for misère play.
-fn hints(twin: &mut dyn GameSolver, budget: &Budget) -> Result<Vec<Term>> {
-    let mut table = Table::new(Oracle::new(twin, true), budget)?;
+fn hints(normal_play: &mut dyn GameSolver, budget: &Budget) -> Result<Vec<Term>> {
+    let mut table = Table::new(Oracle::new(normal_play, true), budget)?;
     if table.is_of_one_number() {
         return Ok(Vec::new());
     }

@@ -124,7 +124,7 @@ impl<'a> Search<'a, '_> {
                 if !self.is_only_for_a_proof {
                     stands = self.try_to_break(self.table.stages, budget)?;
                 }
-                if stands && self.support(budget)? == Support::Ample {
+                if stands && self.support(budget)? == Support::Strong {
                     break;
                 }
             }

@@ -11,7 +11,7 @@ pub struct Subject<'a> {
     /// The game.
     pub game: &'a mut dyn GameSolver,
     /// The same game in normal play, if this is misère play. Its values suggest terms.
-    pub twin: Option<&'a mut dyn GameSolver>,
+    pub normal_play: Option<&'a mut dyn GameSolver>,
     /// What a formula may call.
     pub file: &'a RuleFile,
     /// The convention that the file is compiled under.

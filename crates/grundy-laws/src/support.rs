@@ -34,7 +34,7 @@ pub(crate) enum Support {
     Lacking,
     /// Enough for a conjecture, but of a kind that often fails later, so it is worth all the budget.
     Thin,
-    Ample,
+    Strong,
 }
 
 /// How far the results of one number must be known, if the last exception is at `last`. The longer
@@ -106,7 +106,7 @@ pub(crate) fn support(
     let needed = BITS_PER_NODE * nodes(term) as f64;
     if table.is_whole {
         let is_enough = unusual.is_empty() || surprise(unusual.len(), all) >= needed;
-        return if is_enough { Support::Ample } else { Support::Lacking };
+        return if is_enough { Support::Strong } else { Support::Lacking };
     }
     let constant = largest_constant(term);
     if constant > MIN_REACH && reach(table) < constant.saturating_mul(BEYOND_CONSTANTS) {
@@ -139,7 +139,7 @@ pub(crate) fn support(
         }
     };
     match (is_enough, is_thin) {
-        (true, false) => Support::Ample,
+        (true, false) => Support::Strong,
         (true, true) if table.finished_stages >= MIN_STAGES_IF_THIN => Support::Thin,
         _ => Support::Lacking,
     }

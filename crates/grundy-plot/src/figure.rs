@@ -14,10 +14,10 @@ const MARGIN: f64 = 24.0;
 /// Where the first panel starts, and the room under each for its axis.
 const TOP: f64 = 100.0;
 const BELOW: f64 = 52.0;
-const MOST_HEIGHT: f64 = 620.0;
+const MAX_HEIGHT: f64 = 620.0;
 /// The largest side of a cell, and the most slices and characters of a label.
 const LARGEST_CELL: f64 = 36.0;
-const MOST_SLICES: usize = 12;
+const MAX_SLICES: usize = 12;
 const LONGEST_LABEL: usize = 14;
 
 /// Text cut to so many characters, with its end kept too.
@@ -227,7 +227,7 @@ fn wrapped(scene: &mut Scene, grid: &Grid, axis: &Axis) -> Result<f64> {
         origin: 0,
     };
     let x = MARGIN + 9.0 + side.room();
-    let [width, height] = fitted(size, [WIDTH - MARGIN - x, MOST_HEIGHT]);
+    let [width, height] = fitted(size, [WIDTH - MARGIN - x, MAX_HEIGHT]);
     let area = Area { x, y: TOP, width, height };
     let pixels = map((grid, 0), size, area, Palette(None), false)?;
     panel(scene, area, pixels, [&across, &side], false);
@@ -244,11 +244,11 @@ fn maps(
 ) -> Result<f64> {
     let (size, rulers) = ([side.size, across.size], [across, side].map(Ruler::of));
     let (steps, left) = (sliced.map_or(1, |axis| axis.size), 9.0 + rulers[1].room());
-    let count = steps.min(MOST_SLICES);
+    let count = steps.min(MAX_SLICES);
     let abreast = [1, 2, 2, 2].get(count - 1).copied().unwrap_or(3);
     let pitch = (WIDTH - MARGIN) / abreast as f64;
     let room = pitch - MARGIN - left;
-    let [width, height] = fitted(size, [room, room.min(MOST_HEIGHT)]);
+    let [width, height] = fitted(size, [room, room.min(MAX_HEIGHT)]);
     for place in 0..count {
         let step = place * (steps - 1) / (count - 1).max(1);
         let (x, y) = (
@@ -342,8 +342,8 @@ pub(crate) fn draw(grid: &Grid, game: &str, values: bool) -> Result<Scene> {
         ([side, across], _) => maps(&mut scene, grid, None, [side, across], palette)?,
         ([sliced, side, across], _) => {
             notes.extend(
-                (sliced.size > MOST_SLICES)
-                    .then(|| format!("{MOST_SLICES} of {} slices", grouped(sliced.size))),
+                (sliced.size > MAX_SLICES)
+                    .then(|| format!("{MAX_SLICES} of {} slices", grouped(sliced.size))),
             );
             maps(&mut scene, grid, Some(sliced), [side, across], palette)?
         }

@@ -8,7 +8,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 /// The most positions in a picture.
-pub const MOST_CELLS: usize = 1 << 24;
+pub const MAX_CELLS: usize = 1 << 24;
 /// The last outcomes in which a period is looked for, and the longest one.
 const WINDOW: usize = 1 << 14;
 const LONGEST_PERIOD: usize = 2048;
@@ -68,7 +68,7 @@ impl Axis {
         if let Steps::From(first) = &self.steps {
             let offset = argument.as_int().and_then(|number| (number - first).to_i32());
             if let Some(offset) =
-                offset.filter(|offset| offset.unsigned_abs() as usize <= MOST_CELLS)
+                offset.filter(|offset| offset.unsigned_abs() as usize <= MAX_CELLS)
             {
                 return Ok(offset);
             }
@@ -133,7 +133,7 @@ impl Collector {
             steps: Vec::new(),
             outcomes: Vec::new(),
             values: Vec::new(),
-            most: most.min(MOST_CELLS),
+            most: most.min(MAX_CELLS),
             held: Reservation::default(),
         }
     }

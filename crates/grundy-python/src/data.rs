@@ -2,7 +2,7 @@
 
 use grundy::internal::{DEEPEST, LONGEST_LIST, inner_budget};
 use grundy::{BigInt, Datum};
-use grundy_core::number::{MOST_BITS, MOST_DIGITS};
+use grundy_core::number::{MAX_BITS, MAX_DIGITS};
 use grundy_core::wording::{abridged, grouped};
 use grundy_core::{Budget, Error, Reservation};
 use pyo3::IntoPyObjectExt;
@@ -118,8 +118,8 @@ impl Reader {
         } else if depth < DEEPEST && value.hasattr("tolist")? {
             return self.nested(&value.call_method0("tolist")?, depth + 1);
         } else if let Ok(number) = value.extract::<BigInt>() {
-            if number.bits() > MOST_BITS {
-                let help = format!("the limit is {} digits", grouped(MOST_DIGITS));
+            if number.bits() > MAX_BITS {
+                let help = format!("the limit is {} digits", grouped(MAX_DIGITS));
                 return Err(Error::input("this number is too large").with_help(help).into());
             }
             self.charge(number.bits() as usize / 3)?;

@@ -6,7 +6,7 @@
 
 use grundy::{BigUint, Datum, Outcome, Row};
 use grundy_core::{Budget, Reservation, Result};
-use grundy_plot::{Collector, Grid, ImageFormat, MOST_CELLS};
+use grundy_plot::{Collector, Grid, ImageFormat, MAX_CELLS};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
@@ -139,7 +139,7 @@ impl Picture {
             place => objects[(place - i64::MIN) as usize].clone(),
         };
         let mut grid = py.detach(|| {
-            let (mut rows, mut position) = (Collector::new(&columns, MOST_CELLS), Vec::new());
+            let (mut rows, mut position) = (Collector::new(&columns, MAX_CELLS), Vec::new());
             for record in data.chunks_exact(width(columns.len(), values)) {
                 let (arguments, rest) = record.as_chunks().0.split_at(columns.len());
                 position.clear();

@@ -11,7 +11,7 @@ use crate::stream::{BITS, Word, decode};
 use crate::{Origin, Rules};
 
 /// How many items of a collection a message shows.
-const MOST_ITEMS: usize = 24;
+const MAX_ITEMS: usize = 24;
 /// How many of the calls that led to a fault are kept, at each end.
 pub(crate) const TRACE_ENDS: usize = 4;
 
@@ -95,13 +95,13 @@ pub(crate) fn show<M: Memory>(shape: &Shape, words: &[M::Word], memory: &M) -> S
     };
     let width = item.width();
     let (bits, length, words) =
-        memory.buffer(&words[0], width, MOST_ITEMS * width).unwrap_or_default();
+        memory.buffer(&words[0], width, MAX_ITEMS * width).unwrap_or_default();
     let small = (0..BITS).filter(|bit| bits >> bit & 1 == 1 && matches!(shape, Shape::Set(_)));
     let mut items: Vec<_> =
         words.chunks_exact(width.max(1)).map(|words| show(item, words, memory)).collect();
     let negatives = items.iter().take_while(|item| item.starts_with('-')).count();
     items.splice(negatives..negatives, small.map(|bit| bit.to_string()));
-    items.extend((length > MOST_ITEMS).then(|| "...".into()));
+    items.extend((length > MAX_ITEMS).then(|| "...".into()));
     format!("{open}{}{close}", items.join(", "))
 }
 

@@ -9,7 +9,7 @@ use crate::lower::Target;
 use crate::syntax::{self, Display, Expr, ExprKind, Item};
 
 /// The largest rule file.
-pub const MOST_BYTES: usize = 256 << 10;
+pub const MAX_BYTES: usize = 256 << 10;
 /// What parsing may take for each byte of a file, in stack and in trees.
 pub(crate) const WORK_PER_BYTE: usize = 400;
 
@@ -21,7 +21,7 @@ pub struct RuleFile {
 }
 
 impl RuleFile {
-    /// Parses a file of at most [`MOST_BYTES`], and refuses any syntax outside the subset.
+    /// Parses a file of at most [`MAX_BYTES`], and refuses any syntax outside the subset.
     pub fn parse(source: Source, budget: &Budget) -> Result<Self> {
         let _working = Reservation::new(source.text().len() * WORK_PER_BYTE, budget)?;
         // As in CPython, every end of a line is `\n`, even within a string.

@@ -11,7 +11,7 @@ use crate::file::WORK_PER_BYTE;
 use crate::logic::{Field, Spread, xor_of_parts};
 use crate::lower::{Target, lower};
 use crate::syntax::Def;
-use crate::{Evaluator, MOST_BYTES, Machine, RuleFile, Rules, syntax, with_stack};
+use crate::{Evaluator, MAX_BYTES, Machine, RuleFile, Rules, syntax, with_stack};
 
 /// What a formula's result is taken for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,10 +52,10 @@ impl RuleFile {
         budget: &Budget,
     ) -> Result<Formula> {
         let text = text.trim();
-        if text.is_empty() || text.len() > MOST_BYTES {
+        if text.is_empty() || text.len() > MAX_BYTES {
             let cause = match text {
                 "" => "the formula is empty".into(),
-                _ => format!("the formula is longer than {}", bytes(MOST_BYTES as u128)),
+                _ => format!("the formula is longer than {}", bytes(MAX_BYTES as u128)),
             };
             return Err(Error::input(cause).with_help("write one expression, as in 'n % 4 == 0'"));
         }

@@ -16,7 +16,7 @@ use crate::syntax::Name;
 use crate::words::Words;
 
 /// The most words that a function returns or yields at once.
-pub(crate) const MOST_WORDS: usize = 256;
+pub(crate) const MAX_WORDS: usize = 256;
 
 #[derive(Debug, Default)]
 pub(crate) struct Program {

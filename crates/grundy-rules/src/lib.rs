@@ -22,7 +22,7 @@ mod syntax;
 mod words;
 
 pub use eval::Evaluator;
-pub use file::{MOST_BYTES, RuleFile};
+pub use file::{MAX_BYTES, RuleFile};
 pub use formula::{Formula, Reading};
 pub use logic::{Cases, Clause, FIRST_COUNTER, Failure, Field, Logic, Opening, Spread};
 pub use native::{Machine, with_stack};

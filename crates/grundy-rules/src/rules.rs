@@ -2,7 +2,7 @@
 
 use grundy_core::wording::{grouped, listed};
 use grundy_core::{Datum, Error, Kind, Outcome, Parameter};
-use grundy_search::{Features, MOST_DIMENSIONS};
+use grundy_search::{Features, MAX_DIMENSIONS};
 use num_bigint::BigInt;
 
 use crate::diagnostic::{Diagnostic, Sources, Span};
@@ -61,7 +61,7 @@ impl Rules {
             convention,
             has_end,
             has_sums,
-            dimensions: numbers.filter(|&n| n <= MOST_DIMENSIONS),
+            dimensions: numbers.filter(|&n| n <= MAX_DIMENSIONS),
         };
         let line_ends = sources.file.text().match_indices('\n').map(|(end, _)| end).collect();
         Self { sources, program, interface, streamed: None, features, line_ends }

@@ -19,7 +19,7 @@ pub use checkpoint::{Checkpoint, Resumable};
 pub use labels::{Label, Periodicity, RareValues, Survey, Theorem};
 pub use notation::{Files, Notation};
 pub use packed::{
-    FIRST_RESULT, Features, GridView, MOST_DIMENSIONS, MoveSink, PackedGame, PackedMove,
+    FIRST_RESULT, Features, GridView, MAX_DIMENSIONS, MoveSink, PackedGame, PackedMove,
     PackedSearch, Scan, ScanGoal, Wanted, packed_moves, packed_parts,
 };
 pub use pruned::{DOUBLING, Decomposing, Piece, Pruned, Sums};

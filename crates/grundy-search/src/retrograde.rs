@@ -14,7 +14,7 @@ use grundy_core::{Budget, Convention, Error, Outcome, Reservation, Result, Ticke
 pub(crate) type Ruling = (Outcome, u32);
 
 /// A distance leaves two bits of a word for the outcome.
-const MOST_POSITIONS: usize = 1 << 29;
+const MAX_POSITIONS: usize = 1 << 29;
 /// What settling takes for each position, beyond what listing it took.
 const BYTES_PER_POSITION: usize = 40;
 
@@ -58,8 +58,8 @@ impl MoveGraph {
 
     /// Starts the next position. The moves that follow are its own.
     pub fn begin_position(&mut self, budget: &Budget) -> Result<()> {
-        if self.positions.len() == MOST_POSITIONS {
-            return Err(too_many(MOST_POSITIONS, "positions"));
+        if self.positions.len() == MAX_POSITIONS {
+            return Err(too_many(MAX_POSITIONS, "positions"));
         }
         self.tick(budget)?;
         self.held.make_room(&mut self.positions, 1, budget)?;

@@ -1,6 +1,6 @@
 //! The general engine: memoised search of any [`Game`], on an explicit stack.
 //!
-//! It is the plain twin of every kernel and theorem, so it stays simple.
+//! It is the reference implementation of every kernel and theorem, so it stays simple.
 
 use std::ops::ControlFlow;
 

@@ -5,13 +5,13 @@ use crate::term::{Binding, Each, Term};
 use crate::value::Value;
 
 /// The most variables that a term binds at once.
-pub const MOST_ITEMS: usize = 8;
+pub const MAX_ITEMS: usize = 8;
 
 /// Evaluates terms, with rows on a stack of its own.
 #[derive(Default)]
 pub struct Interpreter {
     stack: Vec<i64>,
-    items: [i64; MOST_ITEMS],
+    items: [i64; MAX_ITEMS],
 }
 
 impl Interpreter {

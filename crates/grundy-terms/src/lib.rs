@@ -14,7 +14,7 @@ mod term;
 mod value;
 
 pub use definition::{Definition, ResultKind};
-pub use evaluate::{Interpreter, MOST_ITEMS};
+pub use evaluate::{Interpreter, MAX_ITEMS};
 pub use operations::{Op, binary, unary};
 pub use term::{Binding, Each, Term};
 pub use value::{Extent, Value, is_number, is_plain, kind_at};

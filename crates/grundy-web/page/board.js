@@ -5,7 +5,7 @@ import { element } from "./dom.js";
 /** @typedef {import("./play.js").Turn} Turn */
 
 /** Larger heaps are shown by their number alone, and longer lists as text. */
-const [MOST_COINS, MOST_HEAPS, MOST_NUMBERS] = [200, 24, 200];
+const [MAX_COINS, MAX_HEAPS, MAX_NUMBERS] = [200, 24, 200];
 /** @type {Record<string, string>} */
 const SQUARES = { "#": "gone", o: "marked", "!": "poisoned" };
 
@@ -27,9 +27,9 @@ export class Board {
     const caption = element("code", "", turn.position);
     let drawing;
     if (turn.picture) drawing = this.#squares(turn.picture, turn.move_pictures);
-    else if (turn.pool && turn.pool.length <= MOST_NUMBERS)
+    else if (turn.pool && turn.pool.length <= MAX_NUMBERS)
       drawing = this.#pool(turn.pool, turn.moves);
-    else if (turn.heaps?.length && turn.heaps.length <= MOST_HEAPS)
+    else if (turn.heaps?.length && turn.heaps.length <= MAX_HEAPS)
       drawing = this.#heaps(turn.heaps, turn.moves);
     drawing?.setAttribute("role", "img");
     drawing?.setAttribute("aria-label", `Position ${turn.position}`);
@@ -113,7 +113,7 @@ export class Board {
     const coins = sizes
       .map(Number)
       .map((size) =>
-        Array.from({ length: size <= MOST_COINS ? size : 0 }, () => element("i", "coin")),
+        Array.from({ length: size <= MAX_COINS ? size : 0 }, () => element("i", "coin")),
       );
     this.#items = coins.flat();
     this.#taken = (move) => {

@@ -31,7 +31,7 @@ const VERDICTS = {
 };
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const [TOP, BOTTOM, RIGHT, CHARACTER, LARGEST_CELL, MOST_HEIGHT] = [24, 40, 12, 7.3, 44, 540];
+const [TOP, BOTTOM, RIGHT, CHARACTER, LARGEST_CELL, MAX_HEIGHT] = [24, 40, 12, 7.3, 44, 540];
 
 /**
  * @param {number} share From 0 to 1.
@@ -181,7 +181,7 @@ export class PositionMap {
       widthOf(side.labels) + 10,
     ];
     const room = canvas.clientWidth - margin - RIGHT;
-    const cell = Math.min(room / columns, MOST_HEIGHT / rows, LARGEST_CELL);
+    const cell = Math.min(room / columns, MAX_HEIGHT / rows, LARGEST_CELL);
     // Cells are square, unless that would leave a sliver.
     const [width, height] = [
       Math.max(cell, Math.min(room / columns / 2, 24)),

@@ -21,7 +21,7 @@ use tokio::time::timeout;
 use crate::problem::Problem;
 
 /// The jobs that one lane runs at once, and how long another waits for a place.
-const MOST_JOBS: usize = 3;
+const MAX_JOBS: usize = 3;
 const LONGEST_WAIT: Duration = Duration::from_millis(1500);
 /// What each job may use.
 const TIME: Duration = Duration::from_secs(10);
@@ -31,7 +31,7 @@ const TICK: Duration = Duration::from_millis(100);
 
 /// `MEMORY`, or less where the process could not give that to every job of both lanes and their maps.
 fn job_memory() -> usize {
-    const SHARES: usize = 2 * MOST_JOBS + 1;
+    const SHARES: usize = 2 * MAX_JOBS + 1;
     inner_budget(Budget::new().memory(MEMORY.saturating_mul(SHARES))).free_memory() / SHARES
 }
 
@@ -53,7 +53,7 @@ impl Drop for Job {
 
 impl Lane {
     pub(crate) fn new() -> Self {
-        Self(Arc::new(Semaphore::new(MOST_JOBS)))
+        Self(Arc::new(Semaphore::new(MAX_JOBS)))
     }
 
     /// Takes questions of one kind.

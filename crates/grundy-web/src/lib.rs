@@ -22,7 +22,7 @@ use axum::{Router, middleware};
 use crate::jobs::Lane;
 
 /// The largest request: a rule file of the largest size, with room for its escapes.
-const MOST_BYTES: usize = 512 << 10;
+const MAX_BYTES: usize = 512 << 10;
 
 /// A server that has its port, and does not answer yet.
 pub struct Server {
@@ -54,7 +54,7 @@ impl Server {
             .route("/api/law", long.route(questions::law))
             .route("/api/check", long.route(questions::check))
             .fallback(problem::not_found)
-            .layer(DefaultBodyLimit::max(MOST_BYTES));
+            .layer(DefaultBodyLimit::max(MAX_BYTES));
         let routes: Router = routes.layer(middleware::from_fn_with_state(self.port, guard::guard));
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;

@@ -17,14 +17,14 @@ use crate::problem::{Problem, RULES};
 use crate::theories;
 
 /// The most positions in a map, and the time after which it is drawn as far as it has come.
-const MOST_MAPPED: usize = 1 << 16;
+const MAX_MAPPED: usize = 1 << 16;
 const MAP_TIME: Duration = Duration::from_secs(4);
 /// A map may take up this fraction of a job's memory, besides what its game takes.
 const MAP_MEMORY_DIVISOR: usize = 4;
 /// The most bits in an argument.
-const MOST_BITS: u64 = 256;
+const MAX_BITS: u64 = 256;
 /// The most moves that are listed.
-const MOST_LISTED: usize = 300;
+const MAX_LISTED: usize = 300;
 
 /// The keys that every question has.
 #[derive(Deserialize)]
@@ -71,7 +71,7 @@ pub(crate) fn map(question: MapQuestion, budget: &Budget) -> Answer {
         .filter(|ranges| !ranges.trim().is_empty())
         .unwrap_or_else(|| small_ranges(&mut solver));
     let names: Vec<String> = solver.columns(&ranges, budget)?.into_iter().map(Into::into).collect();
-    let (mut rows, mut added, mut count) = (Collector::new(&names, MOST_MAPPED), Ok(()), 0);
+    let (mut rows, mut added, mut count) = (Collector::new(&names, MAX_MAPPED), Ok(()), 0);
     // An account of its own lets it be drawn as far as it has come when the game's runs out.
     let own =
         grundy_core::Budget::new(inner_budget(budget.clone()).free_memory() / MAP_MEMORY_DIVISOR);
@@ -81,7 +81,7 @@ pub(crate) fn map(question: MapQuestion, budget: &Budget) -> Answer {
         &budget.clone().time(MAP_TIME),
         |row| {
             let is_large =
-                |each: &Datum| each.as_int().is_some_and(|number| number.bits() > MOST_BITS);
+                |each: &Datum| each.as_int().is_some_and(|number| number.bits() > MAX_BITS);
             count += 1;
             added = match row.position.iter().any(is_large) {
                 true => Err(too_large()),
@@ -208,11 +208,11 @@ pub(crate) fn play(question: PlayQuestion, budget: &Budget) -> Answer {
     {
         played.push(play.make(&best.text, budget)?);
     }
-    let mut answer = json!(play.turn(MOST_LISTED, budget)?);
+    let mut answer = json!(play.turn(MAX_LISTED, budget)?);
     (answer["start"], answer["played"]) = (json!(start), json!(played));
     if question.assess {
         (answer["assessed"], answer["best"]) =
-            (json!(play.assess(MOST_LISTED, budget)?), json!(play.best(budget)?));
+            (json!(play.assess(MAX_LISTED, budget)?), json!(play.best(budget)?));
     }
     Ok(answer)
 }

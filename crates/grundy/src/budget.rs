@@ -1,4 +1,4 @@
-//! The public face of a budget, with defaults that suit the machine.
+//! The public form of a budget, with defaults that suit the machine.
 
 use std::time::Duration;
 

@@ -1,9 +1,9 @@
 //! Opens a game by its name, its path or its text.
 
 use grundy_core::Convention;
-use grundy_rules::MOST_BYTES;
+use grundy_rules::MAX_BYTES;
 
-use crate::opened::Opened;
+use crate::open_game::OpenGame;
 use crate::{Budget, Error, Solver, catalogue, input};
 
 /// Opens a [`Solver`] with more than a name.
@@ -64,12 +64,12 @@ impl SolverBuilder {
         self.open().map(Solver::of).map_err(Error)
     }
 
-    pub(crate) fn open(self) -> grundy_core::Result<Opened> {
+    pub(crate) fn open(self) -> grundy_core::Result<OpenGame> {
         let (name, budget) = (&self.game, self.budget.unwrap_or_default().0);
         let source = match (self.rules, self.constants.first()) {
-            (Some(text), _) => input::read_text(name, text.as_bytes(), MOST_BYTES, &budget)?,
-            _ if catalogue::is_path(name, &budget) => input::read_file(name, MOST_BYTES, &budget)?,
-            (_, None) => return Opened::built_in(name, self.convention, &budget),
+            (Some(text), _) => input::read_text(name, text.as_bytes(), MAX_BYTES, &budget)?,
+            _ if catalogue::is_path(name, &budget) => input::read_file(name, MAX_BYTES, &budget)?,
+            (_, None) => return OpenGame::built_in(name, self.convention, &budget),
             (_, Some((constant, _))) => {
                 catalogue::open(name, self.convention, &budget)?;
                 return Err(grundy_core::Error::input(format!(
@@ -80,6 +80,6 @@ impl SolverBuilder {
                 ));
             }
         };
-        Opened::rule_file(source, &self.constants, self.convention, &budget)
+        OpenGame::rule_file(source, &self.constants, self.convention, &budget)
     }
 }

@@ -64,7 +64,7 @@ pub(crate) fn open(
     }
     let source = variant.map(|text| match FileName::parse(text) {
         Some(FileName { format, path }) => {
-            input::read_file(path, input::MOST_BYTES, budget).map(|file| file.with_format(format))
+            input::read_file(path, input::MAX_BYTES, budget).map(|file| file.with_format(format))
         }
         // The shell cuts `subtraction:1, 4 9` after the comma, which would make 4 a heap.
         None if text.ends_with(',') => Err(grundy_core::Error::input("the list ends in a comma")

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use crate::certificate::{self, Grounds};
 use crate::laws::{self, MEMORY_RAN_OUT, timed};
-use crate::opened::Opened;
+use crate::open_game::OpenGame;
 use crate::portfolio::{Portfolio, Proofs, ProvedGame};
 use crate::wrong_part::counterexample_from_part;
 use crate::{Move, Status, theorem};
@@ -21,7 +21,7 @@ use crate::{Move, Status, theorem};
 /// The steps of a first look, which refutes most false formulas sooner than a proof could.
 const FIRST_STEPS: u64 = 1 << 19;
 /// How many moves are looked through for one that shows a value to be wrong.
-const MOST_MOVES: usize = 10_000;
+const MAX_MOVES: usize = 10_000;
 /// What explaining a counterexample may take, even after the time is up.
 const MOMENT: Duration = Duration::from_millis(500);
 
@@ -78,7 +78,7 @@ impl Check {
         }
     }
 
-    fn refuted(opened: &Opened, at: Vec<Datum>, checked: u64, (why, witness): Reason) -> Self {
+    fn refuted(opened: &OpenGame, at: Vec<Datum>, checked: u64, (why, witness): Reason) -> Self {
         let named = opened
             .game
             .signature()
@@ -106,7 +106,7 @@ pub(crate) fn check(
     opened.admit_laws()?;
     let budget = &timed(budget);
     let mut formula = opened.formula(text, Reading::of(values), budget)?;
-    let search = |opened: &mut Opened, formula: &mut Formula, budget: &Budget| {
+    let search = |opened: &mut OpenGame, formula: &mut Formula, budget: &Budget| {
         with_stack(|| grundy_laws::check(&mut *opened.game, formula, values, budget))
     };
     let first = budget.portion(FIRST_STEPS, budget.share_of_time(0.2));
@@ -142,7 +142,7 @@ pub(crate) fn check(
     Ok(Check { unproved: (check.status == Status::Checked).then_some(unproved), ..check })
 }
 
-fn by_search(opened: &mut Opened, found: Checked, budget: &Budget) -> Result<Check> {
+fn by_search(opened: &mut OpenGame, found: Checked, budget: &Budget) -> Result<Check> {
     let Checked { counterexample, coverage, is_too_few, lacked_memory } = found;
     let Some(Counterexample { arguments, claimed, label, is_smallest }) = counterexample else {
         let mut why = coverage.describe(&opened.game.signature().parameters);
@@ -173,7 +173,7 @@ fn differs_from_law() -> Reason {
 
 /// Proves or refutes the formula for all sizes, or says why it cannot.
 fn by_proof(
-    opened: &mut Opened,
+    opened: &mut OpenGame,
     proofs: &Proofs,
     formula: &mut Formula,
     values: bool,
@@ -183,7 +183,7 @@ fn by_proof(
     if let Some(obstacle) = opened.obstacle {
         return Ok(Err(obstacle.into()));
     }
-    let proved = |opened: &Opened, formula: &Formula, grounds: Grounds<'_>| {
+    let proved = |opened: &OpenGame, formula: &Formula, grounds: Grounds<'_>| {
         let check = Check::new(Status::Proved, checked, grounds.why());
         Check {
             certificate: Some(certificate::write(opened, grounds, values, Some(formula.text()))),
@@ -203,7 +203,10 @@ fn by_proof(
     }
     // A formula that is beyond logic spares the search for a proof, unless it is an xor of parts.
     if let Err(error) = formula.logic(budget)
-        && opened.recipe.as_ref().is_some_and(|recipe| recipe.rules.starts_at_arguments())
+        && opened
+            .rule_source
+            .as_ref()
+            .is_some_and(|rule_source| rule_source.rules.starts_at_arguments())
     {
         return Err(error);
     }
@@ -242,7 +245,7 @@ fn by_proof(
 
 /// Refutes a formula where it first disagrees with the moves. It is right at all that they lead to.
 fn by_lesson(
-    opened: &mut Opened,
+    opened: &mut OpenGame,
     formula: &mut Formula,
     lesson: Lesson,
     checked: u64,
@@ -260,7 +263,7 @@ fn by_lesson(
     let wanted = if lesson.value.is_some() { claimed.clone() } else { 1.into() };
     let mut shows_it = |to: &[Datum]| formula.at(to, moment).is_ok_and(|result| result == wanted);
     let witness =
-        opened.game.find_move(&at, MOST_MOVES, &mut shows_it, moment).ok().flatten().map(Move::new);
+        opened.game.find_move(&at, MAX_MOVES, &mut shows_it, moment).ok().flatten().map(Move::new);
     let reason = match &lesson.value {
         Some(value) => wrong_value(&claimed, value, witness),
         None => wrong_outcome(lesson.outcome, false, witness),
@@ -299,7 +302,7 @@ fn move_to(
     value: &BigUint,
     budget: &Budget,
 ) -> Option<Move> {
-    let mut moves = game.first_moves(position, MOST_MOVES, budget).ok()?;
+    let mut moves = game.first_moves(position, MAX_MOVES, budget).ok()?;
     let found = moves.find(|option| {
         game.decide(&option.to, Want::Value, budget)
             .is_ok_and(|verdict| verdict.value.as_ref() == Some(value))

@@ -1,4 +1,4 @@
-//! The public face of an error.
+//! The public form of an error.
 
 use std::fmt;
 

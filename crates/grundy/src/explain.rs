@@ -8,9 +8,9 @@ use grundy_search::{GameSolver, Position, Want};
 use crate::{Explanation, Move, Refutation};
 
 /// A position may have 10^1000 moves and a game last as long, so each list has limits.
-const MOST_MOVES_TRIED: usize = 10_000;
+const MAX_MOVES_TRIED: usize = 10_000;
 const LONGEST_LINE: usize = 1_000;
-const MOST_BYTES: usize = 8 << 20;
+const MAX_BYTES: usize = 8 << 20;
 /// The room, in positions, for a move and its reply, their words, and the game's work on them.
 const WORKING_COPIES: usize = 8;
 
@@ -37,9 +37,8 @@ fn refutations(
     budget: &Budget,
 ) -> Result<(Vec<Refutation>, bool)> {
     let mut found = Vec::new();
-    for (tried, candidate) in game.first_moves(position, MOST_MOVES_TRIED + 1, budget)?.enumerate()
-    {
-        if tried == MOST_MOVES_TRIED || held.bytes() > MOST_BYTES {
+    for (tried, candidate) in game.first_moves(position, MAX_MOVES_TRIED + 1, budget)?.enumerate() {
+        if tried == MAX_MOVES_TRIED || held.bytes() > MAX_BYTES {
             return Ok((found, false));
         }
         budget.report("moves", tried as u64, None)?;
@@ -74,7 +73,7 @@ fn line(
                 return Ok((line, false));
             }
         }
-        if line.len() == LONGEST_LINE || held.bytes() > MOST_BYTES {
+        if line.len() == LONGEST_LINE || held.bytes() > MAX_BYTES {
             return Ok((line, false));
         }
         budget.report("moves of best play", line.len() as u64, None)?;

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use grundy_core::{Datum, Result};
-use grundy_rules::MOST_BYTES;
+use grundy_rules::MAX_BYTES;
 pub use grundy_search::{Features, MoveSink, PackedMove};
 
 pub use crate::certificate::disk::open_certificate;
@@ -13,23 +13,23 @@ pub use crate::destination::{Destination, FileKind, is_also_output};
 pub use crate::input::{DEEPEST, LONGEST_LIST};
 pub use crate::judge::Judge;
 pub use crate::laws::LAW_TIME;
-use crate::opened::Opened;
+use crate::open_game::OpenGame;
 pub use crate::play::{Play, Played, Turn};
 pub use crate::portfolio::Theories;
 pub use crate::rule_game::{Callbacks, NamedMoveSink, Outline};
 use crate::{Budget, Error, Solution, Solver, catalogue, input};
 
-/// The public face of a budget.
+/// The public form of a budget.
 pub fn public_budget(budget: grundy_core::Budget) -> Budget {
     Budget(budget)
 }
 
-/// What is behind that face.
+/// What is behind that form.
 pub fn inner_budget(budget: Budget) -> grundy_core::Budget {
     budget.0
 }
 
-/// What is behind the public face of an error.
+/// What is behind the public form of an error.
 pub fn inner_error(error: Error) -> grundy_core::Error {
     error.0
 }
@@ -77,11 +77,11 @@ pub fn is_text_due(solver: &Solver, place: usize) -> bool {
 
 /// The text of the rule file that `game` names, or `None` if it names none.
 pub fn rule_text(game: &str, budget: &grundy_core::Budget) -> Result<Option<String>> {
-    let read = || Ok(input::read_file(game, MOST_BYTES, budget)?.text().into());
+    let read = || Ok(input::read_file(game, MAX_BYTES, budget)?.text().into());
     catalogue::is_path(game, budget).then(read).transpose()
 }
 
 /// Opens a game whose rules run outside grundy.
 pub fn open_callbacks(callbacks: Arc<dyn Callbacks>, name: &str, outline: Outline) -> Solver {
-    Solver::of(Opened::callbacks(callbacks, name, outline))
+    Solver::of(OpenGame::callbacks(callbacks, name, outline))
 }

@@ -18,7 +18,7 @@ use crate::Error;
 use crate::answers::optional;
 use crate::automaton::Automaton;
 use crate::certificate::{self, Grounds};
-use crate::opened::Opened;
+use crate::open_game::OpenGame;
 use crate::portfolio::Portfolio;
 use crate::rule_game::RuleGame;
 use crate::survey::Survey;
@@ -168,20 +168,21 @@ pub(crate) fn timed(budget: &Budget) -> Budget {
 
 /// Does some work on a game, or on `other` in its place, with what proofs need if `proves`.
 fn with_subject<T>(
-    opened: &mut Opened,
+    opened: &mut OpenGame,
     mut other: Option<RuleGame>,
-    mut twin: Option<RuleGame>,
+    mut normal_play: Option<RuleGame>,
     proves: bool,
     work: impl FnOnce(Subject<'_>) -> Result<T>,
 ) -> Result<T> {
-    let rules = opened.recipe.as_ref().map(|recipe| &recipe.rules).filter(|_| proves);
+    let rules =
+        opened.rule_source.as_ref().map(|rule_source| &rule_source.rules).filter(|_| proves);
     let parts = |budget: &Budget| {
         let rules = rules.cloned().expect("only a rule file is asked for its parts");
         Ok(Box::new(RuleGame::of_parts(rules, budget)?) as Box<dyn GameSolver>)
     };
     let subject = Subject {
         game: if let Some(other) = &mut other { other } else { &mut *opened.game },
-        twin: twin.as_mut().map(|twin| twin as _),
+        normal_play: normal_play.as_mut().map(|normal_play| normal_play as _),
         file: &opened.file,
         convention: opened.convention,
         provable: rules.map(|rules| Provable { rules, parts: &parts }),
@@ -190,27 +191,29 @@ fn with_subject<T>(
 }
 
 pub(crate) fn find(
-    opened: &mut Opened,
+    opened: &mut OpenGame,
     values: bool,
     proves: bool,
     budget: &Budget,
 ) -> Result<Finding> {
     opened.admit_laws()?;
-    let twin = opened.twin(budget);
-    with_subject(opened, None, twin, proves, |subject| grundy_laws::find(subject, values, budget))
+    let normal_play = opened.normal_play(budget);
+    with_subject(opened, None, normal_play, proves, |subject| {
+        grundy_laws::find(subject, values, budget)
+    })
 }
 
 /// Proves a rule file's law, or says why not. The game's own searches are left as they are.
 pub(crate) fn prove(
-    opened: &mut Opened,
+    opened: &mut OpenGame,
     guess: Option<&Formula>,
     values: bool,
     budget: &Budget,
 ) -> Result<std::result::Result<Theory, Unproved>> {
     let fresh = match opened
-        .recipe
+        .rule_source
         .as_ref()
-        .map(|recipe| with_stack(|| RuleGame::new(recipe.rules.clone(), budget)))
+        .map(|rule_source| with_stack(|| RuleGame::new(rule_source.rules.clone(), budget)))
         .transpose()
     {
         Err(error) if error.is_over_budget() => {

@@ -56,7 +56,7 @@ pub mod internal;
 mod judge;
 mod laws;
 mod machine;
-mod opened;
+mod open_game;
 mod options;
 mod play;
 mod portfolio;

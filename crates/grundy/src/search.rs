@@ -1,4 +1,4 @@
-//! The public face of the general engine.
+//! The public form of the general engine.
 
 use grundy_core::{Convention, Game, Nimber, Outcome};
 

@@ -9,10 +9,10 @@ use grundy_formats::Lines;
 use grundy_search::{GameSolver, Position, TableQuery, Tally};
 
 use crate::input::{self, Batch, Line};
-use crate::opened::Opened;
+use crate::open_game::OpenGame;
 use crate::portfolio::{Need, Portfolio, Size};
 use crate::solve::solve;
-use crate::sum::{self, Guests};
+use crate::sum::{self, Summands};
 use crate::{
     Budget, Check, CheckOptions, Count, CountOptions, Error, Law, LawOptions, Row, Solution,
     SolveOptions, SolverBuilder, TableOptions, checkpoint, checks, laws,
@@ -23,12 +23,12 @@ use crate::{
 /// Positions and ranges are written as on the command line.
 pub struct Solver {
     pub(crate) portfolio: Portfolio,
-    guests: Guests,
+    summands: Summands,
 }
 
 impl Solver {
-    pub(crate) fn of(opened: Opened) -> Self {
-        Self { portfolio: Portfolio::new(opened), guests: Guests::default() }
+    pub(crate) fn of(opened: OpenGame) -> Self {
+        Self { portfolio: Portfolio::new(opened), summands: Summands::default() }
     }
 
     /// Opens a built-in game such as `subtraction:1,4`, or the rule file at a path.
@@ -105,12 +105,12 @@ impl Solver {
         options: SolveOptions,
         budget: &grundy_core::Budget,
     ) -> grundy_core::Result<Solution> {
-        let Self { portfolio, guests } = self;
+        let Self { portfolio, summands } = self;
         budget.clear_progress();
         match input::cut_at_plus(text, portfolio.opened.game.signature(), budget)? {
             (position, None) => solve(portfolio, position, options, budget),
             (position, Some(others)) => {
-                sum::solve(portfolio, guests, (position, others), options, budget)
+                sum::solve(portfolio, summands, (position, others), options, budget)
             }
         }
     }
@@ -128,11 +128,11 @@ impl Solver {
             &grundy_core::Budget,
         ) -> grundy_core::Result<T>,
     ) -> grundy_core::Result<T> {
-        let Self { portfolio, guests } = self;
+        let Self { portfolio, summands } = self;
         match input::cut_at_plus(start, portfolio.opened.game.signature(), budget)? {
             (position, Some(others)) => sum::with_sum(
                 portfolio,
-                guests,
+                summands,
                 (position, others),
                 budget,
                 &mut |sum, start, _| work(sum, at.unwrap_or(start), budget),
@@ -187,7 +187,7 @@ impl Solver {
                     Err(error) => (String::new(), Err(error), true),
                     Ok(line) => {
                         let typed =
-                            self.guests.without_comment(line, &self.portfolio.opened, &budget.0);
+                            self.summands.without_comment(line, &self.portfolio.opened, &budget.0);
                         let held = batch.read(line, typed, self.portfolio.opened.game.signature());
                         let text = if let Ok(Line::Cells(_)) = held {
                             line.trim()

@@ -5,11 +5,11 @@ use grundy_proofs::Comparison;
 use grundy_rules::{Formula, Reading};
 use grundy_search::Theorem;
 
-use crate::opened::Opened;
+use crate::open_game::OpenGame;
 
 /// An error that is out of reach says why the two cannot be compared.
 pub(crate) fn compare(
-    opened: &mut Opened,
+    opened: &mut OpenGame,
     theorem: &Theorem,
     formula: &Formula,
     values: bool,

@@ -6,7 +6,7 @@ use grundy_rules::{Field, Formula, Reading, Spread};
 use grundy_search::{GameSolver, Verdict, Want};
 use num_bigint::{BigInt, BigUint};
 
-use crate::opened::Opened;
+use crate::open_game::OpenGame;
 use crate::portfolio::ProvedGame;
 
 /// The small numbers that are tried as further items, and as the arguments that no part shows.
@@ -17,7 +17,7 @@ const MAX_COPIES: usize = 24;
 /// Arguments at which an `xor` over the parts is wrong, and whether no smaller ones are.
 pub(crate) fn counterexample_from_part(
     theory: &Theory,
-    opened: &mut Opened,
+    opened: &mut OpenGame,
     formula: &mut Formula,
     budget: &Budget,
 ) -> Result<Option<(Vec<Datum>, bool)>> {

@@ -1,7 +1,7 @@
 """One verb over many games.
 
 `jobs` turns each game into a job that any machine can run, and `pickling` into bytes. `batches`
-runs some of those, `crews` are where they run, and `driver` keeps a crew busy. Results come back
+runs some of those, `pools` are where they run, and `driver` keeps a pool busy. Results come back
 from other processes as `columns`. `journal` keeps them in a file, in the JSON of `encoding`, each
 under its job's `identity`, which takes in the `packages` that a callback reads.
 """
@@ -50,9 +50,9 @@ def sweep(
     [('subtraction:1,2', 3), ('subtraction:1,4', 5), ('subtraction:1,6', 7)]
     """
     # These take longer to import than all the rest, and most programs never sweep.
-    from grundy._sweep import crews, driver, jobs
+    from grundy._sweep import driver, jobs, pools
 
     if isinstance(games, str | bytes | os.PathLike) or inspect.isfunction(games):
         raise TypeError("`games` must be a collection of games, not one game")
     plan = jobs.Plan(function, options)
-    return driver.run(plan, iter(games), crews.choose(executor), journal)
+    return driver.run(plan, iter(games), pools.choose(executor), journal)

@@ -1,4 +1,4 @@
-"""Keeps a crew supplied with batches of the right size, and hands on their results."""
+"""Keeps a pool supplied with batches of the right size, and hands on their results."""
 
 import pickle
 import queue
@@ -12,14 +12,14 @@ from grundy._asking import Path
 from grundy._errors import InputError
 from grundy._progress import StatusLine
 from grundy._sweep.batches import Batch
-from grundy._sweep.crews import Crew
 from grundy._sweep.jobs import Job, Plan, has_callbacks
 from grundy._sweep.journal import Journal, Key
 from grundy._sweep.pickling import sealed
+from grundy._sweep.pools import Pool
 
 Results = Generator[tuple[Any, Any], None, None]
 
-_MOST_JOBS = 1 << 15
+_MAX_JOBS = 1 << 15
 # Each worker has a batch waiting, so that it never waits for us.
 _BATCHES_PER_WORKER = 2
 _TICK = 0.1
@@ -28,9 +28,9 @@ _TICK = 0.1
 _Task = tuple[Any, Job, Key, Job | bytes]
 
 
-def run(plan: Plan, games: Iterator[Any], crew: Crew, path: Path | None) -> Results:
+def run(plan: Plan, games: Iterator[Any], pool: Pool, path: Path | None) -> Results:
     journal = None if path is None else Journal(path, plan)
-    driver = _Driver(plan, games, crew, journal)
+    driver = _Driver(plan, games, pool, journal)
     try:
         yield from driver.results()
     finally:
@@ -43,9 +43,9 @@ def run(plan: Plan, games: Iterator[Any], crew: Crew, path: Path | None) -> Resu
 
 class _Driver:
     def __init__(
-        self, plan: Plan, games: Iterator[Any], crew: Crew, journal: Journal | None
+        self, plan: Plan, games: Iterator[Any], pool: Pool, journal: Journal | None
     ) -> None:
-        self._plan, self._games, self._crew, self._journal = plan, games, crew, journal
+        self._plan, self._games, self._pool, self._journal = plan, games, pool, journal
         self._running: dict[Future[Any], list[_Task]] = {}
         self._ended: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
         # Jobs that a batch did not get to; and as batches, slow jobs and halves of failed batches.
@@ -82,18 +82,18 @@ class _Driver:
     def _has_room(self) -> bool:
         if self._accused or self._trial in self._running:
             return False
-        return len(self._running) < _BATCHES_PER_WORKER * max(self._crew.size(), 1)
+        return len(self._running) < _BATCHES_PER_WORKER * max(self._pool.size(), 1)
 
     def stop(self) -> None:
         self._status.clear()
-        self._crew.dismiss(self._running)
+        self._pool.dismiss(self._running)
 
     def _take(self) -> Generator[tuple[Any, Any], None, list[_Task]]:
         """The next batch. On the way it yields the games that need none."""
         tasks = [self._left.popleft() for _ in range(min(self._size, len(self._left)))]
         journal, to_job = self._journal, self._plan.job
         # `games` may be slow, and finished results should not wait for it.
-        due = time.perf_counter() + self._crew.seconds
+        due = time.perf_counter() + self._pool.seconds
         while len(tasks) < self._size and not self._broken:
             if tasks and time.perf_counter() > due:
                 break
@@ -118,7 +118,7 @@ class _Driver:
                 continue
             try:
                 is_urgent = type(job[0]) is not str and has_callbacks(job)
-                sent = sealed(job) if is_urgent and not self._crew.is_local else job
+                sent = sealed(job) if is_urgent and not self._pool.is_local else job
             except Exception as error:
                 yield item, error
                 continue
@@ -142,20 +142,20 @@ class _Driver:
             yield from self._ready.popleft()
 
     def _submit(self, tasks: list[_Task]) -> "Future[Any] | None":
-        plan, crew, jobs = self._plan, self._crew, [task[3] for task in tasks]
+        plan, pool, jobs = self._plan, self._pool, [task[3] for task in tasks]
         batch = Batch(
             plan.function,
             plan.options,
             plan.switches,
             jobs,
-            2 * crew.seconds,
-            max(crew.size(), 1),
-            crew.hosts(),
+            2 * pool.seconds,
+            max(pool.size(), 1),
+            pool.hosts(),
             self._journal.packages_of(task[2] for task in tasks) if self._journal else set(),
-            crew.stopper,
+            pool.stopper,
         )
         try:
-            future = crew.submit(batch)
+            future = pool.submit(batch)
         except (AttributeError, TypeError, pickle.PicklingError) as error:
             cause = f"this job cannot be sent to another process: {error}"
             self._fail(tasks, InputError(cause, "give it plain values as arguments"))
@@ -166,7 +166,7 @@ class _Driver:
 
     def _wait(self) -> "Future[Any]":
         while True:
-            idle = "" if self._crew.size() else "; waiting for the cluster to have a worker"
+            idle = "" if self._pool.size() else "; waiting for the cluster to have a worker"
             self._status.show(f"{self._done:,} games{idle}")
             if self._journal:
                 self._journal.sync()
@@ -180,7 +180,7 @@ class _Driver:
     def _collect(self, future: "Future[Any]") -> None:
         tasks = self._running.pop(future)
         try:
-            results, count, seconds, packages = self._crew.result(future)
+            results, count, seconds, packages = self._pool.result(future)
         except (BrokenExecutor, CancelledError, ImportError) as error:
             # No other job would fare better.
             error.add_note(
@@ -188,7 +188,7 @@ class _Driver:
             )
             raise
         except Exception as error:
-            if len(tasks) == 1 and future is not self._trial and not self._crew.is_local:
+            if len(tasks) == 1 and future is not self._trial and not self._pool.is_local:
                 self._accused += tasks
             else:
                 self._fail(tasks, error)
@@ -196,8 +196,8 @@ class _Driver:
         if count < len(tasks):
             self._suspects.append(tasks[count : count + 1])
             self._left.extend(tasks[count + 1 :])
-        fitting = count * self._crew.seconds / max(seconds, 1e-6)
-        self._size = max(1, min(int(fitting), 8 * count, _MOST_JOBS))
+        fitting = count * self._pool.seconds / max(seconds, 1e-6)
+        self._size = max(1, min(int(fitting), 8 * count, _MAX_JOBS))
         self._done += count
         if self._journal:
             results = list(results)

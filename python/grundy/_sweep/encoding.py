@@ -19,7 +19,7 @@ _CLASSES = {
     if isinstance(each, type) and dataclasses.is_dataclass(each)
 }
 # Python refuses to write much longer integers in decimal.
-_MOST_BITS = 2000
+_MAX_BITS = 2000
 
 
 def encode(value: Any) -> Any:
@@ -28,7 +28,7 @@ def encode(value: Any) -> Any:
         value is None
         or kind in (str, bool, float)
         or kind is int
-        and value.bit_length() <= _MOST_BITS
+        and value.bit_length() <= _MAX_BITS
     ):
         return value
     if kind in (list, tuple, Bag):

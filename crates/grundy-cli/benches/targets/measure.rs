@@ -9,8 +9,8 @@ use serde_json::Value;
 use wait4::Wait4;
 
 /// A command is repeated until it has run this often or this long.
-const MOST_RUNS: usize = 9;
-const ENOUGH: Duration = Duration::from_secs(5);
+const MAX_RUNS: usize = 9;
+const MAX_TOTAL_TIME: Duration = Duration::from_secs(5);
 
 pub struct Measured {
     /// The median wall-clock time.
@@ -61,7 +61,7 @@ pub fn peer(name: &str, words: &[&str], read: impl Fn(&str) -> Value) -> Measure
 
 fn measure_text(label: &str, command: &mut Command, read: impl Fn(&str) -> Value) -> Measured {
     let (mut times, mut peak, mut answer) = (Vec::new(), 0, Vec::new());
-    while times.len() < MOST_RUNS && times.iter().sum::<Duration>() < ENOUGH {
+    while times.len() < MAX_RUNS && times.iter().sum::<Duration>() < MAX_TOTAL_TIME {
         let started = Instant::now();
         let mut child = command.stdout(Stdio::piped()).spawn().expect("the command starts");
         let mut stdout = child.stdout.take().expect("its output is piped");

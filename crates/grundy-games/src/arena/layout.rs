@@ -6,7 +6,7 @@ use std::io::Read;
 use grundy_core::Convention;
 
 use super::engine::Arena;
-use super::places::MOST_PLACES;
+use super::places::MAX_PLACES;
 
 /// It shows as what a checkpoint "is for".
 pub(crate) trait Layout: PartialEq + Display + Send + Sized {
@@ -30,7 +30,7 @@ pub(super) fn to_bytes(layout: &impl Layout) -> Vec<u8> {
 /// Reads that, or [`NONE`]. The outer `None` is for anything else.
 pub(super) fn read<L: Layout>(input: &mut dyn Read) -> Option<Option<L>> {
     match item(input)? {
-        [_, count] if usize::from(count) > MOST_PLACES => None,
+        [_, count] if usize::from(count) > MAX_PLACES => None,
         [0, _] => Some(None),
         [kind, count] => L::restored(kind, count.into(), input).map(Some),
     }

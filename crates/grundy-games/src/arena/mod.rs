@@ -17,7 +17,7 @@ use crate::visit::Visit;
 
 pub(crate) use self::engine::{Arena, Field, open};
 pub(crate) use self::layout::{Layout, item};
-pub(crate) use self::places::{MOST_PLACES, members, neighbourhood, pieces_of};
+pub(crate) use self::places::{MAX_PLACES, members, neighbourhood, pieces_of};
 
 /// Mirror play says nothing of who makes the last move but one.
 pub(crate) fn has_mirror_play(convention: Convention) -> bool {
@@ -131,7 +131,7 @@ impl dyn Arena + '_ {
         visit: &mut Visit<'_, usize>,
     ) -> Result<()> {
         // No line of play is longer than the number of places, and so no value is larger.
-        let Some(value) = value.to_u32().filter(|&value| value <= MOST_PLACES as u32) else {
+        let Some(value) = value.to_u32().filter(|&value| value <= MAX_PLACES as u32) else {
             return Ok(());
         };
         for place in self.order(positions, value, budget)? {

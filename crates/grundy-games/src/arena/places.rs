@@ -1,6 +1,6 @@
 //! Sets of places, as the bits of one number.
 
-pub(crate) const MOST_PLACES: usize = 128;
+pub(crate) const MAX_PLACES: usize = 128;
 
 /// The places in a set, rising.
 #[inline]

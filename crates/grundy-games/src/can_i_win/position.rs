@@ -10,9 +10,9 @@ use num_bigint::{BigInt, Sign};
 use num_traits::ToPrimitive;
 
 /// The most numbers in a pool.
-pub(super) const MOST_NUMBERS: u64 = 4_000_000;
+pub(super) const MAX_NUMBERS: u64 = 4_000_000;
 
-/// The largest number in a pool. With [`MOST_NUMBERS`], it keeps every sum below 2^62.
+/// The largest number in a pool. With [`MAX_NUMBERS`], it keeps every sum below 2^62.
 pub(super) const LARGEST_NUMBER: u64 = 1_000_000_000_000;
 
 /// Sorted numbers within the limits.
@@ -32,8 +32,8 @@ pub(super) fn check_pool(pool: &Datum) -> Result<usize> {
         Datum::List(items) => items.len().into(),
         _ => return Err(malformed()),
     };
-    let Some(size) = size.to_u64().filter(|&size| size <= MOST_NUMBERS) else {
-        let (size, most) = (abridged(grouped(size)), grouped(MOST_NUMBERS));
+    let Some(size) = size.to_u64().filter(|&size| size <= MAX_NUMBERS) else {
+        let (size, most) = (abridged(grouped(size)), grouped(MAX_NUMBERS));
         let error = Error::input(format!("{size} numbers are more than the limit of {most}"));
         return Err(error.with_help("ask about a smaller pool").at("pool").past_limit());
     };

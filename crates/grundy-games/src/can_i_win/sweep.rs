@@ -14,7 +14,7 @@ use super::layout::{Layout, Line, chunk_lines};
 use super::stock::Stock;
 
 /// The most numbers that are ever swept. That takes about half a terabyte.
-const MOST_SWEPT: usize = 44;
+const MAX_SWEPT: usize = 44;
 
 /// A finished sweep still knows every position within this many moves of its start.
 pub(super) const KEPT_MOVES: u32 = 3;
@@ -55,10 +55,10 @@ impl Start {
         let numbers: Vec<u64> = stock
             .rising(goal.top)
             .flat_map(|(number, copies)| std::iter::repeat_n(number, copies as usize))
-            .take(MOST_SWEPT + 1)
+            .take(MAX_SWEPT + 1)
             .collect();
         let start = Self { numbers, aim: goal.aim, missing: goal.missing };
-        (start.numbers.len() <= MOST_SWEPT).then_some(start)
+        (start.numbers.len() <= MAX_SWEPT).then_some(start)
     }
 
     pub(super) fn numbers(&self) -> &[u64] {

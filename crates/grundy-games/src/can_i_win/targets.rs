@@ -15,7 +15,7 @@ use super::sweep::{Chunk, Tuning};
 const BATCH_POSITIONS: usize = 1 << 31;
 
 /// The most targets that are decided before any is passed on.
-const MOST_IN_BATCH: usize = 512;
+const MAX_IN_BATCH: usize = 512;
 
 /// A chunk that is filled again and again may cover this many more numbers than one of a single
 /// sweep: to touch its memory only once is worth more than to keep it in the cache.
@@ -25,7 +25,7 @@ const EXTRA_NUMBERS: usize = 4;
 const FEWEST_SHARED: usize = 19;
 
 /// The most numbers whose subset sums are listed.
-const MOST_SUMMED: usize = 20;
+const MAX_SUMMED: usize = 20;
 
 /// Sweeps of a pool that fits one chunk. They share their tables, and each thread has a chunk.
 struct SmallSweeps {
@@ -41,7 +41,7 @@ impl SmallSweeps {
             return None;
         }
         let most_threads =
-            if pool.len() < FEWEST_SHARED { 1 } else { targets.min(MOST_IN_BATCH as u64) };
+            if pool.len() < FEWEST_SHARED { 1 } else { targets.min(MAX_IN_BATCH as u64) };
         let threads = budget.threads().min(most_threads as usize);
         let bytes = threads * (Chunk::bytes(pool.len()) + Layout::BYTES);
         let held = Reservation::new(bytes, budget).ok()?;
@@ -109,7 +109,7 @@ impl Sheet<'_> {
         let count = last - next + 1;
         let visit_up_to =
             |end: u64, outcome| visit(std::mem::replace(&mut next, end + 1)..=end, outcome);
-        if self.pool.len() > MOST_SUMMED || count <= 1 << self.pool.len() {
+        if self.pool.len() > MAX_SUMMED || count <= 1 << self.pool.len() {
             return self.decide_each(targets, count, budget, visit_up_to);
         }
         // Every total is a subset sum, so a target plays like the next subset sum from it upwards.
@@ -140,7 +140,7 @@ impl Sheet<'_> {
                 visit(target, Outcome::loss_if(target > 0 && engine.decide(target, budget)?.0))
             });
         };
-        let batch = (BATCH_POSITIONS >> self.pool.len()).clamp(sweeps.chunks.len(), MOST_IN_BATCH);
+        let batch = (BATCH_POSITIONS >> self.pool.len()).clamp(sweeps.chunks.len(), MAX_IN_BATCH);
         for done in (0..count).step_by(batch) {
             report(done)?;
             let mut rows = Vec::new();

@@ -11,7 +11,7 @@ use proptest::sample::select;
 
 use super::goal::Goal;
 use super::key::Keys;
-use super::position::{LARGEST_NUMBER, MOST_NUMBERS};
+use super::position::{LARGEST_NUMBER, MAX_NUMBERS};
 use super::search::PrunedSearch;
 use super::solver::CanIWin;
 use super::stock::Stock;
@@ -53,9 +53,9 @@ impl Game for Rules {
     }
 }
 
-struct Twin(Search<Rules>);
+struct Reference(Search<Rules>);
 
-impl Twin {
+impl Reference {
     fn new(convention: Convention) -> Self {
         Self(Search::new(Rules(convention), convention))
     }
@@ -139,7 +139,7 @@ proptest! {
         let mut stock = Stock::new(&pool, &budget()).unwrap();
         let total: u64 = pool.iter().sum();
         for convention in CONVENTIONS {
-            let mut twin = Twin::new(convention);
+            let mut reference = Reference::new(convention);
             for missing in (1..=total).step_by(total as usize / 300 + 1) {
                 let goal = Goal::new(&stock, missing, convention);
                 let Some(proof) = prove(&mut stock, goal) else { continue };
@@ -147,7 +147,7 @@ proptest! {
                     Some(rank) => after(&pool, missing, stock.number(rank)),
                     None => (pool.clone(), missing),
                 };
-                prop_assert_eq!(twin.outcome(lost), Outcome::Loss, "{} {:?}", missing, proof);
+                prop_assert_eq!(reference.outcome(lost), Outcome::Loss, "{} {:?}", missing, proof);
             }
         }
     }
@@ -159,13 +159,13 @@ proptest! {
         let (mut keys, mut search) = (Keys::new(&stock, &budget).unwrap(), PrunedSearch::default());
         let total: u64 = pool.iter().sum();
         for convention in CONVENTIONS {
-            let mut twin = Twin::new(convention);
+            let mut reference = Reference::new(convention);
             for missing in (1..=total).step_by(total as usize / 40 + 1) {
                 let goal = Goal::new(&stock, missing, convention);
                 // A search that gives up must leave everything as it was.
                 search.is_lost(&mut stock, &mut keys, goal, 4, &budget).unwrap();
                 let lost = search.is_lost(&mut stock, &mut keys, goal, u64::MAX, &budget).unwrap();
-                prop_assert_eq!(lost, Some(twin.is_lost(&pool, missing)));
+                prop_assert_eq!(lost, Some(reference.is_lost(&pool, missing)));
             }
         }
     }
@@ -178,7 +178,7 @@ proptest! {
         let mut stock = Stock::new(&sorted([&part[..], &others].concat()), &budget()).unwrap();
         prop_assert!(stock.leave(&part));
         for convention in CONVENTIONS {
-            let lost = Twin::new(convention).is_lost(&part, missing);
+            let lost = Reference::new(convention).is_lost(&part, missing);
             prop_assert_eq!(searched(&mut stock, missing, convention), lost);
         }
     }
@@ -191,7 +191,7 @@ proptest! {
         choices in vec(0..100usize, 8),
     ) {
         for convention in CONVENTIONS {
-            let mut twin = Twin::new(convention);
+            let mut reference = Reference::new(convention);
             let mut stock = Stock::new(&pool, &budget()).unwrap();
             let sweep = swept(&stock, Goal::new(&stock, target, convention), tuning, threads);
             let (mut left, mut missing) = (pool.clone(), target);
@@ -199,7 +199,7 @@ proptest! {
                 stock.leave(&left);
                 let goal = Goal::new(&stock, missing, convention);
                 match sweep.is_lost(&stock, goal, missing) {
-                    Some(lost) => prop_assert_eq!(lost, twin.is_lost(&left, missing)),
+                    Some(lost) => prop_assert_eq!(lost, reference.is_lost(&left, missing)),
                     None => prop_assert!(moves > KEPT_MOVES || prove(&mut stock, goal).is_some()),
                 }
                 (left, missing) = after(&left, missing, left[choice % left.len()]);
@@ -214,15 +214,15 @@ proptest! {
     fn moves_are_right_whatever_was_asked_before((pool, target) in games(1..12), tuning in tunings()) {
         let budget = budget();
         for convention in CONVENTIONS {
-            let (mut twin, mut warm) = (Twin::new(convention), CanIWin::new(convention, tuning));
+            let (mut reference, mut warm) = (Reference::new(convention), CanIWin::new(convention, tuning));
             let shuffled = pool.iter().rev().copied().collect();
             let mut position = warm.start(&[shuffled, target.into()], &budget).unwrap();
             loop {
                 let outcome = warm.decide(&position, Want::Outcome, &budget).unwrap().outcome;
-                prop_assert_eq!(outcome, twin.outcome(plain(&position)));
+                prop_assert_eq!(outcome, reference.outcome(plain(&position)));
                 let moves: Vec<Move> = warm.moves(&position, &budget).unwrap().collect();
                 let mut expected = moves.clone();
-                expected.retain(|it| twin.outcome(plain(&it.to)) == Outcome::Loss);
+                expected.retain(|it| reference.outcome(plain(&it.to)) == Outcome::Loss);
                 let mut winning = Vec::new();
                 warm.winning_moves(&position, &budget, &mut |found| {
                     winning.push(found);
@@ -271,7 +271,7 @@ proptest! {
         let pool: Vec<u64> = (1..=largest).collect();
         let mut stock = Stock::new(&pool, &budget()).unwrap();
         for (convention, missing) in CONVENTIONS.into_iter().zip([largest + extra, extra + 1]) {
-            let lost = Twin::new(convention).is_lost(&pool, missing);
+            let lost = Reference::new(convention).is_lost(&pool, missing);
             prop_assert_eq!(searched(&mut stock, missing, convention), lost);
         }
     }
@@ -341,7 +341,7 @@ fn large_pools_need_little_memory() {
     assert_eq!(solve(101.into(), 4040 + 101, &budget), by_theorem(Outcome::Win));
     assert_eq!(solve(60.into(), 200, &budget), Ok((Outcome::Win, Method::Search)));
     let repeats: Vec<u64> = [2, 3, 7].iter().flat_map(|&number| [number; 40]).collect();
-    let lost = Twin::new(Convention::Normal).is_lost(&repeats, 201);
+    let lost = Reference::new(Convention::Normal).is_lost(&repeats, 201);
     assert_eq!(solve(list(&repeats), 201, &budget).unwrap().0, Outcome::loss_if(lost));
 }
 
@@ -373,7 +373,7 @@ fn pools_past_a_limit_are_refused() {
     let refusal = |pool| solve(pool, 5, &budget()).unwrap_err().to_string();
     assert_eq!(refusal(list(&[3, 0])), "pool, number 2: 0 adds nothing to the total");
     assert!(refusal(list(&[LARGEST_NUMBER + 1])).contains("limit of 1,000,000,000,000"));
-    assert!(refusal((MOST_NUMBERS + 1).into()).contains("limit of 4,000,000"));
+    assert!(refusal((MAX_NUMBERS + 1).into()).contains("limit of 4,000,000"));
 }
 
 #[test]

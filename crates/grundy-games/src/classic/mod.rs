@@ -6,10 +6,10 @@ pub(crate) mod euclid;
 pub(crate) mod fibonacci_nim;
 mod golden;
 pub(crate) mod moores_nim;
+#[cfg(test)]
+mod reference;
 mod solver;
 pub(crate) mod staircase;
-#[cfg(test)]
-mod twin;
 pub(crate) mod wythoff;
 
 use std::ops::RangeInclusive;

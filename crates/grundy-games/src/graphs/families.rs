@@ -11,7 +11,7 @@ const EXAMPLES: [&str; 6] =
 pub(super) const HELP: &str =
     "write @FILE, or path:9, cycle:9, complete:9, grid:3x7, queens:8 or petersen:7,2";
 /// The most graphs in one table.
-const MOST_MEMBERS: u64 = 1_000_000;
+const MAX_MEMBERS: u64 = 1_000_000;
 
 /// A family's example, and the text of each of the sizes that follow its name.
 fn split(name: &str) -> Result<(&'static str, Vec<&str>)> {
@@ -56,7 +56,7 @@ pub(super) fn members(name: &str) -> Result<impl ExactSizeIterator<Item = String
     let spans = sizes.iter().map(|text| number::span(text, size)).collect::<Result<Vec<_>>>();
     let spans = spans.map_err(|error| error.at(abridged(name)))?;
     let count = spans.iter().map(|(first, last)| last - first + 1).fold(1, u64::saturating_mul);
-    if count > MOST_MEMBERS {
+    if count > MAX_MEMBERS {
         return Err(Error::input("the range has too many graphs")
             .at(abridged(name))
             .with_help("the limit is 1,000,000"));

@@ -7,7 +7,7 @@ use super::canonical::canonical;
 use super::names::{NameList, Names};
 
 /// The most vertices, and the most edges.
-pub(super) const MOST_ITEMS: usize = 50_000_000;
+pub(super) const MAX_ITEMS: usize = 50_000_000;
 
 /// What the source of a graph says about the way that its edges lead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,14 +38,14 @@ pub(super) struct Graph {
 
 fn too_large() -> Error {
     Error::input("the graph is too large")
-        .with_help(format!("the limit is {} vertices, and as many edges", grouped(MOST_ITEMS)))
+        .with_help(format!("the limit is {} vertices, and as many edges", grouped(MAX_ITEMS)))
         .past_limit()
 }
 
 impl Graph {
     /// Vertices numbered from 0, and room for so many edges.
     pub(super) fn numbered(order: u128, edges: u128, budget: &Budget) -> Result<Self> {
-        if order.max(edges) > MOST_ITEMS as u128 {
+        if order.max(edges) > MAX_ITEMS as u128 {
             return Err(too_large());
         }
         let mut graph = Self { order: order as usize, ..Self::default() };
@@ -58,7 +58,7 @@ impl Graph {
     pub(super) fn add_rows(&mut self, rows: &NameList, budget: &Budget) -> Result<()> {
         let vertices = self.names.intern(rows, budget)?;
         self.order = self.names.len();
-        if self.order > MOST_ITEMS {
+        if self.order > MAX_ITEMS {
             return Err(too_large());
         }
         let mut edges = vertices.as_chunks().0.iter().filter_map(|&[from, to]| Some([from?, to?]));
@@ -66,7 +66,7 @@ impl Graph {
     }
 
     pub(super) fn add_edge(&mut self, edge: [u32; 2], budget: &Budget) -> Result<()> {
-        if self.edges.len() == MOST_ITEMS {
+        if self.edges.len() == MAX_ITEMS {
             return Err(too_large());
         }
         self.held.make_room(&mut self.edges, 1, budget)?;

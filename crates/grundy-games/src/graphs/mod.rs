@@ -2,6 +2,7 @@
 //!
 //! Each game gives its `rules` to the one `solver`, which reads positions and makes tables for all.
 
+mod cache;
 mod canonical;
 mod families;
 mod files;
@@ -11,7 +12,6 @@ pub(crate) mod hackenbush;
 mod names;
 pub(crate) mod node_kayles;
 mod rules;
-mod shelf;
 mod solver;
 pub(crate) mod token;
 

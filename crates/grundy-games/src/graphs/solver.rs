@@ -15,10 +15,10 @@ use grundy_search::{
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::cache::GraphCache;
 use super::families;
 use super::graph::Direction;
 use super::rules::{Play, Rules};
-use super::shelf::Shelf;
 use crate::visit::Visit;
 
 impl Play {
@@ -46,7 +46,7 @@ fn fields(position: &Position) -> (&str, u32, Vec<u32>) {
 
 pub(super) struct OnGraph<R> {
     rules: R,
-    shelf: Shelf,
+    cache: GraphCache,
     signature: Signature,
 }
 
@@ -62,12 +62,12 @@ impl<R: Rules> OnGraph<R> {
             has_notation: true,
             ..Signature::default()
         };
-        Ok(Box::new(Self { rules, shelf: Shelf::default(), signature }))
+        Ok(Box::new(Self { rules, cache: GraphCache::default(), signature }))
     }
 
     fn play(&mut self, position: &Position, budget: &Budget) -> Result<Play> {
         let (name, root, chosen) = fields(position);
-        Ok(Play { name: name.into(), graph: self.shelf.get(name, budget)?, root, chosen })
+        Ok(Play { name: name.into(), graph: self.cache.get(name, budget)?, root, chosen })
     }
 
     /// The name of the graph, which it has then read, and the text that follows.
@@ -84,7 +84,7 @@ impl<R: Rules> OnGraph<R> {
         if name.is_empty() {
             return Err(Error::input("the graph is missing").with_help(families::HELP));
         }
-        self.shelf.stock(name, files, budget)?;
+        self.cache.load(name, files, budget)?;
         if R::ROOT.is_none() && !rest.trim().is_empty() {
             drop(graphs(name)?);
             return Err(Error::input(format!(
@@ -132,7 +132,7 @@ impl<R: Rules> Notation for OnGraph<R> {
     fn arguments(&mut self, text: &str, files: &Files<'_>, budget: &Budget) -> Result<Vec<Datum>> {
         let (name, root) = self.read(text, files, budget)?;
         if let Some(noun) = R::ROOT.filter(|_| root.is_empty()) {
-            let graph = self.shelf.get(name, budget)?;
+            let graph = self.cache.get(name, budget)?;
             return Err(Error::input(format!("the position lacks its {noun}")).with_help(format!(
                 "name it after the graph, as in `{} {}`",
                 abridged(name),
@@ -173,7 +173,7 @@ impl<R: Rules> GameSolver for OnGraph<R> {
 
     fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Position> {
         let name = text_of(&arguments[0]);
-        let graph = self.shelf.get(&name, budget)?;
+        let graph = self.cache.get(&name, budget)?;
         let path = FileName::parse(&name).map_or(&*name, |file| file.path);
         if graph.direction == Direction::OneWay && !R::IS_DIRECTED {
             return Err(Error::input(
@@ -309,7 +309,7 @@ impl<R: Rules> GameSolver for OnGraph<R> {
             match ranges.get(1) {
                 None => row(self, std::slice::from_ref(name), Some(1)),
                 Some(Range::Only(root)) => {
-                    let graph = self.shelf.get(&text_of(name), budget)?;
+                    let graph = self.cache.get(&text_of(name), budget)?;
                     let (mut vertices, each) = if root.as_list().is_some() {
                         (0..graph.order as u32, (count == 1).then_some(graph.order as u64))
                     } else {

@@ -6,8 +6,8 @@ use grundy_formats::numbers;
 use num_traits::ToPrimitive;
 
 /// The most digits after the point, and the largest amount that `all-but` may bar.
-const MOST_DIGITS: usize = 1000;
-const MOST_BARRED: usize = 1_000_000;
+const MAX_DIGITS: usize = 1000;
+const MAX_BARRED: usize = 1_000_000;
 /// The digit of a move in Nim, which may leave nothing or one heap.
 const TAKE: u8 = 3;
 
@@ -79,9 +79,9 @@ impl Code {
                 ));
             }
         };
-        if later.len() > MOST_DIGITS {
+        if later.len() > MAX_DIGITS {
             let help =
-                format!("the limit is {}; subtraction:SET has larger moves", grouped(MOST_DIGITS));
+                format!("the limit is {}; subtraction:SET has larger moves", grouped(MAX_DIGITS));
             return Err(flaw(format!("the code has {} digits", grouped(later.len())), &help));
         }
         Ok(Self::octal(&[&[first], &later[..]].concat()))
@@ -93,9 +93,9 @@ impl Code {
             "list the amounts that may not be taken, as in all-but:4,9 or all-but:1..3";
         let source = source.ok_or_else(|| Error::input("all-but needs its set").with_help(HELP))?;
         let amount = |text: &str| match number::natural(text)?.to_usize() {
-            Some(amount @ 1..=MOST_BARRED) => Ok(amount),
+            Some(amount @ 1..=MAX_BARRED) => Ok(amount),
             _ => Err(Error::input(format!("the amount {} cannot be barred", abridged(text)))
-                .with_help(format!("use amounts from 1 to {}", grouped(MOST_BARRED)))),
+                .with_help(format!("use amounts from 1 to {}", grouped(MAX_BARRED)))),
         };
         let (mut digits, mut ticker) = (vec![0], Ticker::default());
         numbers::for_each(source, budget, |item| {

@@ -13,10 +13,10 @@ use super::tape::{Cell, Tape, with_cells};
 /// A pattern that is not proved must end within this share of the heaps: one in so many.
 const SUPPORT: usize = 8;
 /// A saltus needs no more work once it has held for so many heaps, and so many times its own extent.
-const ENOUGH_HEAPS: usize = 4096;
-const ENOUGH_TIMES: usize = 32;
+const MIN_HEAPS_FOR_SALTUS: usize = 4096;
+const MIN_PERIODS_FOR_SALTUS: usize = 32;
 /// The most heaps in which a pattern that is not proved is looked for. It is checked on all.
-const MOST_LOOKED_AT: usize = 1 << 22;
+const MAX_LOOKED_AT: usize = 1 << 22;
 const FIRST_LOSSES: usize = 20;
 
 /// Works for most of the time that is left. There is no survey if that proves a period.
@@ -84,8 +84,9 @@ fn explore(sequence: &mut Sequence, budget: &Budget) -> Result<()> {
     let mut size = FIRST_LOOK;
     while sequence.period().is_none() {
         sequence.grow(size, budget)?;
-        let is_enough = |period: Period| period.saltus > 0 && size >= ENOUGH_TIMES * period.end();
-        if size >= ENOUGH_HEAPS && saltus(sequence, budget)?.is_some_and(is_enough) {
+        let is_enough =
+            |period: Period| period.saltus > 0 && size >= MIN_PERIODS_FOR_SALTUS * period.end();
+        if size >= MIN_HEAPS_FOR_SALTUS && saltus(sequence, budget)?.is_some_and(is_enough) {
             break;
         }
         size = size.saturating_mul(2);
@@ -104,7 +105,7 @@ fn saltus(sequence: &Sequence, budget: &Budget) -> Result<Option<Period>> {
 
 /// The period that the outcomes seem to have, although the values have none.
 fn outcomes(tape: &Tape, losing: u32, budget: &Budget) -> Result<Option<Period>> {
-    let size = tape.len().min(MOST_LOOKED_AT).min(budget.free_memory());
+    let size = tape.len().min(MAX_LOOKED_AT).min(budget.free_memory());
     let _held = Reservation::new(size, budget)?;
     let loses: Vec<u8> = (0..size).map(|heap| u8::from(tape.get(heap) == losing)).collect();
     let holds = |period: &Period| {

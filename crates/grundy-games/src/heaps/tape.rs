@@ -6,7 +6,7 @@ use fearless_simd::{Simd, SimdInt, SimdIntElement};
 use grundy_core::{Budget, Error, Reservation, Result};
 
 /// The largest value that is stored.
-pub(super) const MOST_VALUE: u32 = u32::MAX >> 1;
+pub(super) const MAX_VALUE: u32 = u32::MAX >> 1;
 
 /// One stored value.
 pub(super) trait Cell: SimdIntElement + bytemuck::Pod + Into<u32> + Send + Sync {
@@ -130,7 +130,7 @@ impl Tape {
         let mut held = Reservation::default();
         self.cells = match (value, self.width()) {
             (0x8000_0000.., _) => {
-                let error = Error::input(format!("a value passes {MOST_VALUE}")).past_limit();
+                let error = Error::input(format!("a value passes {MAX_VALUE}")).past_limit();
                 return Err(error.with_help("ask about smaller heaps"));
             }
             (0x1_0000.., ..4) => Cells::Words(copy(&self.cells, &mut held, budget)?),
@@ -194,7 +194,7 @@ mod tests {
 
     #[test]
     fn values_widen_and_survive_being_written() {
-        let (budget, values) = (Budget::new(1 << 20), [0, 255, 7, 256, 65_535, 65_536, MOST_VALUE]);
+        let (budget, values) = (Budget::new(1 << 20), [0, 255, 7, 256, 65_535, 65_536, MAX_VALUE]);
         let mut tape = Tape::default();
         for (heap, (value, width)) in values.into_iter().zip([1, 1, 1, 2, 2, 4, 4]).enumerate() {
             tape.push(value, &budget).unwrap();
@@ -205,7 +205,7 @@ mod tests {
             assert!((0..=heap).all(|heap| again.get(heap) == values[heap]));
             assert!(Tape::read(&mut &bytes[..bytes.len() - 1], &budget).unwrap().is_none());
         }
-        assert!(tape.push(MOST_VALUE + 1, &budget).is_err());
+        assert!(tape.push(MAX_VALUE + 1, &budget).is_err());
         assert_eq!(tape.len(), values.len());
     }
 }

@@ -14,9 +14,9 @@ use foldhash::HashMap;
 use grundy_core::{Budget, Nimber, Reservation, Result, Ticker};
 
 /// Positions with more heaps go to the general search.
-const MOST_HEAPS: usize = 32;
+const MAX_HEAPS: usize = 32;
 /// A value must fit 16 bits, and a table grows at least with the square of the total.
-const MOST_STONES: u32 = 20_000;
+const MAX_STONES: u32 = 20_000;
 
 /// The values of every position with at most `heaps` heaps and `total` stones.
 pub(super) struct ValueTable {
@@ -44,7 +44,7 @@ impl ValueTable {
     /// # Complexity
     /// O(`heaps`² × `total` / 64) for each position.
     pub(super) fn new(heaps: usize, total: u32, budget: &Budget) -> Result<Option<Self>> {
-        if !(1..=MOST_HEAPS).contains(&heaps) || total > MOST_STONES {
+        if !(1..=MAX_HEAPS).contains(&heaps) || total > MAX_STONES {
             return Ok(None);
         }
         let words = total as usize / 64 + 1;

@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 use super::formula::Formula;
 use super::period::Period;
 use super::runs::{Runs, up_to};
-use super::sequence::{MOST_SWEPT, Sequence};
+use super::sequence::{MAX_SWEPT, Sequence};
 use super::set::MoveSet;
 use super::sweep::{CHUNK, Entries};
 use super::swept::{Access, Swept};
@@ -74,7 +74,7 @@ impl Heaps {
     /// Refuses a heap that no method could reach, and otherwise saturates it to 64 bits.
     pub(super) fn check(&self, heap: &BigUint) -> Result<u64> {
         let small = heap.to_u64().unwrap_or(u64::MAX);
-        if small > MOST_SWEPT && matches!(self.set, MoveSet::Family(_)) {
+        if small > MAX_SWEPT && matches!(self.set, MoveSet::Family(_)) {
             let cause = format!("the heap {} is too large for this set of moves", abridged(heap));
             let help = "no period is known, so every smaller heap must be swept; the limit is 2^62";
             return Err(Error::input(cause).with_help(help).past_limit());

@@ -13,9 +13,9 @@ use super::family::Family;
 use super::runs::{Run, Runs};
 
 /// The largest move of a finite set, and the largest base of powers.
-pub(super) const MOST_MOVE: u64 = 10u64.pow(18);
+pub(super) const MAX_MOVE: u64 = 10u64.pow(18);
 /// The most numbers and ranges that a finite set may be written with.
-const MOST_ITEMS: usize = 10_000_000;
+const MAX_ITEMS: usize = 10_000_000;
 
 const POWERS: &str = "powers-of-";
 
@@ -50,8 +50,8 @@ impl MoveSet {
                     return Err(Error::input(format!("`{name}` cannot be mixed with other moves"))
                         .with_help("name one family, or list the moves"));
                 }
-                None if runs.len() == MOST_ITEMS => {
-                    let cause = format!("the set has more than {} items", grouped(MOST_ITEMS));
+                None if runs.len() == MAX_ITEMS => {
+                    let cause = format!("the set has more than {} items", grouped(MAX_ITEMS));
                     return Err(Error::input(cause).with_help("write runs as ranges: 1..1000"));
                 }
                 None => {}
@@ -93,7 +93,7 @@ impl MoveSet {
         if let Some(base) = name.strip_prefix(POWERS) {
             let help = "use a base from 2 to 10^18, as in powers-of-2";
             return match number::natural(base).map_err(|error| error.with_help(help))?.to_u64() {
-                Some(base @ 2..=MOST_MOVE) => Ok(Self::Powers(base)),
+                Some(base @ 2..=MAX_MOVE) => Ok(Self::Powers(base)),
                 Some(0 | 1) => Err(Error::input(format!("the powers of {base} do not grow"))),
                 _ => Err(Error::input(format!("the base {} is too large", abridged(base)))),
             }
@@ -179,7 +179,7 @@ fn read_run(text: &str) -> Result<Run> {
 fn read_move(text: &str) -> Result<u64> {
     let (sign, size) = number::integer(text)?.into_parts();
     let (flaw, help) = match (sign, size.to_u64()) {
-        (Sign::Plus, Some(take @ ..=MOST_MOVE)) => return Ok(take),
+        (Sign::Plus, Some(take @ ..=MAX_MOVE)) => return Ok(take),
         (Sign::Plus, _) => ("is too large", "a move may take up to 10^18"),
         (Sign::NoSign, _) => ("takes nothing, so play would never end", "use moves from 1 up"),
         (Sign::Minus, _) => ("is negative", "write the amount that is taken, from 1 up"),

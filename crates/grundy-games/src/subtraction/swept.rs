@@ -6,15 +6,15 @@ use grundy_core::{Budget, Result, Ticker};
 
 use super::period::{Period, Watch, preperiod};
 use super::runs::{Run, Runs};
-use super::sequence::{MOST_SWEPT, Sequence};
+use super::sequence::{MAX_SWEPT, Sequence};
 use super::sweep::{CHUNK, Entries};
 use super::tape::Tape;
 use super::totals::Totals;
 
 /// The most bytes kept only because a later question may be about an earlier heap.
-const MOST_CACHED: usize = 256 << 20;
+const MAX_CACHED: usize = 256 << 20;
 /// The same for tables and counts, which look back only to go round a period.
-const MOST_STREAMED: usize = 64 << 10;
+const MAX_STREAMED: usize = 64 << 10;
 
 /// How a sweep will be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,8 +53,8 @@ impl Swept {
     pub(super) fn prepare(&mut self, goal: u64, access: Access, budget: &Budget) {
         self.goal = goal;
         (self.keep, self.spare) = match access {
-            Access::Random => (self.moves.largest(), MOST_CACHED.min(budget.free_memory() / 8)),
-            Access::Rising => (0, MOST_STREAMED.min(budget.free_memory() / 8)),
+            Access::Random => (self.moves.largest(), MAX_CACHED.min(budget.free_memory() / 8)),
+            Access::Rising => (0, MAX_STREAMED.min(budget.free_memory() / 8)),
         };
     }
 
@@ -77,12 +77,12 @@ impl Swept {
         };
         let done = tape.end();
         if done > 0 && (done % (16 * CHUNK) == 0 || self.entries == Entries::Values) {
-            let total = (done..MOST_SWEPT).contains(&self.goal).then(|| self.goal + 1);
+            let total = (done..MAX_SWEPT).contains(&self.goal).then(|| self.goal + 1);
             budget.report("heaps", done, total)?;
         }
         let keep = self.watch.as_ref().map_or(0, Watch::keep).max(self.keep);
         // A sweep that can end only with a period starts again then, so its past is of no use.
-        let spare = if self.watch.is_some() && self.goal > MOST_SWEPT { 0 } else { self.spare };
+        let spare = if self.watch.is_some() && self.goal > MAX_SWEPT { 0 } else { self.spare };
         tape.extend(keep, spare, budget)?;
         let Some(watch) = &mut self.watch else { return Ok(()) };
         if let Some(length) = watch.look(tape, budget)? {

@@ -7,7 +7,7 @@ use grundy_terms::{Op, Term};
 use super::formula::Formula;
 use super::heaps::Heaps;
 use super::runs::Run;
-use super::sequence::MOST_SWEPT;
+use super::sequence::MAX_SWEPT;
 use super::set::MoveSet;
 use super::sweep::Entries;
 
@@ -22,7 +22,7 @@ pub(super) fn theorem(
     if is_open || convention.is_misere() && entries == Entries::Values {
         return Ok(None);
     }
-    let Some(found) = heaps.period_by(entries, MOST_SWEPT, budget)? else { return Ok(None) };
+    let Some(found) = heaps.period_by(entries, MAX_SWEPT, budget)? else { return Ok(None) };
     let scale = u128::from(heaps.set.scale());
     let (mut preperiod, period) =
         (u128::from(found.start) * scale, u128::from(found.length) * scale);

@@ -10,8 +10,8 @@ use super::exceptions::small;
 use super::{Data, Fit};
 
 /// The most remainders in a list, and the most points that are used.
-const MOST_LISTED: usize = 24;
-const MOST_POINTS: usize = 6000;
+const MAX_LISTED: usize = 24;
+const MAX_POINTS: usize = 6000;
 
 pub(super) fn lattice(data: &Data<'_>, budget: &Budget) -> Result<Vec<Fit>> {
     let numbers: Vec<Term> = data.numbers().into_iter().map(Term::Argument).collect();
@@ -34,7 +34,7 @@ fn along(axes: &[Term], longest: i64, data: &Data<'_>, budget: &Budget) -> Resul
     let (mut interpreter, small) = (Interpreter::default(), small(data));
     let mut points: Vec<(Vec<i64>, bool)> = Vec::new();
     for point in
-        (0..data.points.len()).filter(|&point| data.height(point) >= small).take(MOST_POINTS)
+        (0..data.points.len()).filter(|&point| data.height(point) >= small).take(MAX_POINTS)
     {
         let place = axes.iter().map(|axis| interpreter.at(axis, data.points[point]));
         let Some(place) = place.collect() else { return Ok(None) };
@@ -74,7 +74,7 @@ fn listing(axes: &[Term], periods: Vec<i64>, cells: BTreeMap<Vec<i64>, bool>) ->
         .filter(|&(_, period)| period > 1)
         .map(|(axis, period)| axis.clone().with(Op::Modulo, period))
         .collect();
-    let term = (!phases.is_empty() && (1..=MOST_LISTED).contains(&cells.len()))
+    let term = (!phases.is_empty() && (1..=MAX_LISTED).contains(&cells.len()))
         .then(|| among(&phases, &cells))?;
     Some(Fit { term: if listed { term } else { not(term) }, weight: 16 + cells.len() as u32 })
 }

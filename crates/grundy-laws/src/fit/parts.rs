@@ -12,9 +12,9 @@ use super::leaves::{in_order, plain_fields, views};
 use super::{Data, Effort, fit};
 
 /// The equations that must hold beyond those that settle the unknowns.
-const LEAST_CHECKS: usize = 20;
+const MIN_CHECKS: usize = 20;
 /// The most points that are used.
-const MOST_POINTS: usize = 40_000;
+const MAX_POINTS: usize = 40_000;
 
 /// One way to see a position as parts. The function also gets the `parameters`.
 struct View {
@@ -133,7 +133,7 @@ impl View {
     /// The entries, if the points agree on them.
     fn solve(&self, data: &Data<'_>, budget: &Budget) -> Result<Option<HashMap<Unknown, i64>>> {
         let (mut known, mut interpreter) = (HashMap::default(), Interpreter::default());
-        let mut waiting: Vec<usize> = (0..data.points.len().min(MOST_POINTS)).collect();
+        let mut waiting: Vec<usize> = (0..data.points.len().min(MAX_POINTS)).collect();
         let mut checks = 0;
         for _ in 0..3 {
             for point in std::mem::take(&mut waiting) {
@@ -164,7 +164,7 @@ impl View {
                 }
             }
         }
-        Ok((checks >= LEAST_CHECKS).then_some(known))
+        Ok((checks >= MIN_CHECKS).then_some(known))
     }
 
     /// The law of one function, over the part's own numbers and then the parameters.

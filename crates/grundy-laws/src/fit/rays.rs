@@ -14,8 +14,8 @@ use num_integer::Integer;
 use super::{Data, Fit};
 
 /// The fewest points that a line is fitted to, and the most that are used.
-const LEAST_POINTS: usize = 8;
-const MOST_POINTS: usize = 4000;
+const MIN_POINTS: usize = 8;
+const MAX_POINTS: usize = 4000;
 /// The largest coefficient of a slope's quadratic.
 const HEIGHT: i64 = 20;
 
@@ -92,11 +92,11 @@ impl Slope {
 /// The simplest rounded line through all but the first few of these points, as a term in `x`.
 fn line(points: impl IntoIterator<Item = Point>, x: &Term) -> Option<Fit> {
     let mut points: Vec<Point> =
-        points.into_iter().filter(|&(x, y)| x > 2 && y > 2).take(MOST_POINTS).collect();
+        points.into_iter().filter(|&(x, y)| x > 2 && y > 2).take(MAX_POINTS).collect();
     points.sort_unstable();
     points.dedup();
     let points = &points[(points.len() / 8).min(6)..];
-    let (first, last) = (points.first()?, points.last().filter(|_| points.len() >= LEAST_POINTS)?);
+    let (first, last) = (points.first()?, points.last().filter(|_| points.len() >= MIN_POINTS)?);
     let width = Some((last.0 - first.0) as f64).filter(|&width| width > 0.0)?;
     Slope::near((last.1 - first.1) as f64 / width, 1.0 / width).into_iter().take(40).find_map(
         |slope| {
@@ -146,7 +146,7 @@ fn family(points: &[[i64; 3]], x: &Term, k: &Term) -> Option<Fit> {
         .map(|point| point.map(i128::from))
         .collect();
     let varies = points.iter().any(|point| point[2] > points[0][2] + 1);
-    let codes = (0..5i64.pow(6)).filter(|_| varies && points.len() >= 2 * LEAST_POINTS);
+    let codes = (0..5i64.pow(6)).filter(|_| varies && points.len() >= 2 * MIN_POINTS);
     let [a0, a1, b0, b1, c0, c1] = codes
         .map(|code| {
             std::array::from_fn::<i64, 6, _>(|i| {

@@ -14,7 +14,7 @@ use super::exceptions::except;
 const WINDOW: usize = 1 << 16;
 const LONGEST: usize = 2048;
 /// The most exceptions, or entries before the period, that a law may list.
-const MOST_EXCEPTIONS: usize = 100;
+const MAX_EXCEPTIONS: usize = 100;
 
 /// With more exceptions than this, they may follow a law of their own.
 const LONG_HEAD: usize = 16;
@@ -95,7 +95,7 @@ impl Sequence {
             known.filter(|&(number, target)| due(number) != target).collect();
         let base = cyclic(of, &cycle, saltus, is_truth);
         let mut forms = Vec::new();
-        if wrong.len() <= MOST_EXCEPTIONS {
+        if wrong.len() <= MAX_EXCEPTIONS {
             let exceptions = wrong.iter().map(|&(number, target)| (vec![number], target));
             forms.push(except(base.clone(), std::slice::from_ref(of), exceptions, is_truth));
         }
@@ -124,11 +124,11 @@ impl Sequence {
                 let late =
                     join(Op::And, [of.clone().with(Op::GreaterOrEqual, number(start)), base]);
                 forms.extend(
-                    (early.len() <= MOST_EXCEPTIONS)
+                    (early.len() <= MAX_EXCEPTIONS)
                         .then(|| except(late, std::slice::from_ref(of), early.into_iter(), true)),
                 );
             }
-            _ if start <= MOST_EXCEPTIONS && self.first >= 0 && self.first < 4 => {
+            _ if start <= MAX_EXCEPTIONS && self.first >= 0 && self.first < 4 => {
                 let padded = (0..self.first)
                     .map(|_| 0)
                     .chain(self.entries[..start].iter().map(|entry| entry.unwrap_or(0)));

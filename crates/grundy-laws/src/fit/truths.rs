@@ -15,7 +15,7 @@ use super::tree::Flat;
 const FAMILIES: usize = 24;
 const MODULUS: i32 = 12;
 /// The most conditions that a conjunction is chosen from.
-const MOST_CLAUSES: usize = 1500;
+const MAX_CLAUSES: usize = 1500;
 /// How many choices are followed at each step of a conjunction.
 const BEAM: [usize; 4] = [8, 3, 1, 1];
 
@@ -75,7 +75,7 @@ impl<'a> Truths<'a> {
             }
             // Once there are enough, only one that excludes everything is of use.
             let fails = if shared == 0 { head } else { !head };
-            if clauses.len() >= MOST_CLAUSES && keep.0[0] != 0 && exclude.0[0] & !fails != 0 {
+            if clauses.len() >= MAX_CLAUSES && keep.0[0] != 0 && exclude.0[0] & !fails != 0 {
                 continue;
             }
             let holds = !(atoms.sets[atom] & keep).is_empty();
@@ -85,7 +85,7 @@ impl<'a> Truths<'a> {
                 if excludes == exclude {
                     heaviest = atoms.weights[atom];
                 }
-                if clauses.len() < MOST_CLAUSES || excludes == exclude {
+                if clauses.len() < MAX_CLAUSES || excludes == exclude {
                     clauses.push(Clause {
                         source: Source::Atom(atom, holds),
                         weight: atoms.weights[atom],

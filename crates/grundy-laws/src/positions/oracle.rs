@@ -11,9 +11,9 @@ use grundy_terms::Value;
 const STEPS_PER_QUESTION: u64 = 16;
 /// The time that a step may take, for work that does not count its steps.
 const SLOWEST_STEP: Duration = Duration::from_nanos(750);
-const LEAST_TIME: Duration = Duration::from_millis(100);
+const MIN_TIME: Duration = Duration::from_millis(100);
 /// How many of the positions that were too costly are remembered.
-const MOST_COSTLY: usize = 64;
+const MAX_COSTLY: usize = 64;
 
 pub(crate) enum Reply {
     Solved(Label),
@@ -47,7 +47,7 @@ pub(crate) struct Oracle<'a> {
 
 /// The time that so many steps may take.
 pub(crate) fn time_for(steps: u64) -> Duration {
-    SLOWEST_STEP.saturating_mul(steps.try_into().unwrap_or(u32::MAX)).max(LEAST_TIME)
+    SLOWEST_STEP.saturating_mul(steps.try_into().unwrap_or(u32::MAX)).max(MIN_TIME)
 }
 
 /// Whether an error says more than that the time is up, or one position's share of it.
@@ -144,7 +144,7 @@ impl<'a> Oracle<'a> {
                 }
                 budget.check()?;
                 self.costly.retain(|costly| !costly.covers(position, &self.kind));
-                self.costly.truncate(MOST_COSTLY - 1);
+                self.costly.truncate(MAX_COSTLY - 1);
                 self.costly.insert(0, position.clone());
                 Ok(Reply::Costly)
             }

@@ -11,9 +11,9 @@ use num_traits::ToPrimitive;
 use super::ranking::{self, Step};
 
 /// How many moves from the starting positions are followed, in the hope that no new ones then come.
-const MOST_MOVES: usize = 4;
+const MAX_MOVES: usize = 4;
 /// How often a ranking is fitted again, with the moves that refuted the last.
-const MOST_RANKINGS: usize = 24;
+const MAX_RANKINGS: usize = 24;
 
 /// Which positions a proof speaks of.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -65,7 +65,7 @@ impl Reach {
             width,
             decider,
         )?;
-        for _ in 0..MOST_MOVES {
+        for _ in 0..MAX_MOVES {
             let is_inside = Prop::Holds(decider.define(&domain), variables(width));
             let wider = image(&is_inside, width, &logic.moves, width, decider)?.join(
                 Join::Or,
@@ -123,7 +123,7 @@ fn ranking_on(
         return Err(Error::input(flaw.to_string()).past_limit());
     }
     let mut steps: Vec<Step> = Vec::new();
-    for _ in 0..MOST_RANKINGS {
+    for _ in 0..MAX_RANKINGS {
         let Some(ranking) = ranking::fitted(&steps, width, limit) else { break };
         let (before, mut holds) = (steps.len(), true);
         for (rise, part) in claims.rises(&ranking) {

@@ -14,7 +14,7 @@ const FIRST_STEPS: u64 = 1 << 20;
 /// The members that one round may read, over all numerations, for each position that it may solve.
 const READINGS: usize = 2;
 /// The most letters in the alphabet of a guess.
-const MOST_LETTERS: u32 = 2048;
+const MAX_LETTERS: u32 = 2048;
 
 /// The recurrences that are tried, the likeliest first.
 const RECURRENCES: [(u32, u32); 22] = [
@@ -159,7 +159,7 @@ impl Learner {
         let count = self.members.len() / tracks;
         let all = RECURRENCES.iter().filter_map(|&(a, b)| Numeration::new(a, b));
         let suited = all.filter(|each| {
-            each.radix().saturating_pow(tracks as u32) <= MOST_LETTERS
+            each.radix().saturating_pow(tracks as u32) <= MAX_LETTERS
                 && only.is_none_or(|only| only.contains(each))
         });
         let mut guesses = Vec::new();

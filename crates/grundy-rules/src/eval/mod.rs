@@ -1,4 +1,4 @@
-//! Runs the typed form directly, on integers of any size. It is the plain twin of native code.
+//! Runs the typed form directly, on integers of any size. It is the reference implementation of native code.
 
 mod control;
 mod operations;

@@ -11,7 +11,7 @@ use crate::fault::Cause;
 use crate::ir::{Checked, FunctionId, Total};
 
 /// The largest integer, which keeps each operation quick.
-const MOST_BITS: u64 = 1 << 20;
+const MAX_BITS: u64 = 1 << 20;
 
 #[derive(Clone)]
 pub(crate) enum Value {
@@ -144,10 +144,10 @@ impl Value {
             Checked::Multiply => x * y,
             Checked::Divide => x.div_floor(&y),
             Checked::Modulo => x.mod_floor(&y),
-            Checked::ShiftLeft => x << (count as u64).min(MOST_BITS),
-            Checked::ShiftRight => x >> (count as u64).min(2 * MOST_BITS),
+            Checked::ShiftLeft => x << (count as u64).min(MAX_BITS),
+            Checked::ShiftRight => x >> (count as u64).min(2 * MAX_BITS),
         };
-        if result.bits() > MOST_BITS { Err(Cause::TooLarge) } else { Ok(result.into()) }
+        if result.bits() > MAX_BITS { Err(Cause::TooLarge) } else { Ok(result.into()) }
     }
 
     pub(super) fn total(op: Total, a: &Self, b: &Self) -> Self {

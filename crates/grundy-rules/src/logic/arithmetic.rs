@@ -15,7 +15,7 @@ use crate::ir::{Checked, Entry, FunctionId, Op, Total, Unary};
 
 /// The most nodes of a number, and the most bits of a constant.
 const LARGEST: usize = 40_000;
-const MOST_BITS: u64 = 1 << 14;
+const MAX_BITS: u64 = 1 << 14;
 
 fn truth_of(number: &Linear) -> Option<Prop> {
     let is_bit =
@@ -51,7 +51,7 @@ fn as_square(number: &Linear) -> Option<(BigInt, BigInt, Linear)> {
 
 impl Runner<'_> {
     pub(super) fn kept(&self, number: Linear) -> Result<Value> {
-        if number.size() > LARGEST || number.constant().bits() > MOST_BITS {
+        if number.size() > LARGEST || number.constant().bits() > MAX_BITS {
             return Err(self.refuse(Cause::LargeExpression));
         }
         Ok(number.into())
@@ -183,7 +183,7 @@ impl Runner<'_> {
                 .unwrap_or_else(|| self.by_a_variable(op, a, b, state));
         };
         let power =
-            || known.to_u64().filter(|&bits| bits <= MOST_BITS).map(|bits| BigInt::one() << bits);
+            || known.to_u64().filter(|&bits| bits <= MAX_BITS).map(|bits| BigInt::one() << bits);
         Ok(match op {
             Checked::Multiply => a.times(known.clone()),
             Checked::Divide | Checked::Modulo if known.is_zero() => 0.into(),

@@ -12,7 +12,7 @@ use crate::diagnostic::Span;
 use crate::ir::{Cycle, Operand, Stmt, Var};
 
 /// The most rounds of a `while` that depend on the position.
-const MOST_OPEN_ROUNDS: usize = 64;
+const MAX_OPEN_ROUNDS: usize = 64;
 /// The most nodes in the condition for leaving a loop, which doubles with each loop around it.
 const LARGEST_EXIT: usize = 10_000;
 /// A loop of moves with more rounds than this is run once for all, if it can be.
@@ -91,8 +91,7 @@ impl Runner<'_> {
         let unrolled = |this: &mut Self, exits: &mut Exits| {
             let mut paths = vec![state.clone()];
             while !paths.is_empty() {
-                if paths.iter().any(|path| path.facts.len() > state.facts.len() + MOST_OPEN_ROUNDS)
-                {
+                if paths.iter().any(|path| path.facts.len() > state.facts.len() + MAX_OPEN_ROUNDS) {
                     return Err(Stop::Refused(Cause::LongLoop(kind), at));
                 }
                 paths = this.round(whole, cycle, paths, exits)?;

@@ -30,7 +30,7 @@ use crate::{Formula, Origin, Rules, with_stack};
 /// The arguments are the variables from 0 on, and the loop counters those from this one on.
 pub const FIRST_COUNTER: Var = 64;
 /// The most numbers in a position.
-const MOST_NUMBERS: usize = 8;
+const MAX_NUMBERS: usize = 8;
 
 /// The moves of one `yield`, on one path.
 #[derive(Clone, Debug)]
@@ -143,8 +143,8 @@ fn flags_of(parameters: &[Parameter], line: Option<usize>) -> Result<Vec<bool>> 
         add(kind, &mut flags)
             .map_err(|unfit| refusal::unfit_parameter(name, unfit, unfit != kind, line))?;
     }
-    if flags.len() > MOST_NUMBERS {
-        return Err(refusal::too_many_numbers(flags.len(), MOST_NUMBERS, line));
+    if flags.len() > MAX_NUMBERS {
+        return Err(refusal::too_many_numbers(flags.len(), MAX_NUMBERS, line));
     }
     Ok(flags)
 }

@@ -16,14 +16,14 @@ use crate::diagnostic::Span;
 use crate::ir::{Block, Entry, FunctionId, Label, Op, Operand, SiteId, Stmt, Var};
 
 /// The limits of a reading: statements run, paths at once, clauses, and the depth of calls.
-const MOST_STEPS: usize = 400_000;
-const MOST_PATHS: usize = 2_000;
-const MOST_CLAUSES: usize = 2_000;
+const MAX_STEPS: usize = 400_000;
+const MAX_PATHS: usize = 2_000;
+const MAX_CLAUSES: usize = 2_000;
 const DEEPEST: usize = 40;
 /// Copying so many words counts as a step, and all paths together may have so many variables and
 /// buffers. These bound the memory.
 const WORDS_PER_STEP: usize = 8;
-const MOST_WORDS: usize = 1 << 21;
+const MAX_WORDS: usize = 1 << 21;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Value {
@@ -316,7 +316,7 @@ impl<'a> Runner<'a> {
         for statement in block {
             for state in std::mem::take(&mut paths) {
                 let others = paths.len() + exits.len();
-                if others * (state.vars.len() + state.heap.len()) > MOST_WORDS {
+                if others * (state.vars.len() + state.heap.len()) > MAX_WORDS {
                     return Err(self.refuse(Cause::ManyCases));
                 }
                 self.count_step(others)?;
@@ -335,9 +335,9 @@ impl<'a> Runner<'a> {
 
     pub(super) fn count_step(&mut self, paths: usize) -> Result<()> {
         self.steps = self.steps.saturating_add(1);
-        if self.steps > MOST_STEPS
-            || paths > MOST_PATHS
-            || self.reading.moves.len() + self.reading.failures.len() > MOST_CLAUSES
+        if self.steps > MAX_STEPS
+            || paths > MAX_PATHS
+            || self.reading.moves.len() + self.reading.failures.len() > MAX_CLAUSES
         {
             return Err(self.refuse(Cause::ManyCases));
         }

@@ -6,7 +6,7 @@ use super::{Flow, Lowerer};
 use crate::syntax::{Def, Display, Expr, ExprKind, Passing};
 
 /// The most parameters, or fields of a record, that a position may have.
-const MOST_FIELDS: usize = 32;
+const MAX_FIELDS: usize = 32;
 /// How deep an annotation may nest, which also ends a circle of aliases.
 const DEEPEST: usize = 8;
 const KINDS: &str = "use int, bool, Signed, str, Bag, tuple[T, ...], tuple[T, U] or frozenset[T]";
@@ -14,10 +14,10 @@ const KINDS: &str = "use int, bool, Signed, str, Bag, tuple[T, ...], tuple[T, U]
 impl Lowerer<'_> {
     /// The parameters of `moves` or `start`.
     pub(super) fn parameters_of(&mut self, def: &Def) -> Flow<Vec<Parameter>> {
-        if !(1..=MOST_FIELDS).contains(&def.parameters.len())
+        if !(1..=MAX_FIELDS).contains(&def.parameters.len())
             && (def.name != "start".into() || !def.parameters.is_empty())
         {
-            let cause = format!("`{}` must have from 1 to {MOST_FIELDS} parameters", def.name);
+            let cause = format!("`{}` must have from 1 to {MAX_FIELDS} parameters", def.name);
             return Err(self.blaming(def, |this| {
                 this.refuse(cause, "its parameters are the position, as in `def moves(n):`")
             }));
@@ -90,7 +90,7 @@ impl Lowerer<'_> {
                 (Some("tuple"), [item, Expr { kind: ExprKind::Ellipsis, .. }]) => {
                     return Ok(Kind::Row(Box::new(kind_of(item)?)));
                 }
-                (Some("tuple"), [_, ..]) if inner.len() <= MOST_FIELDS => {
+                (Some("tuple"), [_, ..]) if inner.len() <= MAX_FIELDS => {
                     return inner.iter().map(kind_of).collect::<Flow<_>>().map(Kind::Record);
                 }
                 (Some("tuple" | "list"), _) => {

@@ -11,7 +11,7 @@ use crate::ir::{
 };
 
 /// Native code for a function much longer than this would take seconds to make.
-const MOST_STATEMENTS: usize = 60_000;
+const MAX_STATEMENTS: usize = 60_000;
 
 /// The function being written.
 #[derive(Default)]
@@ -34,7 +34,7 @@ pub(super) struct Builder {
 
 impl Builder {
     pub(super) fn is_too_large(&self) -> bool {
-        self.statements > MOST_STATEMENTS
+        self.statements > MAX_STATEMENTS
     }
 }
 

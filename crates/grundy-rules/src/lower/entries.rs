@@ -8,7 +8,7 @@ use super::positions::type_of;
 use super::types::Ty;
 use super::{Dead, Flow, Lowerer, Place, Val};
 use crate::diagnostic::Span;
-use crate::ir::{Entry, MOST_WORDS, Op, Operand, Role, Stmt, Total};
+use crate::ir::{Entry, MAX_WORDS, Op, Operand, Role, Stmt, Total};
 use crate::logic::{Spread, spread_of_start};
 use crate::syntax::{Def, Item, StmtKind};
 
@@ -76,7 +76,7 @@ impl Lowerer<'_> {
             start.as_ref().map_or(Ok(position.clone()), |(_, def)| self.parameters_of(def))?;
         let (position_kind, arguments_kind) = (record_of(&position), record_of(&arguments));
         for kind in [&position_kind, &arguments_kind] {
-            if self.hints.types.width(&type_of(kind)) > MOST_WORDS / 4 {
+            if self.hints.types.width(&type_of(kind)) > MAX_WORDS / 4 {
                 return Err(self.blaming(&moves_def, |this| {
                     this.refuse("this position has too many fields", "use `tuple[int, ...]`")
                 }));

@@ -4,7 +4,7 @@ use num_traits::ToPrimitive;
 
 use super::types::{Flavour, Ty};
 use super::{Flow, Lowerer, Val};
-use crate::ir::{MOST_WORDS, Op, Operand, Role};
+use crate::ir::{MAX_WORDS, Op, Operand, Role};
 use crate::syntax::{Display, Expr, ExprKind};
 
 /// A longer tuple of one type of item is kept in a buffer.
@@ -180,7 +180,7 @@ impl Lowerer<'_> {
         let record = if self.place.is_prelude { record } else { self.settle(record)? };
         let is_row = is_uniform && (is_long || record.words.len() > 2 * LONGEST_RECORD);
         let tuple = if is_row { self.row(record)? } else { record };
-        if self.hints.types.is_too_large(&tuple.ty) || tuple.words.len() > MOST_WORDS / 2 {
+        if self.hints.types.is_too_large(&tuple.ty) || tuple.words.len() > MAX_WORDS / 2 {
             return Err(self.refuse(
                 "this tuple is too large or nested too deeply",
                 "use a flat tuple of one type",

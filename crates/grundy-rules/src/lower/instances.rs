@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::statements::{Exits, Yields};
 use super::types::{Closure, Ty};
 use super::{Dead, Flow, Key, Lowerer, Place, Point, Val};
-use crate::ir::{FunctionId, MOST_WORDS, Op, Operand, Role, Stmt, Var};
+use crate::ir::{FunctionId, MAX_WORDS, Op, Operand, Role, Stmt, Var};
 use crate::syntax::Def;
 
 /// What a compiled function takes and gives. A recursive call may widen it.
@@ -176,7 +176,7 @@ impl Lowerer<'_> {
     }
 
     fn narrow_enough(&mut self, val: Val) -> Flow<Vec<Operand>> {
-        if val.words.len() > MOST_WORDS {
+        if val.words.len() > MAX_WORDS {
             return Err(self.refuse("this result has too many fields", "return a list"));
         }
         Ok(val.words)

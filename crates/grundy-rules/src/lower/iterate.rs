@@ -7,7 +7,7 @@ use crate::ir::{Operand, Role, Stmt, Unary};
 use crate::syntax::{self, StmtKind};
 
 /// The most copies of a loop's body that unrolling and inlining may make.
-const MOST_COPIES: usize = 24;
+const MAX_COPIES: usize = 24;
 
 /// The body of a loop. It is lowered once for each place that supplies items.
 pub(super) type Body<'a> = &'a dyn Fn(&mut Lowerer<'_>, Val) -> Flow<()>;
@@ -21,7 +21,7 @@ impl Lowerer<'_> {
             }
             Ty::Character => body(self, over),
             Ty::Record(types) => {
-                let is_short = self.copies * types.len() <= MOST_COPIES;
+                let is_short = self.copies * types.len() <= MAX_COPIES;
                 let is_mixed = types.iter().any(|ty| !ty.is_like(&types[0]) || matches!(ty, Ty::Function(_)));
                 if !is_short && !is_mixed && !types.iter().any(Ty::is_generator) && !self.place.is_prelude {
                     let row = self.row(over)?;
@@ -40,7 +40,7 @@ impl Lowerer<'_> {
             Ty::Pending(closure, _) => {
                 let def = self.def(*closure);
                 let yields = if def.is_prelude { 1 } else { count_yields(&def.body) };
-                if self.is_recursive(*closure) || yields > 1 && self.copies * yields > MOST_COPIES {
+                if self.is_recursive(*closure) || yields > 1 && self.copies * yields > MAX_COPIES {
                     let running = self.settle(over)?;
                     return self.iterate(running, body);
                 }

@@ -43,7 +43,7 @@ use crate::ir::{self, Operand, Program};
 use crate::syntax::{Def, Item, Name};
 
 /// Real files take under ten passes.
-const MOST_PASSES: usize = 200;
+const MAX_PASSES: usize = 200;
 
 /// What a program is made for.
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ pub(crate) fn lower(
     budget: &Budget,
 ) -> grundy_core::Result<(Program, Interface)> {
     let mut hints = Hints::default();
-    for _ in 0..MOST_PASSES {
+    for _ in 0..MAX_PASSES {
         budget.check()?;
         let mut pass = Lowerer::new(&mut hints, budget);
         let interface = pass.constants(items, convention).and_then(|()| match target {
@@ -342,14 +342,14 @@ impl<'a> Lowerer<'a> {
 
     /// Runs `work` at a node, within the limits on the size and depth of what a file expands to.
     fn at_node<T>(&mut self, node: Span, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
-        const MOST_STEPS: usize = 600_000;
+        const MAX_STEPS: usize = 600_000;
         const DEEPEST: usize = 600;
         self.steps += 1;
         if self.steps.is_multiple_of(64) && !self.is_abandoned {
             self.stop = self.pay().err();
         }
         let is_stopped = self.stop.is_some();
-        let is_too_large = self.steps > MOST_STEPS || self.function.is_too_large();
+        let is_too_large = self.steps > MAX_STEPS || self.function.is_too_large();
         if self.is_abandoned || is_stopped || is_too_large || self.depth > DEEPEST {
             if !std::mem::replace(&mut self.is_abandoned, true) {
                 self.error = None;

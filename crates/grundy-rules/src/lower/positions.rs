@@ -7,7 +7,7 @@ use grundy_core::Kind;
 
 use super::types::{Flavour, Ty};
 use super::{Flow, Lowerer, Place, Val};
-use crate::ir::{MOST_WORDS, Op, Operand, Role, Stmt, Total, Unary};
+use crate::ir::{MAX_WORDS, Op, Operand, Role, Stmt, Total, Unary};
 
 /// The type that holds an annotated kind.
 pub(super) fn type_of(kind: &Kind) -> Ty {
@@ -151,7 +151,7 @@ impl Lowerer<'_> {
             );
         }
         let is_known = matches!(&parts.ty, Ty::Record(all) if !all.contains(&Ty::Sum(None)));
-        if !is_known || parts.words.len() > MOST_WORDS / 8 {
+        if !is_known || parts.words.len() > MAX_WORDS / 8 {
             let buffer = self.new_sum();
             self.iterate(parts, &|this, part| this.extend_sum(buffer, part))?;
             return Ok(Val::word(Ty::Sum(None), buffer));

@@ -11,7 +11,7 @@ use crate::ir::Shape;
 /// Types that nest deeper than this come from a value that is wrapped again and again.
 const DEEPEST: usize = 12;
 /// A tuple of copies of itself grows exponentially, even if its fields take no words.
-const MOST_NODES: usize = 2048;
+const MAX_NODES: usize = 2048;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Ty {
@@ -206,7 +206,7 @@ impl Types {
     }
 
     pub(super) fn is_too_large(&self, ty: &Ty) -> bool {
-        !self.fits(ty, DEEPEST, &mut { MOST_NODES })
+        !self.fits(ty, DEEPEST, &mut { MAX_NODES })
     }
 
     fn fits(&self, ty: &Ty, levels: usize, nodes: &mut usize) -> bool {

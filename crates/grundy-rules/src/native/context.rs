@@ -10,7 +10,7 @@ use grundy_core::{Budget, Error, ErrorKind, Reservation};
 
 use crate::characters::character_class;
 use crate::fault::extend_trace;
-use crate::ir::{MOST_WORDS, SiteId};
+use crate::ir::{MAX_WORDS, SiteId};
 
 /// The rounds of loops between two checks of the budget.
 pub(super) const FUEL: i64 = 1 << 14;
@@ -73,7 +73,7 @@ pub(super) struct Context {
     pub(super) seen: i64,
 
     /// What a function returns or yields.
-    pub(super) results: [i64; MOST_WORDS],
+    pub(super) results: [i64; MAX_WORDS],
     /// The `Host` of the run in progress.
     pub(super) host: usize,
 }
@@ -98,7 +98,7 @@ impl Context {
             stamp: 0,
             cells: 0,
             seen: 0,
-            results: [0; MOST_WORDS],
+            results: [0; MAX_WORDS],
             host: 0,
         })
     }

@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Reservation, Result, Ticker};
 
 /// The most numbers that a position in a grid has.
-pub const MOST_DIMENSIONS: usize = 8;
+pub const MAX_DIMENSIONS: usize = 8;
 /// A cell below this holds no result. From here up it is this plus a value, or plus 0 for a loss,
 /// 1 for a win and 2 for a draw.
 pub const FIRST_RESULT: u16 = 4;

@@ -4,7 +4,7 @@
 //! parts are many, a pruned search takes turns with the full one. Otherwise the whole position is
 //! searched, up to the first winning move, and where that search meets a cycle, backward analysis
 //! decides. Results go into a flat grid where positions are a few numbers that fill a box well, and
-//! into a hash table where not. [`Search`](crate::Search) is its plain twin.
+//! into a hash table where not. [`Search`](crate::Search) is its reference implementation.
 
 mod backward;
 mod game;
@@ -23,7 +23,7 @@ use grundy_core::{Budget, ErrorKind, Nimber, Outcome, Reservation, Result};
 
 use self::backward::Backward;
 pub use self::game::{Features, MoveSink, PackedGame, PackedMove, packed_moves, packed_parts};
-pub use self::grid::{FIRST_RESULT, GridView, MOST_DIMENSIONS, Scan, ScanGoal};
+pub use self::grid::{FIRST_RESULT, GridView, MAX_DIMENSIONS, Scan, ScanGoal};
 use self::pruning::{Attempt, Pruning};
 use self::store::Entry;
 use self::walk::{Ending, Walker};
@@ -34,7 +34,7 @@ const CHEAP_WORK: u64 = 100_000;
 /// The moves that the full search lists before the pruned one has a turn.
 const WORK_BEFORE_PRUNING: u64 = 1 << 18;
 /// Where parts have more moves than this, they are few beside their moves, and all will be needed.
-const MOST_MOVES_TO_PRUNE: usize = 400;
+const MAX_MOVES_TO_PRUNE: usize = 400;
 
 /// Solves a [`PackedGame`]. A position is given as its parts, each a length and that many words.
 /// No part of it has a verdict.
@@ -139,7 +139,7 @@ impl<G: PackedGame> PackedSearch<G> {
             }
             let Walker { store, work: done, .. } = &mut self.values;
             let is_dense = store.is_mostly_in_grid()
-                || *done / store.positions.max(1) > MOST_MOVES_TO_PRUNE as u64;
+                || *done / store.positions.max(1) > MAX_MOVES_TO_PRUNE as u64;
             work = work.saturating_mul(if is_dense { 8 } else { 2 }).max(WORK_BEFORE_PRUNING / 16);
             if let Some(pruning) = self.pruning.as_mut().filter(|_| !is_dense) {
                 let share = if pruning.has_paid { work.saturating_mul(4) } else { work / 2 };

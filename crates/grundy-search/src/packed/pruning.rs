@@ -87,7 +87,7 @@ impl<G: PackedGame> Decomposing<2> for Numbered<'_, G> {
             packed_moves(moves)
                 .try_for_each(|option| parts.add_sum(option.parts, store, options, budget))?;
             match options.nimbers.len() {
-                ..=super::MOST_MOVES_TO_PRUNE => Ok(ControlFlow::Continue(())),
+                ..=super::MAX_MOVES_TO_PRUNE => Ok(ControlFlow::Continue(())),
                 more => Err(budget.out_of_memory(more as u128)),
             }
         })
@@ -118,7 +118,7 @@ impl Pruning {
                     (packed_parts(position).max_by_key(|part| size(part)).unwrap_or_default(), 0);
                 game.moves(largest, budget, &mut |moves| {
                     count += packed_moves(moves).count();
-                    Ok(if count > super::MOST_MOVES_TO_PRUNE {
+                    Ok(if count > super::MAX_MOVES_TO_PRUNE {
                         ControlFlow::Break(())
                     } else {
                         ControlFlow::Continue(())

@@ -2,14 +2,14 @@
 //!
 //! It asks whether a piece has one value, which the first option of that value answers (Lemoine and
 //! Viennot), and keeps both exact values and those that are ruled out. A `worker` searches, a `node`
-//! orders its options, and a `crew` of workers shares one `table`. [`Search`](crate::Search) is its
-//! plain twin.
+//! orders its options, and the workers have `shared` state and one transposition `table`. [`Search`](crate::Search) is its
+//! reference implementation.
 
-mod crew;
 mod game;
 mod known;
 mod node;
 mod pages;
+mod shared;
 mod table;
 mod worker;
 
@@ -19,9 +19,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use grundy_core::{Budget, Error, ErrorKind, Result};
 
-use self::crew::{Crew, Stop};
 pub use self::game::{DOUBLING, Decomposing, Piece, Sums};
 use self::node::{Candidate, Node, work_of};
+use self::shared::{Shared, Stop};
 use self::table::{Table, WAYS};
 use self::worker::{Worker, in_order};
 use crate::Checkpoint;
@@ -101,10 +101,10 @@ impl<const N: usize> Pruned<N> {
             let most_steps = if may_share && steps <= STEPS_ALONE { STEPS_ALONE } else { u64::MAX };
             let most_steps = most_steps.min(limit - steps);
             let Self { table, checkpoint, positions, .. } = self;
-            let (crew, ending) =
-                (Crew::new(table, room, most_steps, pool.is_some()), OnceLock::new());
+            let (shared, ending) =
+                (Shared::new(table, room, most_steps, pool.is_some()), OnceLock::new());
             let work = |game: &mut dyn Decomposing<N>, chore: &mut dyn FnMut() -> Result<()>| {
-                let _ = match question(&mut Worker::new(game, crew.member(budget, chore))) {
+                let _ = match question(&mut Worker::new(game, shared.member(budget, chore))) {
                     Ok(answer) => ending.set(Ok(answer)),
                     Err(Stop::Failed(error)) => ending.set(Err(error)),
                     Err(Stop::Pause | Stop::Settled(..)) => Ok(()),
@@ -112,7 +112,7 @@ impl<const N: usize> Pruned<N> {
             };
             let mut saved_at = None;
             let mut lead = || {
-                let listed = *positions + crew.positions.load(Relaxed);
+                let listed = *positions + shared.positions.load(Relaxed);
                 budget.report("positions", listed, None)?;
                 match checkpoint {
                     Some((file, head)) if file.is_due() => {
@@ -133,9 +133,9 @@ impl<const N: usize> Pruned<N> {
                     work(game, &mut lead);
                 }),
             }
-            steps += crew.steps.into_inner();
-            self.added += crew.added.into_inner();
-            self.positions += crew.positions.into_inner();
+            steps += shared.steps.into_inner();
+            self.added += shared.added.into_inner();
+            self.positions += shared.positions.into_inner();
             // On its way back to an answer a search learns more, even if it lists no more.
             if !matches!(ending.get(), Some(Ok(_))) {
                 self.saved_at = saved_at.or(self.saved_at);

@@ -6,14 +6,14 @@
 
 use grundy_core::{Error, Nimber, ValueSet};
 
-use super::crew::{Member, Stop};
 use super::game::{Decomposing, Piece};
 use super::known::{Known, MASKED};
 use super::node::{Candidate, Node};
+use super::shared::{Member, Stop};
 use super::table::Table;
 
 /// The longest line of play. It bounds the call stack.
-const MOST_DEPTH: usize = 400;
+const MAX_DEPTH: usize = 400;
 /// From this effort up, each option is opened before any is tried, to see how much of it is left.
 const LOOK_AHEAD: u32 = 4000;
 /// From this effort up, threads share the options of a piece.
@@ -110,7 +110,7 @@ impl<'a, const N: usize> Worker<'a, N> {
         piece: Piece<N>,
         work: impl FnOnce(&mut Self, &mut Node<N>) -> Answer<T>,
     ) -> Answer<T> {
-        if self.depth == MOST_DEPTH {
+        if self.depth == MAX_DEPTH {
             return Err(too_large("a line of play"));
         }
         let mut node = self.spare.pop().unwrap_or_default();

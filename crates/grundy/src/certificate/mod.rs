@@ -12,12 +12,12 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 pub use self::verify::{Verification, verify};
 use crate::Automaton;
-use crate::opened::{Opened, Recipe};
+use crate::open_game::{OpenGame, RuleSource};
 
 const FORMAT: &str = "grundy-certificate";
 const VERSION: u32 = 1;
 /// The most numbers that an automaton reads.
-const MOST_NUMBERS: usize = 9;
+const MAX_NUMBERS: usize = 9;
 /// The most characters that are shown of a message from the parser.
 const LONGEST_MESSAGE: usize = 200;
 
@@ -101,7 +101,7 @@ impl Stored {
 
     fn read(&self, key: &str, budget: &Budget) -> Result<Option<Dfa>> {
         let numeration = Numeration::new(self.recurrence[0], self.recurrence[1])
-            .filter(|_| self.numbers <= MOST_NUMBERS);
+            .filter(|_| self.numbers <= MAX_NUMBERS);
         let numeration = numeration.ok_or_else(|| {
             damaged(format!("`{key}` has a numeration or a count of numbers that is not known"))
         })?;
@@ -133,7 +133,7 @@ impl Evidence {
 
 /// The text of the certificate for a law, which `formula` states if there is one.
 pub(crate) fn write(
-    opened: &Opened,
+    opened: &OpenGame,
     grounds: Grounds<'_>,
     values: bool,
     formula: Option<&str>,
@@ -163,9 +163,9 @@ pub(crate) fn write(
                 Measure::Largest => Rank::Largest,
             };
             (file.rules, file.constants) = opened
-                .recipe
+                .rule_source
                 .clone()
-                .map(|Recipe { text, constants, .. }| (Some(text), constants))
+                .map(|RuleSource { text, constants, .. }| (Some(text), constants))
                 .unwrap_or_default();
             (file.ranking, file.domain, file.law) = (
                 Some(ranking.iter().map(rank).collect()),

@@ -5,18 +5,18 @@ use std::io::Read;
 use grundy_core::wording::abridged;
 use grundy_core::{Budget, Convention, Datum, ErrorKind, Reservation, Result, Source};
 use grundy_proofs::{Comparison, Measure, Proof, Theory};
-use grundy_rules::{MOST_BYTES, Reading};
+use grundy_rules::{MAX_BYTES, Reading};
 use serde::Serialize;
 
 use super::{Claim, Evidence, File, Rank, damaged, parse};
-use crate::opened::{Opened, Recipe};
+use crate::open_game::{OpenGame, RuleSource};
 use crate::{input, theorem};
 
 /// The largest certificate, and what reading it takes for each byte.
 const LARGEST: usize = 64 << 20;
 const WORK_PER_BYTE: usize = 16;
 /// The most measures in a ranking.
-const MOST_MEASURES: usize = 16;
+const MAX_MEASURES: usize = 16;
 
 /// Whether a certificate holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -96,7 +96,7 @@ fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
             if game.contains('@') {
                 return Err(damaged("its `game` names a file"));
             }
-            Opened::built_in(game, convention, budget).and_then(|opened| {
+            OpenGame::built_in(game, convention, budget).and_then(|opened| {
                 flaw_of_theorem(opened, evidence, values, file.formula.as_deref(), budget)
             })
         }
@@ -109,7 +109,7 @@ fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
             theorem: None,
             ..
         } => {
-            if rules.len() > MOST_BYTES || ranking.len() > MOST_MEASURES {
+            if rules.len() > MAX_BYTES || ranking.len() > MAX_MEASURES {
                 return Err(damaged("its rules or its ranking are too long"));
             }
             let measure = |rank: &Rank| match rank {
@@ -123,7 +123,7 @@ fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
                 ));
             };
             let proof = Proof { domain, law, ranking: ranking.iter().map(measure).collect() };
-            let opened = Opened::rule_file(
+            let opened = OpenGame::rule_file(
                 Source::file("rules", rules.clone()),
                 &file.constants,
                 convention,
@@ -155,13 +155,13 @@ fn wrong_formula(comparison: Comparison) -> Option<String> {
 }
 
 fn flaw_of_proof(
-    opened: &Opened,
+    opened: &OpenGame,
     proof: Proof,
     values: bool,
     formula: Option<&str>,
     budget: &Budget,
 ) -> Result<Option<String>> {
-    let Some(Recipe { rules, .. }) = &opened.recipe else {
+    let Some(RuleSource { rules, .. }) = &opened.rule_source else {
         return Ok(Some("there are no rules".into()));
     };
     if values && !proof.is_of_values() {
@@ -182,7 +182,7 @@ fn flaw_of_proof(
 }
 
 fn flaw_of_theorem(
-    mut opened: Opened,
+    mut opened: OpenGame,
     evidence: &Evidence,
     values: bool,
     formula: Option<&str>,

@@ -16,7 +16,7 @@ use grundy_search::GameSolver;
 
 pub(crate) use arguments::{constant, example_of, without_comment};
 pub(crate) use batch::{Batch, Line};
-pub(crate) use grundy_formats::MAX_BYTES as MOST_BYTES;
+pub(crate) use grundy_formats::MAX_BYTES;
 pub(crate) use numbers::Numbers;
 pub(crate) use ranges::small_ranges;
 pub(crate) use sums::{Heading, cut_at_plus, heading};
@@ -36,7 +36,7 @@ pub(crate) fn position(
     };
     let held = Reservation::new(text.len().saturating_mul(BYTES_PER_ITEM), budget)?;
     let items =
-        notation.arguments(text.trim(), &|path| read_file(path, MOST_BYTES, budget), budget)?;
+        notation.arguments(text.trim(), &|path| read_file(path, MAX_BYTES, budget), budget)?;
     Ok(Read { items, held })
 }
 
@@ -52,7 +52,6 @@ pub(crate) fn ranges(
     if text.split_whitespace().any(|word| word == "+") {
         return Err(sum_is_for_solve());
     }
-    let items =
-        notation.ranges(text.trim(), &|path| read_file(path, MOST_BYTES, budget), budget)?;
+    let items = notation.ranges(text.trim(), &|path| read_file(path, MAX_BYTES, budget), budget)?;
     Ok(Read { items, held: Reservation::default() })
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::{Budget, Error, Move, Solver, sum};
 
 /// A list of moves is cut once it has this size.
-const MOST_BYTES: usize = 8 << 20;
+const MAX_BYTES: usize = 8 << 20;
 
 /// A game in progress.
 ///
@@ -186,7 +186,7 @@ fn listed(
     let (mut moves, mut bytes) = (Vec::new(), 0);
     for found in game.first_moves(position, most.saturating_add(1), budget)? {
         budget.check()?;
-        if moves.len() == most || bytes > MOST_BYTES {
+        if moves.len() == most || bytes > MAX_BYTES {
             return Ok((moves, false));
         }
         bytes += found.text.len() + found.to.0.heap_bytes();

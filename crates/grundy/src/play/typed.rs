@@ -8,9 +8,9 @@ use num_traits::{CheckedSub, ToPrimitive};
 
 /// The moves that are looked through at first, and at most. A game may know a move without that.
 const FIRST_MOVES: usize = 1 << 10;
-const MOST_MOVES: usize = 1 << 20;
+const MAX_MOVES: usize = 1 << 20;
 /// The heaps that are tried for a move that names none.
-const MOST_HEAPS: usize = 16;
+const MAX_HEAPS: usize = 16;
 const HELP: &str = "type a move as it is shown, or its first words, or `to` and what it leaves";
 
 /// The words of a move or a position, with numbers written out and without what only groups them.
@@ -75,11 +75,11 @@ pub(super) fn find(
             [one, other] => {
                 format!("may be \"{}\" or \"{}\"", abridged(&one.text), abridged(&other.text))
             }
-            [_] if is_settled || near.fit == Fit::Whole || most == MOST_MOVES => {
+            [_] if is_settled || near.fit == Fit::Whole || most == MAX_MOVES => {
                 return Ok(near.moves.remove(0));
             }
             _ if is_settled => "is not a move here".into(),
-            _ if most == MOST_MOVES => format!("is not among the first {} moves", grouped(most)),
+            _ if most == MAX_MOVES => format!("is not among the first {} moves", grouped(most)),
             _ => {
                 most *= 32;
                 continue;
@@ -195,7 +195,7 @@ fn targets(game: &dyn GameSolver, position: &Position, given: &[String]) -> Vec<
     let heaps: Vec<BigUint> = position.0.naturals().cloned().collect();
     let named = after(&["heap"]).and_then(|numbers| numbers.first()?.to_usize()?.checked_sub(1));
     let places =
-        (0..heaps.len()).filter(|&place| named.is_none_or(|named| named == place)).take(MOST_HEAPS);
+        (0..heaps.len()).filter(|&place| named.is_none_or(|named| named == place)).take(MAX_HEAPS);
     let with =
         |place: usize, parts: &[BigUint]| [&heaps[..place], parts, &heaps[place + 1..]].concat();
     let mut targets = vec![given.iter().filter_map(|word| word.parse().ok()).collect()];

@@ -11,12 +11,12 @@ use grundy_search::{GameSolver, Method, Move, Moves, Position, Verdict, Want};
 use num_bigint::{BigInt, BigUint};
 
 use crate::laws;
-use crate::opened::Opened;
+use crate::open_game::OpenGame;
 
 /// The most that finding the law may take of a longer budget.
 const FINDING_TIME: Duration = Duration::from_secs(10);
 /// How many moves are tried for one that the law calls winning.
-const MOST_MOVES: usize = 200_000;
+const MAX_MOVES: usize = 200_000;
 
 /// A conjecture, compiled.
 struct Conjecture {
@@ -42,7 +42,7 @@ impl Conjectures {
     /// The game under a conjecture. A built-in game's theorem is none, since it answers from that by itself.
     pub(super) fn game<'a>(
         &'a mut self,
-        opened: &'a mut Opened,
+        opened: &'a mut OpenGame,
         values: bool,
         budget: &Budget,
     ) -> Result<Option<ConjecturedGame<'a>>> {
@@ -63,7 +63,7 @@ impl Conjectures {
 
 impl Conjecture {
     fn find(
-        opened: &mut Opened,
+        opened: &mut OpenGame,
         values: bool,
         time: Duration,
         budget: &Budget,
@@ -156,7 +156,7 @@ impl GameSolver for ConjecturedGame<'_> {
         let mut loses =
             |to: &[Datum]| law.at(to, budget).is_ok_and(|(outcome, _)| outcome == Outcome::Loss);
         let moment = budget.portion(u64::MAX, Duration::from_secs(1));
-        match self.game.find_move(arguments, MOST_MOVES, &mut loses, &moment) {
+        match self.game.find_move(arguments, MAX_MOVES, &mut loses, &moment) {
             Err(error) if error.is_out_of_reach() => Ok(None),
             found => found,
         }

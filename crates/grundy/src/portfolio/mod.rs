@@ -20,7 +20,7 @@ pub(crate) use self::proofs::Proofs;
 pub use self::proofs::Theories;
 pub(crate) use self::proved::ProvedGame;
 pub(crate) use self::size::Size;
-use crate::opened::Opened;
+use crate::open_game::OpenGame;
 
 /// What the first try may take: about a third of a second.
 const BRIEF_STEPS: u64 = 1 << 23;
@@ -30,7 +30,7 @@ const BRIEF_STEPS_BESIDE_PROOF: u64 = 1 << 13;
 
 /// A game with every method that may answer for it.
 pub(crate) struct Portfolio {
-    pub(crate) opened: Opened,
+    pub(crate) opened: OpenGame,
     pub(crate) proofs: Proofs,
     conjectures: Conjectures,
 }
@@ -64,7 +64,7 @@ fn unless_out_of_reach<T>(result: Result<T>) -> std::result::Result<Result<T>, E
 }
 
 impl Portfolio {
-    pub(crate) fn new(opened: Opened) -> Self {
+    pub(crate) fn new(opened: OpenGame) -> Self {
         Self { opened, proofs: Proofs::default(), conjectures: Conjectures::default() }
     }
 
@@ -79,7 +79,7 @@ impl Portfolio {
         let mut put = |game: &mut dyn GameSolver, budget: &Budget, is_conjecture| {
             question(Attempt { game, budget, is_conjecture })
         };
-        if !need.trusts && (opened.recipe.is_none() || proofs.is_ruled_out(values)) {
+        if !need.trusts && (opened.rule_source.is_none() || proofs.is_ruled_out(values)) {
             return put(&mut *opened.game, budget, false);
         }
         let size = (need.size)();

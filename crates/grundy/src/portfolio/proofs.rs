@@ -9,7 +9,7 @@ use grundy_rules::FIRST_COUNTER;
 
 use super::size::Size;
 use crate::laws;
-use crate::opened::Opened;
+use crate::open_game::OpenGame;
 
 /// The least and the most time, and the largest share of what is left, that looking may take.
 const MIN_PROVING_TIME: Duration = Duration::from_millis(500);
@@ -56,10 +56,14 @@ impl Proofs {
     }
 
     /// Whether there is any hope of a proof. It takes milliseconds.
-    pub(super) fn might_exist(&mut self, opened: &Opened, values: bool, budget: &Budget) -> bool {
+    pub(super) fn might_exist(&mut self, opened: &OpenGame, values: bool, budget: &Budget) -> bool {
         if self.is_readable.is_none() {
             let moment = budget.portion(u64::MAX, Duration::from_millis(200));
-            let logic = match opened.recipe.as_ref().map(|recipe| recipe.rules.logic(&moment)) {
+            let logic = match opened
+                .rule_source
+                .as_ref()
+                .map(|rule_source| rule_source.rules.logic(&moment))
+            {
                 // The question was stopped, which says nothing of the rules.
                 Some(Err(_)) if budget.check().is_err() => return false,
                 logic => logic.and_then(Result::ok),
@@ -100,7 +104,7 @@ impl Proofs {
     /// looks for no longer than that is worth.
     pub(super) fn theory(
         &mut self,
-        opened: &mut Opened,
+        opened: &mut OpenGame,
         values: bool,
         size: Option<&Size>,
         budget: &Budget,

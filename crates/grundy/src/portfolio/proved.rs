@@ -12,7 +12,7 @@ use grundy_rules::{Evaluator, Rules};
 use grundy_search::{GameSolver, Method, Move, Moves, Position, Tally, Verdict, Want, count_rows};
 use num_bigint::BigUint;
 
-use crate::opened::Opened;
+use crate::open_game::OpenGame;
 use crate::rule_game::{Describer, parts_of, sorted};
 
 pub(crate) struct ProvedGame<'a> {
@@ -39,9 +39,14 @@ pub(super) fn bounds_of(ranges: &[Range]) -> Option<Vec<(BigUint, BigUint)>> {
 
 impl<'a> ProvedGame<'a> {
     /// `None` unless the game is a rule file, as it is wherever there is a theory.
-    pub(crate) fn new(opened: &'a mut Opened, theory: &'a Theory) -> Option<Self> {
+    pub(crate) fn new(opened: &'a mut OpenGame, theory: &'a Theory) -> Option<Self> {
         let why = format!("a proved law: {}", grundy_laws::describe(theory));
-        Some(Self { rules: &opened.recipe.as_ref()?.rules, search: &mut *opened.game, theory, why })
+        Some(Self {
+            rules: &opened.rule_source.as_ref()?.rules,
+            search: &mut *opened.game,
+            theory,
+            why,
+        })
     }
 
     /// The parts of a position, or none if `end` says that the game is over.

@@ -9,7 +9,7 @@ use grundy_core::wording::escaped;
 use grundy_core::{Budget, Datum, Error, Outcome, Reservation, Result};
 use grundy_search::{Features, MoveSink, PackedGame, packed_moves};
 
-use super::runner::{Runner, Spelling, Tracer, Words};
+use super::runner::{PartFormat, Runner, Tracer, Words};
 use super::wording::Label;
 
 /// Takes one move, and what `say` calls it.
@@ -60,7 +60,7 @@ fn number_of(part: &Datum) -> i64 {
     part.as_list().and_then(|only| only.first()?.as_u64()).unwrap_or_default() as i64
 }
 
-impl Spelling for Numbered {
+impl PartFormat for Numbered {
     fn unpack(&self, part: &[i64]) -> Datum {
         part.iter().copied().collect()
     }
@@ -107,7 +107,7 @@ impl PackedGame for Caller {
 impl Runner for Caller {
     const SEARCH: &'static str = "a search of the moves that the function gives";
 
-    fn spelling(&self) -> Arc<dyn Spelling> {
+    fn part_format(&self) -> Arc<dyn PartFormat> {
         Arc::new(Numbered(self.callbacks.clone()))
     }
 

@@ -15,7 +15,7 @@ use num_traits::Zero;
 
 use super::RuleGame;
 use super::describer::Describer;
-use super::runner::{Outline, Runner, Spelling, Tracer, Words};
+use super::runner::{Outline, PartFormat, Runner, Tracer, Words};
 use super::sequels::after_start;
 
 pub(crate) struct Compiled {
@@ -66,7 +66,7 @@ fn is_blank(value: &Datum) -> bool {
     }
 }
 
-impl Spelling for Rules {
+impl PartFormat for Rules {
     fn unpack(&self, part: &[i64]) -> Datum {
         Rules::unpack(self, part)
     }
@@ -112,7 +112,7 @@ impl PackedGame for Compiled {
 impl Runner for Compiled {
     const SEARCH: &'static str = "a search of the moves in the rule file";
 
-    fn spelling(&self) -> Arc<dyn Spelling> {
+    fn part_format(&self) -> Arc<dyn PartFormat> {
         self.rules.clone()
     }
 

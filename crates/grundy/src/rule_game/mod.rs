@@ -161,8 +161,8 @@ impl<R: Runner> GameSolver for RuleGame<R> {
             return Err(self.search.game().invalid(arguments));
         }
         let parts = packed_moves(&words[1]).flat_map(|start| packed_parts(start.parts));
-        let spelling = self.search.game().spelling();
-        let mut parts: Vec<Datum> = parts.map(|part| spelling.unpack(part)).collect();
+        let part_format = self.search.game().part_format();
+        let mut parts: Vec<Datum> = parts.map(|part| part_format.unpack(part)).collect();
         Ok(Position(if parts.len() == 1 && !self.outline.starts_with_sum {
             parts.remove(0)
         } else {
@@ -261,11 +261,11 @@ impl<R: Runner> GameSolver for RuleGame<R> {
     }
 
     fn caption(&mut self, position: &Position, _: &Budget) -> Result<String> {
-        let spelling = self.search.game().spelling();
+        let part_format = self.search.game().part_format();
         let Datum::Sum(parts) = &position.0 else {
-            return Ok(spelling.values(&position.0).join(" "));
+            return Ok(part_format.values(&position.0).join(" "));
         };
-        let part = |part| match &spelling.values(part)[..] {
+        let part = |part| match &part_format.values(part)[..] {
             [only] => only.clone(),
             several => format!("({})", several.join(", ")),
         };

@@ -107,22 +107,22 @@ impl<R: Runner> RuleGame<R> {
                 })
             })?;
         }
-        let spelling = self.search.game().spelling();
+        let part_format = self.search.game().part_format();
         let mut wording =
-            Wording::new(position.clone(), spelling.clone(), self.outline.features.has_end);
+            Wording::new(position.clone(), part_format.clone(), self.outline.features.has_end);
         for Change { index, parts, label } in &changes {
             budget.check()?;
             let parts: Vec<_> = packed_parts(parts).collect();
             wording.study(
                 (*index, label),
-                parts.into_iter().map(|part| spelling.unpack(part)),
+                parts.into_iter().map(|part| part_format.unpack(part)),
                 &mut |part, most, budget| self.labelled_moves(part, most, budget),
                 budget,
             );
         }
         Ok(Box::new(changes.into_iter().map(move |change| {
             let _paid = &held;
-            let parts = packed_parts(&change.parts).map(|part| spelling.unpack(part)).collect();
+            let parts = packed_parts(&change.parts).map(|part| part_format.unpack(part)).collect();
             wording.describe((change.index, change.label), parts)
         })))
     }
@@ -136,10 +136,11 @@ impl<R: Runner> RuleGame<R> {
     ) -> Option<Vec<(Label, Vec<Datum>)>> {
         let (runner, mut moves, mut held) =
             (self.search.game(), Vec::new(), Reservation::default());
-        let (spelling, words) = (runner.spelling(), runner.pack(std::slice::from_ref(part)).ok()?);
+        let (part_format, words) =
+            (runner.part_format(), runner.pack(std::slice::from_ref(part)).ok()?);
         let traced = runner.trace_moves(&words[1..], budget, &mut |option, label| {
             held.grow(bytes_for(option.parts.len()), budget)?;
-            let parts = packed_parts(option.parts).map(|part| spelling.unpack(part));
+            let parts = packed_parts(option.parts).map(|part| part_format.unpack(part));
             moves.push((label(), parts.collect()));
             Ok(if moves.len() == most { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         });

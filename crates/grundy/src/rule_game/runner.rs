@@ -34,7 +34,7 @@ pub struct Outline {
 }
 
 /// How parts are shown. A list of moves holds one, and so outlives its question.
-pub(crate) trait Spelling {
+pub(crate) trait PartFormat {
     /// One part as a list.
     fn unpack(&self, part: &[i64]) -> Datum;
 
@@ -52,9 +52,9 @@ pub(crate) trait Runner: PackedGame + Send {
     /// The reason for an answer from a plain search.
     const SEARCH: &'static str;
 
-    fn spelling(&self) -> Arc<dyn Spelling>;
+    fn part_format(&self) -> Arc<dyn PartFormat>;
 
-    /// The words of some parts, each as [`Spelling::unpack`] gives it.
+    /// The words of some parts, each as [`PartFormat::unpack`] gives it.
     fn pack(&self, parts: &[Datum]) -> Result<Vec<i64>>;
 
     /// Replaces the second of `words` by the move to the position that `arguments` start, unless

@@ -13,7 +13,7 @@ use grundy_rules::Origin;
 use grundy_search::{Move, Position};
 
 use super::parts_of;
-use super::runner::Spelling;
+use super::runner::PartFormat;
 
 /// The most moves of a part whose words are compared, and the most steps that listing them may take.
 /// They are listed for each position at which a law gives a move, so they must be few.
@@ -41,7 +41,7 @@ pub(super) type Lister<'a> =
 /// Words the moves from one position. It must first [study](Self::study) each.
 pub(super) struct Wording {
     from: Position,
-    spelling: Arc<dyn Spelling>,
+    part_format: Arc<dyn PartFormat>,
     /// With `end`, a part without moves may still decide the game.
     has_end: bool,
     /// For the part at each index, the words that only one of its moves has.
@@ -51,8 +51,8 @@ pub(super) struct Wording {
 }
 
 impl Wording {
-    pub(super) fn new(from: Position, spelling: Arc<dyn Spelling>, has_end: bool) -> Self {
-        Self { from, spelling, has_end, unique: HashMap::new(), is_empty: HashMap::new() }
+    pub(super) fn new(from: Position, part_format: Arc<dyn PartFormat>, has_end: bool) -> Self {
+        Self { from, part_format, has_end, unique: HashMap::new(), is_empty: HashMap::new() }
     }
 
     /// Finds out what the text of a move depends on.
@@ -71,7 +71,7 @@ impl Wording {
             });
         }
         if new.len() > 1 && !self.has_end {
-            for part in new.filter(|part| self.spelling.is_blank(part)) {
+            for part in new.filter(|part| self.part_format.is_blank(part)) {
                 let has_no_move =
                     |part: &Datum| list(part, 1).is_some_and(|moves| moves.is_empty());
                 self.is_empty.entry(part).or_insert_with_key(has_no_move);
@@ -92,7 +92,7 @@ impl Wording {
         };
         let old = parts_of(&self.from);
         if old.len() > 1 {
-            let fields = self.spelling.fields(&old[index]).join(", ");
+            let fields = self.part_format.fields(&old[index]).join(", ");
             text = format!("in part {} ({fields}): {text}", index + 1);
         }
         let to = match self.from.0 {
@@ -105,7 +105,7 @@ impl Wording {
     fn left(&self, parts: &[Datum]) -> String {
         let is_shown = |part: &&Datum| parts.len() == 1 || self.is_empty.get(part) != Some(&true);
         let parts: Vec<_> =
-            parts.iter().filter(is_shown).map(|part| self.spelling.fields(part)).collect();
+            parts.iter().filter(is_shown).map(|part| self.part_format.fields(part)).collect();
         let grouped = |fields: &Vec<String>| match &fields[..] {
             [only] => only.clone(),
             several => format!("({})", several.join(", ")),

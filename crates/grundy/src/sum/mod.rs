@@ -1,12 +1,12 @@
 //! Sums of different games, joined by `+`.
 //!
-//! `guests` opens the games, and `parts` puts questions to each. `game` makes one game of them all,
+//! `summands` opens the games, and `parts` puts questions to each. `game` makes one game of them all,
 //! which it solves by their `values`, or else by a search of the `graph` of their positions.
 
 mod game;
 mod graph;
-mod guests;
 mod parts;
+mod summands;
 mod values;
 
 use grundy_core::wording::grouped;
@@ -16,15 +16,15 @@ use grundy_search::{GameSolver, Position};
 
 use self::game::Sum;
 pub(crate) use self::game::narrow;
-pub(crate) use self::guests::Guests;
 use self::parts::{Parts, place};
-use crate::opened::Opened;
+pub(crate) use self::summands::Summands;
+use crate::open_game::OpenGame;
 use crate::portfolio::Portfolio;
 use crate::solve::solution;
 use crate::{Solution, SolveOptions, input};
 
 /// The most games in one sum.
-const MOST_PARTS: usize = 1_000;
+const MAX_PARTS: usize = 1_000;
 
 /// Takes a sum, its starting position, and what is held for that.
 type Work<'a, T> = dyn FnMut(&mut dyn GameSolver, &Position, &mut Reservation) -> Result<T> + 'a;
@@ -33,23 +33,25 @@ type Work<'a, T> = dyn FnMut(&mut dyn GameSolver, &Position, &mut Reservation) -
 /// `+`.
 pub(crate) fn with_sum<T>(
     first: &mut Portfolio,
-    guests: &mut Guests,
+    summands: &mut Summands,
     (position, others): (&str, &str),
     budget: &Budget,
     work: &mut Work<'_, T>,
 ) -> Result<T> {
-    let mut attempt = |guests: &mut Guests| {
-        let mut typed = Typed::read(&mut first.opened, guests, position, others, budget)?;
-        let members = std::iter::once(&mut *first).chain(guests.members()).collect();
+    let mut attempt = |summands: &mut Summands| {
+        let mut typed = Typed::read(&mut first.opened, summands, position, others, budget)?;
+        let members = std::iter::once(&mut *first).chain(summands.members()).collect();
         let mut sum = Sum::new(Parts::new(members, typed.games)?, budget);
         with_stack(|| {
             let start = sum.start(&std::mem::take(&mut typed.arguments), budget)?;
             work(&mut sum, &start, &mut typed.held)
         })
     };
-    guests.begin_question();
-    match attempt(guests) {
-        Err(error) if error.kind() == ErrorKind::Memory && guests.close_idle() => attempt(guests),
+    summands.begin_question();
+    match attempt(summands) {
+        Err(error) if error.kind() == ErrorKind::Memory && summands.close_idle() => {
+            attempt(summands)
+        }
         other => other,
     }
 }
@@ -57,12 +59,12 @@ pub(crate) fn with_sum<T>(
 /// Solves such a sum.
 pub(crate) fn solve(
     first: &mut Portfolio,
-    guests: &mut Guests,
+    summands: &mut Summands,
     texts: (&str, &str),
     options: SolveOptions,
     budget: &Budget,
 ) -> Result<Solution> {
-    let mut solution = with_sum(first, guests, texts, budget, &mut |sum, start, held| {
+    let mut solution = with_sum(first, summands, texts, budget, &mut |sum, start, held| {
         solution(sum, start, options, held, budget)
     })?;
     solution.moves.iter_mut().for_each(narrow);
@@ -79,7 +81,7 @@ pub(crate) fn solve(
 /// A typed sum, read.
 #[derive(Default)]
 struct Typed {
-    /// Each part's game: 0 for the first game, and from 1 up for the guests.
+    /// Each part's game: 0 for the first game, and from 1 up for the summands.
     games: Vec<usize>,
     /// The list of each part's arguments.
     arguments: Vec<Datum>,
@@ -88,8 +90,8 @@ struct Typed {
 
 impl Typed {
     fn read(
-        first: &mut Opened,
-        guests: &mut Guests,
+        first: &mut OpenGame,
+        summands: &mut Summands,
         position: &str,
         others: &str,
         budget: &Budget,
@@ -98,18 +100,18 @@ impl Typed {
         typed.add(0, first, position, budget).map_err(|error| error.at(place(0, &first.name)))?;
         while let Some(text) = others {
             let part = typed.games.len();
-            if part == MOST_PARTS {
-                let cause = format!("a sum has at most {} games", grouped(MOST_PARTS));
+            if part == MAX_PARTS {
+                let cause = format!("a sum has at most {} games", grouped(MAX_PARTS));
                 return Err(Error::input(cause)
                     .with_help("write the heaps of one game together, without `+`"));
             }
             let heading = input::heading(text, budget)?;
-            let (guest, opened) = guests
+            let (summand, opened) = summands
                 .open(&heading, first.convention, budget)
                 .map_err(|error| error.at(format_args!("game {}", part + 1)))?;
             others = input::cut_at_plus(heading.rest, opened.game.signature(), budget)
                 .and_then(|(position, others)| {
-                    typed.add(1 + guest, opened, position, budget).map(|()| others)
+                    typed.add(1 + summand, opened, position, budget).map(|()| others)
                 })
                 .map_err(|error| error.at(place(part, &opened.name)))?;
         }
@@ -119,7 +121,7 @@ impl Typed {
     fn add(
         &mut self,
         game: usize,
-        opened: &mut Opened,
+        opened: &mut OpenGame,
         position: &str,
         budget: &Budget,
     ) -> Result<()> {

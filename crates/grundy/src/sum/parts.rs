@@ -4,7 +4,7 @@ use grundy_core::wording::abridged;
 use grundy_core::{Budget, Convention, Datum, Error, Kind, Parameter, Result, Signature};
 use grundy_search::GameSolver;
 
-use crate::opened::Opened;
+use crate::open_game::OpenGame;
 use crate::portfolio::{Need, Portfolio, Size};
 
 pub(super) struct Parts<'a> {
@@ -49,7 +49,10 @@ impl<'a> Parts<'a> {
 
     fn convention_of(&self, part: usize) -> Convention {
         let opened = self.opened(part);
-        opened.recipe.as_ref().map_or(opened.convention, |file| file.rules.features().convention)
+        opened
+            .rule_source
+            .as_ref()
+            .map_or(opened.convention, |file| file.rules.features().convention)
     }
 
     /// Whether every game has Grundy values, where play cannot cycle.
@@ -57,7 +60,7 @@ impl<'a> Parts<'a> {
         (0..self.len()).all(|part| self.opened(part).game.has_values())
     }
 
-    pub(super) fn opened(&self, part: usize) -> &Opened {
+    pub(super) fn opened(&self, part: usize) -> &OpenGame {
         &self.members[self.games[part]].opened
     }
 

@@ -40,8 +40,8 @@ pub(crate) const ENTRY: Entry = Entry {
     open: |_, convention, _| Ok(Box::new(Chomp::new(convention))),
 };
 
-const MOST_ROWS: u32 = 100_000;
-const MOST_COLUMNS: u32 = 1_000_000_000;
+const MAX_ROWS: u32 = 100_000;
+const MAX_COLUMNS: u32 = 1_000_000_000;
 /// The most squares at which the value is given unasked.
 const CHEAP_SQUARES: u64 = 100;
 
@@ -87,9 +87,9 @@ fn side(length: &BigInt, most: u32, what: &str) -> Result<u32> {
 
 /// Reads row lengths, which may end in empty rows.
 fn read_rows(rows: &[Datum]) -> Result<Vec<u32>> {
-    side(&rows.len().into(), MOST_ROWS, "rows")?;
+    side(&rows.len().into(), MAX_ROWS, "rows")?;
     let lengths =
-        rows.iter().filter_map(Datum::as_int).map(|length| side(length, MOST_COLUMNS, "columns"));
+        rows.iter().filter_map(Datum::as_int).map(|length| side(length, MAX_COLUMNS, "columns"));
     let mut lengths = lengths.collect::<Result<Vec<u32>>>()?;
     if let Some(row) = lengths.windows(2).position(|pair| pair[0] < pair[1]) {
         return Err(Error::input(format!("row {} is longer than row {}", row + 2, row + 1))
@@ -155,10 +155,7 @@ impl GameSolver for Chomp {
     fn start(&mut self, arguments: &[Datum], _: &Budget) -> Result<Position> {
         let rows = match arguments {
             [Datum::Int(rows), Datum::Int(columns)] => {
-                vec![
-                    side(columns, MOST_COLUMNS, "columns")?;
-                    side(rows, MOST_ROWS, "rows")? as usize
-                ]
+                vec![side(columns, MAX_COLUMNS, "columns")?; side(rows, MAX_ROWS, "rows")? as usize]
             }
             _ => read_rows(arguments[0].as_list().unwrap_or_default())?,
         };

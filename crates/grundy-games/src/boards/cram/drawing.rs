@@ -5,10 +5,10 @@ use std::fmt;
 use grundy_core::wording::{abridged, counted, grouped};
 use grundy_core::{Error, Result};
 
-use crate::arena::MOST_PLACES;
+use crate::arena::MAX_PLACES;
 
 /// The most cells in a drawing, free or not.
-const MOST_DRAWN: usize = 10_000;
+const MAX_DRAWN: usize = 10_000;
 pub(super) const HELP: &str =
     "write a size such as 5x7, or draw rows of . and # with / between them, as in ..#/...";
 
@@ -25,7 +25,7 @@ pub(super) struct Drawing {
 
 pub(super) fn too_large(cells: impl fmt::Display) -> Error {
     Error::input(format!("the board has {} free cells", abridged(grouped(cells))))
-        .with_help(format!("the limit is {MOST_PLACES}"))
+        .with_help(format!("the limit is {MAX_PLACES}"))
         .past_limit()
 }
 
@@ -39,7 +39,7 @@ pub(super) fn cell(c: char) -> Option<bool> {
 }
 
 impl Drawing {
-    /// At most [`MOST_PLACES`] cells.
+    /// At most [`MAX_PLACES`] cells.
     pub(super) fn rectangle(rows: usize, columns: usize) -> Self {
         let free = (0..rows * columns)
             .map(|at| [at / columns, at % columns].map(|at| at as u16))
@@ -53,7 +53,7 @@ impl Drawing {
             _ if self.rows == 0 => {
                 Err(Error::input(format!("`{}` has no row", abridged(name))).with_help(HELP))
             }
-            ..=MOST_PLACES => Ok(self),
+            ..=MAX_PLACES => Ok(self),
             cells => Err(too_large(cells)),
         }
     }
@@ -66,10 +66,10 @@ impl Drawing {
                     .at(format_args!("row {}, column {}", row + 1, columns + 1))
                     .with_help(HELP)
             })?;
-            if row * self.columns + columns >= MOST_DRAWN {
+            if row * self.columns + columns >= MAX_DRAWN {
                 return Err(Error::input("the drawing is too large").with_help(format!(
-                    "the limit is {} cells, {MOST_PLACES} of them free",
-                    grouped(MOST_DRAWN)
+                    "the limit is {} cells, {MAX_PLACES} of them free",
+                    grouped(MAX_DRAWN)
                 )));
             }
             self.free.extend(is_free.then_some([row as u16, columns as u16]));

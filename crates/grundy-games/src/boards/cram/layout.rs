@@ -10,7 +10,7 @@ use grundy_core::wording::counted;
 use super::drawing::Cell;
 use super::framed::Framed;
 use super::scattered::Scattered;
-use crate::arena::{self, Arena, Layout, MOST_PLACES, item};
+use crate::arena::{self, Arena, Layout, MAX_PLACES, item};
 
 const FRAME: u8 = 1;
 const CELLS: u8 = 2;
@@ -51,7 +51,7 @@ impl Layout for Board {
         match (kind, count) {
             (FRAME, 2) => {
                 let [rows, columns] = item(items)?;
-                let fits = usize::from(rows) * usize::from(columns) <= MOST_PLACES;
+                let fits = usize::from(rows) * usize::from(columns) <= MAX_PLACES;
                 (fits && (1..=columns).contains(&rows)).then_some(Self::Frame { rows, columns })
             }
             (CELLS, _) => {

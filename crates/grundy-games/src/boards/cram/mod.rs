@@ -28,7 +28,7 @@ use self::drawing::{Cell, Drawing, too_large};
 use self::layout::Board;
 use super::size::{self, BoardNotation};
 use crate::Entry;
-use crate::arena::{Arena, Arenas, MOST_PLACES};
+use crate::arena::{Arena, Arenas, MAX_PLACES};
 use crate::visit::Visit;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -94,7 +94,7 @@ impl Cram {
             self.shared_frame.unwrap_or([drawing.rows, drawing.columns]).map(|side| side.max(1));
         let holds_all = |cells: &[Cell]| drawing.free.iter().all(|cell| cells.contains(cell));
         let layout = match self.arenas.layout() {
-            _ if rows * columns <= MOST_PLACES => {
+            _ if rows * columns <= MAX_PLACES => {
                 Board::Frame { rows: rows.min(columns) as u8, columns: rows.max(columns) as u8 }
             }
             Some(Board::Cells(cells)) if holds_all(cells) => Board::Cells(cells.clone()),
@@ -157,7 +157,7 @@ impl GameSolver for Cram {
         };
         let drawing = match (rows * columns).to_usize() {
             Some(0) => Drawing::rectangle(0, 0),
-            Some(..=MOST_PLACES) => {
+            Some(..=MAX_PLACES) => {
                 Drawing::rectangle(rows.to_usize().unwrap_or(0), columns.to_usize().unwrap_or(0))
             }
             _ => return Err(too_large(rows * columns)),
@@ -240,7 +240,7 @@ impl GameSolver for Cram {
         let sides = side(&ranges[0])
             .zip(side(&ranges[1]))
             .map(|sides| <[u8; 2]>::from(sides).map(usize::from));
-        self.shared_frame = sides.filter(|[rows, columns]| rows * columns <= MOST_PLACES);
+        self.shared_frame = sides.filter(|[rows, columns]| rows * columns <= MAX_PLACES);
         let made = tabulate_each(self, ranges, query, budget, sink);
         self.shared_frame = None;
         made

@@ -2,7 +2,7 @@ use grundy_core::Range;
 use proptest::prelude::*;
 
 use super::*;
-use crate::classic::twin;
+use crate::classic::reference;
 
 fn rules(at: &[u64]) -> Vec<Vec<u64>> {
     let (a, b) = (at[0], at[1]);
@@ -12,7 +12,12 @@ fn rules(at: &[u64]) -> Vec<Vec<u64>> {
 
 #[test]
 fn every_small_position_agrees_with_search() {
-    twin::agrees_with_search(&ENTRY, "", &[Range::integers(1, 70), Range::integers(1, 70)], rules);
+    reference::agrees_with_search(
+        &ENTRY,
+        "",
+        &[Range::integers(1, 70), Range::integers(1, 70)],
+        rules,
+    );
 }
 
 proptest! {
@@ -21,7 +26,7 @@ proptest! {
     #[test]
     fn counts_agree_with_rows(a in 0..40u32, b in 0..40u32, rows in 0..30u32, columns in 0..30u32) {
         let ranges = [Range::integers(a, a + rows), Range::integers(b, b + columns)];
-        twin::agrees_with_rows(&ENTRY, &ranges);
+        reference::agrees_with_rows(&ENTRY, &ranges);
     }
 
     #[test]
@@ -43,7 +48,7 @@ proptest! {
         rest in 1..u128::MAX,
     ) {
         let at = [BigUint::from(a), BigUint::from(a) * times + rest];
-        twin::wins_by_legal_moves(&ENTRY, "", &at, |after| {
+        reference::wins_by_legal_moves(&ENTRY, "", &at, |after| {
             let is_smaller = after[1] < at[1] && !after[1].is_zero();
             after[0] == at[0] && is_smaller && &after[1] % a == &at[1] % a
         });

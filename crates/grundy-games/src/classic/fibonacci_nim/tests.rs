@@ -3,7 +3,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::classic::twin;
+use crate::classic::reference;
 
 fn rules(at: &[u64]) -> Vec<Vec<u64>> {
     (1..=at[0].min(at[1])).map(|take| vec![at[0] - take, 2 * take]).collect()
@@ -11,15 +11,20 @@ fn rules(at: &[u64]) -> Vec<Vec<u64>> {
 
 #[test]
 fn every_small_position_agrees_with_search() {
-    twin::agrees_with_search(&ENTRY, "", &[Range::integers(0, 45), Range::integers(0, 46)], rules);
-    twin::agrees_with_search(&ENTRY, "", &[Range::integers(0, 100)], rules);
+    reference::agrees_with_search(
+        &ENTRY,
+        "",
+        &[Range::integers(0, 45), Range::integers(0, 46)],
+        rules,
+    );
+    reference::agrees_with_search(&ENTRY, "", &[Range::integers(0, 100)], rules);
 }
 
 #[test]
 fn the_table_agrees_with_trying_every_move() {
     let (mut table, mut plain) = (ValueTable::default(), Vec::<Vec<Nimber>>::new());
     for heap in 0..1500 {
-        table.cover(heap as u32, &twin::budget()).unwrap();
+        table.cover(heap as u32, &reference::budget()).unwrap();
         let (mut seen, mut row) = (ValueSet::default(), vec![Nimber(0)]);
         for take in 1..=heap {
             seen.insert(plain[heap - take][(2 * take).min(heap - take)]);
@@ -41,7 +46,7 @@ proptest! {
         first in prop_oneof![0..4u32, 0..99u32],
         more in 0..60u32,
     ) {
-        twin::agrees_with_rows(&ENTRY, &[Range::integers(first, first + more)]);
+        reference::agrees_with_rows(&ENTRY, &[Range::integers(first, first + more)]);
     }
 
     #[test]
@@ -50,7 +55,7 @@ proptest! {
     ) {
         let indices: Vec<u64> = (1..=gaps.len()).map(|end| gaps[..end].iter().sum()).collect();
         let mut terms = Terms::of(indices.iter().map(|&index| Fibonacci::at(index).this).sum());
-        let found: Vec<u64> = std::iter::from_fn(|| terms.next(&twin::budget()).unwrap()).collect();
+        let found: Vec<u64> = std::iter::from_fn(|| terms.next(&reference::budget()).unwrap()).collect();
         prop_assert_eq!(found, indices);
     }
 
@@ -60,7 +65,7 @@ proptest! {
         cap in prop_oneof![1..9u128, 1..u128::MAX],
     ) {
         let at = [heap.into(), cap.into()];
-        twin::wins_by_legal_moves(&ENTRY, "", &at, |after| {
+        reference::wins_by_legal_moves(&ENTRY, "", &at, |after| {
             let take = &at[0] - &after[0];
             !take.is_zero() && take <= at[1] && after[1] == take * 2u32
         });

@@ -4,7 +4,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::classic::twin;
+use crate::classic::reference;
 
 fn rules(most: usize, at: &[u64]) -> Vec<Vec<u64>> {
     let mut rows = vec![at.to_vec()];
@@ -40,7 +40,7 @@ fn every_small_position_agrees_with_search() {
         (3, Range::bags((5, 7), 1, 2)),
     ];
     for (most, range) in boxes {
-        twin::agrees_with_search(&ENTRY, &most.to_string(), &[range], |at| rules(most, at));
+        reference::agrees_with_search(&ENTRY, &most.to_string(), &[range], |at| rules(most, at));
     }
 }
 
@@ -54,7 +54,7 @@ proptest! {
     ) {
         let at: Numbers = heaps.into_iter().chain([1]).map(BigUint::from).collect();
         let is_move = |after: &[BigUint]| is_legal(most, &at, after);
-        twin::wins_by_legal_moves(&ENTRY, &most.to_string(), &at, is_move);
+        reference::wins_by_legal_moves(&ENTRY, &most.to_string(), &at, is_move);
     }
 
     #[test]
@@ -67,16 +67,16 @@ proptest! {
         let least = BigUint::from(least);
         let at: Numbers = rises.iter().chain(&[0]).map(|rise| &least + rise).collect();
         let most = rises.len() + extra;
-        let mut solver = twin::open(&ENTRY, &most.to_string(), Convention::Normal);
-        let start = twin::position(at.clone());
-        let own = solver.decide(&start, Want::Value, &twin::budget()).unwrap().value.unwrap();
+        let mut solver = reference::open(&ENTRY, &most.to_string(), Convention::Normal);
+        let start = reference::position(at.clone());
+        let own = solver.decide(&start, Want::Value, &reference::budget()).unwrap().value.unwrap();
         prop_assume!(!own.is_zero());
         let wanted = (own - 1u32) >> shift;
-        let moves = twin::moves_to(&mut *solver, &start, Some(&wanted), 3);
+        let moves = reference::moves_to(&mut *solver, &start, Some(&wanted), 3);
         prop_assert!(!moves.is_empty());
         for found in moves {
             prop_assert!(is_legal(most, &at, &found.to.0.naturals().cloned().collect::<Vec<_>>()));
-            let left = solver.decide(&found.to, Want::Value, &twin::budget()).unwrap().value;
+            let left = solver.decide(&found.to, Want::Value, &reference::budget()).unwrap().value;
             prop_assert_eq!(left.as_ref(), Some(&wanted));
         }
     }

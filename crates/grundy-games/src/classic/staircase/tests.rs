@@ -3,7 +3,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::classic::twin;
+use crate::classic::reference;
 
 fn rules(at: &[u64]) -> Vec<Vec<u64>> {
     let mut options = Vec::new();
@@ -25,7 +25,7 @@ fn every_small_position_agrees_with_search() {
     for (steps, most) in [(3, 6), (5, 2)] {
         let items = Box::new(Range::integers(0, most));
         let rows = Range::Lists { order: Order::Any, sizes: (0, steps), items };
-        twin::agrees_with_search(&ENTRY, "", &[rows], rules);
+        reference::agrees_with_search(&ENTRY, "", &[rows], rules);
     }
 }
 
@@ -37,7 +37,7 @@ proptest! {
         steps in vec(prop_oneof![0..3u128, any::<u128>()], 0..9),
     ) {
         let at: Numbers = steps.into_iter().chain([1]).map(BigUint::from).collect();
-        twin::wins_by_legal_moves(&ENTRY, "", &at, |after| {
+        reference::wins_by_legal_moves(&ENTRY, "", &at, |after| {
             let mut lowered = (0..at.len()).filter(|&step| after[step] < at[step]);
             lowered.any(|step| moved(&at, step, &(&at[step] - &after[step])) == after)
         });

@@ -3,7 +3,7 @@ use grundy_search::Search;
 use proptest::prelude::*;
 
 use super::*;
-use crate::classic::twin;
+use crate::classic::reference;
 
 fn rules(at: &[u64]) -> Vec<Vec<u64>> {
     let (a, b) = (at[0], at[1]);
@@ -13,13 +13,18 @@ fn rules(at: &[u64]) -> Vec<Vec<u64>> {
 
 #[test]
 fn every_small_position_agrees_with_search() {
-    twin::agrees_with_search(&ENTRY, "", &[Range::integers(0, 24), Range::integers(0, 24)], rules);
+    reference::agrees_with_search(
+        &ENTRY,
+        "",
+        &[Range::integers(0, 24), Range::integers(0, 24)],
+        rules,
+    );
 }
 
 #[test]
 fn the_table_agrees_with_search_as_its_windows_slide() {
-    let budget = twin::budget();
-    let mut search = Search::new(twin::Plain(rules), Convention::Normal);
+    let budget = reference::budget();
+    let mut search = Search::new(reference::Plain(rules), Convention::Normal);
     for (small, large) in [(0, 300), (1, 300), (31, 330), (70, 70)] {
         let mut table = ValueTable::default();
         table.cover(Shape { small, large }, &budget).unwrap();
@@ -32,7 +37,7 @@ fn the_table_agrees_with_search_as_its_windows_slide() {
 
 #[test]
 fn a_table_past_the_budget_is_refused_and_the_next_is_made() {
-    let (mut table, budget) = (ValueTable::default(), twin::budget());
+    let (mut table, budget) = (ValueTable::default(), reference::budget());
     let refused = table.cover(Shape { small: (1 << 31) - 1, large: 1 << 31 }, &budget);
     assert_eq!(refused.unwrap_err().kind(), ErrorKind::Memory);
     table.cover(Shape { small: 1, large: 1 }, &budget).unwrap();
@@ -50,7 +55,7 @@ proptest! {
         columns in 0..30u32,
     ) {
         let ranges = [Range::integers(a, a + rows), Range::integers(b, b + columns)];
-        twin::agrees_with_rows(&ENTRY, &ranges);
+        reference::agrees_with_rows(&ENTRY, &ranges);
     }
 
     #[test]
@@ -64,7 +69,7 @@ proptest! {
         let small = (&gap + (&gap * &gap * 5u32).sqrt()) / 2u32;
         prop_assert!(Pairs(Convention::Normal).contains(&small, &(&small + &gap)));
         let at = [&small + x, small + gap + y];
-        twin::wins_by_legal_moves(&ENTRY, "", &at, |after| {
+        reference::wins_by_legal_moves(&ENTRY, "", &at, |after| {
             let (x, y) = (&at[0] - &after[0], &at[1] - &after[1]);
             x.is_zero() != y.is_zero() || x == y && !x.is_zero()
         });

@@ -11,9 +11,9 @@ use std::sync::Arc;
 use grundy_core::{Budget, Convention, Datum, Game, Outcome, Result};
 use grundy_search::{Method, Search, Verdict, Want};
 
+use super::cache::About;
 use super::graph::{Adjacency, Graph};
 use super::rules::{Play, Rules};
-use super::shelf::About;
 use super::solver::OnGraph;
 use crate::Entry;
 

@@ -13,9 +13,9 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use self::fusion::Picture;
+use super::cache::About;
 use super::graph::{Adjacency, Graph};
 use super::rules::{Play, Rules, scan_choices};
-use super::shelf::About;
 use super::solver::OnGraph;
 use crate::Entry;
 use crate::visit::{Visit, offer};

@@ -14,7 +14,7 @@ use super::graph::Graph;
 use super::rules::{Play, Rules};
 use super::solver::OnGraph;
 use crate::Entry;
-use crate::arena::{Arenas, MOST_PLACES, members};
+use crate::arena::{Arenas, MAX_PLACES, members};
 use crate::visit::Visit;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -63,11 +63,11 @@ impl Rules for NodeKayles {
     const ROOT: Option<&'static str> = None;
 
     fn admit(graph: &Graph) -> Result<()> {
-        if graph.order <= MOST_PLACES {
+        if graph.order <= MAX_PLACES {
             return Ok(());
         }
         Err(Error::input(format!("the graph has {} vertices", grouped(graph.order)))
-            .with_help(format!("the limit for this game is {MOST_PLACES}"))
+            .with_help(format!("the limit for this game is {MAX_PLACES}"))
             .past_limit())
     }
 

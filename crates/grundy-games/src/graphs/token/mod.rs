@@ -7,9 +7,9 @@ use grundy_core::{
 };
 use grundy_search::{Method, MoveGraph, Verdict, Want};
 
+use super::cache::About;
 use super::graph::{Adjacency, Direction, Graph};
 use super::rules::{Play, Rules};
-use super::shelf::About;
 use super::solver::OnGraph;
 use crate::Entry;
 

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, Yield};
 
 use super::classes::{Mask, Rare};
-use super::guesser::{BATCH, Guesser, Guesses, MOST_GROUPS, Past};
+use super::guesser::{BATCH, Guesser, Guesses, MAX_GROUPS, Past};
 use super::marks::{BLOCK, GROUP, Marker, Marks, NO_RANK, Planes, UNMARKED, mark_one};
 use super::options::Options;
 use super::witnesses::{Doubt, REACH, Witnesses};
@@ -22,7 +22,7 @@ use crate::heaps::tape::{Cell, Tape, with_cells};
 /// How many heaps must have followed the last rare one. It is more than a batch and any move.
 pub(super) const QUIET: usize = 4 * BATCH;
 /// The most pairs of a rare heap and an amount that a split may take.
-const MOST_PARTS: usize = 1 << 17;
+const MAX_PARTS: usize = 1 << 17;
 /// Rare parts with a shift from this up are marked one heap at a time, from the tape.
 pub(super) const DISTANT: usize = 1 << 17;
 /// The steps of a batch from which threads pay.
@@ -80,8 +80,8 @@ impl Batches {
         budget: &Budget,
     ) -> Result<Option<Self>> {
         let (level, mask, first) = (options.level, rare.mask, tape.len());
-        if tape.span() > 2 * GROUP * MOST_GROUPS
-            || rare.heaps.len() * options.splits.len() > MOST_PARTS
+        if tape.span() > 2 * GROUP * MAX_GROUPS
+            || rare.heaps.len() * options.splits.len() > MAX_PARTS
         {
             return Ok(None);
         }
@@ -286,7 +286,7 @@ fn with_threads_awake(
     work: impl FnMut() -> Result<bool> + Send,
 ) -> Result<bool> {
     /// Further threads sleep as usual.
-    const MOST_AWAKE: usize = 4;
+    const MAX_AWAKE: usize = 4;
     struct Done<'a>(&'a AtomicBool);
     impl Drop for Done<'_> {
         fn drop(&mut self) {
@@ -299,7 +299,7 @@ fn with_threads_awake(
             let _done = Done(&is_done);
             return work.lock().unwrap_or_else(PoisonError::into_inner)();
         }
-        while thread.index() < MOST_AWAKE && !is_done.load(Relaxed) {
+        while thread.index() < MAX_AWAKE && !is_done.load(Relaxed) {
             if rayon::yield_now() != Some(Yield::Executed) {
                 std::thread::yield_now();
             }

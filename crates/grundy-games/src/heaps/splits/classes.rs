@@ -9,7 +9,7 @@ use grundy_core::{Budget, Reservation, Result, Ticker};
 use crate::heaps::tape::{Cell, Tape, with_cells};
 
 /// Masks are sought among values of up to this many bits.
-const MOST_BITS: u32 = 16;
+const MAX_BITS: u32 = 16;
 
 /// Which values are common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl Census {
         budget: &Budget,
     ) -> Result<Option<(Mask, usize)>> {
         let span = tape.span().max(2);
-        let Some(&first) = splits.first().filter(|_| span <= 1 << MOST_BITS) else {
+        let Some(&first) = splits.first().filter(|_| span <= 1 << MAX_BITS) else {
             return Ok(None);
         };
         self.held.resize(2 * span * size_of::<[i64; 2]>(), budget)?;

@@ -11,7 +11,7 @@ use super::marks::{BLOCK, GROUP, Marker, Marks, Planes, carry, transpose};
 /// The heaps in a batch. No move takes more than this.
 pub(super) const BATCH: usize = 1024;
 /// The most groups of ranks.
-pub(super) const MOST_GROUPS: usize = 32;
+pub(super) const MAX_GROUPS: usize = 32;
 
 /// The guesses for one batch.
 #[derive(Clone)]

@@ -24,7 +24,7 @@ pub(super) use self::classes::Census;
 use self::classes::Rare;
 use self::guesser::BATCH;
 use self::options::Options;
-use self::probe::{LEAST_FLAGS, Plan, Probe};
+use self::probe::{MIN_FLAGS, Plan, Probe};
 use super::code::Code;
 use super::kernel::{Kernel, STRIDE};
 use super::period::{self, Period};
@@ -104,7 +104,7 @@ impl Splits {
             let (first, lanes) = (tape.len(), if is_shared { LANES * budget.threads() } else { 1 });
             let lanes = lanes.min(end - first);
             self.held
-                .resize(self.held.bytes().max(lanes * LEAST_FLAGS.max(2 * tape.span())), budget)?;
+                .resize(self.held.bytes().max(lanes * MIN_FLAGS.max(2 * tape.span())), budget)?;
             self.probes.resize_with(self.probes.len().max(lanes), Probe::default);
             let probes = &mut self.probes[..lanes];
             let is_short = |rare: &&Rare| rare.heaps.len() <= first / PROBED_SHARE;

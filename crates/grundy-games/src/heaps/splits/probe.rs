@@ -8,7 +8,7 @@ use super::options::Options;
 use crate::heaps::tape::Cell;
 
 /// With a flag for every value of 16 bits, marking one needs no check of its bounds.
-pub(super) const LEAST_FLAGS: usize = 1 << 16;
+pub(super) const MIN_FLAGS: usize = 1 << 16;
 
 /// What all the probes of one moment share.
 #[derive(Clone, Copy)]
@@ -90,7 +90,7 @@ impl Probe {
     fn make_room(&mut self, span: usize) {
         if self.seen.len() < span {
             self.seen =
-                [&self.seen[..], &vec![false; span.max(LEAST_FLAGS) - self.seen.len()]].concat();
+                [&self.seen[..], &vec![false; span.max(MIN_FLAGS) - self.seen.len()]].concat();
         }
     }
 
@@ -123,7 +123,7 @@ impl Probe {
 #[inline]
 fn mark_pairs<T: Cell>(small: &[T], large: &[T], seen: &mut [bool]) {
     const PIECE: usize = 32;
-    assert!(seen.len() >= LEAST_FLAGS);
+    assert!(seen.len() >= MIN_FLAGS);
     let ((rising, rest), (others, falling)) =
         (small.as_chunks::<PIECE>(), large.as_rchunks::<PIECE>());
     let mut xors = [[T::narrow(0); PIECE]; 8];

@@ -21,8 +21,8 @@ const STRIDE: usize = RING + BYTES + 64;
 /// The largest shift of a witness.
 pub(super) const REACH: usize = RING_HEAPS - 2 * BATCH;
 /// The most witnesses to one rank that are chosen at the start, and that are learnt.
-const MOST_CHOSEN: usize = 768;
-const MOST_LEARNT: usize = 256;
+const MAX_CHOSEN: usize = 768;
+const MAX_LEARNT: usize = 256;
 
 /// A small part: it and the amount taken come to `shift`, and the other part must have `rank`.
 #[derive(Clone, Copy)]
@@ -54,7 +54,7 @@ pub(super) struct Witnesses {
 
 impl Witnesses {
     pub(super) fn bytes_for(ranks: usize) -> usize {
-        ranks * (STRIDE + 2 * size_of::<Witness>() * (MOST_CHOSEN + MOST_LEARNT))
+        ranks * (STRIDE + 2 * size_of::<Witness>() * (MAX_CHOSEN + MAX_LEARNT))
     }
 
     /// `parts` are common heaps, as a shift of whole bytes and a rank; `counts` says how frequent
@@ -78,7 +78,7 @@ impl Witnesses {
                 let rare = mask.value(parity, wanted, false);
                 (0..ranks).find(|&rank| mask.value(parity, rank, true) > rare).unwrap_or(ranks)
             };
-            let chosen = frequent.iter().flat_map(with_rank).take(MOST_CHOSEN).collect();
+            let chosen = frequent.iter().flat_map(with_rank).take(MAX_CHOSEN).collect();
             Panel { chosen, above: [0, 1].map(above), ..Panel::default() }
         };
         let panels = (0..shifts.len()).map(panel).collect();
@@ -109,7 +109,7 @@ impl Witnesses {
         let (panel, witness) =
             (&mut self.panels[rank ^ other], Witness { shift: shift as u16, rank: other as u16 });
         match panel.learnt.len() {
-            MOST_LEARNT => panel.learnt[panel.lessons % MOST_LEARNT] = witness,
+            MAX_LEARNT => panel.learnt[panel.lessons % MAX_LEARNT] = witness,
             _ => panel.learnt.push(witness),
         }
         panel.lessons += 1;

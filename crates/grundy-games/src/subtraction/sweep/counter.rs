@@ -12,7 +12,7 @@ use grundy_core::{Budget, Error, Reservation, Result, Ticker};
 use super::{CHUNK, Plane, Runs, WORDS, forget, with_room, zero_to};
 
 /// The largest move for which values and counts are sure to fit 32 bits.
-const MOST_REACH: u64 = u32::MAX as u64 - 1;
+const MAX_REACH: u64 = u32::MAX as u64 - 1;
 
 pub(super) struct Counter {
     /// The values of the latest heaps, the newest last.
@@ -30,8 +30,8 @@ impl Counter {
     pub(super) fn new(moves: &Runs, budget: &Budget) -> Result<Self> {
         let (reach, mut held) = (moves.largest(), Reservation::default());
         let values = with_room(reach + reach / 4 + 4 * CHUNK, &mut held, budget)?;
-        if reach > MOST_REACH {
-            let cause = format!("these values need moves of at most {}", grouped(MOST_REACH));
+        if reach > MAX_REACH {
+            let cause = format!("these values need moves of at most {}", grouped(MAX_REACH));
             return Err(Error::input(cause).with_help("ask for the outcome of one heap instead"));
         }
         let (options, vacant, ticker) = Default::default();

@@ -9,9 +9,9 @@ use super::past::Past;
 /// The list is indexed at the multiples of this many heaps.
 pub(super) const GRAIN: u64 = 1024;
 /// The most heaps in a segment.
-pub(super) const MOST_HEAPS: usize = 1 << 16;
+pub(super) const MAX_HEAPS: usize = 1 << 16;
 /// A power of two with room for a segment and a grain either side, so that a mask bounds an index.
-const SCRATCH: usize = 2 * MOST_HEAPS;
+const SCRATCH: usize = 2 * MAX_HEAPS;
 
 /// The latest losing heaps of a layer.
 pub(super) struct LosingList {

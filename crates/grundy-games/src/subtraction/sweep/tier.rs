@@ -80,7 +80,7 @@ impl Tier {
         let listing = block * (density * 8.0 + 1.0 / 32.0);
         let copy = block * COPY_CYCLES * if reach < CACHED_HEAPS { 1.0 } else { 1.5 };
         let pull = (Way::Pull, moves * copy);
-        let segment = block.min(sieve::MOST_HEAPS as f64);
+        let segment = block.min(sieve::MAX_HEAPS as f64);
         let per_move = MOVE_CYCLES + SUM_CYCLES * density * (segment + GRAIN as f64);
         let sieve = (Way::Sieve, listing + block / segment * (SEGMENT_CYCLES + moves * per_move));
         let stamp = (Way::Stamp, listing + density * (reach + GRAIN as f64) * (copy + 20.0));
@@ -122,7 +122,7 @@ impl Tier {
                 let source = (past.words, 64 * past.words.len() + offset);
                 self.shifts.pull(level, source, past.done + self.block, piece, budget)
             }),
-            Way::Sieve => in_pieces(marks, sieve::MOST_HEAPS, cycles, budget, |offset, piece| {
+            Way::Sieve => in_pieces(marks, sieve::MAX_HEAPS, cycles, budget, |offset, piece| {
                 list.sieve(level, due, past.done + offset as u64, piece, budget)
             }),
             Way::Stamp => {

@@ -4,7 +4,7 @@ mod numbers;
 mod rows;
 
 use grundy_core::Kind;
-use grundy_terms::{MOST_ITEMS, Op, Term, is_plain};
+use grundy_terms::{MAX_ITEMS, Op, Term, is_plain};
 
 pub(super) use self::rows::{in_order, views};
 use super::{Data, Fit};
@@ -43,7 +43,7 @@ pub(super) fn leaves(data: &Data<'_>) -> Vec<Fit> {
 pub(super) fn plain_fields(kind: &Kind) -> Option<usize> {
     match kind {
         Kind::Record(fields) if fields.iter().all(is_plain) => {
-            Some(fields.len()).filter(|width| (2..MOST_ITEMS).contains(width))
+            Some(fields.len()).filter(|width| (2..MAX_ITEMS).contains(width))
         }
         _ => None,
     }

@@ -7,7 +7,7 @@ use super::Leaves;
 use crate::fit::Data;
 
 /// The most numbers whose order, sum and the like are features.
-const MOST_NUMBERS: usize = 8;
+const MAX_NUMBERS: usize = 8;
 
 impl Leaves {
     pub(super) fn of_numbers(&mut self, data: &Data<'_>) {
@@ -20,7 +20,7 @@ impl Leaves {
         }
         for (group, weight) in [(&symmetric, 2), (&numbers, 5)] {
             let all: Vec<Term> = group.iter().copied().map(Term::Argument).collect();
-            if !(2..=MOST_NUMBERS).contains(&all.len()) {
+            if !(2..=MAX_NUMBERS).contains(&all.len()) {
                 continue;
             }
             for (op, more) in [(Op::Min, 0), (Op::Max, 0), (Op::Gcd, 4)] {
@@ -38,7 +38,7 @@ impl Leaves {
                 self.add(a.clone().with(Op::Subtract, b.clone()).then(Op::Abs), weight + 1);
             }
         }
-        if (3..=MOST_NUMBERS).contains(&symmetric.len()) {
+        if (3..=MAX_NUMBERS).contains(&symmetric.len()) {
             let mut of_heaps = Self::default();
             let heaps =
                 Term::Apply(Op::Tuple, symmetric.iter().copied().map(Term::Argument).collect());

@@ -9,7 +9,7 @@ use crate::ir::{Operand, SiteId};
 use crate::native::context::{self, Stop, header};
 
 /// More items than any memory holds, and few enough that their size cannot overflow.
-const MOST_ITEMS: i64 = 1 << 44;
+const MAX_ITEMS: i64 = 1 << 44;
 
 impl Translator<'_> {
     pub(super) fn allocate(&mut self, bytes: Value, site: SiteId) -> Value {
@@ -22,7 +22,7 @@ impl Translator<'_> {
     }
 
     pub(super) fn new_buffer(&mut self, capacity: Operand, width: usize, site: SiteId) -> Value {
-        let (capacity, most, zero) = (self.value(capacity), self.int(MOST_ITEMS), self.int(0));
+        let (capacity, most, zero) = (self.value(capacity), self.int(MAX_ITEMS), self.int(0));
         let capacity = self.b.ins().umin(capacity, most);
         let bytes = self.b.ins().imul_imm_s(capacity, 8 * width as i64);
         let bytes = self.b.ins().iadd_imm_s(bytes, header::BYTES);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::number::MOST_DIGITS;
+use grundy_core::number::MAX_DIGITS;
 use num_bigint::BigInt;
 use ruff_python_ast as py;
 use ruff_python_ast::visitor::{Visitor, walk_expr};
@@ -222,10 +222,10 @@ fn integer(number: &py::Int, at: &py::Expr) -> Result<BigInt> {
     let prefixed = [("0x", 16), ("0o", 8), ("0b", 2), ("", 10)].into_iter();
     let mut readings =
         prefixed.filter_map(|(prefix, base)| Some((text.strip_prefix(prefix)?, base)));
-    let reading = readings.next().filter(|(digits, _)| digits.len() <= MOST_DIGITS);
+    let reading = readings.next().filter(|(digits, _)| digits.len() <= MAX_DIGITS);
     reading.and_then(|(digits, base)| BigInt::parse_bytes(digits.as_bytes(), base)).ok_or_else(
         || {
-            let help = format!("a number may have up to {MOST_DIGITS} digits");
+            let help = format!("a number may have up to {MAX_DIGITS} digits");
             Diagnostic::new(span(at), "this number is too large", help)
         },
     )

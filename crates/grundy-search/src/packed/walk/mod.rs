@@ -19,7 +19,7 @@ use super::wholes::Wholes;
 /// The moves to list before scans are worth what it costs to prepare them.
 const WORK_BEFORE_SCANS: u64 = 120_000;
 /// How often a position is scanned again, each time for one unsettled move, before they are listed.
-const MOST_SCANS: u8 = 4;
+const MAX_SCANS: u8 = 4;
 
 const LOSS: u32 = 0;
 const WIN: u32 = 1;
@@ -206,7 +206,7 @@ impl Walker {
         let start = self.stack.len() - frame.key_length as usize;
         if self.work > WORK_BEFORE_SCANS
             && limit == u64::MAX
-            && frame.scans < MOST_SCANS
+            && frame.scans < MAX_SCANS
             && self.store.grid.index(&self.stack[start..]).is_some()
         {
             frame.scans += 1;

@@ -10,7 +10,7 @@ use grundy_core::{Budget, Error, Result};
 use super::known::Known;
 use super::table::{Table, hash};
 
-/// The options between two looks at the rest of the crew, and the looks between two at the budget.
+/// The options between two looks at the other threads, and the looks between two at the budget.
 const STEPS_PER_LOOK: u64 = 512;
 const LOOKS_PER_CHECK: u64 = 16;
 const CLAIMS: usize = 1 << 10;
@@ -30,7 +30,7 @@ impl From<Error> for Stop {
     }
 }
 
-pub(super) struct Crew<'a, const N: usize> {
+pub(super) struct Shared<'a, const N: usize> {
     table: &'a Table<N>,
     /// The entries that may be added, and the steps that may be taken, before a pause.
     room: usize,
@@ -43,32 +43,32 @@ pub(super) struct Crew<'a, const N: usize> {
     claims: Vec<AtomicU64>,
 }
 
-impl<'a, const N: usize> Crew<'a, N> {
+impl<'a, const N: usize> Shared<'a, N> {
     pub(super) fn new(table: &'a Table<N>, room: usize, most_steps: u64, is_shared: bool) -> Self {
         let claims = (0..if is_shared { CLAIMS } else { 0 }).map(|_| AtomicU64::new(0)).collect();
         let (added, steps, positions, is_paused) = Default::default();
         Self { table, room, most_steps, added, steps, positions, is_paused, claims }
     }
 
-    /// A thread's place in the crew. It calls `chore` about once in a millisecond.
+    /// A thread's view of it. It calls `chore` about once in a millisecond.
     pub(super) fn member(
         &'a self,
         budget: &'a Budget,
         chore: &'a mut dyn FnMut() -> Result<()>,
     ) -> Member<'a, N> {
         let (steps, told, positions, added, looks, watched) = Default::default();
-        Member { crew: self, budget, chore, steps, told, positions, added, looks, watched }
+        Member { shared: self, budget, chore, steps, told, positions, added, looks, watched }
     }
 }
 
 pub(super) struct Member<'a, const N: usize> {
-    crew: &'a Crew<'a, N>,
+    shared: &'a Shared<'a, N>,
     budget: &'a Budget,
     chore: &'a mut dyn FnMut() -> Result<()>,
-    /// The options that it has listed, and how many of them the crew knows of.
+    /// The options that it has listed, and how many of them the other threads know of.
     steps: u64,
     told: u64,
-    /// What the crew does not know of yet.
+    /// What the other threads do not know of yet.
     positions: u64,
     added: usize,
     looks: u64,
@@ -87,7 +87,7 @@ impl Drop for Claim<'_> {
 
 impl<'a, const N: usize> Member<'a, N> {
     pub(super) fn table(&self) -> &'a Table<N> {
-        self.crew.table
+        self.shared.table
     }
 
     pub(super) fn steps(&self) -> u64 {
@@ -95,13 +95,13 @@ impl<'a, const N: usize> Member<'a, N> {
     }
 
     pub(super) fn has_company(&self) -> bool {
-        !self.crew.claims.is_empty()
+        !self.shared.claims.is_empty()
     }
 
     /// Keeps what the work since the step `begun` has shown.
     #[inline]
     pub(super) fn learn(&mut self, key: [u64; N], known: Known, begun: u64) {
-        self.added += usize::from(self.crew.table.add(key, known, self.steps - begun));
+        self.added += usize::from(self.shared.table.add(key, known, self.steps - begun));
     }
 
     /// Counts one position with so many options.
@@ -115,20 +115,20 @@ impl<'a, const N: usize> Member<'a, N> {
 
     #[cold]
     fn look_around(&mut self) -> std::result::Result<(), Stop> {
-        let crew = self.crew;
+        let shared = self.shared;
         self.looks += 1;
         if self.looks.is_multiple_of(LOOKS_PER_CHECK) {
             self.tell();
             (self.chore)()?;
-            if crew.added.load(Relaxed) > crew.room
-                || crew.steps.load(Relaxed) > crew.most_steps
-                || crew.is_paused.load(Relaxed)
+            if shared.added.load(Relaxed) > shared.room
+                || shared.steps.load(Relaxed) > shared.most_steps
+                || shared.is_paused.load(Relaxed)
             {
                 return Err(Stop::Pause);
             }
         }
         for (place, &(key, value)) in self.watched.iter().enumerate() {
-            let known = crew.table.find(key);
+            let known = shared.table.find(key);
             if known.is(value).is_some() {
                 return Err(Stop::Settled(place, known));
             }
@@ -139,9 +139,9 @@ impl<'a, const N: usize> Member<'a, N> {
     fn tell(&mut self) {
         let steps = self.steps - std::mem::replace(&mut self.told, self.steps);
         self.budget.spend(steps);
-        self.crew.steps.fetch_add(steps, Relaxed);
-        self.crew.positions.fetch_add(std::mem::take(&mut self.positions), Relaxed);
-        self.crew.added.fetch_add(std::mem::take(&mut self.added), Relaxed);
+        self.shared.steps.fetch_add(steps, Relaxed);
+        self.shared.positions.fetch_add(std::mem::take(&mut self.positions), Relaxed);
+        self.shared.added.fetch_add(std::mem::take(&mut self.added), Relaxed);
     }
 
     /// From now on, stops with this place if another thread settles whether the piece has the value.
@@ -156,7 +156,7 @@ impl<'a, const N: usize> Member<'a, N> {
 
     fn claim_of(&self, (key, value): ([u64; N], u32)) -> (&'a AtomicU64, u64) {
         let mark = hash(key).wrapping_add(value.into());
-        (&self.crew.claims[mark as usize % CLAIMS], mark)
+        (&self.shared.claims[mark as usize % CLAIMS], mark)
     }
 
     pub(super) fn is_taken(&self, question: ([u64; N], u32)) -> bool {
@@ -175,6 +175,6 @@ impl<'a, const N: usize> Member<'a, N> {
 impl<const N: usize> Drop for Member<'_, N> {
     fn drop(&mut self) {
         self.tell();
-        self.crew.is_paused.store(true, Relaxed);
+        self.shared.is_paused.store(true, Relaxed);
     }
 }

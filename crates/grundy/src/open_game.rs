@@ -9,13 +9,13 @@ use grundy_search::GameSolver;
 use crate::rule_game::{Callbacks, Caller, Outline, RuleGame};
 use crate::{catalogue, input};
 
-pub(crate) struct Opened {
+pub(crate) struct OpenGame {
     pub(crate) game: Box<dyn GameSolver>,
     /// Empty for a built-in game.
     pub(crate) file: RuleFile,
     /// What was asked for. A file may make it misère play by itself.
     pub(crate) convention: Convention,
-    pub(crate) recipe: Option<Recipe>,
+    pub(crate) rule_source: Option<RuleSource>,
     pub(crate) name: String,
     /// What keeps every law of it from a proof, if that is known beforehand.
     pub(crate) obstacle: Option<&'static str>,
@@ -23,13 +23,13 @@ pub(crate) struct Opened {
 
 /// What a rule file's game is made of.
 #[derive(Clone)]
-pub(crate) struct Recipe {
+pub(crate) struct RuleSource {
     pub(crate) text: String,
     pub(crate) constants: Vec<(String, String)>,
     pub(crate) rules: Arc<Rules>,
 }
 
-impl Opened {
+impl OpenGame {
     pub(crate) fn built_in(name: &str, convention: Convention, budget: &Budget) -> Result<Self> {
         let game = catalogue::open(name, convention, budget)?;
         Ok(Self {
@@ -37,7 +37,7 @@ impl Opened {
             file: RuleFile::empty(),
             convention,
             name: name.into(),
-            recipe: None,
+            rule_source: None,
             obstacle: None,
         })
     }
@@ -48,7 +48,7 @@ impl Opened {
             game: Box::new(RuleGame::run_by(Caller::new(callbacks, features), outline)),
             file: RuleFile::empty(),
             convention: features.convention,
-            recipe: None,
+            rule_source: None,
             name: name.into(),
             obstacle: Some(
                 "the function runs as a callback, and only compiled rules can be proved",
@@ -76,7 +76,7 @@ impl Opened {
             let rules = Arc::new(file.compile(convention, budget)?);
             let game = RuleGame::new(rules.clone(), budget)?;
             Ok(Self {
-                recipe: Some(Recipe { text, constants: constants.into(), rules }),
+                rule_source: Some(RuleSource { text, constants: constants.into(), rules }),
                 game: Box::new(game),
                 file,
                 convention,
@@ -89,8 +89,8 @@ impl Opened {
     /// Drops what a rule file's searches have stored. One that was stopped leaves a long line of
     /// play behind, which the next questions would have to pay for.
     pub(crate) fn forget(&mut self, budget: &Budget) -> Result<()> {
-        if let Some(recipe) = &self.recipe {
-            self.game = Box::new(with_stack(|| RuleGame::new(recipe.rules.clone(), budget))?);
+        if let Some(rule_source) = &self.rule_source {
+            self.game = Box::new(with_stack(|| RuleGame::new(rule_source.rules.clone(), budget))?);
         }
         Ok(())
     }
@@ -118,17 +118,19 @@ impl Opened {
 
     /// Whether play is misère, by request or because the rules say so.
     pub(crate) fn is_misere(&self) -> bool {
-        let of_rules = self.recipe.as_ref().map(|recipe| recipe.rules.features().convention);
+        let of_rules =
+            self.rule_source.as_ref().map(|rule_source| rule_source.rules.features().convention);
         of_rules.unwrap_or(self.convention).is_misere()
     }
 
     /// The same rules in normal play, if they are a file in misère play.
-    pub(crate) fn twin(&self, budget: &Budget) -> Option<RuleGame> {
-        let mut file = (self.recipe.is_some() && self.is_misere()).then(|| self.file.clone())?;
+    pub(crate) fn normal_play(&self, budget: &Budget) -> Option<RuleGame> {
+        let mut file =
+            (self.rule_source.is_some() && self.is_misere()).then(|| self.file.clone())?;
         // The file need not declare it.
         let _ = file.set_constant("MISERE", |_| Ok(Datum::Bool(false)));
         with_stack(|| RuleGame::new(Arc::new(file.compile(Convention::Normal, budget)?), budget))
             .ok()
-            .filter(|twin| twin.has_values())
+            .filter(|normal_play| normal_play.has_values())
     }
 }

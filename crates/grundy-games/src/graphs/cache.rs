@@ -10,25 +10,25 @@ use super::families;
 use super::graph::Graph;
 
 /// As many files as a sum can name. Each is read once, since it may be a pipe.
-const MOST_FILES: usize = 1_000;
+const MAX_FILES: usize = 1_000;
 
 #[derive(Default)]
-pub(super) struct Shelf {
+pub(super) struct GraphCache {
     /// The one that was named last comes last.
     files: Vec<(String, Arc<Graph>)>,
     /// The others can be built again.
     last_family: Option<(String, Arc<Graph>)>,
 }
 
-impl Shelf {
+impl GraphCache {
     /// Reads the file that `name` names, if it does.
-    pub(super) fn stock(&mut self, name: &str, files: &Files<'_>, budget: &Budget) -> Result<()> {
+    pub(super) fn load(&mut self, name: &str, files: &Files<'_>, budget: &Budget) -> Result<()> {
         let Some(file) = FileName::parse(name) else { return Ok(()) };
         let entry = match self.files.iter().position(|(kept, _)| kept == name) {
             Some(place) => self.files.remove(place),
             None => (name.into(), Arc::new(super::files::read(file, files, budget)?)),
         };
-        self.files.drain(..usize::from(self.files.len() == MOST_FILES));
+        self.files.drain(..usize::from(self.files.len() == MAX_FILES));
         self.files.push(entry);
         Ok(())
     }

@@ -45,7 +45,7 @@ class _Daemons(Executor):
         return future
 
 
-class Crew:
+class Pool:
     """An executor whose workers are threads of this process."""
 
     def __init__(self, executor: Any) -> None:
@@ -84,7 +84,7 @@ class Crew:
             self.stopper.stop()
 
 
-class Processes(Crew):
+class Processes(Pool):
     """Any other executor. It gets bytes, since Dask would look through a list item by item."""
 
     def __init__(self, executor: Any) -> None:
@@ -147,9 +147,9 @@ def _run_pickled(batch: bytes) -> bytes:
     return b"".join([pickle.dumps((done.jobs, done.seconds, done.packages)), *pieces])
 
 
-def choose(executor: Any) -> Crew:
+def choose(executor: Any) -> Pool:
     if executor is None or isinstance(executor, ThreadPoolExecutor):
-        return Crew(executor or _Daemons(_cores()))
+        return Pool(executor or _Daemons(_cores()))
     if isinstance(executor, Executor):
         return Processes(executor)
     distributed = sys.modules.get("distributed")

@@ -3,23 +3,23 @@
 use grundy_core::wording::abridged;
 use grundy_core::{Budget, Convention, Error, Result};
 
-use super::MOST_PARTS;
+use super::MAX_PARTS;
 use crate::input::{self, Heading};
-use crate::opened::Opened;
+use crate::open_game::OpenGame;
 use crate::portfolio::Portfolio;
 use crate::{Solver, catalogue};
 
 /// How many games are kept for later questions.
-const MOST_KEPT: usize = 64;
+const MAX_KEPT: usize = 64;
 
 #[derive(Default)]
-pub(crate) struct Guests {
-    games: Vec<Guest>,
+pub(crate) struct Summands {
+    games: Vec<Summand>,
     /// The number of the question at hand.
     question: u64,
 }
 
-struct Guest {
+struct Summand {
     game: String,
     constants: Vec<(String, String)>,
     portfolio: Portfolio,
@@ -27,20 +27,20 @@ struct Guest {
     question: u64,
 }
 
-impl Guests {
+impl Summands {
     /// Closes all but the games that were named last.
     pub(super) fn begin_question(&mut self) {
         self.question += 1;
-        if self.games.len() > MOST_KEPT {
-            self.games.sort_by_key(|guest| std::cmp::Reverse(guest.question));
-            self.games.truncate(MOST_KEPT);
+        if self.games.len() > MAX_KEPT {
+            self.games.sort_by_key(|summand| std::cmp::Reverse(summand.question));
+            self.games.truncate(MAX_KEPT);
         }
     }
 
     /// Closes the games that this question does not name, and says whether there were any.
     pub(super) fn close_idle(&mut self) -> bool {
         let before = self.games.len();
-        self.games.retain(|guest| guest.question == self.question);
+        self.games.retain(|summand| summand.question == self.question);
         self.games.len() < before
     }
 
@@ -50,23 +50,24 @@ impl Guests {
         heading: &Heading<'_>,
         convention: Convention,
         budget: &Budget,
-    ) -> Result<(usize, &mut Opened)> {
+    ) -> Result<(usize, &mut OpenGame)> {
         let constants: Vec<(String, String)> =
             heading.constants.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-        let is_same = |guest: &Guest| guest.game == heading.game && guest.constants == constants;
+        let is_same =
+            |summand: &Summand| summand.game == heading.game && summand.constants == constants;
         let place = self.games.iter().position(is_same).unwrap_or(self.games.len());
         if place == self.games.len() {
             let portfolio = Portfolio::new(open(heading, convention, budget)?);
             let game = heading.game.into();
-            self.games.push(Guest { game, constants, portfolio, question: 0 });
+            self.games.push(Summand { game, constants, portfolio, question: 0 });
         }
-        let guest = &mut self.games[place];
-        guest.question = self.question;
-        Ok((place, &mut guest.portfolio.opened))
+        let summand = &mut self.games[place];
+        summand.question = self.question;
+        Ok((place, &mut summand.portfolio.opened))
     }
 
     pub(super) fn members(&mut self) -> impl Iterator<Item = &mut Portfolio> {
-        self.games.iter_mut().map(|guest| &mut guest.portfolio)
+        self.games.iter_mut().map(|summand| &mut summand.portfolio)
     }
 
     /// The position on a line of a batch, or `None` for a blank line or a comment. Whether a `#`
@@ -74,12 +75,12 @@ impl Guests {
     pub(crate) fn without_comment<'a>(
         &mut self,
         line: &'a str,
-        first: &Opened,
+        first: &OpenGame,
         budget: &Budget,
     ) -> Option<&'a str> {
         let (line, mut signature) = (line.trim(), first.game.signature());
         let (mut start, mut kept) = (0, input::without_comment(line, signature)?);
-        for _ in 0..if line.contains('#') { MOST_PARTS } else { 0 } {
+        for _ in 0..if line.contains('#') { MAX_PARTS } else { 0 } {
             // Whatever goes wrong here is met again, and reported, when the line is solved.
             let Ok((_, Some(others))) = input::cut_at_plus(kept, signature, budget) else { break };
             let others = &line[start + kept.len() - others.len()..];
@@ -93,7 +94,7 @@ impl Guests {
 }
 
 /// The one place where a position has a game opened, which may read a file.
-fn open(heading: &Heading<'_>, convention: Convention, budget: &Budget) -> Result<Opened> {
+fn open(heading: &Heading<'_>, convention: Convention, budget: &Budget) -> Result<OpenGame> {
     let Heading { game, constants, .. } = heading;
     if game.starts_with(|c: char| c.is_ascii_digit() || c == '[')
         && !catalogue::is_path(game, budget)
