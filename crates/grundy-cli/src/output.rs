@@ -76,6 +76,18 @@ impl Output {
         self.line(format_args!("  {text}"))
     }
 
+    /// Text after a `gap`, at the right of a column that it widens if need be.
+    #[inline]
+    pub fn cell(&mut self, text: &str, width: &mut usize, gap: usize) -> io::Result<()> {
+        // A table has millions of cells, and nearly all are numbers and plain words.
+        let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+        let text = if is_plain { text.into() } else { escaped(text, &[]) };
+        let length = if is_plain { text.len() } else { text.chars().count() };
+        *width = length.max(*width);
+        (0..*width - length + gap).try_for_each(|_| self.writer.write_all(b" "))?;
+        self.writer.write_all(text.as_bytes())
+    }
+
     /// One line, whatever is in it.
     pub fn line(&mut self, text: impl Display) -> io::Result<()> {
         writeln!(self.writer, "{}", one_line(&text.to_string()))

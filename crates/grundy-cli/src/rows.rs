@@ -4,7 +4,6 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use grundy::{Datum, Outcome, Row};
-use grundy_core::wording::escaped;
 
 use crate::args::{Format, TableArgs};
 use crate::failure::Failure;
@@ -126,12 +125,7 @@ impl<'a> Table<'a> {
         match &mut self.writer {
             Writer::Csv(csv) => csv.cell(&self.cell, is_last),
             Writer::Text { out, widths } => {
-                let cell = escaped(&self.cell, &[]);
-                let (length, width) = (cell.chars().count(), &mut widths[column]);
-                *width = length.max(*width);
-                let padding = *width - length + if column > 0 { 2 } else { 0 };
-                (0..padding).try_for_each(|_| out.write_all(b" "))?;
-                out.write_all(cell.as_bytes())?;
+                out.cell(&self.cell, &mut widths[column], if column > 0 { 2 } else { 0 })?;
                 if is_last { out.write_all(b"\n") } else { Ok(()) }
             }
             _ => Ok(()),

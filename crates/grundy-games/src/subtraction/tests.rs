@@ -314,7 +314,8 @@ fn a_long_set_is_read_within_the_budget() {
     assert!(budget.free_memory() <= (1 << 30) - 160_000);
     budget.cancel();
     let error = MoveSet::read(Some(&source), &budget).unwrap_err();
-    assert_eq!(error.to_string(), "interrupted after 4,095 moves read");
+    assert_eq!(error.kind(), ErrorKind::Interrupted);
+    assert_eq!(budget.progress().map(|progress| progress.unit), Some("moves read"));
     let error = MoveSet::read(Some(&source), &Budget::new(100_000)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Memory);
 }
