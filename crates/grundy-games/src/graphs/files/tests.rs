@@ -156,6 +156,8 @@ fn what_is_left_over_is_refused_with_its_line() {
         ("edges:@g", "a <- b\n", "g:1: `<-` is an arrow that is not read"),
         ("@g", "a,b #first\nb,c\n", "g:1: `b #first` may be a name, or hold a comment"),
         ("@g", "A: B, C\nB: C, D\n", "g:1: `A: B` is not a name"),
+        ("@g", "a b, b c\n", "g:1: `a b` is not a name"),
+        ("@g", "a b 0,5\nb c 1,5\n", "g:1: `a b 0` is not a name"),
         ("@g", "1-2, 2-3\n", "g:1: `1-2` is not a name"),
         ("@g.tsv", "a\t\t5\nb\t\t5\n", "g.tsv:1: `a\\t\\t5` lacks one end"),
         ("header:@g", ",A,B\nA,0,1\nB,1,0\n", "g:1: `,A,B` heads an adjacency matrix"),

@@ -26,11 +26,17 @@ pub(super) fn damage(name: &str) -> Option<&'static str> {
     }
 }
 
-/// Whether this is like the `A: B` of an adjacency list, or like the edge `1-2`.
+/// Whether this is like the `A: B` of an adjacency list, like the edge `1-2` or `a b`, or like the
+/// `a b 0` that a weight's decimal comma cuts off.
 fn is_from_another_list(name: &str) -> bool {
     let is_pair =
         |(from, to): (&str, &str)| from.parse::<u64>().is_ok() && to.parse::<u64>().is_ok();
-    name.contains(": ") || name.split_once([':', '-']).is_some_and(is_pair)
+    let is_edge = match name.split_whitespace().take(4).collect::<Vec<_>>()[..] {
+        [from, to] => from.chars().count() == 1 && to.chars().count() == 1,
+        [_, _, weight] => weight.parse::<i64>().is_ok(),
+        _ => false,
+    };
+    is_edge || name.contains(": ") || name.split_once([':', '-']).is_some_and(is_pair)
 }
 
 /// Why this cell may be something else than one name. Quotes around it settle that.
