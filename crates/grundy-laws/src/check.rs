@@ -58,16 +58,12 @@ struct Checker<'a> {
 
 /// Checks that the formula is true exactly at the losing positions, or that it is the value. It goes
 /// on until it has a smallest counterexample, or the positions or the budget run out.
-pub fn check(
-    game: &mut dyn GameSolver,
-    formula: &mut Formula,
-    values: bool,
-    budget: &Budget,
-) -> Result<Checked> {
-    if values && !game.has_values() {
+pub fn check(game: &mut dyn GameSolver, formula: &mut Formula, budget: &Budget) -> Result<Checked> {
+    let quantity = formula.quantity();
+    if quantity.is_value() && !game.has_values() {
         return Err(no_values());
     }
-    let table = Table::new(Oracle::new(game, values), budget)?;
+    let table = Table::new(Oracle::new(game, quantity), budget)?;
     let (complete, widest) = (table.coverage.clone(), table.coverage.clone());
     let mut checker =
         Checker { table, formula, complete, widest, allowance: FIRST_ALLOWANCE, found: None };
@@ -113,7 +109,7 @@ impl Checker<'_> {
     /// Notes a counterexample, if this is one. Says whether the position has what is claimed of it.
     fn compare(&mut self, shell: u64, label: Label, budget: &Budget) -> Result<bool> {
         let oracle = &self.table.oracle;
-        let due = if oracle.wants_values {
+        let due = if oracle.quantity.is_value() {
             label.value
         } else {
             Some((label.outcome == Outcome::Loss).into())

@@ -1,6 +1,6 @@
 //! A game's law: from a theorem if there is one, and otherwise from a search.
 
-use grundy_core::{Budget, ErrorKind, Outcome, Result};
+use grundy_core::{Budget, ErrorKind, Outcome, Quantity, Result};
 use grundy_proofs::Theory;
 use grundy_rules::{Field, Spread};
 use grundy_search::GameSolver;
@@ -19,15 +19,15 @@ use crate::theorem::term_of;
 
 /// Finds the law of the losing positions, or of the values. When the budget runs out, it gives what
 /// it has.
-pub fn find(subject: Subject<'_>, values: bool, budget: &Budget) -> Result<Finding> {
+pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result<Finding> {
     let Subject { game, normal_play, file, convention, provable } = subject;
-    if let Some(survey) = game.survey(values, budget)? {
-        return crate::surveyed::finding(survey, game, values, budget);
+    if let Some(survey) = game.survey(quantity, budget)? {
+        return crate::surveyed::finding(survey, game, quantity, budget);
     }
-    match game.theorem(values, &part(budget, 0.7)) {
+    match game.theorem(quantity, &part(budget, 0.7)) {
         Ok(Some(theorem)) => {
             let law = Law {
-                term: term_of(&theorem, game, values, budget)?,
+                term: term_of(&theorem, game, quantity, budget)?,
                 drawn: None,
                 periodicity: theorem.periodicity,
             };
@@ -36,7 +36,7 @@ pub fn find(subject: Subject<'_>, values: bool, budget: &Budget) -> Result<Findi
         Err(error) if !error.is_out_of_reach() => return Err(error),
         _ => {}
     }
-    if values && !game.has_values() {
+    if quantity.is_value() && !game.has_values() {
         return Err(no_values());
     }
     let parameters = game.signature().parameters.clone();
@@ -45,18 +45,18 @@ pub fn find(subject: Subject<'_>, values: bool, budget: &Budget) -> Result<Findi
     let (mut prover, mut unproved, mut formula_obstacle) = (None, None, None);
     if let Some(provable) = provable {
         let share = part(budget, 0.45);
-        match or_out_of_time(Prover::new(provable, file, convention, values, &share))? {
-            Ok(ready) if ready.is_direct(values) => prover = Some(ready),
+        match or_out_of_time(Prover::new(provable, file, convention, quantity, &share))? {
+            Ok(ready) if ready.is_direct(quantity) => prover = Some(ready),
             Ok(mut ready) => {
                 let (mut parts, is_spread) = (ready.parts(budget)?, ready.is_spread());
                 ready.is_of_parts = true;
                 let (mut ready, of_part) =
                     search_for_proof(ready, &mut *parts, !is_spread, &share)?;
                 if let Some(spread) = ready.theory.as_ref().and_then(Theory::spread) {
-                    let term = of_part.map(|term| xor_over(spread, term, values));
+                    let term = of_part.map(|term| xor_over(spread, term, quantity));
                     let judged = term
                         .as_ref()
-                        .map(|term| ready.judge_term(term, &parameters, values, budget))
+                        .map(|term| ready.judge_term(term, &parameters, quantity, budget))
                         .transpose()?;
                     let law = Law {
                         term: term.filter(|_| judged == Some(Judgement::Proved)),
@@ -78,8 +78,8 @@ pub fn find(subject: Subject<'_>, values: bool, budget: &Budget) -> Result<Findi
         }
     }
     let hints = normal_play.map_or(Ok(Vec::new()), |normal_play| hints(normal_play, &working));
-    let goal = Goal::asked(values);
-    let mut search = Search::new(Table::new(Oracle::new(game, true), budget)?, goal);
+    let goal = Goal::asked(quantity);
+    let mut search = Search::new(Table::new(Oracle::new(game, Quantity::Value), budget)?, goal);
     search.prover = prover;
     let stop = hints.and_then(|hints| {
         search.hints = hints;
@@ -133,7 +133,7 @@ fn part(budget: &Budget, share: f64) -> Budget {
 }
 
 /// The law of a sum with a part for each item, from the value of one part.
-fn xor_over(spread: &Spread, of_part: Term, values: bool) -> Term {
+fn xor_over(spread: &Spread, of_part: Term, quantity: Quantity) -> Term {
     let field = |field: &Field| match *field {
         Field::Item(field) => Term::Item(field),
         Field::Argument(place) => Term::Argument(place),
@@ -141,12 +141,12 @@ fn xor_over(spread: &Spread, of_part: Term, values: bool) -> Term {
     let body = of_part.applied_to(&spread.fields.iter().map(field).collect::<Vec<_>>());
     let binding = if spread.width == 1 { Binding::Item } else { Binding::Fields(spread.width) };
     let total = mapped(Term::Argument(spread.collection), binding, body).then(Op::Xor);
-    if values { total } else { compare(total, Op::Equal, 0) }
+    if quantity.is_value() { total } else { compare(total, Op::Equal, 0) }
 }
 
 /// What the values of normal play, if they are an xor, suggest for misère play.
 fn hints(normal_play: &mut dyn GameSolver, budget: &Budget) -> Result<Vec<Term>> {
-    let mut table = Table::new(Oracle::new(normal_play, true), budget)?;
+    let mut table = Table::new(Oracle::new(normal_play, Quantity::Value), budget)?;
     if table.is_of_one_number() {
         return Ok(Vec::new());
     }

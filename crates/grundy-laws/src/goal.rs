@@ -1,6 +1,6 @@
 //! What a law is about, and what is then due of it at each position.
 
-use grundy_core::Outcome;
+use grundy_core::{Outcome, Quantity};
 use grundy_search::Label;
 use grundy_terms::Term;
 
@@ -16,8 +16,8 @@ pub(crate) enum Goal {
 
 impl Goal {
     /// The values, or else the losses.
-    pub(crate) fn asked(values: bool) -> Self {
-        if values { Self::Values } else { Self::Outcome(Outcome::Loss) }
+    pub(crate) fn asked(quantity: Quantity) -> Self {
+        if quantity.is_value() { Self::Values } else { Self::Outcome(Outcome::Loss) }
     }
 
     pub(crate) fn target(self, label: Label) -> Option<i64> {

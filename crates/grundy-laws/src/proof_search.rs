@@ -1,6 +1,6 @@
 //! The search for a proof alone, where a formula is only a means to it.
 
-use grundy_core::{Budget, ErrorKind, Result};
+use grundy_core::{Budget, ErrorKind, Quantity, Result};
 use grundy_proofs::Theory;
 use grundy_rules::Formula;
 use grundy_search::GameSolver;
@@ -34,7 +34,7 @@ pub(crate) fn or_out_of_time<T>(
 pub fn prove(
     subject: Subject<'_>,
     guess: Option<&Formula>,
-    values: bool,
+    quantity: Quantity,
     budget: &Budget,
 ) -> Result<std::result::Result<Theory, Unproved>> {
     let Some(provable) = subject.provable else {
@@ -43,13 +43,13 @@ pub fn prove(
     let mut lesson = None;
     let mut work = || {
         let mut prover =
-            match Prover::new(provable, subject.file, subject.convention, values, budget)? {
+            match Prover::new(provable, subject.file, subject.convention, quantity, budget)? {
                 Ok(prover) => prover,
                 Err(reason) => return Ok(Err(reason)),
             };
-        let is_direct = prover.is_direct(values);
+        let is_direct = prover.is_direct(quantity);
         if let Some(guess) = guess.filter(|_| is_direct) {
-            prover.judge(guess, values, budget)?;
+            prover.judge(guess, budget)?;
             lesson = prover.lessons.pop();
             if lesson.as_ref().is_some_and(|lesson| lesson.is_smallest) {
                 return Ok(Err(String::new()));
@@ -77,8 +77,10 @@ pub(crate) fn search_for_proof<'a>(
     stops_at_a_proof: bool,
     budget: &Budget,
 ) -> Result<(Prover<'a>, Option<Term>)> {
-    let mut search =
-        Search::new(Table::new(Oracle::new(game, true), budget)?, Goal::asked(prover.wants_values));
+    let mut search = Search::new(
+        Table::new(Oracle::new(game, Quantity::Value), budget)?,
+        Goal::asked(prover.quantity),
+    );
     (search.prover, search.stops_at_a_proof, search.is_only_for_a_proof) =
         (Some(prover), stops_at_a_proof, true);
     match search.run(budget).and_then(|()| search.seek_proof(5, budget)) {

@@ -5,7 +5,7 @@
 //! pattern that breaks long after any table ends.
 
 use foldhash::HashSet;
-use grundy_core::{Budget, Outcome, Result};
+use grundy_core::{Budget, Outcome, Quantity, Result};
 use grundy_search::Sequel;
 use grundy_terms::{Interpreter, Term, Value};
 
@@ -180,7 +180,9 @@ impl Tester<'_, '_> {
         };
         self.work += sequels.len() * pieces;
         if sequels.is_empty() && matches!(self.claim, Claim::Outcomes(..)) {
-            let truth = game.label(arguments, false, budget)?.map(|label| mark_of(label.outcome));
+            let truth = game
+                .label(arguments, Quantity::Outcome, budget)?
+                .map(|label| mark_of(label.outcome));
             return Ok(if truth == Some(mark) { Test::Holds(Vec::new()) } else { Test::Fails });
         }
         let (mut options, mut next) = (Vec::new(), [Vec::new(), Vec::new()]);

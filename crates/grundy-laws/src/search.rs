@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use grundy_codegen::{formula, length};
-use grundy_core::{Budget, Convention, Datum, Outcome, Parameter, Result};
-use grundy_rules::{Reading, RuleFile};
+use grundy_core::{Budget, Convention, Datum, Outcome, Parameter, Quantity, Result};
+use grundy_rules::RuleFile;
 use grundy_search::Label;
 use grundy_terms::compose::compare;
 use grundy_terms::{Interpreter, Op, Term, Value};
@@ -175,7 +175,7 @@ impl<'a> Search<'a, '_> {
                 each.judgement = Some(prover.judge_term(
                     &each.term,
                     parameters,
-                    each.goal == Goal::Values,
+                    Quantity::value_if(each.goal == Goal::Values),
                     budget,
                 )?);
             }
@@ -226,7 +226,7 @@ impl<'a> Search<'a, '_> {
         if self.goal != Goal::Values
             && (!self.table.oracle.game.has_values() || self.table.is_of_one_number())
         {
-            self.table.oracle.wants_values = false;
+            self.table.oracle.quantity = Quantity::Outcome;
         }
         if self.goal == Goal::Values && !self.table.oracle.game.has_values() {
             return Err(no_values());
@@ -240,7 +240,8 @@ impl<'a> Search<'a, '_> {
                 Ok(())
             };
         }
-        self.table.oracle.wants_values &= fit::is_additive(&values, budget)?;
+        let oracle = &self.table.oracle;
+        self.table.oracle.quantity = oracle.quantity.within(fit::is_additive(&values, budget)?);
         Ok(())
     }
 
@@ -255,7 +256,7 @@ impl<'a> Search<'a, '_> {
         let candidate =
             |term, values| Candidate { goal, term, values, fitted, agreed: 0, judgement: None };
         let mut by_values = None;
-        if goal == Goal::Outcome(Outcome::Loss) && self.table.oracle.wants_values {
+        if goal == Goal::Outcome(Outcome::Loss) && self.table.oracle.quantity.is_value() {
             by_values = fit::xor_of_parts(&self.data(Goal::Values), effort, budget)?
                 .map(|law| candidate(compare(law.clone(), Op::Equal, 0), Some(law)))
                 .filter(|candidate| data.mismatches(&candidate.term).next().is_none());
@@ -373,9 +374,9 @@ impl<'a> Search<'a, '_> {
         budget: &Budget,
     ) -> Result<bool> {
         for Candidate { goal, term, .. } in &self.candidates {
-            let reading = Reading::of(*goal == Goal::Values);
+            let quantity = Quantity::value_if(*goal == Goal::Values);
             let mut compiled =
-                file.formula(&formula(term, parameters), parameters, reading, convention, budget)?;
+                file.formula(&formula(term, parameters), parameters, quantity, convention, budget)?;
             let data = self.data(*goal);
             let spread = (0..data.points.len())
                 .filter(|point| *point < 256 || point % (data.points.len() / 256) == 0);

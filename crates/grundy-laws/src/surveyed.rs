@@ -1,6 +1,6 @@
 //! The finding for a game that has worked out its own heaps, far past what a search for laws would.
 
-use grundy_core::{Budget, Datum, Result};
+use grundy_core::{Budget, Datum, Quantity, Result};
 use grundy_search::{GameSolver, Periodicity, Survey};
 
 use crate::finding::{FIRST_SHOWN, Finding, Law};
@@ -11,12 +11,12 @@ use crate::theorem::periodic_term;
 pub(crate) fn finding(
     survey: Survey,
     game: &mut dyn GameSolver,
-    values: bool,
+    quantity: Quantity,
     budget: &Budget,
 ) -> Result<Finding> {
     let law = |known| {
         Ok(Law {
-            term: periodic_term(known, game, values, budget)?,
+            term: periodic_term(known, game, quantity, budget)?,
             drawn: None,
             periodicity: Some(known),
         })
@@ -27,7 +27,7 @@ pub(crate) fn finding(
         known.period > 1 || known.saltus != 0 || survey.heaps >= gap_for_one_number(last)
     };
     let law = survey.periodicity.filter(has_gap).map(law).transpose()?;
-    let shown = if values {
+    let shown = if quantity.is_value() {
         (0..survey.heaps).take(FIRST_SHOWN).collect()
     } else {
         survey.first_losing.clone()
@@ -35,7 +35,8 @@ pub(crate) fn finding(
     let mut first = Vec::new();
     for heap in shown {
         let arguments = vec![Datum::from(heap)];
-        let label = if values { game.label(&arguments, true, budget)? } else { None };
+        let label =
+            if quantity.is_value() { game.label(&arguments, quantity, budget)? } else { None };
         first.push((arguments, label.and_then(|label| label.value)));
     }
     Ok(Finding {

@@ -1,6 +1,6 @@
 //! A built-in game's theorem as a term.
 
-use grundy_core::{Budget, Range, Result};
+use grundy_core::{Budget, Quantity, Range, Result};
 use grundy_search::{GameSolver, Label, Periodicity, TableQuery, Theorem};
 use grundy_terms::Term;
 
@@ -14,11 +14,11 @@ const LONGEST_PERIOD: u128 = 20_000;
 pub fn term_of(
     theorem: &Theorem,
     game: &mut dyn GameSolver,
-    values: bool,
+    quantity: Quantity,
     budget: &Budget,
 ) -> Result<Option<Term>> {
     match (&theorem.term, theorem.periodicity) {
-        (None, Some(known)) => periodic_term(known, game, values, budget),
+        (None, Some(known)) => periodic_term(known, game, quantity, budget),
         (term, _) => Ok(term.clone()),
     }
 }
@@ -27,7 +27,7 @@ pub fn term_of(
 pub(crate) fn periodic_term(
     known: Periodicity,
     game: &mut dyn GameSolver,
-    values: bool,
+    quantity: Quantity,
     budget: &Budget,
 ) -> Result<Option<Term>> {
     if known.preperiod + known.period > LONGEST_PERIOD {
@@ -35,10 +35,10 @@ pub(crate) fn periodic_term(
     }
     let mut entries = Vec::new();
     let heaps = [Range::integers(0, known.preperiod + known.period - 1)];
-    game.table(&heaps, TableQuery { values, losing_only: false }, budget, &mut |row| {
+    game.table(&heaps, TableQuery { quantity, losing_only: false }, budget, &mut |row| {
         let value = row.value.and_then(|value| value.try_into().ok());
-        entries.extend(Goal::asked(values).target(Label { outcome: row.outcome, value }));
+        entries.extend(Goal::asked(quantity).target(Label { outcome: row.outcome, value }));
         Ok(())
     })?;
-    Ok(fit::periodic(&entries, known, !values))
+    Ok(fit::periodic(&entries, known, !quantity.is_value()))
 }

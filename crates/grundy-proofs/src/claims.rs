@@ -6,8 +6,8 @@
 //! first-order statement, which automata decide.
 
 use grundy_automata::{Decider, Dfa, Join};
-use grundy_core::Result;
 use grundy_core::logic::{BitOp, Function, Linear, Prop, Relation, Var};
+use grundy_core::{Quantity, Result};
 use grundy_rules::{Clause, FIRST_COUNTER, Failure, Logic, Opening};
 use num_bigint::BigUint;
 
@@ -50,9 +50,9 @@ impl std::fmt::Display for Flaw {
 }
 
 impl Proof {
-    /// Whether the law gives values.
-    pub fn is_of_values(&self) -> bool {
-        self.law.tracks().len() > self.domain.tracks().len()
+    /// What the law gives.
+    pub fn quantity(&self) -> Quantity {
+        Quantity::value_if(self.law.tracks().len() > self.domain.tracks().len())
     }
 }
 
@@ -327,7 +327,7 @@ pub(crate) fn flaw_of(proof: &Proof, logic: &Logic, decider: &mut Decider) -> Re
     };
     let fits = |measure: &Measure| !matches!(measure, Measure::Weighted(weights, _) if weights.len() != numbers);
     if !is_on(&proof.domain, numbers)
-        || !is_on(&proof.law, numbers + usize::from(proof.is_of_values()))
+        || !is_on(&proof.law, numbers + usize::from(proof.quantity().is_value()))
         || !proof.ranking.iter().all(fits)
     {
         return Ok(Some(Flaw {

@@ -38,7 +38,7 @@ impl Theory {
         let (proof, own) = (self.proof(), &self.logic.moves[clause]);
         let mut decider = Decider::new(proof.law.numeration(), budget);
         let (law, given) = (decider.define(&proof.law), proof.law.tracks().len());
-        let ways = match proof.is_of_values() {
+        let ways = match proof.quantity().is_value() {
             true => vec![reaches(own, law, Linear::var(given as Var - 1), &mut decider)],
             false => wins(own, law).into(),
         };

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use grundy_automata::{Decider, Dfa, Join, Numeration, Solutions, numerations_for};
 use grundy_core::logic::{Linear, Prop, Var};
-use grundy_core::{Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Result};
-use grundy_rules::{Cases, Formula, Logic, Opening, Reading, RuleFile, Rules, Spread};
+use grundy_core::{Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Quantity, Result};
+use grundy_rules::{Cases, Formula, Logic, Opening, RuleFile, Rules, Spread};
 use grundy_search::Tally;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
@@ -111,7 +111,7 @@ pub fn compare_formulas(
     parameters: &[Parameter],
     budget: &Budget,
 ) -> Result<Comparison> {
-    let (numbers, is_of_values) = (parameters.len(), known.reading() == Reading::Value);
+    let (numbers, is_of_values) = (parameters.len(), known.quantity() == Quantity::Value);
     let [claim, truth] = [formula, known]
         .map(|each| Ok(claim_of(&each.logic(budget)?, is_of_values.then_some(numbers))));
     let (claim, truth): (Prop, Prop) = (claim?, truth?);
@@ -172,9 +172,10 @@ impl Theory {
                         .relation_of(&Prop::any(ways.into_iter().map(for_some_move)), tracks)?
                         .join(Join::And, &valid, decider.budget())
                 };
-                let losing = such_that(proof.is_of_values().then(|| 0.into()), count)?;
+                let losing = such_that(proof.quantity().is_value().then(|| 0.into()), count)?;
                 let values = proof
-                    .is_of_values()
+                    .quantity()
+                    .is_value()
                     .then(|| such_that(Some(Linear::var(count as Var)), count + 1))
                     .transpose()?;
                 Some(Starts { valid, losing, values })
@@ -206,9 +207,9 @@ impl Theory {
     }
 
     /// The automaton of the losing arguments, or of the arguments with their value, if there is one.
-    pub fn automaton(&self, values: bool) -> Option<&Dfa> {
+    pub fn automaton(&self, quantity: Quantity) -> Option<&Dfa> {
         let starts = self.starts.as_ref()?;
-        if values { starts.values.as_ref() } else { Some(&starts.losing) }
+        if quantity.is_value() { starts.values.as_ref() } else { Some(&starts.losing) }
     }
 
     /// Compares a formula over the arguments with the law. An error that is out of reach says why that
@@ -216,13 +217,13 @@ impl Theory {
     pub fn compare(
         &self,
         formula: &Formula,
-        values: bool,
         (file, convention): (&RuleFile, Convention),
         budget: &Budget,
     ) -> Result<Comparison> {
         if let Some(starts) = &self.starts {
-            let law =
-                self.automaton(values).ok_or_else(|| undecided("the values are not proved"))?;
+            let law = self
+                .automaton(formula.quantity())
+                .ok_or_else(|| undecided("the values are not proved"))?;
             return compare_with(formula, law, &starts.valid, &self.arguments, budget);
         }
         match self.compare_each_part(formula, (file, convention), budget)? {
@@ -251,7 +252,7 @@ impl Theory {
         })?;
         let parameters: Vec<Parameter> =
             names.iter().map(|name| Parameter::new(name, name, Kind::Natural)).collect();
-        let part = file.formula(&text, &parameters, Reading::Value, convention, budget);
+        let part = file.formula(&text, &parameters, Quantity::Value, convention, budget);
         self.compare_on_parts(
             &part.map_err(|_| undecided("the formula for each part does not stand alone"))?,
             budget,
@@ -272,7 +273,7 @@ impl Theory {
     /// The outcome, and the value if the law has values, of parts that valid arguments lead to and at
     /// which the game is not over.
     pub fn decide(&self, parts: &[Datum], budget: &Budget) -> Result<(Outcome, Option<BigUint>)> {
-        if let ([only], false) = (parts, self.proof.is_of_values()) {
+        if let ([only], false) = (parts, self.proof.quantity().is_value()) {
             return Ok((Outcome::loss_if(self.proof.law.accepts(&flattened(only))), None));
         }
         let total = parts.iter().try_fold(BigUint::ZERO, |total, part| {
@@ -286,16 +287,17 @@ impl Theory {
     pub fn count(
         &self,
         bounds: &[(BigUint, BigUint)],
-        values: bool,
+        quantity: Quantity,
         budget: &Budget,
     ) -> Result<Option<Tally>> {
         let fits = |starts: &&Starts| {
-            starts.valid.tracks().len() == bounds.len() && (!values || starts.values.is_some())
+            starts.valid.tracks().len() == bounds.len()
+                && (!quantity.is_value() || starts.values.is_some())
         };
         let Some(starts) = self.starts.as_ref().filter(fits) else { return Ok(None) };
-        let valued = starts.values.as_ref().filter(|_| values);
+        let valued = starts.values.as_ref().filter(|_| quantity.is_value());
         let all = valued.unwrap_or(&starts.valid).totals(bounds, budget)?;
-        let has_values = values && !all.count.is_zero();
+        let has_values = quantity.is_value() && !all.count.is_zero();
         Ok(Some(Tally {
             positions: all.count,
             losing: starts.losing.totals(bounds, budget)?.count,

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use grundy_core::wording::bytes;
-use grundy_core::{Budget, Convention, Datum, Error, Parameter, Reservation, Result, Source};
+use grundy_core::{
+    Budget, Convention, Datum, Error, Parameter, Quantity, Reservation, Result, Source,
+};
 use num_bigint::BigInt;
 
 use crate::diagnostic::Sources;
@@ -13,29 +15,13 @@ use crate::lower::{Target, lower};
 use crate::syntax::Def;
 use crate::{Evaluator, MAX_BYTES, Machine, RuleFile, Rules, syntax, with_stack};
 
-/// What a formula's result is taken for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
-    /// Its truth, as 0 or 1.
-    Truth,
-    /// An integer.
-    Value,
-}
-
-impl Reading {
-    /// A value, or else a truth.
-    pub fn of(values: bool) -> Self {
-        if values { Self::Value } else { Self::Truth }
-    }
-}
-
 /// A compiled formula. It runs as native code, and again in the evaluator where that overflows.
 pub struct Formula {
     pub(crate) rules: Arc<Rules>,
     /// Its text, and its syntax, whose spans lie this far past that.
     text: String,
     lambda: (Arc<Def>, usize),
-    reading: Reading,
+    quantity: Quantity,
     machine: Machine,
     words: Vec<i64>,
 }
@@ -47,7 +33,7 @@ impl RuleFile {
         &self,
         text: &str,
         parameters: &[Parameter],
-        reading: Reading,
+        quantity: Quantity,
         convention: Convention,
         budget: &Budget,
     ) -> Result<Formula> {
@@ -70,7 +56,7 @@ impl RuleFile {
         with_stack(|| {
             let lambda =
                 syntax::parse_lambda(&(head + text)).map_err(|error| error.render(&sources))?;
-            let target = Target::Formula(&lambda, parameters, reading);
+            let target = Target::Formula(&lambda, parameters, quantity);
             let (program, interface) = lower(&self.items, target, &sources, convention, budget)?;
             let rules = Arc::new(Rules::new(sources, program, interface));
             Ok(Formula {
@@ -78,7 +64,7 @@ impl RuleFile {
                 rules,
                 text: text.into(),
                 lambda: (lambda, offset),
-                reading,
+                quantity,
                 words: Vec::new(),
             })
         })
@@ -87,8 +73,8 @@ impl RuleFile {
 
 impl Formula {
     /// What its result is taken for.
-    pub fn reading(&self) -> Reading {
-        self.reading
+    pub fn quantity(&self) -> Quantity {
+        self.quantity
     }
 
     /// Its text.
@@ -100,7 +86,7 @@ impl Formula {
     /// expression, and the name in it of each number of a part.
     pub fn of_each_part(&self, spread: &Spread) -> Option<(String, Vec<String>)> {
         let ((lambda, offset), arguments) = (&self.lambda, self.rules.arguments());
-        let (source, inner) = xor_of_parts(lambda, self.reading == Reading::Truth)?;
+        let (source, inner) = xor_of_parts(lambda, self.quantity == Quantity::Outcome)?;
         let (variables, body) = match inner {
             Some((names, span)) => {
                 (names, &self.text[span.start as usize - offset..span.end as usize - offset])

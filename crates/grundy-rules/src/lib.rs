@@ -23,7 +23,7 @@ mod words;
 
 pub use eval::Evaluator;
 pub use file::{MAX_BYTES, RuleFile};
-pub use formula::{Formula, Reading};
+pub use formula::Formula;
 pub use logic::{Cases, Clause, FIRST_COUNTER, Failure, Field, Logic, Opening, Spread};
 pub use native::{Machine, with_stack};
 pub use rules::{Origin, Rules, Successor};

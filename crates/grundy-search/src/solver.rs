@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use grundy_core::{
-    Budget, Datum, Error, ErrorKind, Outcome, Parameter, Range, Result, Signature, box_size,
-    for_each_in_box,
+    Budget, Datum, Error, ErrorKind, Outcome, Parameter, Quantity, Range, Result, Signature,
+    box_size, for_each_in_box,
 };
 use num_bigint::BigUint;
 
@@ -56,10 +56,19 @@ pub enum Want {
     Value,
 }
 
+impl From<Quantity> for Want {
+    fn from(quantity: Quantity) -> Self {
+        match quantity {
+            Quantity::Outcome => Self::Outcome,
+            Quantity::Value => Self::Value,
+        }
+    }
+}
+
 impl Want {
-    /// Whether the value is to be given, where it is cheap or not.
-    pub fn asks_value(self, is_cheap: bool) -> bool {
-        self == Self::Value || self == Self::CheapValue && is_cheap
+    /// What is to be given, where the value is cheap or not.
+    pub fn quantity(self, is_cheap: bool) -> Quantity {
+        Quantity::value_if(self == Self::Value || self == Self::CheapValue && is_cheap)
     }
 }
 
@@ -274,16 +283,16 @@ pub trait GameSolver: Send {
     fn label(
         &mut self,
         arguments: &[Datum],
-        values: bool,
+        quantity: Quantity,
         budget: &Budget,
     ) -> Result<Option<Label>> {
         if !self.is_listed(arguments, budget)? {
             return Ok(None);
         }
         let position = self.start(arguments, budget)?;
-        let want = if values { Want::Value } else { Want::Outcome };
+        let want = quantity.into();
         let Verdict { outcome, value, .. } = self.decide(&position, want, budget)?;
-        let value = value.filter(|_| values).and_then(|value| value.try_into().ok());
+        let value = value.filter(|_| quantity.is_value()).and_then(|value| value.try_into().ok());
         Ok(Some(Label { outcome, value }))
     }
 
@@ -334,13 +343,13 @@ pub trait GameSolver: Send {
     }
 
     /// The law of the losing positions, or of the values, if a theorem gives it.
-    fn theorem(&mut self, _values: bool, _budget: &Budget) -> Result<Option<Theorem>> {
+    fn theorem(&mut self, _quantity: Quantity, _budget: &Budget) -> Result<Option<Theorem>> {
         Ok(None)
     }
 
     /// What a game that sweeps its own heaps has seen after most of the time that is left, unless it
     /// has a [`theorem`](Self::theorem) by then. It takes the place of a search for laws.
-    fn survey(&mut self, _values: bool, _budget: &Budget) -> Result<Option<Survey>> {
+    fn survey(&mut self, _quantity: Quantity, _budget: &Budget) -> Result<Option<Survey>> {
         Ok(None)
     }
 
@@ -361,8 +370,8 @@ pub trait GameSolver: Send {
     }
 
     /// Counts a box, with the largest value and the sum of the values if `values` is set.
-    fn count(&mut self, ranges: &[Range], values: bool, budget: &Budget) -> Result<Tally> {
-        count_rows(self, ranges, values, budget)
+    fn count(&mut self, ranges: &[Range], quantity: Quantity, budget: &Budget) -> Result<Tally> {
+        count_rows(self, ranges, quantity, budget)
     }
 }
 
@@ -442,12 +451,12 @@ pub fn tabulate_one<S: GameSolver + ?Sized>(
         return Ok(());
     }
     let position = solver.start(arguments, budget)?;
-    let want = if query.values { Want::Value } else { Want::Outcome };
+    let want = query.quantity.into();
     let verdict = solver.decide(&position, want, budget)?;
     if query.losing_only && verdict.outcome != Outcome::Loss {
         return Ok(());
     }
-    let value = verdict.value.as_ref().filter(|_| query.values);
+    let value = verdict.value.as_ref().filter(|_| query.quantity.is_value());
     sink(Row { arguments, outcome: verdict.outcome, value })
 }
 
@@ -455,8 +464,10 @@ pub fn tabulate_one<S: GameSolver + ?Sized>(
 pub fn count_rows<S: GameSolver + ?Sized>(
     solver: &mut S,
     ranges: &[Range],
-    values: bool,
+    quantity: Quantity,
     budget: &Budget,
 ) -> Result<Tally> {
-    Tally::of(|sink| solver.table(ranges, TableQuery { values, losing_only: false }, budget, sink))
+    Tally::of(|sink| {
+        solver.table(ranges, TableQuery { quantity, losing_only: false }, budget, sink)
+    })
 }

@@ -1,13 +1,13 @@
 //! The rows of a table, and what they add up to.
 
-use grundy_core::{Datum, Outcome, Result};
+use grundy_core::{Datum, Outcome, Quantity, Result};
 use num_bigint::BigUint;
 
 /// Which rows and columns a table has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TableQuery {
-    /// Give each row its value, where the game has values.
-    pub values: bool,
+    /// What each row gives, as far as the game has that.
+    pub quantity: Quantity,
     /// Give only the losing rows.
     pub losing_only: bool,
 }

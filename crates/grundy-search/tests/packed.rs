@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, Convention, ErrorKind, Game, Nimber, Outcome, Result};
+use grundy_core::{Budget, Convention, ErrorKind, Game, Nimber, Outcome, Quantity, Result};
 use grundy_search::{
     Features, MoveSink, PackedGame, PackedMove, PackedSearch, Search, Wanted, packed_parts,
 };
@@ -166,7 +166,7 @@ proptest! {
             }
             let (words, outcome) = (game.packed(&parts), plain.outcome(&parts, &budget).unwrap());
             if i == 2 && !game.has_sums {
-                packed.expect(&game.part(0)[1..], &words[1..], true, &budget).unwrap();
+                packed.expect(&game.part(0)[1..], &words[1..], Quantity::Value, &budget).unwrap();
             }
             prop_assert_eq!(packed.outcome(&words, &budget).unwrap().0, outcome);
             if i % 2 == 0 {
@@ -226,7 +226,7 @@ fn wide_positions_and_large_values_survive_a_stop() {
     assert_eq!(search.value(&[1, 2000, 1, 1], &budget), Ok(Some(Nimber(2001))));
 
     let mut search = PackedSearch::new(Nim { lift: -1 });
-    search.expect(&[0], &[20], true, &budget).unwrap();
+    search.expect(&[0], &[20], Quantity::Value, &budget).unwrap();
     assert_eq!(
         search.value(&[1, 18, 1, 17, 1, 2], &budget),
         Ok(Some(Nimber(1 << 17 | 1 << 16 | 2)))

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use grundy_core::wording::{abridged, listed};
-use grundy_core::{Budget, Datum, Outcome, Result};
+use grundy_core::{Budget, Datum, Outcome, Quantity, Result};
 use grundy_laws::{Checked, Counterexample, Lesson, Unproved};
 use grundy_proofs::Comparison;
-use grundy_rules::{Formula, Reading, with_stack};
+use grundy_rules::{Formula, with_stack};
 use grundy_search::{GameSolver, Position, Want};
 use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
@@ -99,15 +99,15 @@ impl Check {
 pub(crate) fn check(
     portfolio: &mut Portfolio,
     text: &str,
-    values: bool,
+    quantity: Quantity,
     budget: &Budget,
 ) -> Result<Check> {
     let Portfolio { opened, proofs, .. } = portfolio;
     opened.admit_laws()?;
     let budget = &timed(budget);
-    let mut formula = opened.formula(text, Reading::of(values), budget)?;
+    let mut formula = opened.formula(text, quantity, budget)?;
     let search = |opened: &mut OpenGame, formula: &mut Formula, budget: &Budget| {
-        with_stack(|| grundy_laws::check(&mut *opened.game, formula, values, budget))
+        with_stack(|| grundy_laws::check(&mut *opened.game, formula, budget))
     };
     let first = budget.portion(FIRST_STEPS, budget.share_of_time(0.2));
     let first = match search(opened, &mut formula, &first) {
@@ -120,7 +120,7 @@ pub(crate) fn check(
     };
     let checked = first.as_ref().map_or(0, |found| found.coverage.positions);
     let share = budget.portion(u64::MAX, budget.share_of_time(0.6));
-    let unproved = match by_proof(opened, proofs, &mut formula, values, checked, &share) {
+    let unproved = match by_proof(opened, proofs, &mut formula, checked, &share) {
         Ok(Ok(check)) => return Ok(check),
         Ok(Err(reason)) => reason,
         Err(error) if error.is_over_budget() => "the budget ran out first".into(),
@@ -151,7 +151,13 @@ fn by_search(opened: &mut OpenGame, found: Checked, budget: &Budget) -> Result<C
         return Ok(Check { is_too_few, ..Check::new(Status::Checked, coverage.positions, why) });
     };
     let moment = budget.clone().with_time(MOMENT);
-    let reason = explained(&mut *opened.game, &arguments, &claimed, label.value.is_some(), &moment);
+    let reason = explained(
+        &mut *opened.game,
+        &arguments,
+        &claimed,
+        Quantity::value_if(label.value.is_some()),
+        &moment,
+    );
     let reason = or_else(reason, || match label.value {
         Some(value) => wrong_value(&claimed, &value.into(), None),
         None => wrong_outcome(label.outcome, false, None),
@@ -176,29 +182,27 @@ fn by_proof(
     opened: &mut OpenGame,
     proofs: &Proofs,
     formula: &mut Formula,
-    values: bool,
     checked: u64,
     budget: &Budget,
 ) -> Result<std::result::Result<Check, String>> {
     if let Some(obstacle) = opened.obstacle {
         return Ok(Err(obstacle.into()));
     }
+    let quantity = formula.quantity();
     let proved = |opened: &OpenGame, formula: &Formula, grounds: Grounds<'_>| {
         let check = Check::new(Status::Proved, checked, grounds.why());
         Check {
-            certificate: Some(certificate::write(opened, grounds, values, Some(formula.text()))),
+            certificate: Some(certificate::write(opened, grounds, quantity, Some(formula.text()))),
             ..check
         }
     };
-    if let Some(theorem) = opened.game.theorem(values, budget)? {
-        let Comparison::DiffersAt(at) =
-            theorem::compare(opened, &theorem, formula, values, budget)?
-        else {
+    if let Some(theorem) = opened.game.theorem(quantity, budget)? {
+        let Comparison::DiffersAt(at) = theorem::compare(opened, &theorem, formula, budget)? else {
             return Ok(Ok(proved(opened, formula, Grounds::Theorem(&theorem))));
         };
         let claimed = formula.at(&at, budget);
-        let reason =
-            claimed.and_then(|claimed| explained(&mut *opened.game, &at, &claimed, values, budget));
+        let reason = claimed
+            .and_then(|claimed| explained(&mut *opened.game, &at, &claimed, quantity, budget));
         return Ok(Ok(Check::refuted(opened, at, checked, or_else(reason, differs_from_law)?)));
     }
     // A formula that is beyond logic spares the search for a proof, unless it is an xor of parts.
@@ -210,8 +214,8 @@ fn by_proof(
     {
         return Err(error);
     }
-    if proofs.known(values).is_none() {
-        match laws::prove(opened, Some(formula), values, budget)? {
+    if proofs.known(quantity).is_none() {
+        match laws::prove(opened, Some(formula), quantity, budget)? {
             Ok(theory) => proofs.keep(theory),
             Err(Unproved::Because(reason)) => return Ok(Err(reason)),
             Err(Unproved::Refuted(lesson)) => {
@@ -219,22 +223,21 @@ fn by_proof(
             }
         }
     }
-    let Some(theory) = proofs.known(values) else {
+    let Some(theory) = proofs.known(quantity) else {
         return Ok(Err("the values are not proved".into()));
     };
-    let (at, smallest) =
-        match theory.compare(formula, values, (&opened.file, opened.convention), budget) {
-            Ok(Comparison::Same) => {
-                return Ok(Ok(proved(opened, formula, Grounds::Automata(theory))));
-            }
-            Ok(Comparison::DiffersAt(at)) => (at, true),
-            Err(error) if error.is_out_of_reach() && theory.spread().is_some() => {
-                counterexample_from_part(theory, opened, formula, budget)?.ok_or(error)?
-            }
-            Err(error) => return Err(error),
-        };
+    let (at, smallest) = match theory.compare(formula, (&opened.file, opened.convention), budget) {
+        Ok(Comparison::Same) => {
+            return Ok(Ok(proved(opened, formula, Grounds::Automata(theory))));
+        }
+        Ok(Comparison::DiffersAt(at)) => (at, true),
+        Err(error) if error.is_out_of_reach() && theory.spread().is_some() => {
+            counterexample_from_part(theory, opened, formula, budget)?.ok_or(error)?
+        }
+        Err(error) => return Err(error),
+    };
     let explain = |mut game: ProvedGame<'_>| {
-        explained(&mut game, &at, &formula.at(&at, budget)?, values, budget)
+        explained(&mut game, &at, &formula.at(&at, budget)?, quantity, budget)
     };
     let reason = ProvedGame::new(opened, theory).map_or(Ok(differs_from_law()), explain);
     Ok(Ok(Check {
@@ -276,12 +279,12 @@ fn explained(
     game: &mut dyn GameSolver,
     at: &[Datum],
     claimed: &BigInt,
-    values: bool,
+    quantity: Quantity,
     budget: &Budget,
 ) -> Result<Reason> {
     let position = game.start(at, budget)?;
-    let truth = game.decide(&position, if values { Want::Value } else { Want::Outcome }, budget)?;
-    if let Some(value) = truth.value.filter(|_| values) {
+    let truth = game.decide(&position, quantity.into(), budget)?;
+    if let Some(value) = truth.value.filter(|_| quantity.is_value()) {
         let reachable = claimed.to_biguint().filter(|claimed| *claimed < value);
         return Ok(wrong_value(
             claimed,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use grundy_automata::Dfa;
 use grundy_codegen::Language;
 use grundy_core::wording::counted;
-use grundy_core::{Budget, Datum, Parameter, Result};
+use grundy_core::{Budget, Datum, Parameter, Quantity, Result};
 use grundy_laws::{Finding, Provable, Subject, Unproved};
 use grundy_proofs::Theory;
 use grundy_rules::{Formula, with_stack};
@@ -91,7 +91,7 @@ pub struct Law {
 struct Source {
     functions: Vec<(&'static str, Term)>,
     automaton: Option<Dfa>,
-    is_of_values: bool,
+    quantity: Quantity,
     parameters: Vec<Parameter>,
     name: String,
 }
@@ -116,10 +116,13 @@ impl Law {
     /// Source code that stands alone and defines `losing`, and `drawn` if the game has draws, or
     /// `value`. It is exact for arguments up to 10^18.
     pub fn emit(&self, language: Language) -> std::result::Result<String, Error> {
-        let Source { functions, automaton, is_of_values, parameters, name } = &self.source;
+        let Source { functions, automaton, quantity, parameters, name } = &self.source;
         let name = name.replace('\n', "\\n");
-        let subject =
-            if *is_of_values { "The Grundy value of" } else { "Whether the player to move loses" };
+        let subject = if quantity.is_value() {
+            "The Grundy value of"
+        } else {
+            "Whether the player to move loses"
+        };
         let about = match self.status {
             Status::Proved => format!("{subject} {name}.\nProved: {}.", self.why),
             _ => format!(
@@ -192,14 +195,14 @@ fn with_subject<T>(
 
 pub(crate) fn find(
     opened: &mut OpenGame,
-    values: bool,
+    quantity: Quantity,
     proves: bool,
     budget: &Budget,
 ) -> Result<Finding> {
     opened.admit_laws()?;
     let normal_play = opened.normal_play(budget);
     with_subject(opened, None, normal_play, proves, |subject| {
-        grundy_laws::find(subject, values, budget)
+        grundy_laws::find(subject, quantity, budget)
     })
 }
 
@@ -207,7 +210,7 @@ pub(crate) fn find(
 pub(crate) fn prove(
     opened: &mut OpenGame,
     guess: Option<&Formula>,
-    values: bool,
+    quantity: Quantity,
     budget: &Budget,
 ) -> Result<std::result::Result<Theory, Unproved>> {
     let fresh = match opened
@@ -222,11 +225,11 @@ pub(crate) fn prove(
         other => other?,
     };
     with_subject(opened, fresh, None, true, |subject| {
-        grundy_laws::prove(subject, guess, values, budget)
+        grundy_laws::prove(subject, guess, quantity, budget)
     })
 }
 
-pub(crate) fn law(portfolio: &mut Portfolio, values: bool, budget: &Budget) -> Result<Law> {
+pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget) -> Result<Law> {
     let Portfolio { opened, proofs, .. } = portfolio;
     let Finding {
         law,
@@ -239,7 +242,7 @@ pub(crate) fn law(portfolio: &mut Portfolio, values: bool, budget: &Budget) -> R
         density,
         lacked_memory,
         survey,
-    } = find(opened, values, true, &timed(budget))?;
+    } = find(opened, quantity, true, &timed(budget))?;
     theory.iter().for_each(|theory| proofs.keep(theory.clone()));
     let parameters = opened.game.signature().parameters.clone();
     let written =
@@ -259,7 +262,7 @@ pub(crate) fn law(portfolio: &mut Portfolio, values: bool, budget: &Budget) -> R
         guess: written(&best_guess),
     });
     let (formula, draw_formula) = (written(&term), written(&drawn));
-    let named = [(if values { "value" } else { "losing" }, term), ("drawn", drawn)];
+    let named = [(if quantity.is_value() { "value" } else { "losing" }, term), ("drawn", drawn)];
     let functions = named.into_iter().filter_map(|(name, term)| Some((name, term?))).collect();
     let bare = theory.as_ref().filter(|_| formula.is_none());
     let is_cut_short = lacked_memory && status == Status::None;
@@ -273,15 +276,15 @@ pub(crate) fn law(portfolio: &mut Portfolio, values: bool, budget: &Budget) -> R
         saltus: periodicity.map(|known| known.saltus),
         unproved: unproved.or(opened.obstacle.map(Into::into)),
         automaton: bare
-            .map(|theory| Automaton::of(theory.automaton(values).unwrap_or(&theory.proof().law))),
+            .map(|theory| Automaton::of(theory.automaton(quantity).unwrap_or(&theory.proof().law))),
         clues,
         survey: survey.as_ref().map(Survey::of),
         certificate: grounds
-            .map(|grounds| certificate::write(opened, grounds, values, formula.as_deref())),
+            .map(|grounds| certificate::write(opened, grounds, quantity, formula.as_deref())),
         source: Source {
             functions,
-            automaton: bare.and_then(|theory| theory.automaton(values)).cloned(),
-            is_of_values: values,
+            automaton: bare.and_then(|theory| theory.automaton(quantity)).cloned(),
+            quantity,
             parameters,
             name: opened.title(),
         },

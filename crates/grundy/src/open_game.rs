@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Datum, Error, Result, Source};
-use grundy_rules::{Formula, Reading, RuleFile, Rules, with_stack};
+use grundy_core::{Budget, Convention, Datum, Error, Quantity, Result, Source};
+use grundy_rules::{Formula, RuleFile, Rules, with_stack};
 use grundy_search::GameSolver;
 
 use crate::rule_game::{Callbacks, Caller, Outline, RuleGame};
@@ -106,8 +106,19 @@ impl OpenGame {
     }
 
     /// Compiles a formula over the arguments.
-    pub(crate) fn formula(&self, text: &str, reading: Reading, budget: &Budget) -> Result<Formula> {
-        self.file.formula(text, &self.game.signature().parameters, reading, self.convention, budget)
+    pub(crate) fn formula(
+        &self,
+        text: &str,
+        quantity: Quantity,
+        budget: &Budget,
+    ) -> Result<Formula> {
+        self.file.formula(
+            text,
+            &self.game.signature().parameters,
+            quantity,
+            self.convention,
+            budget,
+        )
     }
 
     /// What a comment in exported code calls it.

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Outcome, Reservation, Result};
+use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Outcome, Quantity, Reservation, Result};
 use grundy_search::{GameSolver, Position, Want};
 
 use crate::explain::explain;
@@ -37,7 +37,7 @@ pub(crate) fn solve(
         && !options.explain
         && (!is_sum || game.has_values());
     let need = Need {
-        values: (options.value || is_sum) && game.has_values(),
+        quantity: Quantity::value_if(options.value || is_sum).within(game.has_values()),
         trusts: options.trust_law && suits_a_conjecture,
         size: &|| Size::of_position(&arguments),
     };
@@ -52,7 +52,7 @@ pub(crate) fn solve(
             && error.kind() != ErrorKind::Recursion
             && (arguments.iter().any(is_large) || !is_about_a_line);
         if suits_a_conjecture && is_about_size {
-            point_to_laws(error, options, portfolio.proofs.is_cut_short(need.values))
+            point_to_laws(error, options, portfolio.proofs.is_cut_short(need.quantity))
         } else {
             error
         }

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use grundy_core::ErrorKind;
+use grundy_core::{ErrorKind, Quantity};
 use grundy_formats::Lines;
 use grundy_search::{GameSolver, Position, TableQuery, Tally};
 
@@ -140,8 +140,11 @@ impl Solver {
             (position, None) => {
                 let arguments = input::position(position, &mut *portfolio.opened.game, budget)?;
                 let numbers = at.map_or(&arguments.items[..], |at| std::slice::from_ref(&at.0));
-                let need =
-                    Need { values: false, trusts: false, size: &|| Size::of_position(numbers) };
+                let need = Need {
+                    quantity: Quantity::Outcome,
+                    trusts: false,
+                    size: &|| Size::of_position(numbers),
+                };
                 portfolio.ask(&need, budget, &mut |attempt| match at {
                     Some(at) => work(attempt.game, at, attempt.budget),
                     None => {
@@ -244,9 +247,10 @@ impl Solver {
         budget.0.clear_progress();
         let ranges =
             input::ranges(ranges, &mut *self.portfolio.opened.game, &budget.0).map_err(Error)?;
-        let query = TableQuery { values: options.values, losing_only: options.losing };
+        let quantity = Quantity::value_if(options.values);
+        let query = TableQuery { quantity, losing_only: options.losing };
         let trusts = options.trust_law && self.suits_a_conjecture(&ranges.items);
-        let need = Need { values: options.values, trusts, size: &|| Size::of_table(&ranges.items) };
+        let need = Need { quantity, trusts, size: &|| Size::of_table(&ranges.items) };
         until_break(|pass_on| {
             // A method that takes over starts at the first row, so those already given are passed over.
             let mut given = 0u64;
@@ -290,11 +294,12 @@ impl Solver {
         let ranges =
             input::ranges(ranges, &mut *self.portfolio.opened.game, &budget.0).map_err(Error)?;
         let trusts = options.trust_law && self.suits_a_conjecture(&ranges.items);
-        let need = Need { values: options.values, trusts, size: &|| Size::of_count(&ranges.items) };
+        let quantity = Quantity::value_if(options.values);
+        let need = Need { quantity, trusts, size: &|| Size::of_count(&ranges.items) };
         self.portfolio
             .ask(&need, &budget.0, &mut |attempt| {
                 let Tally { positions, losing, drawn, max_value, value_sum } =
-                    attempt.game.count(&ranges.items, options.values, attempt.budget)?;
+                    attempt.game.count(&ranges.items, quantity, attempt.budget)?;
                 Ok(Count {
                     positions,
                     losing,
@@ -319,7 +324,7 @@ impl Solver {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn law(&mut self, options: LawOptions, budget: &Budget) -> Result<Law, Error> {
-        laws::law(&mut self.portfolio, options.values, &budget.0).map_err(Error)
+        laws::law(&mut self.portfolio, Quantity::value_if(options.values), &budget.0).map_err(Error)
     }
 
     /// Tests that the player to move loses exactly when a Python expression is true, or that it is
@@ -339,7 +344,8 @@ impl Solver {
         options: CheckOptions,
         budget: &Budget,
     ) -> Result<Check, Error> {
-        checks::check(&mut self.portfolio, formula, options.values, &budget.0).map_err(Error)
+        checks::check(&mut self.portfolio, formula, Quantity::value_if(options.values), &budget.0)
+            .map_err(Error)
     }
 }
 

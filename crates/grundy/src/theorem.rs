@@ -2,7 +2,7 @@
 
 use grundy_core::{Budget, Error, Result};
 use grundy_proofs::Comparison;
-use grundy_rules::{Formula, Reading};
+use grundy_rules::Formula;
 use grundy_search::Theorem;
 
 use crate::open_game::OpenGame;
@@ -12,10 +12,10 @@ pub(crate) fn compare(
     opened: &mut OpenGame,
     theorem: &Theorem,
     formula: &Formula,
-    values: bool,
     budget: &Budget,
 ) -> Result<Comparison> {
-    let term = grundy_laws::term_of(theorem, &mut *opened.game, values, budget)?;
+    let quantity = formula.quantity();
+    let term = grundy_laws::term_of(theorem, &mut *opened.game, quantity, budget)?;
     let term = term.ok_or_else(|| {
         Error::input("the period is too long to compare a formula with").past_limit()
     })?;
@@ -24,6 +24,6 @@ pub(crate) fn compare(
     if text == formula.text() {
         return Ok(Comparison::Same);
     }
-    let known = opened.formula(&text, Reading::of(values), budget)?;
+    let known = opened.formula(&text, quantity, budget)?;
     grundy_proofs::compare_formulas(formula, &known, &opened.game.signature().parameters, budget)
 }

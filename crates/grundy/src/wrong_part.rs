@@ -1,8 +1,8 @@
 //! From one part of a sum whose value a formula gets wrong, to valid arguments at which it is wrong.
 
-use grundy_core::{Budget, Datum, Kind, Outcome, Result};
+use grundy_core::{Budget, Datum, Kind, Outcome, Quantity, Result};
 use grundy_proofs::{Comparison, Theory};
-use grundy_rules::{Field, Formula, Reading, Spread};
+use grundy_rules::{Field, Formula, Spread};
 use grundy_search::{GameSolver, Verdict, Want};
 use num_bigint::{BigInt, BigUint};
 
@@ -29,7 +29,7 @@ pub(crate) fn counterexample_from_part(
     let parameters = opened.game.signature().parameters.clone();
     let kinds: Vec<&Kind> = parameters.iter().map(|each| &each.kind).collect();
     let Some(mut game) = ProvedGame::new(opened, theory) else { return Ok(None) };
-    let is_of_values = formula.reading() == Reading::Value;
+    let is_of_values = formula.quantity().is_value();
     // Where only 0 matters, the error shows once other parts make up the true value.
     let mut groups = vec![vec![item_of(spread, &part)]];
     if !is_of_values && let Some(value) = theory.decide(&[Datum::List(part.clone())], budget)?.1 {
@@ -141,9 +141,9 @@ fn is_wrong(
     else {
         return budget.check().map(|()| false);
     };
-    let due = match formula.reading() {
-        Reading::Value => value.map(BigInt::from),
-        Reading::Truth => Some((outcome == Outcome::Loss).into()),
+    let due = match formula.quantity() {
+        Quantity::Value => value.map(BigInt::from),
+        Quantity::Outcome => Some((outcome == Outcome::Loss).into()),
     };
     let claimed = formula.at(at, budget)?;
     Ok(due.is_some_and(|due| due != claimed))

@@ -7,8 +7,8 @@ mod terms;
 
 use std::sync::LazyLock;
 
-use grundy_core::{Budget, Convention, Datum, Kind, Parameter};
-use grundy_rules::{Reading, RuleFile, with_stack};
+use grundy_core::{Budget, Convention, Datum, Kind, Parameter, Quantity};
+use grundy_rules::{RuleFile, with_stack};
 use grundy_terms::{Interpreter, Op, Term, Value};
 use num_bigint::BigInt;
 
@@ -44,7 +44,7 @@ static CASES: LazyLock<Cases> = LazyLock::new(|| {
         for term in &terms {
             let text = formula(term, &parameters);
             let mut compiled = RuleFile::empty()
-                .formula(&text, &parameters, Reading::Value, Convention::Normal, &budget)
+                .formula(&text, &parameters, Quantity::Value, Convention::Normal, &budget)
                 .unwrap_or_else(|error| panic!("{text}: {error}"));
             for (position, row) in positions.iter().zip(&mut due) {
                 let pairs = as_seen(position, &parameters).into_iter().zip(&parameters);

@@ -8,7 +8,7 @@ mod places;
 use std::io::Read;
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, Convention, Error, Outcome, Result};
+use grundy_core::{Budget, Convention, Error, Outcome, Quantity, Result};
 use grundy_search::{Checkpoint, Method, Resumable, Verdict};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -80,7 +80,7 @@ impl dyn Arena + '_ {
         &mut self,
         free: u128,
         options: &[u128],
-        value: bool,
+        quantity: Quantity,
         budget: &Budget,
     ) -> Result<Verdict> {
         let (pieces, has_values) = (self.pieces(free), self.has_values());
@@ -88,7 +88,7 @@ impl dyn Arena + '_ {
             1 if has_values => self.first_with(options, 0, budget)?.is_none(),
             _ => self.has_value(free, 0, budget)?,
         };
-        let value = match (has_values, loses, value || pieces == 0) {
+        let value = match (has_values, loses, quantity.is_value() || pieces == 0) {
             (true, true, _) => Some(0),
             (true, _, true) => Some(self.value(free, budget)?),
             _ => None,

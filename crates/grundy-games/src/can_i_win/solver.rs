@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use grundy_core::{
-    Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Range, Result, Signature, Ticker,
-    for_each_in_box,
+    Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Quantity, Range, Result, Signature,
+    Ticker, for_each_in_box,
 };
 use grundy_search::{
     GameSolver, Method, Move, Moves, Position, Row, RowSink, TableQuery, Tally, Verdict, Want,
@@ -264,7 +264,7 @@ impl GameSolver for CanIWin {
         })
     }
 
-    fn count(&mut self, ranges: &[Range], _: bool, budget: &Budget) -> Result<Tally> {
+    fn count(&mut self, ranges: &[Range], _: Quantity, budget: &Budget) -> Result<Tally> {
         let (mut decided, mut losing, mut all_drawn) = (0u128, 0u128, BigUint::ZERO);
         self.for_each_pool(ranges, budget, |_, sheet, Targets { reachable, drawn }| {
             all_drawn += (drawn.end() - drawn.start() + 1u32).to_biguint().unwrap_or_default();

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use grundy_core::{Budget, Convention, Datum, ErrorKind, Game, Outcome, Range, Result};
+use grundy_core::{Budget, Convention, Datum, ErrorKind, Game, Outcome, Quantity, Range, Result};
 use grundy_search::{GameSolver, Method, Move, Position, Search, TableQuery, Want, tabulate_each};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -294,7 +294,7 @@ proptest! {
     ) {
         let (budget, convention) = (budget().with_threads(threads), CONVENTIONS[misere as usize]);
         let ranges = [pools, Range::integers(first, first + span)];
-        let query = TableQuery { values: true, losing_only };
+        let query = TableQuery { quantity: Quantity::Value, losing_only };
         let (mut rows, mut expected) = (Vec::new(), Vec::new());
         let mut fast = CanIWin::new(convention, tuning);
         fast.table(&ranges, query, &budget, &mut |row| {
@@ -308,8 +308,8 @@ proptest! {
         })
         .unwrap();
         prop_assert_eq!(rows, expected);
-        let tally = grundy_search::count_rows(&mut fast, &ranges, true, &budget);
-        prop_assert_eq!(fast.count(&ranges, true, &budget), tally);
+        let tally = grundy_search::count_rows(&mut fast, &ranges, Quantity::Value, &budget);
+        prop_assert_eq!(fast.count(&ranges, Quantity::Value, &budget), tally);
     }
 }
 
@@ -348,7 +348,7 @@ fn large_pools_need_little_memory() {
 #[test]
 fn the_drawn_tail_is_counted_at_once() {
     let ranges = [Range::integers(8, 8), Range::integers(0, 10u128.pow(30))];
-    let tally = solver(Convention::Normal).count(&ranges, false, &budget()).unwrap();
+    let tally = solver(Convention::Normal).count(&ranges, Quantity::Outcome, &budget()).unwrap();
     assert_eq!((tally.losing, tally.drawn), (11u32.into(), (10u128.pow(30) - 36).into()));
 }
 
@@ -357,7 +357,7 @@ fn targets_between_subset_sums_are_counted_at_once() {
     const SCALE: u64 = 100_000_000_000;
     let pool = (1..=8).map(|number| number * SCALE).collect();
     let ranges = [Range::Only(pool), Range::integers(0, 36 * SCALE)];
-    let tally = solver(Convention::Normal).count(&ranges, false, &budget()).unwrap();
+    let tally = solver(Convention::Normal).count(&ranges, Quantity::Outcome, &budget()).unwrap();
     assert_eq!(tally.losing, (11 * SCALE).into());
 }
 

@@ -14,7 +14,7 @@ pub(crate) mod wythoff;
 
 use std::ops::RangeInclusive;
 
-use grundy_core::{Budget, Datum, Error, Parameter, Result, Signature};
+use grundy_core::{Budget, Datum, Error, Parameter, Quantity, Result, Signature};
 use grundy_terms::Term;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{CheckedSub, One};
@@ -86,7 +86,7 @@ trait Classic: Send + 'static {
     ) -> Result<()>;
 
     /// The law of the losing positions, or of the values under normal play, and its source.
-    fn law(&self, values: bool) -> Option<(Term, &'static str)>;
+    fn law(&self, quantity: Quantity) -> Option<(Term, &'static str)>;
 
     /// Gets ready for the values of a whole box, where that is faster than one at a time.
     fn prepare_values(&mut self, _sides: &[Side], _budget: &Budget) -> Result<()> {

@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, Convention, Datum, Game, Outcome, Range, Source, for_each_in_box};
+use grundy_core::{
+    Budget, Convention, Datum, Game, Outcome, Quantity, Range, Source, for_each_in_box,
+};
 use grundy_search::{GameSolver, Move, Position, Search, TableQuery, Want, count_rows};
 use num_bigint::BigUint;
 
@@ -123,11 +125,15 @@ pub(super) fn agrees_with_rows(entry: &Entry, ranges: &[Range]) {
     let budget = budget();
     for convention in CONVENTIONS {
         let mut solver = open(entry, "", convention);
-        let counted = solver.count(ranges, false, &budget);
-        assert_eq!(counted, count_rows(&mut *solver, ranges, false, &budget), "{ranges:?}");
+        let counted = solver.count(ranges, Quantity::Outcome, &budget);
+        assert_eq!(
+            counted,
+            count_rows(&mut *solver, ranges, Quantity::Outcome, &budget),
+            "{ranges:?}"
+        );
         let [all, losing] = [false, true].map(|losing_only| {
             let mut rows: Vec<Vec<Datum>> = Vec::new();
-            let query = TableQuery { values: false, losing_only };
+            let query = TableQuery { quantity: Quantity::Outcome, losing_only };
             let made = solver.table(ranges, query, &budget, &mut |row| {
                 rows.extend((row.outcome == Outcome::Loss).then(|| row.arguments.to_vec()));
                 Ok(())

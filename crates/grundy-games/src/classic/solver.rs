@@ -1,6 +1,6 @@
 //! Answers every verb from the theorems of a [`Classic`].
 
-use grundy_core::{Budget, Convention, Datum, Outcome, Range, Result, Signature};
+use grundy_core::{Budget, Convention, Datum, Outcome, Quantity, Range, Result, Signature};
 use grundy_search::{
     GameSolver, Method, Move, Moves, Position, Row, RowSink, TableQuery, Tally, Theorem, Verdict,
     Want, count_rows, tabulate_each,
@@ -125,8 +125,8 @@ impl<G: Classic> GameSolver for Solver<G> {
         !self.convention.is_misere()
     }
 
-    fn theorem(&mut self, values: bool, _: &Budget) -> Result<Option<Theorem>> {
-        let law = self.game.law(values).filter(|_| !values || self.has_values());
+    fn theorem(&mut self, quantity: Quantity, _: &Budget) -> Result<Option<Theorem>> {
+        let law = self.game.law(quantity).filter(|_| !quantity.is_value() || self.has_values());
         Ok(law.map(|(term, why)| Theorem {
             term: Some(term),
             periodicity: None,
@@ -142,9 +142,9 @@ impl<G: Classic> GameSolver for Solver<G> {
         budget: &Budget,
         sink: &mut RowSink<'_>,
     ) -> Result<()> {
-        let (sides, values) = (sides(ranges), query.values && self.has_values());
+        let (sides, quantity) = (sides(ranges), query.quantity.within(self.has_values()));
         if !query.losing_only {
-            if values {
+            if quantity.is_value() {
                 self.game.prepare_values(&sides, budget)?;
             }
             return tabulate_each(self, ranges, query, budget, sink);
@@ -152,10 +152,14 @@ impl<G: Classic> GameSolver for Solver<G> {
         // A lost position has the value 0, so the values of the others are never worked out.
         let zero = BigUint::ZERO;
         let mut lost = |arguments: &[Datum]| {
-            sink(Row { arguments, outcome: Outcome::Loss, value: values.then_some(&zero) })
+            sink(Row {
+                arguments,
+                outcome: Outcome::Loss,
+                value: quantity.is_value().then_some(&zero),
+            })
         };
         let Some(losing) = self.game.losing_in(&sides) else {
-            let query = TableQuery { values: false, ..query };
+            let query = TableQuery { quantity: Quantity::Outcome, ..query };
             return tabulate_each(self, ranges, query, budget, &mut |row| lost(row.arguments));
         };
         (0..).zip(losing).try_for_each(|(done, arguments)| {
@@ -164,12 +168,12 @@ impl<G: Classic> GameSolver for Solver<G> {
         })
     }
 
-    fn count(&mut self, ranges: &[Range], values: bool, budget: &Budget) -> Result<Tally> {
-        if !(values && self.has_values())
+    fn count(&mut self, ranges: &[Range], quantity: Quantity, budget: &Budget) -> Result<Tally> {
+        if !(quantity.is_value() && self.has_values())
             && let Some((positions, losing)) = self.game.count(&sides(ranges), budget)?
         {
             return Ok(Tally { positions, losing, ..Tally::default() });
         }
-        count_rows(self, ranges, values, budget)
+        count_rows(self, ranges, quantity, budget)
     }
 }

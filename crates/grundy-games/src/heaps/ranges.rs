@@ -1,6 +1,6 @@
 //! Tables and counts over a range of single heaps.
 
-use grundy_core::{Budget, Datum, Outcome, Result, Ticker};
+use grundy_core::{Budget, Datum, Outcome, Quantity, Result, Ticker};
 use grundy_search::{Row, RowSink, TableQuery, Tally};
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -91,7 +91,7 @@ impl Counter<'_> {
 pub(super) fn count(
     sequence: &mut Sequence,
     span: &Span,
-    values: bool,
+    quantity: Quantity,
     budget: &Budget,
 ) -> Result<Tally> {
     sequence.reach(&span.last, budget)?;
@@ -126,7 +126,7 @@ pub(super) fn count(
         }
     }
     let Counter { losing, largest, sum, .. } = counter;
-    let values = values && span.losing == 0;
+    let values = quantity.is_value() && span.losing == 0;
     Ok(Tally {
         positions: end - &span.first,
         losing,
@@ -167,7 +167,7 @@ pub(super) fn table(
             last_loss.clone_from(&heap);
         }
         if outcome == Outcome::Loss || !query.losing_only {
-            let value = Some(&value).filter(|_| query.values && losing.is_zero());
+            let value = Some(&value).filter(|_| query.quantity.is_value() && losing.is_zero());
             sink(Row { arguments: &[Datum::from(heap.clone())], outcome, value })?;
         }
         heap += 1u32;

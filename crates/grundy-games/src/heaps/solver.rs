@@ -6,7 +6,9 @@
 use std::rc::Rc;
 
 use grundy_core::wording::grouped;
-use grundy_core::{Budget, Convention, Datum, Error, Outcome, Range, Result, Signature, Ticker};
+use grundy_core::{
+    Budget, Convention, Datum, Error, Outcome, Quantity, Range, Result, Signature, Ticker,
+};
 use grundy_search::{
     GameSolver, Method, Move, Moves, Position, Resumable, RowSink, Survey, TableQuery, Tally,
     Theorem, Verdict, Want, count_rows, scan_winning_moves, tabulate_each,
@@ -141,9 +143,9 @@ impl HeapGame {
     }
 
     /// What a law or a survey is about, if the values can tell.
-    fn subject(&self, values: bool) -> Option<Option<u32>> {
-        let can_tell = self.search.is_none() && (self.has_values() || !values);
-        can_tell.then(|| (!values).then(|| self.losing_xor(0)))
+    fn subject(&self, quantity: Quantity) -> Option<Option<u32>> {
+        let can_tell = self.search.is_none() && (self.has_values() || !quantity.is_value());
+        can_tell.then(|| (!quantity.is_value()).then(|| self.losing_xor(0)))
     }
 }
 
@@ -248,13 +250,13 @@ impl GameSolver for HeapGame {
         self.sequence.code().reach() as u64
     }
 
-    fn theorem(&mut self, values: bool, budget: &Budget) -> Result<Option<Theorem>> {
-        self.subject(values)
+    fn theorem(&mut self, quantity: Quantity, budget: &Budget) -> Result<Option<Theorem>> {
+        self.subject(quantity)
             .map_or(Ok(None), |losing| law::theorem(&mut self.sequence, losing, budget))
     }
 
-    fn survey(&mut self, values: bool, budget: &Budget) -> Result<Option<Survey>> {
-        self.subject(values).map_or(Ok(None), |losing| survey(&mut self.sequence, losing, budget))
+    fn survey(&mut self, quantity: Quantity, budget: &Budget) -> Result<Option<Survey>> {
+        self.subject(quantity).map_or(Ok(None), |losing| survey(&mut self.sequence, losing, budget))
     }
 
     fn table(
@@ -270,10 +272,10 @@ impl GameSolver for HeapGame {
         }
     }
 
-    fn count(&mut self, ranges: &[Range], values: bool, budget: &Budget) -> Result<Tally> {
+    fn count(&mut self, ranges: &[Range], quantity: Quantity, budget: &Budget) -> Result<Tally> {
         match (self.span(ranges)?, &self.search) {
-            (span, None) => ranges::count(&mut self.sequence, &span, values, budget),
-            _ => count_rows(self, ranges, values, budget),
+            (span, None) => ranges::count(&mut self.sequence, &span, quantity, budget),
+            _ => count_rows(self, ranges, quantity, budget),
         }
     }
 

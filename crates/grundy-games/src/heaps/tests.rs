@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use grundy_core::{Convention, Datum, Game, Outcome, Range, Source};
+use grundy_core::{Convention, Datum, Game, Outcome, Quantity, Range, Source};
 use grundy_search::{
     GameSolver, Position, Search, Want, count_rows, scan_moves_to_value, scan_winning_moves,
 };
@@ -129,14 +129,14 @@ proptest! {
         let mut game = HeapGame::new(code, convention);
         for first in [first, first % 3] {
             let ranges = [Range::Integers { first: first.into(), last: (first + more).into() }];
-            prop_assert_eq!(game.count(&ranges, true, &budget()).unwrap(), count_rows(&mut game, &ranges, true, &budget()).unwrap());
+            prop_assert_eq!(game.count(&ranges, Quantity::Value, &budget()).unwrap(), count_rows(&mut game, &ranges, Quantity::Value, &budget()).unwrap());
         }
     }
 
     #[test]
     fn the_period_of_the_outcomes_is_the_least(code in two_way_code()) {
         let mut game = HeapGame::new(code.clone(), Convention::Normal);
-        let found = game.theorem(false, &budget().portion(1 << 19, std::time::Duration::MAX));
+        let found = game.theorem(Quantity::Outcome, &budget().portion(1 << 19, std::time::Duration::MAX));
         if let Some(known) = found.ok().flatten().and_then(|theorem| theorem.periodicity).filter(|known| known.preperiod + known.period < 300) {
             let loses: Vec<bool> = plain_values(&code, 1000).iter().map(|&value| value == 0).collect();
             let holds = |start: usize, length: usize| (start..1000 - length).all(|heap| loses[heap] == loses[heap + length]);
@@ -207,7 +207,8 @@ fn published_periods_are_found() {
         (Code::all_but(&[4, 9, 26, 30]), (243, 13_014, 4702)),
     ];
     for (code, truth) in published {
-        let theorem = HeapGame::new(code, Convention::Normal).theorem(true, &budget()).unwrap();
+        let theorem =
+            HeapGame::new(code, Convention::Normal).theorem(Quantity::Value, &budget()).unwrap();
         let known = theorem.unwrap().periodicity.unwrap();
         assert_eq!((known.preperiod, known.period, known.saltus), truth);
     }

@@ -8,8 +8,8 @@ mod tests;
 mod values;
 
 use grundy_core::{
-    Budget, Convention, Datum, Error, Outcome, Parameter, Range, Reservation, Result, Signature,
-    Source, Ticker,
+    Budget, Convention, Datum, Error, Outcome, Parameter, Quantity, Range, Reservation, Result,
+    Signature, Source, Ticker,
 };
 use grundy_search::{
     GameSolver, Method, Move, Moves, Position, RowSink, Search, TableQuery, Theorem, Verdict, Want,
@@ -215,10 +215,15 @@ impl GameSolver for StoneGame {
         !self.convention.is_misere()
     }
 
-    fn theorem(&mut self, values: bool, _: &Budget) -> Result<Option<Theorem>> {
+    fn theorem(&mut self, quantity: Quantity, _: &Budget) -> Result<Option<Theorem>> {
         let why = "the pairing theorem".into();
         let term = Some(pairing::law(self.convention));
-        Ok((!values).then_some(Theorem { term, periodicity: None, game: ENTRY.name.into(), why }))
+        Ok((!quantity.is_value()).then_some(Theorem {
+            term,
+            periodicity: None,
+            game: ENTRY.name.into(),
+            why,
+        }))
     }
 
     fn table(
@@ -230,7 +235,7 @@ impl GameSolver for StoneGame {
     ) -> Result<()> {
         if let [Range::Lists { sizes: (_, heaps), items, .. }] = ranges
             && let Range::Integers { last: largest, .. } = &**items
-            && query.values
+            && query.quantity.is_value()
             && !self.convention.is_misere()
             && let Some(total) = (largest * heaps).to_u32()
             && total as usize > 2 * heaps

@@ -3,7 +3,7 @@
 //! Heaps and moves are in units of the set's scale here.
 
 use grundy_core::wording::abridged;
-use grundy_core::{Budget, Error, Result, Ticker};
+use grundy_core::{Budget, Error, Quantity, Result, Ticker};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -12,7 +12,7 @@ use super::period::Period;
 use super::runs::{Runs, up_to};
 use super::sequence::{MAX_SWEPT, Sequence};
 use super::set::MoveSet;
-use super::sweep::{CHUNK, Entries};
+use super::sweep::CHUNK;
 use super::swept::{Access, Swept};
 
 /// The most heaps that are swept for a value that nobody asked for.
@@ -47,7 +47,7 @@ impl Heaps {
     /// Asks `question` of a sequence that is right for the heaps up to `most`.
     pub(super) fn ask<T>(
         &mut self,
-        entries: Entries,
+        quantity: Quantity,
         most: &BigUint,
         access: Access,
         budget: &Budget,
@@ -57,17 +57,17 @@ impl Heaps {
             return question(formula);
         }
         let goal = self.check(most)?;
-        let cached = self.sweeps[entries as usize].take().filter(|swept| goal <= swept.horizon);
+        let cached = self.sweeps[quantity as usize].take().filter(|swept| goal <= swept.horizon);
         // A large sweep of the other kind is not worth the risk of running out of memory.
-        let other = &mut self.sweeps[1 - entries as usize];
+        let other = &mut self.sweeps[1 - quantity as usize];
         other.take_if(|other| other.bytes() > budget.free_memory() / 8);
         let mut swept = match cached {
             Some(swept) => swept,
-            None => self.sweep_for(goal, entries, budget)?,
+            None => self.sweep_for(goal, quantity, budget)?,
         };
         swept.prepare(goal, access, budget);
         let answer = question(&mut swept)?;
-        self.sweeps[entries as usize] = Some(swept);
+        self.sweeps[quantity as usize] = Some(swept);
         Ok(answer)
     }
 
@@ -83,7 +83,7 @@ impl Heaps {
     }
 
     /// A sweep of the moves that matter up to `goal`, and a little beyond for later questions.
-    fn sweep_for(&self, goal: u64, entries: Entries, budget: &Budget) -> Result<Swept> {
+    fn sweep_for(&self, goal: u64, quantity: Quantity, budget: &Budget) -> Result<Swept> {
         let roomy = goal.saturating_add(goal / 8).max(CHUNK);
         let (moves, horizon) = match &self.set {
             MoveSet::Finite { runs, .. } => {
@@ -101,13 +101,13 @@ impl Heaps {
             MoveSet::Family(family) => (family.up_to(roomy, budget)?, roomy),
             MoveSet::Powers(_) => unreachable!("powers have a formula"),
         };
-        Ok(Swept::new(moves, horizon, entries))
+        Ok(Swept::new(moves, horizon, quantity))
     }
 
     /// Whether the values up to `heap`, which is not scaled, are worked out already.
     pub(super) fn has_values(&self, heap: &BigUint) -> bool {
         let heap = (heap / self.set.scale()).to_u64().unwrap_or(u64::MAX);
-        self.sweeps[Entries::Values as usize].as_ref().is_some_and(|swept| swept.knows(heap))
+        self.sweeps[Quantity::Value as usize].as_ref().is_some_and(|swept| swept.knows(heap))
     }
 
     /// The largest move of a finite set.
@@ -126,7 +126,7 @@ impl Heaps {
         let last = self.cheap_end - 1;
         let mut period = self.formula.and_then(|formula| formula.period());
         if period.is_none() && self.largest_move().is_some_and(|largest| largest < last / 4) {
-            period = self.period_by(Entries::Values, last, budget)?;
+            period = self.period_by(Quantity::Value, last, budget)?;
         }
         Ok(*self.cheap_period.insert(period))
     }
@@ -139,14 +139,14 @@ impl Heaps {
     /// The period of the whole set, if a sweep finds it by heap `most`.
     pub(super) fn period_by(
         &mut self,
-        entries: Entries,
+        quantity: Quantity,
         most: u64,
         budget: &Budget,
     ) -> Result<Option<Period>> {
         if self.formula.is_none() && self.largest_move().is_none_or(|largest| largest > most) {
             return Ok(None);
         }
-        self.ask(entries, &most.into(), Access::Random, budget, |sequence| {
+        self.ask(quantity, &most.into(), Access::Random, budget, |sequence| {
             sequence.approach(most, budget)?;
             Ok(sequence.period().filter(|period| period.found_at <= most))
         })

@@ -8,10 +8,10 @@
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
-use grundy_core::{Budget, Reservation, Result, Ticker};
+use grundy_core::{Budget, Quantity, Reservation, Result, Ticker};
 
 use super::runs::Runs;
-use super::sweep::{CHUNK, Entries, bits_from, with_room};
+use super::sweep::{CHUNK, bits_from, with_room};
 use super::tape::Tape;
 
 /// A proved period: heaps `n` and `n + length` have the same entry for all `n` from `start` on.
@@ -222,11 +222,11 @@ fn digests(planes: &[Vec<u64>], first: usize) -> [u64; 64] {
 /// Two sweeps run that far apart until they agree on a whole window, so neither keeps its past.
 pub(super) fn preperiod(
     moves: &Arc<Runs>,
-    entries: Entries,
+    quantity: Quantity,
     length: u64,
     budget: &Budget,
 ) -> Result<u64> {
-    let mut tapes = [Tape::new(moves, entries, budget)?, Tape::new(moves, entries, budget)?];
+    let mut tapes = [Tape::new(moves, quantity, budget)?, Tape::new(moves, quantity, budget)?];
     let (mut start, mut heap) = (0, 0);
     while heap < start + moves.largest() {
         for (tape, needed) in tapes.iter_mut().zip([heap + 64, heap + length + 64]) {

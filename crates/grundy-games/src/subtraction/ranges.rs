@@ -3,14 +3,13 @@
 //! In misère play a heap loses exactly when the heap that is the least move smaller loses in
 //! normal play, so both shift the range by that move.
 
-use grundy_core::{Budget, Datum, Outcome, Result, Ticker};
+use grundy_core::{Budget, Datum, Outcome, Quantity, Result, Ticker};
 use grundy_search::{Row, RowSink, TableQuery, Tally};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{ToPrimitive, Zero};
 
 use super::heaps::Heaps;
 use super::sequence::{Sequence, remainder};
-use super::sweep::Entries;
 use super::swept::Access;
 use super::totals::Totals;
 
@@ -18,7 +17,7 @@ use super::totals::Totals;
 pub(super) struct Span {
     pub(super) first: BigUint,
     pub(super) last: BigUint,
-    pub(super) entries: Entries,
+    pub(super) quantity: Quantity,
     /// How much smaller the heap is whose entry in normal play decides each.
     pub(super) shift: u64,
 }
@@ -53,7 +52,7 @@ pub(super) fn count(heaps: &mut Heaps, span: &Span, budget: &Budget) -> Result<T
     let Some((first, last)) = span.shifted() else { return Ok(tally) };
     let scale = heaps.set.scale();
     let (low, high) = (&first / scale, &last / scale);
-    let sums = heaps.ask(span.entries, &high, Access::Rising, budget, |sequence| {
+    let sums = heaps.ask(span.quantity, &high, Access::Rising, budget, |sequence| {
         if scale == 1 {
             return sum_up(sequence, &low, &high, budget);
         }
@@ -70,7 +69,7 @@ pub(super) fn count(heaps: &mut Heaps, span: &Span, budget: &Budget) -> Result<T
         Ok(sums)
     })?;
     tally.losing = sums.losing;
-    if span.entries == Entries::Values {
+    if span.quantity == Quantity::Value {
         (tally.max_value, tally.value_sum) = (Some(sums.largest.into()), Some(sums.sum));
     }
     Ok(tally)
@@ -143,7 +142,7 @@ pub(super) fn table(
         // Stretches that double let the first rows appear before later ones claim their memory.
         let stretch = low.to_u64().unwrap_or(u64::MAX).clamp(1 << 16, 1 << 61);
         let more = (&high - &low).to_u64().map_or(stretch, |left| left.min(stretch));
-        heaps.ask(span.entries, &(&low + more), Access::Rising, budget, |sequence| {
+        heaps.ask(span.quantity, &(&low + more), Access::Rising, budget, |sequence| {
             let mut at = sequence.locate(&low, budget)?;
             let end = at + more + 1;
             while at < end {
@@ -184,7 +183,7 @@ struct Rows<'a, 'b> {
 impl<'a, 'b> Rows<'a, 'b> {
     fn new(span: &Span, query: TableQuery, budget: &'a Budget, sink: &'a mut RowSink<'b>) -> Self {
         let (heap, last) = (span.first.clone().into(), span.last.clone().into());
-        let value = (span.entries == Entries::Values).then(BigUint::default);
+        let value = (span.quantity == Quantity::Value).then(BigUint::default);
         let work = 1 + span.last.bits() as usize / 64;
         let total = (&span.last - &span.first + 1u32).to_u64().filter(|_| !query.losing_only);
         Self { heap, last, value, ticker: Ticker::default(), work, done: 0, total, budget, sink }

@@ -8,7 +8,8 @@ use std::rc::Rc;
 
 use grundy_core::wording::grouped;
 use grundy_core::{
-    Budget, Convention, Datum, Error, Outcome, Range, Reservation, Result, Signature, Ticker,
+    Budget, Convention, Datum, Error, Outcome, Quantity, Range, Reservation, Result, Signature,
+    Ticker,
 };
 use grundy_search::{
     GameSolver, Method, Move, Moves, Position, RowSink, TableQuery, Tally, Theorem, Verdict, Want,
@@ -21,7 +22,7 @@ use super::ranges::{self, Span};
 use super::runs::Run;
 use super::sequence::remainder;
 use super::set::MoveSet;
-use super::sweep::{Entries, with_room};
+use super::sweep::with_room;
 use super::swept::Access;
 use crate::heap_list;
 use crate::sort::sort_by_key;
@@ -45,7 +46,7 @@ struct Part<'a> {
 /// The heaps of a position that have a move, with their entries.
 struct Parts<'a> {
     parts: Vec<Part<'a>>,
-    entries: Entries,
+    quantity: Quantity,
     /// The largest heap, in units of the scale.
     most: BigUint,
     /// The xor of the entries, and how many are over 1.
@@ -63,19 +64,19 @@ impl Subtraction {
     /// proves them by heap `most` times the moves' common divisor.
     pub(super) fn period(
         &mut self,
-        entries: Entries,
+        quantity: Quantity,
         most: u64,
         budget: &Budget,
     ) -> Result<Option<(u128, u128)>> {
-        let period = self.heaps.period_by(entries, most, budget)?;
+        let period = self.heaps.period_by(quantity, most, budget)?;
         let scaled = |heaps: u64| u128::from(heaps) * u128::from(self.heaps.set.scale());
         Ok(period.map(|period| (scaled(period.start), scaled(period.length))))
     }
 
     /// How much smaller the heap is whose entry decides a heap. It is not 0 only for the outcome
     /// of a lone misère heap.
-    fn shift(&self, entries: Entries) -> u64 {
-        let is_shifted = self.convention.is_misere() && entries == Entries::Outcomes;
+    fn shift(&self, quantity: Quantity) -> u64 {
+        let is_shifted = self.convention.is_misere() && quantity == Quantity::Outcome;
         if is_shifted { self.heaps.set.least() } else { 0 }
     }
 
@@ -101,9 +102,9 @@ impl Subtraction {
             Want::CheapValue => self.heaps.is_cheap(&most, budget)?,
             Want::Value => true,
         };
-        let entries = if needs_values { Entries::Values } else { Entries::Outcomes };
-        let (shift, mut ticker) = (self.shift(entries), Ticker::default());
-        self.heaps.ask(entries, &most, Access::Random, budget, |sequence| {
+        let quantity = Quantity::value_if(needs_values);
+        let (shift, mut ticker) = (self.shift(quantity), Ticker::default());
+        self.heaps.ask(quantity, &most, Access::Random, budget, |sequence| {
             parts.iter_mut().try_for_each(|part| {
                 ticker.tick(1 + part.heap.bits() as usize / 4096, budget)?;
                 let at = sequence.locate(&((part.heap - shift) / scale), budget)?;
@@ -114,23 +115,23 @@ impl Subtraction {
         sort_by_key(&mut parts, |part| part.place, budget)?;
         let xor = parts.iter().fold(0, |xor, part| xor ^ part.entry);
         let large = parts.iter().filter(|part| part.entry > 1).count();
-        Ok(Parts { parts, entries, most, xor, large, _held: held })
+        Ok(Parts { parts, quantity, most, xor, large, _held: held })
     }
 
     /// The xor of a losing position in which `large` heaps have a value over 1.
-    fn losing_xor(&self, entries: Entries, large: usize) -> u64 {
-        u64::from(self.convention.is_misere() && entries == Entries::Values && large == 0)
+    fn losing_xor(&self, quantity: Quantity, large: usize) -> u64 {
+        u64::from(self.convention.is_misere() && quantity == Quantity::Value && large == 0)
     }
 
     /// Cites a period only where a fresh solver would know it, so that the cache never shows.
     fn reason(&mut self, parts: &Parts<'_>, budget: &Budget) -> Result<(Method, String)> {
         let most = parts.most.to_u64().unwrap_or(u64::MAX);
-        let (noun, cheap) = match parts.entries {
-            Entries::Values => ("values", self.heaps.cheap_period(budget)?),
-            Entries::Outcomes => ("outcomes", None),
+        let (noun, cheap) = match parts.quantity {
+            Quantity::Value => ("values", self.heaps.cheap_period(budget)?),
+            Quantity::Outcome => ("outcomes", None),
         };
         let most = cheap.map_or(most, |period| period.found_at);
-        let (method, mut why) = match self.period(parts.entries, most, budget)? {
+        let (method, mut why) = match self.period(parts.quantity, most, budget)? {
             Some((start, length)) => {
                 let (start, length) = (grouped(start), grouped(length));
                 (
@@ -155,7 +156,7 @@ impl Subtraction {
         budget: &Budget,
         visit: &mut Visit<'_, BigUint>,
     ) -> Result<ControlFlow<()>> {
-        let (heap, set) = (heap - self.shift(parts.entries), self.heaps.set.clone());
+        let (heap, set) = (heap - self.shift(parts.quantity), self.heaps.set.clone());
         let mut ticker = Ticker::default();
         if let Some(formula) = self.heaps.formula.filter(|_| has_unlisted_moves(&set)) {
             let mut is_found = false;
@@ -175,7 +176,7 @@ impl Subtraction {
             }
             return Ok(ControlFlow::Continue(()));
         }
-        self.heaps.ask(parts.entries, &parts.most, Access::Random, budget, |sequence| {
+        self.heaps.ask(parts.quantity, &parts.most, Access::Random, budget, |sequence| {
             let at = sequence.locate(&(heap / set.scale()), budget)?;
             for i in 0..sequence.moves().partition_point(|run| run.first <= at) {
                 let run = sequence.moves()[i];
@@ -193,11 +194,10 @@ impl Subtraction {
         })
     }
 
-    fn span(&self, ranges: &[Range], values: bool) -> Result<Span> {
-        let has_values = values && !self.convention.is_misere();
-        let entries = if has_values { Entries::Values } else { Entries::Outcomes };
+    fn span(&self, ranges: &[Range], quantity: Quantity) -> Result<Span> {
+        let quantity = quantity.within(!self.convention.is_misere());
         if let Some((first, last)) = heap_list::ends(ranges) {
-            return Ok(Span { first, last, entries, shift: self.shift(entries) });
+            return Ok(Span { first, last, quantity, shift: self.shift(quantity) });
         }
         Err(Error::input("subtraction takes one range of heaps").with_help("write it as in 0..100"))
     }
@@ -228,10 +228,10 @@ impl GameSolver for Subtraction {
         let parts = self.look_up(position, want, budget)?;
         let is_misere = self.convention.is_misere();
         let is_over = parts.parts.is_empty();
-        let loses = parts.xor == self.losing_xor(parts.entries, parts.large);
+        let loses = parts.xor == self.losing_xor(parts.quantity, parts.large);
         let outcome = Outcome::loss_if(loses && !(is_misere && is_over));
         // A losing position has value 0, whichever entries showed that it loses.
-        let is_valued = parts.entries == Entries::Values || loses && want != Want::Outcome;
+        let is_valued = parts.quantity == Quantity::Value || loses && want != Want::Outcome;
         let value = (is_valued && !is_misere).then(|| parts.xor.into());
         let (method, why) = self.reason(&parts, budget)?;
         Ok(Verdict { outcome, value, method, why: why.into() })
@@ -262,7 +262,7 @@ impl GameSolver for Subtraction {
             budget.check()?;
             // Only one value of this heap makes a losing position with the others.
             let others_large = parts.large - usize::from(part.entry > 1);
-            let target = parts.xor ^ part.entry ^ self.losing_xor(parts.entries, others_large);
+            let target = parts.xor ^ part.entry ^ self.losing_xor(parts.quantity, others_large);
             if target == part.entry {
                 continue;
             }
@@ -334,9 +334,8 @@ impl GameSolver for Subtraction {
         self.heaps.largest_move().map_or(0, |largest| largest * self.heaps.set.scale())
     }
 
-    fn theorem(&mut self, values: bool, budget: &Budget) -> Result<Option<Theorem>> {
-        let entries = if values { Entries::Values } else { Entries::Outcomes };
-        super::theorem::theorem(&mut self.heaps, entries, self.convention, budget)
+    fn theorem(&mut self, quantity: Quantity, budget: &Budget) -> Result<Option<Theorem>> {
+        super::theorem::theorem(&mut self.heaps, quantity, self.convention, budget)
     }
 
     fn table(
@@ -346,12 +345,12 @@ impl GameSolver for Subtraction {
         budget: &Budget,
         sink: &mut RowSink<'_>,
     ) -> Result<()> {
-        let span = self.span(ranges, query.values)?;
+        let span = self.span(ranges, query.quantity)?;
         ranges::table(&mut self.heaps, &span, query, budget, sink)
     }
 
-    fn count(&mut self, ranges: &[Range], values: bool, budget: &Budget) -> Result<Tally> {
-        let span = self.span(ranges, values)?;
+    fn count(&mut self, ranges: &[Range], quantity: Quantity, budget: &Budget) -> Result<Tally> {
+        let span = self.span(ranges, quantity)?;
         ranges::count(&mut self.heaps, &span, budget)
     }
 }

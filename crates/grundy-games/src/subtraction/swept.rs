@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Result, Ticker};
+use grundy_core::{Budget, Quantity, Result, Ticker};
 
 use super::period::{Period, Watch, preperiod};
 use super::runs::{Run, Runs};
 use super::sequence::{MAX_SWEPT, Sequence};
-use super::sweep::{CHUNK, Entries};
+use super::sweep::CHUNK;
 use super::tape::Tape;
 use super::totals::Totals;
 
@@ -30,7 +30,7 @@ pub(super) struct Swept {
     moves: Arc<Runs>,
     /// The largest heap for which `moves` are all the legal moves of the game.
     pub(super) horizon: u64,
-    entries: Entries,
+    quantity: Quantity,
     tape: Option<Tape>,
     /// Present while a period is sought.
     watch: Option<Watch>,
@@ -42,11 +42,11 @@ pub(super) struct Swept {
 }
 
 impl Swept {
-    pub(super) fn new(moves: Runs, horizon: u64, entries: Entries) -> Self {
+    pub(super) fn new(moves: Runs, horizon: u64, quantity: Quantity) -> Self {
         // No period shows within the first few windows.
         let watch = (moves.largest() <= horizon / 4).then(|| Watch::new(&moves));
         let (moves, tape, period) = (Arc::new(moves), None, None);
-        Self { moves, horizon, entries, tape, watch, period, keep: 0, spare: 0, goal: 0 }
+        Self { moves, horizon, quantity, tape, watch, period, keep: 0, spare: 0, goal: 0 }
     }
 
     /// Gets ready for questions about heaps up to `goal`.
@@ -73,10 +73,10 @@ impl Swept {
     fn extend(&mut self, budget: &Budget) -> Result<()> {
         let tape = match &mut self.tape {
             Some(tape) => tape,
-            none => none.insert(Tape::new(&self.moves, self.entries, budget)?),
+            none => none.insert(Tape::new(&self.moves, self.quantity, budget)?),
         };
         let done = tape.end();
-        if done > 0 && (done % (16 * CHUNK) == 0 || self.entries == Entries::Values) {
+        if done > 0 && (done % (16 * CHUNK) == 0 || self.quantity == Quantity::Value) {
             let total = (done..MAX_SWEPT).contains(&self.goal).then(|| self.goal + 1);
             budget.report("heaps", done, total)?;
         }
@@ -87,7 +87,7 @@ impl Swept {
         let Some(watch) = &mut self.watch else { return Ok(()) };
         if let Some(length) = watch.look(tape, budget)? {
             (self.watch, self.tape) = (None, None);
-            let start = preperiod(&self.moves, self.entries, length, budget)?;
+            let start = preperiod(&self.moves, self.quantity, length, budget)?;
             self.period = Some(Period { start, length, found_at: done });
             // The heaps that are left need no sweep, so their count no longer measures the work.
             budget.clear_progress();

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
-use grundy_core::{Budget, Reservation, Result};
+use grundy_core::{Budget, Quantity, Reservation, Result};
 
 use super::runs::Runs;
-use super::sweep::{CHUNK, Entries, Sweep, WORDS, bits_from, forget, zero_to};
+use super::sweep::{CHUNK, Sweep, WORDS, bits_from, forget, zero_to};
 use super::totals::Totals;
 
 /// A sweep, and the entries of the heaps in `start..end`. Both are multiples of [`CHUNK`].
@@ -20,8 +20,8 @@ pub(super) struct Tape {
 }
 
 impl Tape {
-    pub(super) fn new(moves: &Arc<Runs>, entries: Entries, budget: &Budget) -> Result<Self> {
-        let sweep = Sweep::new(moves, entries, budget)?;
+    pub(super) fn new(moves: &Arc<Runs>, quantity: Quantity, budget: &Budget) -> Result<Self> {
+        let sweep = Sweep::new(moves, quantity, budget)?;
         Ok(Self { sweep, planes: Vec::new(), start: 0, end: 0, held: Reservation::default() })
     }
 

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use grundy_core::{
-    Budget, Convention, Datum, ErrorKind, Game, Nimber, Outcome, Range, Source, ValueSet, number,
+    Budget, Convention, Datum, ErrorKind, Game, Nimber, Outcome, Quantity, Range, Source, ValueSet,
+    number,
 };
 use grundy_search::{
     GameSolver, Method, Position, Search, TableQuery, Want, count_rows, scan_winning_moves,
@@ -12,7 +13,6 @@ use num_bigint::BigUint;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::sweep::Entries;
 use super::{MoveSet, Subtraction};
 use crate::testing::{budget, seeded};
 
@@ -134,24 +134,25 @@ proptest! {
         convention in a_convention(),
         first in prop_oneof![0..30u64, 4000..9000u64],
         more in prop_oneof![0..30u64, 0..5000u64],
-        (values, losing_only) in any::<(bool, bool)>(),
+        quantity in any::<bool>().prop_map(Quantity::value_if),
+        losing_only: bool,
     ) {
         let (mut solver, last) = (open(&set, convention), first + more);
         let plain = plain_values(&moves_of(&set, last), last as usize + 1);
         let expected = (first..=last).map(|heap| {
             let value = plain[heap as usize];
-            let shown = (values && !convention.is_misere()).then(|| BigUint::from(value));
+            let shown = (quantity.is_value() && !convention.is_misere()).then(|| BigUint::from(value));
             (heap, Outcome::loss_if(value == u32::from(convention.is_misere())), shown)
         });
         let (range, mut rows) = ([Range::integers(first, last)], Vec::new());
-        solver.table(&range, TableQuery { values, losing_only }, &budget(), &mut |row| {
+        solver.table(&range, TableQuery { quantity, losing_only }, &budget(), &mut |row| {
             rows.push((row.arguments[0].as_u64().unwrap(), row.outcome, row.value.cloned()));
             Ok(())
         }).unwrap();
         let expected = expected.filter(|row| !losing_only || row.1 == Outcome::Loss);
         prop_assert!(expected.eq(rows));
-        let tally = open(&set, convention).count(&range, values, &budget());
-        prop_assert_eq!(tally, count_rows(&mut solver, &range, values, &budget()));
+        let tally = open(&set, convention).count(&range, quantity, &budget());
+        prop_assert_eq!(tally, count_rows(&mut solver, &range, quantity, &budget()));
     }
 
     #[test]
@@ -163,10 +164,10 @@ proptest! {
         let mut solver = open(&set, Convention::Normal);
         let values = plain_values(&moves, 100_000);
         let outcomes: Vec<u32> = values.iter().map(|&value| value.min(1)).collect();
-        let period = solver.period(Entries::Outcomes, u64::MAX, &budget).unwrap();
+        let period = solver.period(Quantity::Outcome, u64::MAX, &budget).unwrap();
         prop_assert_eq!(period, Some(plain_period(&outcomes)));
         let (start, length) = plain_period(&values);
-        let period = solver.period(Entries::Values, u64::MAX, &budget).unwrap();
+        let period = solver.period(Quantity::Value, u64::MAX, &budget).unwrap();
         prop_assert_eq!(period, Some((start, length)));
 
         let (near, periods) = (start as u64 + 140 + offset, BigUint::from(10u32).pow(40));
@@ -181,7 +182,7 @@ proptest! {
         let expected = periods * sum(&values[start as usize..][..length as usize])
             + sum(&values[offset as usize..=near as usize]);
         let range = [Range::integers(offset, far)];
-        let tally = open(&set, Convention::Normal).count(&range, true, &budget).unwrap();
+        let tally = open(&set, Convention::Normal).count(&range, Quantity::Value, &budget).unwrap();
         prop_assert_eq!(tally.value_sum, Some(expected));
     }
 }
@@ -228,13 +229,13 @@ fn families_begin_as_they_should() {
 #[test]
 fn published_periods() {
     let cases = [
-        ("1,4,10", Entries::Values, (16, 11)),   // OEIS A389690
-        ("1,4,10", Entries::Outcomes, (11, 11)), // OEIS A389689
-        ("4,10,15,20,26,30", Entries::Outcomes, (0, 5296)), // Flammenkamp
-        ("26,104,313,417", Entries::Outcomes, (0, 1_019_643)), // Althöfer and Bültermann
+        ("1,4,10", Quantity::Value, (16, 11)),   // OEIS A389690
+        ("1,4,10", Quantity::Outcome, (11, 11)), // OEIS A389689
+        ("4,10,15,20,26,30", Quantity::Outcome, (0, 5296)), // Flammenkamp
+        ("26,104,313,417", Quantity::Outcome, (0, 1_019_643)), // Althöfer and Bültermann
     ];
-    for (set, entries, period) in cases {
-        let found = open(set, Convention::Normal).period(entries, u64::MAX, &budget());
+    for (set, quantity, period) in cases {
+        let found = open(set, Convention::Normal).period(quantity, u64::MAX, &budget());
         assert_eq!(found, Ok(Some(period)), "{set}");
     }
 }

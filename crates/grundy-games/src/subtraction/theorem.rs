@@ -1,6 +1,6 @@
 //! The law of one heap, where a formula or a proved period gives it.
 
-use grundy_core::{Budget, Convention, Result};
+use grundy_core::{Budget, Convention, Quantity, Result};
 use grundy_search::{Periodicity, Theorem};
 use grundy_terms::{Op, Term};
 
@@ -9,20 +9,19 @@ use super::heaps::Heaps;
 use super::runs::Run;
 use super::sequence::MAX_SWEPT;
 use super::set::MoveSet;
-use super::sweep::Entries;
 
 /// Sweeps a finite set for as long as the budget allows.
 pub(super) fn theorem(
     heaps: &mut Heaps,
-    entries: Entries,
+    quantity: Quantity,
     convention: Convention,
     budget: &Budget,
 ) -> Result<Option<Theorem>> {
     let is_open = matches!(heaps.set, MoveSet::Family(_));
-    if is_open || convention.is_misere() && entries == Entries::Values {
+    if is_open || convention.is_misere() && quantity == Quantity::Value {
         return Ok(None);
     }
-    let Some(found) = heaps.period_by(entries, MAX_SWEPT, budget)? else { return Ok(None) };
+    let Some(found) = heaps.period_by(quantity, MAX_SWEPT, budget)? else { return Ok(None) };
     let scale = u128::from(heaps.set.scale());
     let (mut preperiod, period) =
         (u128::from(found.start) * scale, u128::from(found.length) * scale);
@@ -34,7 +33,7 @@ pub(super) fn theorem(
             _ => preperiod + u128::from(shift),
         };
     }
-    let term = heaps.formula.and_then(|formula| closed_form(formula, scale, entries, shift));
+    let term = heaps.formula.and_then(|formula| closed_form(formula, scale, quantity, shift));
     let why = match heaps.formula {
         Some(_) => "this set of moves has a closed form",
         None => "a window as long as the largest move comes again, so all that follows repeats",
@@ -75,7 +74,7 @@ fn wrapped_losers(heaps: &mut Heaps, length: u64, budget: &Budget) -> Result<u12
     }
     let least = heaps.set.least() / heaps.set.scale();
     let access = super::swept::Access::Random;
-    heaps.ask(Entries::Outcomes, &length.into(), access, budget, |sequence| {
+    heaps.ask(Quantity::Outcome, &length.into(), access, budget, |sequence| {
         let (mut from, mut after_last) = (length - least, 0);
         while from < length
             && let Some(losing) = sequence.first_losing(from, length - 1, budget)?
@@ -87,7 +86,7 @@ fn wrapped_losers(heaps: &mut Heaps, length: u64, budget: &Budget) -> Result<u12
 }
 
 /// The formula as a term, for periods too long to read from a table.
-fn closed_form(formula: Formula, scale: u128, entries: Entries, shift: u64) -> Option<Term> {
+fn closed_form(formula: Formula, scale: u128, quantity: Quantity, shift: u64) -> Option<Term> {
     const SHORT: u128 = 64;
     let scaled = |heaps: u64| i64::try_from(u128::from(heaps) * scale).ok();
     let (period, heap) = (scaled(formula.length())?, Term::Argument(0));
@@ -97,15 +96,15 @@ fn closed_form(formula: Formula, scale: u128, entries: Entries, shift: u64) -> O
     let heap = if shift == 0 { heap } else { heap.with(Op::Subtract, shift as i64) };
     let phase = heap.with(Op::Modulo, period);
     let units = |unit| if unit == 1 { phase.clone() } else { phase.clone().with(Op::Divide, unit) };
-    Some(match (formula, entries) {
-        (Formula::Interval([run]), Entries::Values) => units(scaled(run.first)?),
+    Some(match (formula, quantity) {
+        (Formula::Interval([run]), Quantity::Value) => units(scaled(run.first)?),
         (Formula::Interval([run]), _) => phase.clone().with(Op::Less, scaled(run.first)?),
         (Formula::OneAndEven([_, even]), _) => {
             let (last, parity) = (scaled(even.last)?, units(scaled(1)?).with(Op::Modulo, 2));
             let is_early = phase.clone().with(Op::Less, last);
-            match entries {
-                Entries::Values => Op::Choice.of([is_early, parity, 2.into()]),
-                Entries::Outcomes => is_early.with(Op::And, parity.with(Op::Equal, 0)),
+            match quantity {
+                Quantity::Value => Op::Choice.of([is_early, parity, 2.into()]),
+                Quantity::Outcome => is_early.with(Op::And, parity.with(Op::Equal, 0)),
             }
         }
     })

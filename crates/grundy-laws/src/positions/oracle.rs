@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use grundy_core::wording::counted;
-use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Result};
+use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Quantity, Result};
 use grundy_search::{GameSolver, Label};
 use grundy_terms::Value;
 
@@ -27,7 +27,7 @@ pub(crate) struct Oracle<'a> {
     pub(crate) game: &'a mut dyn GameSolver,
     /// The record of the arguments.
     pub(crate) kind: Kind,
-    pub(crate) wants_values: bool,
+    pub(crate) quantity: Quantity,
     /// The arguments of the last question.
     pub(crate) arguments: Vec<Datum>,
     /// Why a costly position went unsolved: the first reason, or the first that says where.
@@ -56,13 +56,13 @@ fn is_specific(error: &Error) -> bool {
 }
 
 impl<'a> Oracle<'a> {
-    pub(crate) fn new(game: &'a mut dyn GameSolver, wants_values: bool) -> Self {
+    pub(crate) fn new(game: &'a mut dyn GameSolver, quantity: Quantity) -> Self {
         let kinds = game.signature().parameters.iter().map(|parameter| parameter.kind.clone());
         let (kind, arguments, costly) = (Kind::Record(kinds.collect()), Vec::new(), Vec::new());
         Self {
             game,
             kind,
-            wants_values,
+            quantity,
             arguments,
             first_stop: None,
             lacked_memory: false,
@@ -124,7 +124,7 @@ impl<'a> Oracle<'a> {
         }
         self.set_arguments(position);
         let portion = budget.portion(self.allowance, time_for(self.allowance));
-        match self.game.label(&self.arguments, self.wants_values, &portion) {
+        match self.game.label(&self.arguments, self.quantity, &portion) {
             Ok(Some(label)) => {
                 (self.solved, self.failures) = (self.solved + 1, 0);
                 Ok(Reply::Solved(label))

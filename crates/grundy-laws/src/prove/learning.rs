@@ -1,7 +1,7 @@
 //! Guesses automata for a law from a cube of solved positions, in each numeration in turn.
 
 use grundy_automata::{Dfa, Numeration, learn, learn_periodic};
-use grundy_core::{Budget, Outcome, Reservation, Result};
+use grundy_core::{Budget, Outcome, Quantity, Reservation, Result};
 use grundy_proofs::values_for;
 use grundy_search::GameSolver;
 use num_traits::ToPrimitive;
@@ -44,7 +44,7 @@ const RECURRENCES: [(u32, u32); 22] = [
 
 pub(super) struct Learner {
     game: Box<dyn GameSolver>,
-    wants_values: bool,
+    quantity: Quantity,
     /// The largest that each number gets in the domain.
     bounds: Vec<u32>,
     /// Every position of the domain whose numbers are below this is solved.
@@ -59,7 +59,7 @@ impl Learner {
     /// The game's arguments must be the positions of the domain.
     pub(super) fn new(
         game: Box<dyn GameSolver>,
-        wants_values: bool,
+        quantity: Quantity,
         domain: &Dfa,
         budget: &Budget,
     ) -> Result<Self> {
@@ -73,7 +73,7 @@ impl Learner {
         let bounds = domain.tracks().iter().map(bound).collect::<Result<_>>()?;
         Ok(Self {
             game,
-            wants_values,
+            quantity,
             bounds,
             side: 0,
             positions: 0,
@@ -113,13 +113,14 @@ impl Learner {
         let arguments = values_for(&self.game.signature().parameters, numbers);
         if let Some(label) = self
             .game
-            .label(&arguments, self.wants_values, budget)?
-            .filter(|label| self.wants_values || label.outcome == Outcome::Loss)
+            .label(&arguments, self.quantity, budget)?
+            .filter(|label| self.quantity.is_value() || label.outcome == Outcome::Loss)
         {
             self.held.make_room(&mut self.members, place + 1, budget)?;
             self.members.extend_from_slice(position);
             self.members.extend(
-                self.wants_values
+                self.quantity
+                    .is_value()
                     .then(|| label.value.and_then(|value| value.to_u32()).unwrap_or(u32::MAX)),
             );
         }
@@ -155,7 +156,7 @@ impl Learner {
             }
         }
         budget.check()?;
-        let tracks = self.bounds.len() + usize::from(self.wants_values);
+        let tracks = self.bounds.len() + usize::from(self.quantity.is_value());
         let count = self.members.len() / tracks;
         let all = RECURRENCES.iter().filter_map(|&(a, b)| Numeration::new(a, b));
         let suited = all.filter(|each| {
@@ -173,7 +174,7 @@ impl Learner {
                 guesses.push(guess.dfa.clone());
             }
         }
-        if !self.wants_values && only.is_none_or(|only| only.contains(&Numeration::BINARY)) {
+        if !self.quantity.is_value() && only.is_none_or(|only| only.contains(&Numeration::BINARY)) {
             let share = budget.portion(steps, time_for(steps));
             match learn_periodic(domain, &self.members, self.side, &share) {
                 Err(error) if error.is_out_of_reach() => budget.check()?,

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use grundy_automata::{Decider, Dfa, Join, Numeration, numerations_for};
 use grundy_core::logic::{BitOp, Function, Linear, Prop, Var};
-use grundy_core::{Budget, Convention, Datum, Error, Outcome, Parameter, Result};
+use grundy_core::{Budget, Convention, Datum, Error, Outcome, Parameter, Quantity, Result};
 use grundy_proofs::claims::{Claims, Proof, has_values, needs_values, variables};
 use grundy_proofs::{Comparison, Measure, Theory, claim_of, values_for};
-use grundy_rules::{Cases, Formula, Logic, Opening, Reading, RuleFile, Rules};
+use grundy_rules::{Cases, Formula, Logic, Opening, RuleFile, Rules};
 use grundy_search::GameSolver;
 use grundy_terms::Term;
 use num_bigint::BigUint;
@@ -64,7 +64,7 @@ pub(crate) struct Prover<'a> {
     convention: Convention,
     logic: Arc<Logic>,
     /// Whether the law to prove is of the values.
-    pub(crate) wants_values: bool,
+    pub(crate) quantity: Quantity,
     /// Whether formulas are over the parameters of `moves`, and not over the arguments.
     pub(crate) is_of_parts: bool,
     /// The numerations that the rules allow, unless all do.
@@ -132,19 +132,19 @@ impl<'a> Prover<'a> {
         source: Provable<'a>,
         file: &'a RuleFile,
         convention: Convention,
-        values: bool,
+        quantity: Quantity,
         budget: &Budget,
     ) -> Result<std::result::Result<Self, String>> {
         let share = share_of(budget, STEPS);
         let prepare = || {
             let logic = source.rules.logic(&share)?;
-            let wants_values = values || needs_values(&logic);
+            let quantity = if needs_values(&logic) { Quantity::Value } else { quantity };
             let allowed = numerations_for(&statements(&logic));
             let numeration = allowed
                 .as_ref()
                 .map_or(Some(Numeration::BINARY), |allowed| allowed.first().copied());
             let cause = match numeration {
-                _ if wants_values && !has_values(&logic) => reasons::no_values(&logic),
+                _ if quantity.is_value() && !has_values(&logic) => reasons::no_values(&logic),
                 None => reasons::no_numeration(&logic),
                 Some(numeration) => {
                     let limit = 2 * source.rules.scale() as i64 + 16;
@@ -165,7 +165,7 @@ impl<'a> Prover<'a> {
                         file,
                         convention,
                         logic,
-                        wants_values,
+                        quantity,
                         is_of_parts: false,
                         allowed,
                         reach,
@@ -186,8 +186,8 @@ impl<'a> Prover<'a> {
     }
 
     /// Whether a law over the arguments is one over the positions, and of the kind that is needed.
-    pub(crate) fn is_direct(&self, values: bool) -> bool {
-        self.source.rules.starts_at_arguments() && values == self.wants_values
+    pub(crate) fn is_direct(&self, quantity: Quantity) -> bool {
+        self.source.rules.starts_at_arguments() && quantity == self.quantity
     }
 
     pub(crate) fn is_spread(&self) -> bool {
@@ -253,12 +253,13 @@ impl<'a> Prover<'a> {
         let Some(numbers) = decider.least_by(&flawed, &measures)? else { return Ok(None) };
         let given: Vec<_> = numbers.iter().map(Some).chain([None]).collect();
         let value = self
-            .wants_values
+            .quantity
+            .is_value()
             .then(|| implied.completed(&given, budget))
             .transpose()?
             .flatten()
             .and_then(|mut all| all.pop());
-        let loses = if self.wants_values {
+        let loses = if self.quantity.is_value() {
             value == Some(BigUint::ZERO)
         } else {
             implied.accepts(&numbers)
@@ -275,7 +276,7 @@ impl<'a> Prover<'a> {
 
     fn attempt_formula(&mut self, cases: &Cases, budget: &Budget) -> Result<Judgement> {
         let numbers = self.logic.flags.len();
-        let claim = claim_of(cases, self.wants_values.then_some(numbers));
+        let claim = claim_of(cases, self.quantity.is_value().then_some(numbers));
         let suited = numerations_for([&claim])
             .or_else(|| self.allowed.clone())
             .unwrap_or_else(|| vec![Numeration::BINARY]);
@@ -287,7 +288,7 @@ impl<'a> Prover<'a> {
             Error::input(reasons::formula_unsuited(&suited, &self.logic)).past_limit()
         })?;
         let mut decider = Decider::new(numeration, budget);
-        let guess = decider.relation_of(&claim, numbers + usize::from(self.wants_values))?;
+        let guess = decider.relation_of(&claim, numbers + usize::from(self.quantity.is_value()))?;
         let kept = match &self.logic.opening {
             Opening::Numbers { valid, .. } if !self.is_of_parts => {
                 Some(decider.relation_of(valid, numbers)?)
@@ -298,12 +299,7 @@ impl<'a> Prover<'a> {
     }
 
     /// Proves or refutes a formula if it can: by the law that is proved already, or else by itself.
-    pub(crate) fn judge(
-        &mut self,
-        formula: &Formula,
-        values: bool,
-        budget: &Budget,
-    ) -> Result<Judgement> {
+    pub(crate) fn judge(&mut self, formula: &Formula, budget: &Budget) -> Result<Judgement> {
         self.formula_obstacle = None;
         let share = share_of(budget, STEPS);
         let mut work = || {
@@ -311,9 +307,7 @@ impl<'a> Prover<'a> {
                 let Some(theory) = &this.theory else { return Ok(Judgement::Open) };
                 let comparison = match this.is_of_parts {
                     true => theory.compare_on_parts(formula, &share)?,
-                    false => {
-                        theory.compare(formula, values, (this.file, this.convention), &share)?
-                    }
+                    false => theory.compare(formula, (this.file, this.convention), &share)?,
                 };
                 Ok(if comparison == Comparison::Same {
                     Judgement::Proved
@@ -323,7 +317,7 @@ impl<'a> Prover<'a> {
             };
             let known: Result<Judgement> = compare(self);
             if matches!(known, Ok(Judgement::Proved | Judgement::Refuted))
-                || !self.is_of_parts && !self.is_direct(values)
+                || !self.is_of_parts && !self.is_direct(formula.quantity())
             {
                 return known;
             }
@@ -342,17 +336,17 @@ impl<'a> Prover<'a> {
         &mut self,
         term: &Term,
         parameters: &[Parameter],
-        values: bool,
+        quantity: Quantity,
         budget: &Budget,
     ) -> Result<Judgement> {
         match self.file.formula(
             &grundy_codegen::formula(term, parameters),
             parameters,
-            Reading::of(values),
+            quantity,
             self.convention,
             budget,
         ) {
-            Ok(formula) => self.judge(&formula, values, budget),
+            Ok(formula) => self.judge(&formula, budget),
             // The file gives one of its names another meaning.
             Err(_) => budget.check().map(|()| Judgement::Open),
         }
@@ -366,7 +360,7 @@ impl<'a> Prover<'a> {
             let domain = self.domain(&mut Decider::new(first, budget))?;
             let learner = match self.learner.take() {
                 Some(learner) => learner,
-                None => Learner::new(self.parts(budget)?, self.wants_values, &domain, budget)?,
+                None => Learner::new(self.parts(budget)?, self.quantity, &domain, budget)?,
             };
             self.learner.insert(learner).round(
                 self.rounds - 1,

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use grundy_core::Parameter;
 use grundy_core::wording::listed;
+use grundy_core::{Parameter, Quantity};
 
 use super::entries::record_of;
 use super::{Flow, Interface, Lowerer};
-use crate::Reading;
 use crate::ir::{Entry, Operand, Total};
 use crate::syntax::Def;
 
@@ -16,7 +15,7 @@ impl Lowerer<'_> {
         &mut self,
         lambda: &Arc<Def>,
         parameters: &[Parameter],
-        reading: Reading,
+        quantity: Quantity,
     ) -> Flow<Interface> {
         if let Some((_, moves)) = self.top_level_function("moves") {
             let position = self.parameters_of(&moves)?;
@@ -30,16 +29,18 @@ impl Lowerer<'_> {
         let _ = self.entry(Entry::Formula, lambda.body[0].span, |this| {
             let given = this.take(&record_of(parameters))?;
             let val = this.call_with(&function, this.fields(&given))?;
-            let word = match reading {
-                Reading::Value if val.ty.is_int() => val.first(),
-                Reading::Truth if !val.ty.is_generator() => {
+            let word = match quantity {
+                Quantity::Value if val.ty.is_int() => val.first(),
+                Quantity::Outcome if !val.ty.is_generator() => {
                     let truth = this.truth(val)?;
                     this.total(Total::NotEqual, truth, Operand::Int(0))
                 }
                 _ => {
-                    let (due, help) = match reading {
-                        Reading::Value => ("a value", "with --values, it must give a number"),
-                        Reading::Truth => ("true or false", "wrap it in `all(...)` or `any(...)`"),
+                    let (due, help) = match quantity {
+                        Quantity::Value => ("a value", "with --values, it must give a number"),
+                        Quantity::Outcome => {
+                            ("true or false", "wrap it in `all(...)` or `any(...)`")
+                        }
                     };
                     let cause = format!("the formula is {}, not {due}", this.describe(&val));
                     return Err(this.refuse(cause, help));

@@ -34,7 +34,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use grundy_core::{Budget, Convention, Error, Parameter, Reservation};
+use grundy_core::{Budget, Convention, Error, Parameter, Quantity, Reservation};
 
 pub(crate) use self::entries::Interface;
 use self::types::{Cell, Closure, Ty, Types};
@@ -50,7 +50,7 @@ const MAX_PASSES: usize = 200;
 pub(crate) enum Target<'a> {
     Game,
     /// A lambda over these parameters, which may call the file's functions.
-    Formula(&'a Arc<Def>, &'a [Parameter], crate::Reading),
+    Formula(&'a Arc<Def>, &'a [Parameter], Quantity),
 }
 
 /// Lowers a file to a program, and says how to talk to it.
@@ -67,8 +67,8 @@ pub(crate) fn lower(
         let mut pass = Lowerer::new(&mut hints, budget);
         let interface = pass.constants(items, convention).and_then(|()| match target {
             Target::Game => pass.game(items),
-            Target::Formula(lambda, parameters, reading) => {
-                pass.formula(lambda, parameters, reading)
+            Target::Formula(lambda, parameters, quantity) => {
+                pass.formula(lambda, parameters, quantity)
             }
         });
         let Lowerer { mut program, error, has_new_hints, is_abandoned, stop, .. } = pass;

@@ -19,7 +19,7 @@ mod wide;
 
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, ErrorKind, Nimber, Outcome, Reservation, Result};
+use grundy_core::{Budget, ErrorKind, Nimber, Outcome, Quantity, Reservation, Result};
 
 use self::backward::Backward;
 pub use self::game::{Features, MoveSink, PackedGame, PackedMove, packed_moves, packed_parts};
@@ -85,10 +85,11 @@ impl<G: PackedGame> PackedSearch<G> {
         &mut self,
         low: &[i64],
         high: &[i64],
-        values: bool,
+        quantity: Quantity,
         budget: &Budget,
     ) -> Result<()> {
-        let uses_values = self.features.has_values() && (values || self.features.has_sums);
+        let uses_values =
+            self.features.has_values() && (quantity.is_value() || self.features.has_sums);
         let walker = if uses_values { &mut self.values } else { &mut self.outcomes };
         walker.store.expect(low, high, budget)
     }

@@ -5,7 +5,7 @@ pub(crate) mod disk;
 mod verify;
 
 use grundy_automata::{Dfa, Numeration};
-use grundy_core::{Budget, Error, Result};
+use grundy_core::{Budget, Error, Quantity, Result};
 use grundy_proofs::{Measure, Proof, Theory};
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -135,7 +135,7 @@ impl Evidence {
 pub(crate) fn write(
     opened: &OpenGame,
     grounds: Grounds<'_>,
-    values: bool,
+    quantity: Quantity,
     formula: Option<&str>,
 ) -> String {
     let mut file = File {
@@ -145,7 +145,7 @@ pub(crate) fn write(
         constants: Vec::new(),
         game: None,
         misere: opened.convention.is_misere(),
-        claim: if values { Claim::Values } else { Claim::Losing },
+        claim: if quantity.is_value() { Claim::Values } else { Claim::Losing },
         formula: formula.map(Into::into),
         theorem: None,
         ranking: None,

@@ -3,9 +3,9 @@
 use std::io::Read;
 
 use grundy_core::wording::abridged;
-use grundy_core::{Budget, Convention, Datum, ErrorKind, Reservation, Result, Source};
+use grundy_core::{Budget, Convention, Datum, ErrorKind, Quantity, Reservation, Result, Source};
 use grundy_proofs::{Comparison, Measure, Proof, Theory};
-use grundy_rules::{MAX_BYTES, Reading};
+use grundy_rules::MAX_BYTES;
 use serde::Serialize;
 
 use super::{Claim, Evidence, File, Rank, damaged, parse};
@@ -82,7 +82,7 @@ pub fn verify(
 
 fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
     let convention = if file.misere { Convention::Misere } else { Convention::Normal };
-    let values = file.claim == Claim::Values;
+    let quantity = Quantity::value_if(file.claim == Claim::Values);
     let checked = match file {
         File {
             game: Some(game),
@@ -97,7 +97,7 @@ fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
                 return Err(damaged("its `game` names a file"));
             }
             OpenGame::built_in(game, convention, budget).and_then(|opened| {
-                flaw_of_theorem(opened, evidence, values, file.formula.as_deref(), budget)
+                flaw_of_theorem(opened, evidence, quantity, file.formula.as_deref(), budget)
             })
         }
         File {
@@ -130,7 +130,7 @@ fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
                 budget,
             );
             opened.and_then(|opened| {
-                flaw_of_proof(&opened, proof, values, file.formula.as_deref(), budget)
+                flaw_of_proof(&opened, proof, quantity, file.formula.as_deref(), budget)
             })
         }
         _ => {
@@ -157,14 +157,14 @@ fn wrong_formula(comparison: Comparison) -> Option<String> {
 fn flaw_of_proof(
     opened: &OpenGame,
     proof: Proof,
-    values: bool,
+    quantity: Quantity,
     formula: Option<&str>,
     budget: &Budget,
 ) -> Result<Option<String>> {
     let Some(RuleSource { rules, .. }) = &opened.rule_source else {
         return Ok(Some("there are no rules".into()));
     };
-    if values && !proof.is_of_values() {
+    if quantity.is_value() && !proof.quantity().is_value() {
         return Ok(Some("it claims the values, and its law has none".into()));
     }
     let theory = match Theory::verify(proof, rules, budget)? {
@@ -172,29 +172,24 @@ fn flaw_of_proof(
         Err(flaw) => return Ok(Some(flaw)),
     };
     let Some(text) = formula else { return Ok(None) };
-    let formula = opened.formula(text, Reading::of(values), budget)?;
-    Ok(wrong_formula(theory.compare(
-        &formula,
-        values,
-        (&opened.file, opened.convention),
-        budget,
-    )?))
+    let formula = opened.formula(text, quantity, budget)?;
+    Ok(wrong_formula(theory.compare(&formula, (&opened.file, opened.convention), budget)?))
 }
 
 fn flaw_of_theorem(
     mut opened: OpenGame,
     evidence: &Evidence,
-    values: bool,
+    quantity: Quantity,
     formula: Option<&str>,
     budget: &Budget,
 ) -> Result<Option<String>> {
-    let Some(theorem) = opened.game.theorem(values, budget)? else {
+    let Some(theorem) = opened.game.theorem(quantity, budget)? else {
         return Ok(Some("this game has no such theorem".into()));
     };
     if Evidence::of(&theorem) != *evidence {
         return Ok(Some("the period or the preperiod is not the one that the moves give".into()));
     }
     let Some(text) = formula else { return Ok(None) };
-    let formula = opened.formula(text, Reading::of(values), budget)?;
-    Ok(wrong_formula(theorem::compare(&mut opened, &theorem, &formula, values, budget)?))
+    let formula = opened.formula(text, quantity, budget)?;
+    Ok(wrong_formula(theorem::compare(&mut opened, &theorem, &formula, budget)?))
 }

@@ -5,8 +5,8 @@
 use std::time::Duration;
 
 use grundy_core::wording::counted;
-use grundy_core::{Budget, Datum, Error, Outcome, Result, Signature};
-use grundy_rules::{Formula, Reading, RuleFile};
+use grundy_core::{Budget, Datum, Error, Outcome, PerQuantity, Quantity, Result, Signature};
+use grundy_rules::{Formula, RuleFile};
 use grundy_search::{GameSolver, Method, Move, Moves, Position, Verdict, Want};
 use num_bigint::{BigInt, BigUint};
 
@@ -22,7 +22,7 @@ const MAX_MOVES: usize = 200_000;
 struct Conjecture {
     formula: Formula,
     drawn: Option<Formula>,
-    is_of_values: bool,
+    quantity: Quantity,
     /// The conjecture, and what it was tested on.
     why: String,
 }
@@ -36,17 +36,17 @@ struct Look {
 
 /// The last looks for the laws of the outcomes and of the values.
 #[derive(Default)]
-pub(super) struct Conjectures([Option<Look>; 2]);
+pub(super) struct Conjectures(PerQuantity<Option<Look>>);
 
 impl Conjectures {
     /// The game under a conjecture. A built-in game's theorem is none, since it answers from that by itself.
     pub(super) fn game<'a>(
         &'a mut self,
         opened: &'a mut OpenGame,
-        values: bool,
+        quantity: Quantity,
         budget: &Budget,
     ) -> Result<Option<ConjecturedGame<'a>>> {
-        let slot = &mut self.0[usize::from(values)];
+        let slot = &mut self.0[quantity];
         let time = budget.share_of_time(0.9).min(FINDING_TIME);
         let memory = budget.free_memory() + budget.used_memory();
         let fell_short =
@@ -54,7 +54,7 @@ impl Conjectures {
         if slot.as_ref().is_none_or(fell_short) {
             opened.forget(budget)?;
             *slot =
-                Some(Look { law: Conjecture::find(opened, values, time, budget)?, time, memory });
+                Some(Look { law: Conjecture::find(opened, quantity, time, budget)?, time, memory });
         }
         let law = slot.as_mut().and_then(|look| look.law.as_mut());
         Ok(law.map(|law| ConjecturedGame { law, game: &mut *opened.game }))
@@ -64,11 +64,11 @@ impl Conjectures {
 impl Conjecture {
     fn find(
         opened: &mut OpenGame,
-        values: bool,
+        quantity: Quantity,
         time: Duration,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let found = match laws::find(opened, values, false, &budget.portion(u64::MAX, time)) {
+        let found = match laws::find(opened, quantity, false, &budget.portion(u64::MAX, time)) {
             Err(error) if error.is_out_of_reach() => return Ok(None),
             other => other?,
         };
@@ -78,25 +78,29 @@ impl Conjecture {
             return Ok(None);
         };
         let parameters = &opened.game.signature().parameters;
-        let compile = |term, reading| {
+        let compile = |term, quantity| {
             let text = grundy_codegen::formula(term, parameters);
             RuleFile::empty()
-                .formula(&text, parameters, reading, opened.convention, budget)
+                .formula(&text, parameters, quantity, opened.convention, budget)
                 .map(|formula| (formula, text))
         };
-        let (formula, text) = compile(term, if values { Reading::Value } else { Reading::Truth })?;
-        let drawn = drawn.as_ref().map(|drawn| compile(drawn, Reading::Truth)).transpose()?;
+        let (formula, text) = compile(term, quantity)?;
+        let drawn = drawn.as_ref().map(|drawn| compile(drawn, Quantity::Outcome)).transpose()?;
         let checked = counted(found.coverage.positions, "position");
-        let claim = if values { "the value is" } else { "the player to move loses exactly when" };
+        let claim = if quantity.is_value() {
+            "the value is"
+        } else {
+            "the player to move loses exactly when"
+        };
         let mut why = format!("a conjecture, not proved: {claim} {text}");
         why.extend(drawn.as_ref().map(|(_, text)| format!("; drawn where {text}")));
         why += &format!("; tested on {checked}: {}", found.coverage.describe(parameters));
-        Ok(Some(Self { formula, drawn: drawn.map(|(drawn, _)| drawn), is_of_values: values, why }))
+        Ok(Some(Self { formula, drawn: drawn.map(|(drawn, _)| drawn), quantity, why }))
     }
 
     fn at(&mut self, arguments: &[Datum], budget: &Budget) -> Result<(Outcome, Option<BigUint>)> {
         let result = self.formula.at(arguments, budget)?;
-        if self.is_of_values {
+        if self.quantity.is_value() {
             return Ok((Outcome::loss_if(result == BigInt::ZERO), result.to_biguint()));
         }
         let drawn = self.drawn.as_mut().map(|drawn| drawn.at(arguments, budget)).transpose()?;
@@ -135,7 +139,7 @@ impl GameSolver for ConjecturedGame<'_> {
     fn decide(&mut self, position: &Position, _: Want, budget: &Budget) -> Result<Verdict> {
         let arguments = position.0.as_list().unwrap_or_default();
         let (mut outcome, mut value) = (Outcome::Loss, Some(BigUint::ZERO));
-        if self.game.signature().repeats && self.law.is_of_values {
+        if self.game.signature().repeats && self.law.quantity.is_value() {
             for heap in arguments.chunks(1) {
                 value = value.zip(self.law.at(heap, budget)?.1).map(|(total, own)| total ^ own);
                 outcome = Outcome::loss_if(value == Some(BigUint::ZERO));

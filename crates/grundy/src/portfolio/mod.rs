@@ -11,7 +11,7 @@ mod size;
 
 use std::time::Duration;
 
-use grundy_core::{Budget, Error, ErrorKind, Result};
+use grundy_core::{Budget, Error, ErrorKind, Quantity, Result};
 use grundy_rules::with_stack;
 use grundy_search::GameSolver;
 
@@ -37,8 +37,8 @@ pub(crate) struct Portfolio {
 
 /// What a question needs of a law.
 pub(crate) struct Need<'a> {
-    /// Whether it needs values, where the game has them.
-    pub(crate) values: bool,
+    /// What it needs, as far as the game has that.
+    pub(crate) quantity: Quantity,
     /// Whether a conjecture may answer it.
     pub(crate) trusts: bool,
     /// How large it is. This is worked out only where a law might answer.
@@ -75,19 +75,22 @@ impl Portfolio {
         question: &mut Question<'_, T>,
     ) -> Result<T> {
         let Self { opened, proofs, conjectures } = self;
-        let values = need.values && opened.game.has_values();
+        let quantity = need.quantity.within(opened.game.has_values());
         let mut put = |game: &mut dyn GameSolver, budget: &Budget, is_conjecture| {
             question(Attempt { game, budget, is_conjecture })
         };
-        if !need.trusts && (opened.rule_source.is_none() || proofs.is_ruled_out(values)) {
+        if !need.trusts && (opened.rule_source.is_none() || proofs.is_ruled_out(quantity)) {
             return put(&mut *opened.game, budget, false);
         }
         let size = (need.size)();
         // Why the game's own methods have not answered, unless it is only for want of time.
         let mut obstacle = None;
         if size.positions <= BRIEF_STEPS as f64 {
-            let steps =
-                if proofs.known(values).is_some() { BRIEF_STEPS_BESIDE_PROOF } else { BRIEF_STEPS };
+            let steps = if proofs.known(quantity).is_some() {
+                BRIEF_STEPS_BESIDE_PROOF
+            } else {
+                BRIEF_STEPS
+            };
             let brief = budget.portion(steps, budget.share_of_time(0.25).min(BRIEF_TIME));
             match unless_out_of_reach(put(&mut *opened.game, &brief, false)) {
                 Ok(settled) => return settled,
@@ -97,7 +100,7 @@ impl Portfolio {
             }
             budget.check()?;
         }
-        let might_exist = proofs.might_exist(opened, values, budget);
+        let might_exist = proofs.might_exist(opened, quantity, budget);
         let mut is_final = obstacle.as_ref().is_some_and(|error| !error.is_over_budget());
         if obstacle.is_none() && !need.trusts && !(might_exist && proofs.beats_search(&size)) {
             match unless_out_of_reach(put(&mut *opened.game, budget, false)) {
@@ -108,13 +111,13 @@ impl Portfolio {
         }
         let worth = Some(&size).filter(|_| obstacle.is_none() && !need.trusts);
         if might_exist
-            && let Some(theory) = proofs.theory(opened, values, worth, budget)?
+            && let Some(theory) = proofs.theory(opened, quantity, worth, budget)?
             && let Some(mut game) = ProvedGame::new(opened, theory)
         {
             return with_stack(|| put(&mut game, budget, false));
         }
         if need.trusts
-            && let Some(mut game) = conjectures.game(opened, values, budget)?
+            && let Some(mut game) = conjectures.game(opened, quantity, budget)?
         {
             return put(&mut game, budget, true);
         }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, PerQuantity, Quantity, Result};
 use grundy_proofs::Theory;
 use grundy_rules::FIRST_COUNTER;
 
@@ -24,7 +24,7 @@ const SECONDS_PER_ROW: f64 = 2e-6;
 
 /// The proved laws of one game's outcomes and of its values. Clones share them.
 #[derive(Clone, Default)]
-pub struct Theories(Arc<[OnceLock<Theory>; 2]>);
+pub struct Theories(Arc<PerQuantity<OnceLock<Theory>>>);
 
 /// How a look for a proof has ended, if it found none.
 #[derive(Clone, Copy)]
@@ -37,8 +37,7 @@ enum Failure {
 #[derive(Default)]
 pub(crate) struct Proofs {
     pub(crate) theories: Theories,
-    /// For the outcomes, and for the values.
-    failures: [Option<Failure>; 2],
+    failures: PerQuantity<Option<Failure>>,
     is_readable: Option<bool>,
     /// Whether some moves come from a loop over a range.
     has_loops: bool,
@@ -46,17 +45,22 @@ pub(crate) struct Proofs {
 
 impl Proofs {
     /// A proof that is at hand. One of the values serves for the outcomes too.
-    pub(crate) fn known(&self, values: bool) -> Option<&Theory> {
-        self.theories.0[usize::from(values)..].iter().find_map(OnceLock::get)
+    pub(crate) fn known(&self, quantity: Quantity) -> Option<&Theory> {
+        self.theories.0[quantity].get().or(self.theories.0[Quantity::Value].get())
     }
 
     /// Keeps a proof, however it was found.
     pub(crate) fn keep(&self, theory: Theory) {
-        self.theories.0[usize::from(theory.proof().is_of_values())].get_or_init(|| theory);
+        self.theories.0[theory.proof().quantity()].get_or_init(|| theory);
     }
 
     /// Whether there is any hope of a proof. It takes milliseconds.
-    pub(super) fn might_exist(&mut self, opened: &OpenGame, values: bool, budget: &Budget) -> bool {
+    pub(super) fn might_exist(
+        &mut self,
+        opened: &OpenGame,
+        quantity: Quantity,
+        budget: &Budget,
+    ) -> bool {
         if self.is_readable.is_none() {
             let moment = budget.portion(u64::MAX, Duration::from_millis(200));
             let logic = match opened
@@ -73,18 +77,18 @@ impl Proofs {
             self.has_loops = vars.any(|var| var >= FIRST_COUNTER);
             self.is_readable = Some(logic.is_some());
         }
-        !self.is_ruled_out(values)
+        !self.is_ruled_out(quantity)
     }
 
     /// Whether an earlier question has shown that there is no proof to be had.
-    pub(super) fn is_ruled_out(&self, values: bool) -> bool {
-        let has_failed = matches!(self.failures[usize::from(values)], Some(Failure::Final));
-        (has_failed || self.is_readable == Some(false)) && self.known(values).is_none()
+    pub(super) fn is_ruled_out(&self, quantity: Quantity) -> bool {
+        let has_failed = matches!(self.failures[quantity], Some(Failure::Final));
+        (has_failed || self.is_readable == Some(false)) && self.known(quantity).is_none()
     }
 
     /// Whether more time might find a proof.
-    pub(crate) fn is_cut_short(&self, values: bool) -> bool {
-        matches!(self.failures[usize::from(values)], Some(Failure::CutShort(_)))
+    pub(crate) fn is_cut_short(&self, quantity: Quantity) -> bool {
+        matches!(self.failures[quantity], Some(Failure::CutShort(_)))
     }
 
     /// About half of what a search up to a question's numbers would take.
@@ -105,7 +109,7 @@ impl Proofs {
     pub(super) fn theory(
         &mut self,
         opened: &mut OpenGame,
-        values: bool,
+        quantity: Quantity,
         size: Option<&Size>,
         budget: &Budget,
     ) -> Result<Option<&Theory>> {
@@ -114,19 +118,19 @@ impl Proofs {
         let worth =
             worth.map_or(MAX_PROVING_TIME, |time| time.clamp(MIN_PROVING_TIME, MAX_PROVING_TIME));
         let time = budget.share_of_time(PROVING_SHARE).min(worth);
-        let is_due = match self.failures[usize::from(values)] {
+        let is_due = match self.failures[quantity] {
             None => true,
             Some(Failure::CutShort(before)) => time > before * 3 / 2,
             Some(Failure::Final) => false,
         };
-        if is_due && self.known(values).is_none() {
+        if is_due && self.known(quantity).is_none() {
             // A search that ran out of memory must leave the proof some.
             if budget.free_memory() < PROVING_MEMORY {
                 opened.forget(budget)?;
             }
             let began = Instant::now();
-            self.failures[usize::from(values)] =
-                match laws::prove(opened, None, values, &budget.portion(u64::MAX, time))? {
+            self.failures[quantity] =
+                match laws::prove(opened, None, quantity, &budget.portion(u64::MAX, time))? {
                     Ok(theory) => {
                         self.keep(theory);
                         None
@@ -139,6 +143,6 @@ impl Proofs {
                 };
             budget.clear_progress();
         }
-        Ok(self.known(values))
+        Ok(self.known(quantity))
     }
 }

@@ -6,7 +6,9 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Datum, Outcome, Parameter, Range, Reservation, Result, Signature};
+use grundy_core::{
+    Budget, Datum, Outcome, Parameter, Quantity, Range, Reservation, Result, Signature,
+};
 use grundy_proofs::Theory;
 use grundy_rules::{Evaluator, Rules};
 use grundy_search::{GameSolver, Method, Move, Moves, Position, Tally, Verdict, Want, count_rows};
@@ -198,9 +200,9 @@ impl GameSolver for ProvedGame<'_> {
         Ok(Some(moves.collect()))
     }
 
-    fn count(&mut self, ranges: &[Range], values: bool, budget: &Budget) -> Result<Tally> {
+    fn count(&mut self, ranges: &[Range], quantity: Quantity, budget: &Budget) -> Result<Tally> {
         let tally = bounds_of(ranges)
-            .map(|bounds| self.theory.count(&bounds, values && self.has_values(), budget));
-        tally.transpose()?.flatten().map_or_else(|| count_rows(self, ranges, values, budget), Ok)
+            .map(|bounds| self.theory.count(&bounds, quantity.within(self.has_values()), budget));
+        tally.transpose()?.flatten().map_or_else(|| count_rows(self, ranges, quantity, budget), Ok)
     }
 }

@@ -14,8 +14,8 @@ mod wording;
 use std::ops::ControlFlow;
 
 use grundy_core::{
-    Budget, Datum, Error, ErrorKind, Outcome, Parameter, Range, Result, Signature, Ticker,
-    box_size, for_each_in_box,
+    Budget, Datum, Error, ErrorKind, Outcome, Parameter, Quantity, Range, Result, Signature,
+    Ticker, box_size, for_each_in_box,
 };
 use grundy_rules::with_stack;
 use grundy_search::{
@@ -246,11 +246,10 @@ impl<R: Runner> GameSolver for RuleGame<R> {
     fn label(
         &mut self,
         arguments: &[Datum],
-        values: bool,
+        quantity: Quantity,
         budget: &Budget,
     ) -> Result<Option<Label>> {
-        let (mut words, want) =
-            (std::mem::take(&mut self.words), if values { Want::Value } else { Want::Outcome });
+        let (mut words, want) = (std::mem::take(&mut self.words), quantity.into());
         let result = with_stack(|| self.result_of(arguments, &mut words, want, budget));
         self.words = words;
         Ok(result?.map(|(outcome, value)| Label { outcome, value: value.map(Into::into) }))
@@ -330,9 +329,9 @@ impl<R: Runner> GameSolver for RuleGame<R> {
             ranges.iter().map(|range| (range.first(), last(range))).unzip();
         let runner = self.search.game();
         if let Some((low, high)) = runner.corner(&low).zip(runner.corner(&high)) {
-            self.search.expect(&low, &high, query.values, budget)?;
+            self.search.expect(&low, &high, query.quantity, budget)?;
         }
-        let want = if query.values { Want::Value } else { Want::Outcome };
+        let want = query.quantity.into();
         let (total, mut done, mut words, mut ticker) =
             (box_size(ranges), 0, Default::default(), Ticker::default());
         self.asking(|this| {

@@ -1,7 +1,7 @@
 //! The games of a sum, each asked about its own position. An error says which one it comes from.
 
 use grundy_core::wording::abridged;
-use grundy_core::{Budget, Convention, Datum, Error, Kind, Parameter, Result, Signature};
+use grundy_core::{Budget, Convention, Datum, Error, Kind, Parameter, Quantity, Result, Signature};
 use grundy_search::GameSolver;
 
 use crate::open_game::OpenGame;
@@ -111,7 +111,7 @@ impl<'a> Parts<'a> {
         mut question: impl FnMut(&mut dyn GameSolver, &Budget) -> Result<T>,
     ) -> Result<T> {
         let need = Need {
-            values: true,
+            quantity: Quantity::Value,
             trusts: false,
             size: &|| Size::of_position(std::slice::from_ref(numbers)),
         };

@@ -166,7 +166,10 @@ fn answers_as_search_does(text: &str, certificate: &str, rows: &Rows, values: bo
     let losing = inside.clone().filter(|(_, (outcome, _))| *outcome == Outcome::Loss);
     let due = [inside.count().into(), losing.count().into()];
     assert_eq!(
-        theory.count(&bounds, false, budget).unwrap().map(|all| [all.positions, all.losing]),
+        theory
+            .count(&bounds, grundy_core::Quantity::Outcome, budget)
+            .unwrap()
+            .map(|all| [all.positions, all.losing]),
         Some(due)
     );
 

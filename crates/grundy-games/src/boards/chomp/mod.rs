@@ -10,7 +10,7 @@ mod tables;
 mod tests;
 
 use grundy_core::wording::{abridged, grouped};
-use grundy_core::{Budget, Convention, Datum, Error, Outcome, Result, Signature, number};
+use grundy_core::{Budget, Convention, Datum, Error, Outcome, Quantity, Result, Signature, number};
 use grundy_formats::{Token, Tokens, thousands};
 use grundy_search::{
     Files, GameSolver, Method, Move, Moves, Notation, Position, Theorem, Verdict, Want,
@@ -109,14 +109,14 @@ impl Chomp {
         }
     }
 
-    /// The value, or with `values` unset, 0 exactly for a loss.
-    fn look_up(&mut self, shape: &Shape, values: bool, budget: &Budget) -> Result<u32> {
-        let table = self.table.as_ref().filter(|table| table.has_values() || !values);
+    /// The value, or for the outcome 0 exactly for a loss.
+    fn look_up(&mut self, shape: &Shape, quantity: Quantity, budget: &Budget) -> Result<u32> {
+        let table = self.table.as_ref().filter(|table| table.has_values() || !quantity.is_value());
         if let Some(known) = table.and_then(|table| table.get(shape)) {
             return Ok(known);
         }
         self.table = None;
-        let table = Table::new(shape, (!values).then_some(self.convention), budget)?;
+        let table = Table::new(shape, (!quantity.is_value()).then_some(self.convention), budget)?;
         Ok(self.table.insert(table).get(shape).unwrap_or_default())
     }
 }
@@ -168,10 +168,10 @@ impl GameSolver for Chomp {
 
     fn decide(&mut self, position: &Position, want: Want, budget: &Budget) -> Result<Verdict> {
         let shape = shape_of(position);
-        let values = self.has_values() && want.asks_value(shape.squares() <= CHEAP_SQUARES);
+        let quantity = want.quantity(shape.squares() <= CHEAP_SQUARES).within(self.has_values());
         if let Some((outcome, why)) = shape.by_theorem().filter(|_| self.has_values()) {
             let value = shape.hook_value().or((outcome == Outcome::Loss).then_some(0));
-            if value.is_some() || !values {
+            if value.is_some() || !quantity.is_value() {
                 return Ok(Verdict {
                     outcome,
                     value: value.map(Into::into),
@@ -180,10 +180,10 @@ impl GameSolver for Chomp {
                 });
             }
         }
-        let found = self.look_up(&shape, values, budget)?;
+        let found = self.look_up(&shape, quantity, budget)?;
         Ok(Verdict {
             outcome: Outcome::loss_if(found == 0),
-            value: (values || found == 0 && self.has_values()).then(|| found.into()),
+            value: (quantity.is_value() || found == 0 && self.has_values()).then(|| found.into()),
             method: Method::Sweep,
             why: "a table of all the shapes within this one".into(),
         })
@@ -217,7 +217,7 @@ impl GameSolver for Chomp {
         if self.has_values() && shape.is_thin() {
             return visit_bites(&shape, shape.bites_by_theorem(), visit);
         }
-        self.look_up(&shape, false, budget)?;
+        self.look_up(&shape, Quantity::Outcome, budget)?;
         grundy_search::scan_winning_moves(self, position, budget, visit)
     }
 
@@ -232,7 +232,7 @@ impl GameSolver for Chomp {
         if let Some(bites) = shape.hook_bites_to(value.to_u32().unwrap_or(u32::MAX)) {
             return visit_bites(&shape, bites, visit);
         }
-        self.look_up(&shape, true, budget)?;
+        self.look_up(&shape, Quantity::Value, budget)?;
         grundy_search::scan_moves_to_value(self, position, value, budget, visit)
     }
 
@@ -261,8 +261,8 @@ impl GameSolver for Chomp {
         true
     }
 
-    fn theorem(&mut self, values: bool, _: &Budget) -> Result<Option<Theorem>> {
-        Ok((self.has_values() && !values).then(|| Theorem {
+    fn theorem(&mut self, quantity: Quantity, _: &Budget) -> Result<Option<Theorem>> {
+        Ok((self.has_values() && !quantity.is_value()).then(|| Theorem {
             term: Some(Term::Argument(0).with(Op::Multiply, Term::Argument(1)).with(Op::Equal, 1)),
             periodicity: None,
             game: ENTRY.name.into(),

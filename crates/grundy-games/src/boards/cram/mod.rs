@@ -168,7 +168,7 @@ impl GameSolver for Cram {
     fn decide(&mut self, position: &Position, want: Want, budget: &Budget) -> Result<Verdict> {
         let drawing = drawing_of(position);
         let Placed { arena, free, options } = self.placed(&drawing)?;
-        arena.decide(free, &options, want.asks_value(drawing.free.len() <= CHEAP_CELLS), budget)
+        arena.decide(free, &options, want.quantity(drawing.free.len() <= CHEAP_CELLS), budget)
     }
 
     fn moves(&mut self, position: &Position, _: &Budget) -> Result<Moves> {

@@ -4,7 +4,7 @@ mod count;
 #[cfg(test)]
 mod tests;
 
-use grundy_core::{Budget, Convention, Datum, Error, Kind, Parameter, Result};
+use grundy_core::{Budget, Convention, Datum, Error, Kind, Parameter, Quantity, Result};
 use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -174,11 +174,11 @@ impl Classic for Euclid {
         offer(candidates.filter(|option| value(option) == *wanted), visit)
     }
 
-    fn law(&self, values: bool) -> Option<(Term, &'static str)> {
+    fn law(&self, quantity: Quantity) -> Option<(Term, &'static str)> {
         let [a, b] = [0, 1].map(Term::Argument);
         let squares = a.clone().then(Op::Square).with(Op::Subtract, b.clone().then(Op::Square));
         let (gap, product) = (squares.then(Op::Abs), a.clone().with(Op::Multiply, b.clone()));
-        if values {
+        if quantity.is_value() {
             return Some((gap.with(Op::Divide, product), "Nivasch's formula"));
         }
         let is_narrow = gap.clone().with(Op::Less, product.clone());

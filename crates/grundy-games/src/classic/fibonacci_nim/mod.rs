@@ -5,7 +5,7 @@ mod tests;
 mod values;
 mod zeckendorf;
 
-use grundy_core::{Budget, Convention, Kind, Parameter, Result, Signature, Ticker};
+use grundy_core::{Budget, Convention, Kind, Parameter, Quantity, Result, Signature, Ticker};
 use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
@@ -188,9 +188,9 @@ impl Classic for FibonacciNim {
         Ok(())
     }
 
-    fn law(&self, values: bool) -> Option<(Term, &'static str)> {
+    fn law(&self, quantity: Quantity) -> Option<(Term, &'static str)> {
         match self.convention.is_misere() {
-            _ if values => None,
+            _ if quantity.is_value() => None,
             false => Some((Term::Argument(0).then(Op::IsFibonacci), "Whinihan's theorem")),
             true => Some((Term::Bool(false), "the opener takes all but one, or has no move")),
         }

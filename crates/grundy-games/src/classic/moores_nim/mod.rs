@@ -9,7 +9,9 @@ mod tests;
 use std::ops::ControlFlow;
 
 use grundy_core::wording::listed;
-use grundy_core::{Budget, Convention, Datum, Error, Parameter, Result, Source, Ticker, number};
+use grundy_core::{
+    Budget, Convention, Datum, Error, Parameter, Quantity, Result, Source, Ticker, number,
+};
 use grundy_search::{GameSolver, Search};
 use grundy_terms::{Binding, Each, Op, Term};
 use num_bigint::BigUint;
@@ -243,14 +245,14 @@ impl Classic for MooresNim {
         }
     }
 
-    fn law(&self, values: bool) -> Option<(Term, &'static str)> {
+    fn law(&self, quantity: Quantity) -> Option<(Term, &'static str)> {
         let (heaps, modulus) = (Term::Argument(0), self.most as i64 + 1);
         let largest = heaps.clone().then(Op::Greatest);
-        let mut term = match (self.most, values) {
-            (1, true) => return Some((heaps.then(Op::Xor), "Bouton's theorem")),
-            (1, false) => heaps.clone().then(Op::Xor).with(Op::Equal, 0),
-            (_, true) => return None,
-            (_, false) => {
+        let mut term = match (self.most, quantity) {
+            (1, Quantity::Value) => return Some((heaps.then(Op::Xor), "Bouton's theorem")),
+            (1, Quantity::Outcome) => heaps.clone().then(Op::Xor).with(Op::Equal, 0),
+            (_, Quantity::Value) => return None,
+            (_, Quantity::Outcome) => {
                 let body = Term::Item(1).with(Op::Bit, Term::Item(0));
                 let column = Each { over: heaps.clone(), binding: Binding::Item, first: 1, body };
                 let rest = Term::Each(Box::new(column)).then(Op::Sum).with(Op::Modulo, modulus);

@@ -6,7 +6,7 @@
 #[cfg(test)]
 mod tests;
 
-use grundy_core::{Budget, Convention, Kind, Parameter, Result, Ticker};
+use grundy_core::{Budget, Convention, Kind, Parameter, Quantity, Result, Ticker};
 use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -152,11 +152,11 @@ impl Classic for Staircase {
         resize_a_step(at, |held| held ^ &change, budget, visit)
     }
 
-    fn law(&self, values: bool) -> Option<(Term, &'static str)> {
+    fn law(&self, quantity: Quantity) -> Option<(Term, &'static str)> {
         let odd_steps = Term::Argument(0).then(Op::Stride { skip: 0, step: 2 });
         let total = odd_steps.clone().then(Op::Xor);
         let term = match self.0.is_misere() {
-            _ if values => total,
+            _ if quantity.is_value() => total,
             false => total.with(Op::Equal, 0),
             true => {
                 let are_small = odd_steps.then(Op::Greatest).with(Op::LessOrEqual, 1);

@@ -5,7 +5,7 @@ mod pairs;
 mod tests;
 mod values;
 
-use grundy_core::{Budget, Convention, Kind, Parameter, Result, Ticker};
+use grundy_core::{Budget, Convention, Kind, Parameter, Quantity, Result, Ticker};
 use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -159,7 +159,7 @@ impl Classic for Wythoff {
         offer(found, visit)
     }
 
-    fn law(&self, values: bool) -> Option<(Term, &'static str)> {
+    fn law(&self, quantity: Quantity) -> Option<(Term, &'static str)> {
         let [a, b] = [0, 1].map(Term::Argument);
         let gap = a.clone().with(Op::Subtract, b.clone()).then(Op::Abs);
         let lower = gap.clone().with(Op::Add, Op::Root.of([5.into(), gap])).with(Op::Divide, 2);
@@ -172,7 +172,7 @@ impl Classic for Wythoff {
                 term,
             ]);
         }
-        (!values).then_some((term, "Wythoff's theorem"))
+        (!quantity.is_value()).then_some((term, "Wythoff's theorem"))
     }
 
     fn prepare_values(&mut self, sides: &[Side], budget: &Budget) -> Result<()> {

@@ -99,7 +99,8 @@ impl Rules for Geography {
             None => (gone.clone(), matching::dispensable(&search.game().0, &gone, budget)?),
         };
         let loses = lost.insert(known).1[token as usize];
-        let (value, why) = match (loses, want.asks_value(play.graph.order <= CHEAP_ORDER)) {
+        let (value, why) = match (loses, want.quantity(play.graph.order <= CHEAP_ORDER).is_value())
+        {
             (true, _) => (Some(0), "some maximum matching leaves out the token's vertex (theorem)"),
             (false, asks) => {
                 let value = if asks { search.value(&start(search), budget)? } else { None };

@@ -79,8 +79,8 @@ impl Rules for NodeKayles {
         let (neighbours, left) = sets(play);
         let options: Vec<u128> =
             members(left).map(|vertex| without(&neighbours, left, vertex)).collect();
-        let value = want.asks_value(left.count_ones() <= CHEAP_VERTICES);
-        self.0.get(Neighbours(neighbours))?.decide(left, &options, value, budget)
+        let quantity = want.quantity(left.count_ones() <= CHEAP_VERTICES);
+        self.0.get(Neighbours(neighbours))?.decide(left, &options, quantity, budget)
     }
 
     fn choices(&mut self, play: &Play, _: &Budget) -> Result<Vec<u32>> {

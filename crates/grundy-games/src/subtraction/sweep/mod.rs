@@ -16,7 +16,7 @@ mod tests;
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use grundy_core::{Budget, Reservation, Result};
+use grundy_core::{Budget, Quantity, Reservation, Result};
 
 use self::counter::Counter;
 use self::layer::Layer;
@@ -33,19 +33,11 @@ const STEP: usize = 1 << 20;
 /// One bit for each heap of a chunk. Plane `i` holds bit `i` of each heap's entry.
 pub(super) type Plane = [u64; WORDS];
 
-/// What the entry of a heap is. Either way, a heap loses exactly when its entry is 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Entries {
-    /// 1 for a win.
-    Outcomes,
-    /// The Grundy value.
-    Values,
-}
-
-/// The entries of the heaps 0, 1, 2, ...
+/// The entries of the heaps 0, 1, 2, ...: their values, or for outcomes 1 for a win. Either way, a heap
+/// loses exactly when its entry is 0.
 pub(super) struct Sweep {
     moves: Arc<Runs>,
-    entries: Entries,
+    quantity: Quantity,
     kernel: Kernel,
     planes: Vec<Plane>,
     done: u64,
@@ -60,14 +52,14 @@ enum Kernel {
 
 impl Sweep {
     /// Starts at heap 0, with the best vector instructions of this processor.
-    pub(super) fn new(moves: &Arc<Runs>, entries: Entries, budget: &Budget) -> Result<Self> {
-        Self::at_level(Level::new(), moves, entries, budget)
+    pub(super) fn new(moves: &Arc<Runs>, quantity: Quantity, budget: &Budget) -> Result<Self> {
+        Self::at_level(Level::new(), moves, quantity, budget)
     }
 
     fn at_level(
         level: Level,
         moves: &Arc<Runs>,
-        entries: Entries,
+        quantity: Quantity,
         budget: &Budget,
     ) -> Result<Self> {
         let plan = Box::new(Plan::new(level, moves, budget)?);
@@ -75,7 +67,7 @@ impl Sweep {
         let affordable = (budget.free_memory() / 2) / layers[0].bytes();
         let most = affordable.min(Counter::cycles_per_word(moves) / plan.cycles_per_word());
         let kernel = Kernel::Layers { plan, layers, most };
-        Ok(Self { moves: Arc::clone(moves), entries, kernel, planes: vec![[0; WORDS]], done: 0 })
+        Ok(Self { moves: Arc::clone(moves), quantity, kernel, planes: vec![[0; WORDS]], done: 0 })
     }
 
     /// The next chunk, in as many planes as the largest entry so far needs.
@@ -91,7 +83,7 @@ impl Sweep {
     fn next_by_layers(&mut self, budget: &Budget) -> Result<bool> {
         let Kernel::Layers { plan, layers, most } = &mut self.kernel else { return Ok(false) };
         let mut labelled = [0; WORDS];
-        if self.entries == Entries::Outcomes {
+        if self.quantity == Quantity::Outcome {
             let losing = layers[0].next(plan, &labelled, budget)?;
             self.planes[0] = losing.map(|word| !word);
             return Ok(true);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fearless_simd::Level;
-use grundy_core::Budget;
+use grundy_core::{Budget, Quantity};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -11,7 +11,7 @@ use super::counter::Counter;
 use super::past::Past;
 use super::sieve::LosingList;
 use super::tier::{Tier, Way};
-use super::{CHUNK, Entries, Kernel, STEP, Sweep, forget};
+use super::{CHUNK, Kernel, STEP, Sweep, forget};
 use crate::subtraction::runs::{Run, Runs};
 use crate::subtraction::tests::plain_values;
 use crate::testing::{levels, seeded};
@@ -71,7 +71,7 @@ proptest! {
         let (runs, moves) = runs_of(list);
         let expected = plain_outcomes(&moves, 250_000);
         for (level, budget) in machines() {
-            let sweep = Sweep::at_level(level, &runs, Entries::Outcomes, &budget).unwrap();
+            let sweep = Sweep::at_level(level, &runs, Quantity::Outcome, &budget).unwrap();
             prop_assert!(entries(sweep, expected.len(), &budget) == expected);
         }
     }
@@ -84,7 +84,7 @@ proptest! {
         let (runs, moves) = runs_of(list);
         let expected = plain_values(&moves, 60_000);
         for (level, budget) in machines() {
-            let mut sweep = Sweep::at_level(level, &runs, Entries::Values, &budget).unwrap();
+            let mut sweep = Sweep::at_level(level, &runs, Quantity::Value, &budget).unwrap();
             if let Kernel::Layers { most, .. } = &mut sweep.kernel {
                 *most = most_layers;
             }
@@ -137,7 +137,7 @@ fn long_sweeps_of_sparse_losses_and_far_moves_match_the_plain_sieve() {
     for (runs, moves) in sets.map(runs_of) {
         let expected = plain_outcomes(&moves, 5_500_000);
         for (level, budget) in machines() {
-            let sweep = Sweep::at_level(level, &runs, Entries::Outcomes, &budget).unwrap();
+            let sweep = Sweep::at_level(level, &runs, Quantity::Outcome, &budget).unwrap();
             assert!(entries(sweep, expected.len(), &budget) == expected);
         }
     }
@@ -147,7 +147,7 @@ fn long_sweeps_of_sparse_losses_and_far_moves_match_the_plain_sieve() {
 fn values_widen_past_sixteen_bits() {
     let (runs, _) = runs_of(vec![Run { first: 1, last: 70_000 }]);
     let budget = Budget::new(1 << 30);
-    let mut sweep = Sweep::new(&runs, Entries::Values, &budget).unwrap();
+    let mut sweep = Sweep::new(&runs, Quantity::Value, &budget).unwrap();
     sweep.kernel = Kernel::Counter(Counter::new(&runs, &budget).unwrap());
     assert!(entries(sweep, 200_000, &budget).into_iter().eq((0..200_000).map(|n| n % 70_001)));
 }
