@@ -32,6 +32,7 @@ pub const CATALOGUE: &[Entry] = &[
 #[cfg(test)]
 mod tests {
     use grundy_core::{Convention, Datum, Kind, Source};
+    use grundy_search::{MoveHint, Position};
     use num_bigint::BigUint;
     use proptest::prelude::*;
 
@@ -70,16 +71,18 @@ mod tests {
                 _ => vec![heaps.iter().copied().collect()],
             };
             let at = game.start(&arguments, &budget()).unwrap();
-            let listed: Vec<_> = game.moves(&at, &budget()).unwrap().collect();
+            let listed: Vec<_> = game.moves(&at, usize::MAX, &budget()).unwrap().collect();
+            let mut known = |left: Vec<BigUint>| {
+                let hint = MoveHint { numbers: Vec::new(), heaps: vec![left] };
+                game.moves_like(&at, &hint, &budget()).unwrap().unwrap().pop()
+            };
             for found in &listed {
-                let left: Vec<BigUint> = found.to.0.naturals().cloned().collect();
-                let known = game.move_to(&at, &left, &budget()).unwrap().unwrap();
-                prop_assert_eq!(known.map(|known| known.to), Some(found.to.clone()));
+                let left = found.to.datum().naturals().cloned().collect();
+                prop_assert_eq!(known(left).map(|known| known.to), Some(found.to.clone()));
             }
             for left in others {
-                let left: Vec<BigUint> = left.into_iter().map(Into::into).collect();
-                let known = game.move_to(&at, &left, &budget()).unwrap().unwrap();
-                prop_assert!(known.is_none_or(|known| listed.contains(&known)), "{:?}", left);
+                let found = known(left.iter().copied().map(Into::into).collect());
+                prop_assert!(found.is_none_or(|found| listed.contains(&found)), "{:?}", left);
             }
         }
     }

@@ -1,10 +1,10 @@
 //! A game's entry in the catalogue.
 
 use grundy_core::{Budget, Convention, Result, Source};
-use grundy_search::GameSolver;
+use grundy_search::AnySolver;
 
 /// Opens a game. The source is what follows the colon, with `@FILE` already read.
-type Open = fn(Option<&Source>, Convention, &Budget) -> Result<Box<dyn GameSolver>>;
+type Open = fn(Option<&Source>, Convention, &Budget) -> Result<Box<dyn AnySolver>>;
 
 /// What users are told about a game, and how to open it.
 #[derive(Clone, Copy, Debug)]

@@ -1,19 +1,38 @@
 //! What `heaps` and `subtraction` share: a position is a list of heaps, and a move is in one of them.
 
 use grundy_core::wording::listed;
-use grundy_core::{Datum, Kind, Parameter, Range, Signature};
-use grundy_search::{Move, Position};
+use grundy_core::{Convention, Datum, Kind, Parameter, Range, Signature};
+use grundy_search::{Move, Position, Profile};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
+/// Independent heaps in the user's order, empty ones included.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct HeapList(pub(crate) Vec<BigUint>);
+
+impl Position for HeapList {
+    fn datum(&self) -> Datum {
+        self.0.datum()
+    }
+
+    fn pieces(&self) -> Vec<Self> {
+        self.0.iter().map(|heap| Self(vec![heap.clone()])).collect()
+    }
+
+    fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes()
+    }
+}
+
 /// One heap, which may be given several times.
-pub(crate) fn signature() -> Signature {
-    Signature {
+pub(crate) fn profile(convention: Convention, scale: u64) -> Profile {
+    let signature = Signature {
         parameters: vec![Parameter::new("n", "heap", Kind::Natural)],
         repeats: true,
         example: "9".into(),
         ..Signature::default()
-    }
+    };
+    Profile::new(signature, convention).with_scale(scale)
 }
 
 /// The first and the last heap of a table, if it is over one range of heaps.
@@ -24,12 +43,12 @@ pub(crate) fn ends(ranges: &[Range]) -> Option<(BigUint, BigUint)> {
 
 /// The move that leaves `parts` of the heap at `place`.
 pub(crate) fn describe(
-    position: &Position,
+    position: &HeapList,
     place: usize,
     heap: &BigUint,
     mut parts: Vec<BigUint>,
-) -> Move {
-    let mut heaps = position.0.as_list().unwrap_or_default().to_vec();
+) -> Move<HeapList> {
+    let mut heaps = position.0.clone();
     let take = heap - parts.iter().sum::<BigUint>();
     parts.resize(parts.len().max(1), BigUint::ZERO);
     let text = match (take.is_zero(), heaps.len(), listed(&parts, "and")) {
@@ -38,8 +57,8 @@ pub(crate) fn describe(
         (false, 1, left) => format!("take {take}, leaving {left}"),
         (false, _, left) => format!("take {take} from heap {}, leaving {left}", place + 1),
     };
-    heaps.splice(place..=place, parts.into_iter().map(Datum::from));
-    Move { text, to: Position(Datum::List(heaps)) }
+    heaps.splice(place..=place, parts);
+    Move { text, to: HeapList(heaps) }
 }
 
 /// The reason for a misère outcome, from that for the values in normal play.

@@ -11,12 +11,12 @@ mod entry;
 mod graphs;
 mod heap_list;
 mod heaps;
+mod naturals;
 mod sort;
 mod stone_game;
 mod subtraction;
 #[cfg(test)]
 mod testing;
-mod visit;
 
 pub use catalogue::CATALOGUE;
 pub use entry::Entry;

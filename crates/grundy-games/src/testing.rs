@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use fearless_simd::Level;
 use grundy_core::{Budget, Convention, Game, Nimber, Outcome, Result};
-use grundy_search::{GameSolver, Move, Position, Search, Want};
+use grundy_search::{GameSolver, Search, Target, Visit, Want};
 use num_bigint::BigUint;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -37,9 +37,7 @@ pub(crate) fn convention(is_misere: bool) -> Convention {
 }
 
 /// The moves that `list` visits.
-pub(crate) fn collected(
-    list: impl FnOnce(&mut dyn FnMut(Move) -> Result<ControlFlow<()>>) -> Result<()>,
-) -> Vec<Move> {
+pub(crate) fn collected<T>(list: impl FnOnce(&mut Visit<'_, T>) -> Result<()>) -> Vec<T> {
     let mut moves = Vec::new();
     list(&mut |found| {
         moves.push(found);
@@ -51,8 +49,8 @@ pub(crate) fn collected(
 
 /// Holds a solver's verdict at one position, and the number of its moves of each kind, to a search of
 /// plain rules that list each move once. `plain` is that position under those rules.
-pub(crate) fn assert_agrees<G: Game>(
-    (solver, position): (&mut dyn GameSolver, &Position),
+pub(crate) fn assert_agrees<G: Game, S: GameSolver + ?Sized>(
+    (solver, position): (&mut S, &S::Position),
     (search, plain): (&mut Search<G>, G::Position),
 ) {
     let budget = &budget();
@@ -69,9 +67,9 @@ pub(crate) fn assert_agrees<G: Game>(
         options.push(parts.to_vec());
         ControlFlow::Continue(())
     });
-    assert_eq!(solver.moves(position, budget).unwrap().count(), options.len());
-    let first = solver.winning_move(position, budget).unwrap();
-    let winning = collected(|visit| solver.winning_moves(position, budget, visit));
+    assert_eq!(solver.moves(position, usize::MAX, budget).unwrap().count(), options.len());
+    let first = solver.move_to(position, Target::Loss, budget).unwrap();
+    let winning = collected(|visit| solver.moves_to(position, Target::Loss, budget, visit));
     let lost =
         options.iter().filter(|parts| search.outcome(parts, budget).unwrap() == Outcome::Loss);
     assert_eq!(winning.len(), lost.count());
@@ -82,8 +80,9 @@ pub(crate) fn assert_agrees<G: Game>(
     for wanted in (0..if value.is_some() { 12 } else { 0 }).map(Nimber) {
         let plain =
             options.iter().filter(|parts| search.value(parts, budget).unwrap() == Some(wanted));
-        let found =
-            collected(|visit| solver.moves_to_value(position, &wanted.0.into(), budget, visit));
+        let found = collected(|visit| {
+            solver.moves_to(position, Target::Value(&wanted.0.into()), budget, visit)
+        });
         assert_eq!(found.len(), plain.count(), "the moves to {wanted:?}");
         for found in found {
             assert_eq!(

@@ -2,7 +2,7 @@
 
 use grundy_core::{Budget, Datum, ErrorKind, Outcome, Result};
 use grundy_rules::Formula;
-use grundy_search::{GameSolver, Label};
+use grundy_search::{AnySolver, Label};
 use grundy_terms::Value;
 use num_bigint::BigInt;
 use std::ops::ControlFlow;
@@ -58,9 +58,9 @@ struct Checker<'a> {
 
 /// Checks that the formula is true exactly at the losing positions, or that it is the value. It goes
 /// on until it has a smallest counterexample, or the positions or the budget run out.
-pub fn check(game: &mut dyn GameSolver, formula: &mut Formula, budget: &Budget) -> Result<Checked> {
+pub fn check(game: &mut dyn AnySolver, formula: &mut Formula, budget: &Budget) -> Result<Checked> {
     let quantity = formula.quantity();
-    if quantity.is_value() && !game.has_values() {
+    if quantity.is_value() && !game.profile().has_values {
         return Err(no_values());
     }
     let table = Table::new(Oracle::new(game, quantity), budget)?;

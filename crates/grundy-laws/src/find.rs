@@ -3,7 +3,7 @@
 use grundy_core::{Budget, ErrorKind, Outcome, Quantity, Result};
 use grundy_proofs::Theory;
 use grundy_rules::{Field, Spread};
-use grundy_search::GameSolver;
+use grundy_search::AnySolver;
 use grundy_terms::compose::{compare, mapped};
 use grundy_terms::{Binding, Op, Term};
 
@@ -21,7 +21,7 @@ use crate::theorem::term_of;
 /// it has.
 pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result<Finding> {
     let Subject { game, normal_play, file, convention, provable } = subject;
-    if let Some(survey) = game.survey(quantity, budget)? {
+    if let Some(survey) = game.theorems().map_or(Ok(None), |own| own.survey(quantity, budget))? {
         return crate::surveyed::finding(survey, game, quantity, budget);
     }
     match game.theorem(quantity, &part(budget, 0.7)) {
@@ -36,7 +36,7 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
         Err(error) if !error.is_out_of_reach() => return Err(error),
         _ => {}
     }
-    if quantity.is_value() && !game.has_values() {
+    if quantity.is_value() && !game.profile().has_values {
         return Err(no_values());
     }
     let parameters = game.signature().parameters.clone();
@@ -145,7 +145,7 @@ fn xor_over(spread: &Spread, of_part: Term, quantity: Quantity) -> Term {
 }
 
 /// What the values of normal play, if they are an xor, suggest for misère play.
-fn hints(normal_play: &mut dyn GameSolver, budget: &Budget) -> Result<Vec<Term>> {
+fn hints(normal_play: &mut dyn AnySolver, budget: &Budget) -> Result<Vec<Term>> {
     let mut table = Table::new(Oracle::new(normal_play, Quantity::Value), budget)?;
     if table.is_of_one_number() {
         return Ok(Vec::new());

@@ -3,7 +3,7 @@
 use grundy_core::{Budget, ErrorKind, Quantity, Result};
 use grundy_proofs::Theory;
 use grundy_rules::Formula;
-use grundy_search::GameSolver;
+use grundy_search::AnySolver;
 use grundy_terms::Term;
 
 use crate::goal::Goal;
@@ -60,7 +60,7 @@ pub fn prove(
             return Ok(Ok(theory));
         }
         let mut parts = (!is_direct).then(|| prover.parts(budget)).transpose()?;
-        let game: &mut dyn GameSolver =
+        let game: &mut dyn AnySolver =
             if let Some(parts) = &mut parts { &mut **parts } else { subject.game };
         prover.is_of_parts = !is_direct;
         let (prover, _) = search_for_proof(prover, game, true, budget)?;
@@ -73,7 +73,7 @@ pub fn prove(
 /// Looks for a proof on a game whose arguments are positions. Gives the law too, if a term is proved.
 pub(crate) fn search_for_proof<'a>(
     prover: Prover<'a>,
-    game: &mut dyn GameSolver,
+    game: &mut dyn AnySolver,
     stops_at_a_proof: bool,
     budget: &Budget,
 ) -> Result<(Prover<'a>, Option<Term>)> {

@@ -118,7 +118,7 @@ pub(crate) fn consistency(
 ) -> Result<Consistency> {
     let Some(first) = table.samples.first() else { return Ok(Consistency::Untestable) };
     table.oracle.set_arguments(&first.position);
-    if table.oracle.game.sequels(&table.oracle.arguments, 1, budget)?.is_none() {
+    if table.oracle.sequels(1, budget)?.is_none() {
         return Ok(Consistency::Untestable);
     }
     let (mut probes, mut aim) =
@@ -173,15 +173,17 @@ impl Tester<'_, '_> {
         let Some(mark) = self.claim.at(position, &mut self.interpreter) else {
             return Ok(Test::TooLarge);
         };
-        let (Oracle { game, arguments, .. }, pieces) = (&mut *self.oracle, position.count());
+        let pieces = position.count();
         let most = (WORK_OF_ONE / pieces).clamp(1, 1000);
-        let Some(sequels) = game.sequels(arguments, most, budget)? else {
+        let Some(sequels) = self.oracle.sequels(most, budget)? else {
             return Ok(Test::TooLarge);
         };
         self.work += sequels.len() * pieces;
         if sequels.is_empty() && matches!(self.claim, Claim::Outcomes(..)) {
-            let truth = game
-                .label(arguments, Quantity::Outcome, budget)?
+            let truth = self
+                .oracle
+                .game
+                .label(&self.oracle.arguments, Quantity::Outcome, budget)?
                 .map(|label| mark_of(label.outcome));
             return Ok(if truth == Some(mark) { Test::Holds(Vec::new()) } else { Test::Fails });
         }

@@ -224,11 +224,11 @@ impl<'a> Search<'a, '_> {
     /// The first stage. It has values, which the later ones keep only where they are wanted or add.
     fn begin(&mut self, budget: &Budget) -> Result<()> {
         if self.goal != Goal::Values
-            && (!self.table.oracle.game.has_values() || self.table.is_of_one_number())
+            && (!self.table.oracle.game.profile().has_values || self.table.is_of_one_number())
         {
             self.table.oracle.quantity = Quantity::Outcome;
         }
-        if self.goal == Goal::Values && !self.table.oracle.game.has_values() {
+        if self.goal == Goal::Values && !self.table.oracle.game.profile().has_values {
             return Err(no_values());
         }
         self.table.grow(budget)?;

@@ -2,16 +2,16 @@
 
 use grundy_core::Convention;
 use grundy_rules::RuleFile;
-use grundy_search::GameSolver;
+use grundy_search::AnySolver;
 
 use crate::prove::Provable;
 
 /// A game to find a law of.
 pub struct Subject<'a> {
     /// The game.
-    pub game: &'a mut dyn GameSolver,
+    pub game: &'a mut dyn AnySolver,
     /// The same game in normal play, if this is misère play. Its values suggest terms.
-    pub normal_play: Option<&'a mut dyn GameSolver>,
+    pub normal_play: Option<&'a mut dyn AnySolver>,
     /// What a formula may call.
     pub file: &'a RuleFile,
     /// The convention that the file is compiled under.

@@ -69,7 +69,7 @@ pub(crate) fn is_wide(table: &mut Table<'_>, far: u64, budget: &Budget) -> Resul
     {
         return Ok(false);
     }
-    let scale = table.oracle.game.scale();
+    let scale = table.oracle.game.profile().scale;
     if scale > MIN_REACH && reach(table) < scale.saturating_mul(BEYOND_CONSTANTS) {
         return Ok(false);
     }

@@ -1,7 +1,7 @@
 //! The finding for a game that has worked out its own heaps, far past what a search for laws would.
 
 use grundy_core::{Budget, Datum, Quantity, Result};
-use grundy_search::{GameSolver, Periodicity, Survey};
+use grundy_search::{AnySolver, Periodicity, Survey};
 
 use crate::finding::{FIRST_SHOWN, Finding, Law};
 use crate::positions::Coverage;
@@ -10,7 +10,7 @@ use crate::theorem::periodic_term;
 
 pub(crate) fn finding(
     survey: Survey,
-    game: &mut dyn GameSolver,
+    game: &mut dyn AnySolver,
     quantity: Quantity,
     budget: &Budget,
 ) -> Result<Finding> {

@@ -1,7 +1,7 @@
 //! A built-in game's theorem as a term.
 
 use grundy_core::{Budget, Quantity, Range, Result};
-use grundy_search::{GameSolver, Label, Periodicity, TableQuery, Theorem};
+use grundy_search::{AnySolver, Periodicity, Theorem};
 use grundy_terms::Term;
 
 use crate::fit;
@@ -13,7 +13,7 @@ const LONGEST_PERIOD: u128 = 20_000;
 /// A theorem's law, which is read from one period unless the theorem states it or that is too long.
 pub fn term_of(
     theorem: &Theorem,
-    game: &mut dyn GameSolver,
+    game: &mut dyn AnySolver,
     quantity: Quantity,
     budget: &Budget,
 ) -> Result<Option<Term>> {
@@ -26,7 +26,7 @@ pub fn term_of(
 /// The law of a game of one number that repeats so, unless it is too long to write.
 pub(crate) fn periodic_term(
     known: Periodicity,
-    game: &mut dyn GameSolver,
+    game: &mut dyn AnySolver,
     quantity: Quantity,
     budget: &Budget,
 ) -> Result<Option<Term>> {
@@ -35,9 +35,8 @@ pub(crate) fn periodic_term(
     }
     let mut entries = Vec::new();
     let heaps = [Range::integers(0, known.preperiod + known.period - 1)];
-    game.table(&heaps, TableQuery { quantity, losing_only: false }, budget, &mut |row| {
-        let value = row.value.and_then(|value| value.try_into().ok());
-        entries.extend(Goal::asked(quantity).target(Label { outcome: row.outcome, value }));
+    game.table(&heaps, quantity.into(), budget, &mut |row| {
+        entries.extend(Goal::asked(quantity).target(row.into()));
         Ok(())
     })?;
     Ok(fit::periodic(&entries, known, !quantity.is_value()))

@@ -1,7 +1,21 @@
 //! What laws learn from a game: the results of many positions, and its theorems.
 
-use grundy_core::Outcome;
+use grundy_core::{Budget, Outcome, Quantity, Result};
 use grundy_terms::Term;
+
+use crate::table::Row;
+
+/// A game that knows its own laws.
+pub trait Theorems {
+    /// The law of a quantity, if a theorem gives it.
+    fn theorem(&mut self, quantity: Quantity, budget: &Budget) -> Result<Option<Theorem>>;
+
+    /// What a game that sweeps its own heaps has seen after most of the time that is left, unless it
+    /// has a [`theorem`](Self::theorem) by then. It takes the place of a search for laws.
+    fn survey(&mut self, _quantity: Quantity, _budget: &Budget) -> Result<Option<Survey>> {
+        Ok(None)
+    }
+}
 
 /// The result of one starting position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +24,12 @@ pub struct Label {
     pub outcome: Outcome,
     /// The Grundy value, if it was asked for and there is one.
     pub value: Option<u64>,
+}
+
+impl From<Row<'_>> for Label {
+    fn from(row: Row<'_>) -> Self {
+        Self { outcome: row.outcome, value: row.value.and_then(|value| value.try_into().ok()) }
+    }
 }
 
 /// How the outcomes or the values of a game of one argument repeat.

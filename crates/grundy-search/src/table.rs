@@ -1,7 +1,34 @@
 //! The rows of a table, and what they add up to.
 
-use grundy_core::{Datum, Outcome, Quantity, Result};
+use grundy_core::{Budget, Datum, Outcome, Quantity, Range, Result};
 use num_bigint::BigUint;
+
+/// A game that makes whole tables faster than row by row.
+pub trait Tables {
+    /// Streams the rows of a box, which has a range for each parameter, in the box's order.
+    fn table(
+        &mut self,
+        ranges: &[Range],
+        query: TableQuery,
+        budget: &Budget,
+        sink: &mut RowSink<'_>,
+    ) -> Result<()>;
+
+    /// Counts a box, with the largest value and the sum of the values if those are asked for.
+    fn count(&mut self, ranges: &[Range], quantity: Quantity, budget: &Budget) -> Result<Tally> {
+        count_rows(self, ranges, quantity, budget)
+    }
+}
+
+/// Counts a box the plain way, by adding up the rows of its table.
+pub fn count_rows(
+    tables: &mut (impl Tables + ?Sized),
+    ranges: &[Range],
+    quantity: Quantity,
+    budget: &Budget,
+) -> Result<Tally> {
+    Tally::of(|sink| tables.table(ranges, quantity.into(), budget, sink))
+}
 
 /// Which rows and columns a table has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,6 +37,13 @@ pub struct TableQuery {
     pub quantity: Quantity,
     /// Give only the losing rows.
     pub losing_only: bool,
+}
+
+/// All the rows.
+impl From<Quantity> for TableQuery {
+    fn from(quantity: Quantity) -> Self {
+        Self { quantity, losing_only: false }
+    }
 }
 
 /// One row of a table.

@@ -1,9 +1,11 @@
 //! What the verbs answer. Each type serialises to the JSON that the command line prints.
 
-use grundy_core::{Budget, Datum, Outcome};
-use grundy_search::GameSolver;
+use grundy_core::{Datum, Outcome};
+use grundy_search::{AnyMove, Position};
 use num_bigint::BigUint;
 use serde::{Serialize, Serializer};
+
+use crate::sum_position::SumPosition;
 
 /// Who wins a position, and how.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -46,17 +48,8 @@ pub struct Move {
 }
 
 impl Move {
-    pub(crate) fn new(found: grundy_search::Move) -> Self {
-        Self { text: found.text, to: found.to.0, part: None }
-    }
-
-    /// The same for a game of any kind, which may show less than the position that a move leaves.
-    pub(crate) fn shown(
-        found: grundy_search::Move,
-        game: &mut dyn GameSolver,
-        budget: &Budget,
-    ) -> grundy_core::Result<Self> {
-        Ok(Self { text: found.text, to: game.shown(found.to, budget)?, part: None })
+    pub(crate) fn new(AnyMove { text, to }: AnyMove) -> Self {
+        Self { text, to: to.datum(), part: to.downcast::<SumPosition>().and_then(|sum| *sum.moved) }
     }
 
     /// The bytes that it takes up in all.

@@ -6,7 +6,7 @@ use grundy_core::wording::{abridged, listed, nearest};
 use grundy_core::{Budget, Convention, Result, Source};
 use grundy_formats::FileName;
 use grundy_games::{CATALOGUE, Entry};
-use grundy_search::GameSolver;
+use grundy_search::AnySolver;
 use serde::Serialize;
 
 use crate::{Error, input};
@@ -53,7 +53,7 @@ pub(crate) fn open(
     game: &str,
     convention: Convention,
     budget: &Budget,
-) -> Result<Box<dyn GameSolver>> {
+) -> Result<Box<dyn AnySolver>> {
     let (name, variant) = split(game);
     let entry = find(name, budget.reads_files())?;
     if variant.is_some() && !entry.has_variants {

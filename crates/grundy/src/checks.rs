@@ -7,7 +7,7 @@ use grundy_core::{Budget, Datum, Outcome, Quantity, Result};
 use grundy_laws::{Checked, Counterexample, Lesson, Unproved};
 use grundy_proofs::Comparison;
 use grundy_rules::{Formula, with_stack};
-use grundy_search::{GameSolver, Position, Want};
+use grundy_search::{AnyPosition, AnySolver, Erased, Target, UserRules, Want};
 use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
 
@@ -236,8 +236,8 @@ fn by_proof(
         }
         Err(error) => return Err(error),
     };
-    let explain = |mut game: ProvedGame<'_>| {
-        explained(&mut game, &at, &formula.at(&at, budget)?, quantity, budget)
+    let explain = |game: ProvedGame<'_>| {
+        explained(&mut Erased(game), &at, &formula.at(&at, budget)?, quantity, budget)
     };
     let reason = ProvedGame::new(opened, theory).map_or(Ok(differs_from_law()), explain);
     Ok(Ok(Check {
@@ -265,8 +265,9 @@ fn by_lesson(
     };
     let wanted = if lesson.value.is_some() { claimed.clone() } else { 1.into() };
     let mut shows_it = |to: &[Datum]| formula.at(to, moment).is_ok_and(|result| result == wanted);
-    let witness =
-        opened.game.find_move(&at, MAX_MOVES, &mut shows_it, moment).ok().flatten().map(Move::new);
+    let find =
+        |rules: &mut dyn UserRules| rules.find_move(&at, MAX_MOVES, &mut shows_it, moment).ok()?;
+    let witness = opened.game.user_rules().and_then(find).map(|found| Move::new(found.erased()));
     let reason = match &lesson.value {
         Some(value) => wrong_value(&claimed, value, witness),
         None => wrong_outcome(lesson.outcome, false, witness),
@@ -276,7 +277,7 @@ fn by_lesson(
 
 /// What is wrong at arguments that the game can solve, and a move that shows it.
 fn explained(
-    game: &mut dyn GameSolver,
+    game: &mut dyn AnySolver,
     at: &[Datum],
     claimed: &BigInt,
     quantity: Quantity,
@@ -292,20 +293,19 @@ fn explained(
             reachable.and_then(|claimed| move_to(game, &position, &claimed, budget)),
         ));
     }
-    let is_over =
-        game.first_moves(&position, 1, budget).is_ok_and(|mut moves| moves.next().is_none());
+    let is_over = game.moves(&position, 1, budget).is_ok_and(|mut moves| moves.next().is_none());
     let winning =
-        (truth.outcome == Outcome::Win).then(|| game.winning_move(&position, budget).ok());
+        (truth.outcome == Outcome::Win).then(|| game.move_to(&position, Target::Loss, budget).ok());
     Ok(wrong_outcome(truth.outcome, is_over, winning.flatten().flatten().map(Move::new)))
 }
 
 fn move_to(
-    game: &mut dyn GameSolver,
-    position: &Position,
+    game: &mut dyn AnySolver,
+    position: &AnyPosition,
     value: &BigUint,
     budget: &Budget,
 ) -> Option<Move> {
-    let mut moves = game.first_moves(position, MAX_MOVES, budget).ok()?;
+    let mut moves = game.moves(position, MAX_MOVES, budget).ok()?;
     let found = moves.find(|option| {
         game.decide(&option.to, Want::Value, budget)
             .is_ok_and(|verdict| verdict.value.as_ref() == Some(value))

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use grundy_core::{Budget, Outcome, Reservation, Result};
-use grundy_search::{GameSolver, Position, Want};
+use grundy_search::{AnyMove, AnyPosition, AnySolver, Position, Target, Want};
 
 use crate::{Explanation, Move, Refutation};
 
@@ -16,12 +16,12 @@ const WORKING_COPIES: usize = 8;
 
 /// Explains a position whose outcome is known.
 pub(crate) fn explain(
-    game: &mut dyn GameSolver,
-    position: &Position,
+    game: &mut dyn AnySolver,
+    position: &AnyPosition,
     outcome: Outcome,
     budget: &Budget,
 ) -> Result<Explanation> {
-    let _copies = Reservation::new(position.0.heap_bytes().saturating_mul(WORKING_COPIES), budget)?;
+    let _copies = Reservation::new(position.heap_bytes().saturating_mul(WORKING_COPIES), budget)?;
     let mut held = Reservation::default();
     let (refutations, refutations_complete) =
         refutations(game, position, outcome, &mut held, budget)?;
@@ -30,14 +30,14 @@ pub(crate) fn explain(
 }
 
 fn refutations(
-    game: &mut dyn GameSolver,
-    position: &Position,
+    game: &mut dyn AnySolver,
+    position: &AnyPosition,
     best: Outcome,
     held: &mut Reservation,
     budget: &Budget,
 ) -> Result<(Vec<Refutation>, bool)> {
     let mut found = Vec::new();
-    for (tried, candidate) in game.first_moves(position, MAX_MOVES_TRIED + 1, budget)?.enumerate() {
+    for (tried, candidate) in game.moves(position, MAX_MOVES_TRIED + 1, budget)?.enumerate() {
         if tried == MAX_MOVES_TRIED || held.bytes() > MAX_BYTES {
             return Ok((found, false));
         }
@@ -48,8 +48,8 @@ fn refutations(
             continue;
         }
         let reply = best_move(game, &candidate.to, theirs, budget)?;
-        let reply = reply.map(|reply| Move::shown(reply, game, budget)).transpose()?;
-        let mistake = Move::shown(candidate, game, budget)?;
+        let reply = reply.map(Move::new);
+        let mistake = Move::new(candidate);
         held.grow(mistake.bytes() + reply.as_ref().map_or(0, Move::bytes), budget)?;
         found.push(Refutation { r#move: mistake, outcome, reply });
     }
@@ -57,8 +57,8 @@ fn refutations(
 }
 
 fn line(
-    game: &mut dyn GameSolver,
-    start: &Position,
+    game: &mut dyn AnySolver,
+    start: &AnyPosition,
     mut outcome: Outcome,
     budget: &Budget,
 ) -> Result<(Vec<Move>, bool)> {
@@ -68,7 +68,7 @@ fn line(
     while let Some(next) = best_move(game, &position, outcome, budget)? {
         // Drawn play that comes back to a position would only go round again.
         if outcome == Outcome::Draw {
-            held.grow(size_of::<Position>() + position.0.heap_bytes(), budget)?;
+            held.grow(size_of::<AnyPosition>() + position.heap_bytes(), budget)?;
             if !drawn.insert(position.clone()) {
                 return Ok((line, false));
             }
@@ -77,9 +77,9 @@ fn line(
             return Ok((line, false));
         }
         budget.report("moves of best play", line.len() as u64, None)?;
-        copy.resize(2 * next.to.0.heap_bytes(), budget)?;
+        copy.resize(2 * next.to.heap_bytes(), budget)?;
         (position, outcome) = (next.to.clone(), outcome.opposite());
-        let next = Move::shown(next, game, budget)?;
+        let next = Move::new(next);
         held.grow(next.bytes(), budget)?;
         line.push(next);
     }
@@ -88,16 +88,16 @@ fn line(
 
 /// A move that keeps the outcome, or `None` if the game is over.
 pub(crate) fn best_move(
-    game: &mut dyn GameSolver,
-    position: &Position,
+    game: &mut dyn AnySolver,
+    position: &AnyPosition,
     outcome: Outcome,
     budget: &Budget,
-) -> Result<Option<grundy_search::Move>> {
+) -> Result<Option<AnyMove>> {
     match outcome {
-        Outcome::Win => game.winning_move(position, budget),
-        Outcome::Loss => Ok(game.first_moves(position, 1, budget)?.next()),
+        Outcome::Win => game.move_to(position, Target::Loss, budget),
+        Outcome::Loss => Ok(game.moves(position, 1, budget)?.next()),
         Outcome::Draw => {
-            for candidate in game.moves(position, budget)? {
+            for candidate in game.moves(position, usize::MAX, budget)? {
                 budget.check()?;
                 if game.decide(&candidate.to, Want::Outcome, budget)?.outcome == Outcome::Draw {
                     return Ok(Some(candidate));

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use grundy_core::wording::{abridged, counted, listed, nearest};
 use grundy_core::{Budget, Convention, Datum, Error, Outcome, Range, Reservation, Result};
-use grundy_search::{GameSolver, TableQuery, Want};
+use grundy_search::{AnySolver, TableQuery, Want};
 
 use crate::catalogue;
 use crate::input::{BYTES_PER_ITEM, Numbers};
@@ -80,7 +80,7 @@ impl Judge {
     }
 }
 
-fn wins(game: &mut dyn GameSolver, arguments: &[Datum], budget: &Budget) -> Result<bool> {
+fn wins(game: &mut dyn AnySolver, arguments: &[Datum], budget: &Budget) -> Result<bool> {
     budget.clear_progress();
     let position = game.start(arguments, budget)?;
     Ok(game.decide(&position, Want::Outcome, budget)?.outcome == Outcome::Win)

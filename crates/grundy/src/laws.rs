@@ -9,7 +9,7 @@ use grundy_core::{Budget, Datum, Parameter, Quantity, Result};
 use grundy_laws::{Finding, Provable, Subject, Unproved};
 use grundy_proofs::Theory;
 use grundy_rules::{Formula, with_stack};
-use grundy_search::GameSolver;
+use grundy_search::{AnySolver, Erased};
 use grundy_terms::Term;
 use num_bigint::BigUint;
 use serde::Serialize;
@@ -172,8 +172,8 @@ pub(crate) fn timed(budget: &Budget) -> Budget {
 /// Does some work on a game, or on `other` in its place, with what proofs need if `proves`.
 fn with_subject<T>(
     opened: &mut OpenGame,
-    mut other: Option<RuleGame>,
-    mut normal_play: Option<RuleGame>,
+    other: Option<RuleGame>,
+    normal_play: Option<RuleGame>,
     proves: bool,
     work: impl FnOnce(Subject<'_>) -> Result<T>,
 ) -> Result<T> {
@@ -181,8 +181,9 @@ fn with_subject<T>(
         opened.rule_source.as_ref().map(|rule_source| &rule_source.rules).filter(|_| proves);
     let parts = |budget: &Budget| {
         let rules = rules.cloned().expect("only a rule file is asked for its parts");
-        Ok(Box::new(RuleGame::of_parts(rules, budget)?) as Box<dyn GameSolver>)
+        Ok(Box::new(Erased(RuleGame::of_parts(rules, budget)?)) as Box<dyn AnySolver>)
     };
+    let (mut other, mut normal_play) = (other.map(Erased), normal_play.map(Erased));
     let subject = Subject {
         game: if let Some(other) = &mut other { other } else { &mut *opened.game },
         normal_play: normal_play.as_mut().map(|normal_play| normal_play as _),

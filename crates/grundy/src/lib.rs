@@ -65,6 +65,7 @@ mod search;
 mod solve;
 mod solver;
 mod sum;
+mod sum_position;
 mod survey;
 mod theorem;
 mod wrong_part;

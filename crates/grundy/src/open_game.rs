@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Convention, Datum, Error, Quantity, Result, Source};
 use grundy_rules::{Formula, RuleFile, Rules, with_stack};
-use grundy_search::GameSolver;
+use grundy_search::{AnySolver, Erased, GameSolver};
 
 use crate::rule_game::{Callbacks, Caller, Outline, RuleGame};
 use crate::{catalogue, input};
 
 pub(crate) struct OpenGame {
-    pub(crate) game: Box<dyn GameSolver>,
+    pub(crate) game: Box<dyn AnySolver>,
     /// Empty for a built-in game.
     pub(crate) file: RuleFile,
     /// What was asked for. A file may make it misère play by itself.
@@ -45,7 +45,7 @@ impl OpenGame {
     pub(crate) fn callbacks(callbacks: Arc<dyn Callbacks>, name: &str, outline: Outline) -> Self {
         let features = outline.features;
         Self {
-            game: Box::new(RuleGame::run_by(Caller::new(callbacks, features), outline)),
+            game: Box::new(Erased(RuleGame::run_by(Caller::new(callbacks, features), outline))),
             file: RuleFile::empty(),
             convention: features.convention,
             rule_source: None,
@@ -77,7 +77,7 @@ impl OpenGame {
             let game = RuleGame::new(rules.clone(), budget)?;
             Ok(Self {
                 rule_source: Some(RuleSource { text, constants: constants.into(), rules }),
-                game: Box::new(game),
+                game: Box::new(Erased(game)),
                 file,
                 convention,
                 name,
@@ -90,7 +90,8 @@ impl OpenGame {
     /// play behind, which the next questions would have to pay for.
     pub(crate) fn forget(&mut self, budget: &Budget) -> Result<()> {
         if let Some(rule_source) = &self.rule_source {
-            self.game = Box::new(with_stack(|| RuleGame::new(rule_source.rules.clone(), budget))?);
+            self.game =
+                Box::new(Erased(with_stack(|| RuleGame::new(rule_source.rules.clone(), budget))?));
         }
         Ok(())
     }
@@ -142,6 +143,6 @@ impl OpenGame {
         let _ = file.set_constant("MISERE", |_| Ok(Datum::Bool(false)));
         with_stack(|| RuleGame::new(Arc::new(file.compile(Convention::Normal, budget)?), budget))
             .ok()
-            .filter(|normal_play| normal_play.has_values())
+            .filter(|normal_play| normal_play.profile().has_values)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Outcome, Quantity, Reservation, Result};
-use grundy_search::{GameSolver, Position, Want};
+use grundy_search::{AnyMove, AnyPosition, AnySolver, Position, Target, Visit, Want};
 
 use crate::explain::explain;
 use crate::portfolio::{Need, Portfolio, Size};
@@ -20,7 +20,7 @@ pub(crate) fn solve(
 ) -> Result<Solution> {
     budget.clear_progress();
     budget.check()?;
-    let input::Read { items: arguments, mut held } =
+    let input::Read { items: arguments, held: _held } =
         input::position(text, &mut *portfolio.opened.game, budget)?;
     let game = &portfolio.opened.game;
     let signature = game.signature();
@@ -35,15 +35,15 @@ pub(crate) fn solve(
         && !signature.uses_optional(arguments.len())
         && !options.all
         && !options.explain
-        && (!is_sum || game.has_values());
+        && (!is_sum || game.profile().has_values);
     let need = Need {
-        quantity: Quantity::value_if(options.value || is_sum).within(game.has_values()),
+        quantity: Quantity::value_if(options.value || is_sum).within(game.profile().has_values),
         trusts: options.trust_law && suits_a_conjecture,
         size: &|| Size::of_position(&arguments),
     };
     let solved = portfolio.ask(&need, budget, &mut |attempt| {
         let position = attempt.game.start(&arguments, attempt.budget)?;
-        solution(attempt.game, &position, options, &mut held, attempt.budget)
+        solution(attempt.game, &position, options, attempt.budget)
     });
     solved.map_err(|error| {
         // From small arguments, a line of the file that uses up the budget is more likely a mistake.
@@ -81,25 +81,24 @@ fn point_to_laws(error: Error, options: SolveOptions, is_proof_cut_short: bool) 
 
 /// What one solver says of a position.
 pub(crate) fn solution(
-    game: &mut dyn GameSolver,
-    position: &Position,
+    game: &mut dyn AnySolver,
+    position: &AnyPosition,
     options: SolveOptions,
-    held: &mut Reservation,
     budget: &Budget,
 ) -> Result<Solution> {
+    let held = &mut Reservation::default();
     let want = if options.value { Want::Value } else { Want::CheapValue };
     let verdict = game.decide(position, want, budget)?;
     let found = match verdict.outcome {
         Outcome::Win if options.all => {
-            all_moves(held, budget, |visit| game.winning_moves(position, budget, visit))?
+            all_moves(held, budget, |visit| game.moves_to(position, Target::Loss, budget, visit))?
         }
-        Outcome::Win => game.winning_move(position, budget)?.into_iter().collect(),
+        Outcome::Win => game.move_to(position, Target::Loss, budget)?.into_iter().collect(),
         _ => Vec::new(),
     };
-    let picture = game.picture(position, found.first().map(|first| &first.to), budget);
+    let picture = position.picture(found.first().map_or(position, |first| &first.to));
     held.grow(found.len() * size_of::<Move>(), budget)?;
-    let moves =
-        found.into_iter().map(|found| Move::shown(found, game, budget)).collect::<Result<_>>()?;
+    let moves = found.into_iter().map(Move::new).collect();
     let explanation = options.explain.then(|| explain(game, position, verdict.outcome, budget));
     Ok(Solution {
         outcome: verdict.outcome,
@@ -107,7 +106,7 @@ pub(crate) fn solution(
         moves,
         method: verdict.method.name(),
         why: verdict.why.into_owned(),
-        distance: game.distance(position, budget)?,
+        distance: verdict.distance,
         picture,
         explanation: explanation.transpose()?,
     })
@@ -117,11 +116,11 @@ pub(crate) fn solution(
 pub(crate) fn all_moves(
     held: &mut Reservation,
     budget: &Budget,
-    list: impl FnOnce(&mut dyn FnMut(grundy_search::Move) -> Result<ControlFlow<()>>) -> Result<()>,
-) -> Result<Vec<grundy_search::Move>> {
+    list: impl FnOnce(&mut Visit<'_, AnyMove>) -> Result<()>,
+) -> Result<Vec<AnyMove>> {
     let mut moves = Vec::new();
     list(&mut |found| {
-        held.grow(found.text.capacity() + 16 + found.to.0.heap_bytes(), budget)?;
+        held.grow(found.text.capacity() + 16 + found.to.heap_bytes(), budget)?;
         held.make_room(&mut moves, 1, budget)?;
         moves.push(found);
         budget.report("winning moves", moves.len() as u64, None)?;

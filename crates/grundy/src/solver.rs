@@ -6,12 +6,12 @@ use std::path::Path;
 
 use grundy_core::{ErrorKind, Quantity};
 use grundy_formats::Lines;
-use grundy_search::{GameSolver, Position, TableQuery, Tally};
+use grundy_search::{AnyPosition, AnySolver, Position, TableQuery, Tally};
 
 use crate::input::{self, Batch, Line};
 use crate::open_game::OpenGame;
 use crate::portfolio::{Need, Portfolio, Size};
-use crate::solve::solve;
+use crate::solve::{solution, solve};
 use crate::sum::{self, Summands};
 use crate::{
     Budget, Check, CheckOptions, Count, CountOptions, Error, Law, LawOptions, Row, Solution,
@@ -105,14 +105,10 @@ impl Solver {
         options: SolveOptions,
         budget: &grundy_core::Budget,
     ) -> grundy_core::Result<Solution> {
-        let Self { portfolio, summands } = self;
         budget.clear_progress();
-        match input::cut_at_plus(text, portfolio.opened.game.signature(), budget)? {
-            (position, None) => solve(portfolio, position, options, budget),
-            (position, Some(others)) => {
-                sum::solve(portfolio, summands, (position, others), options, budget)
-            }
-        }
+        let of_sum =
+            self.with_sum(text, budget, &mut |sum, start| solution(sum, start, options, budget))?;
+        of_sum.map_or_else(|| solve(&mut self.portfolio, text, options, budget), Ok)
     }
 
     /// Does some work at a position of the game, or of the sum of games, that starts with the typed
@@ -120,40 +116,48 @@ impl Solver {
     pub(crate) fn with_game<T>(
         &mut self,
         start: &str,
-        at: Option<&Position>,
+        at: Option<&AnyPosition>,
         budget: &grundy_core::Budget,
         work: &mut dyn FnMut(
-            &mut dyn GameSolver,
-            &Position,
+            &mut dyn AnySolver,
+            &AnyPosition,
             &grundy_core::Budget,
         ) -> grundy_core::Result<T>,
     ) -> grundy_core::Result<T> {
-        let Self { portfolio, summands } = self;
-        match input::cut_at_plus(start, portfolio.opened.game.signature(), budget)? {
-            (position, Some(others)) => sum::with_sum(
-                portfolio,
-                summands,
-                (position, others),
-                budget,
-                &mut |sum, start, _| work(sum, at.unwrap_or(start), budget),
-            ),
-            (position, None) => {
-                let arguments = input::position(position, &mut *portfolio.opened.game, budget)?;
-                let numbers = at.map_or(&arguments.items[..], |at| std::slice::from_ref(&at.0));
-                let need = Need {
-                    quantity: Quantity::Outcome,
-                    trusts: false,
-                    size: &|| Size::of_position(numbers),
-                };
-                portfolio.ask(&need, budget, &mut |attempt| match at {
-                    Some(at) => work(attempt.game, at, attempt.budget),
-                    None => {
-                        let start = attempt.game.start(&arguments.items, attempt.budget)?;
-                        work(attempt.game, &start, attempt.budget)
-                    }
-                })
-            }
+        if let Some(done) =
+            self.with_sum(start, budget, &mut |sum, start| work(sum, at.unwrap_or(start), budget))?
+        {
+            return Ok(done);
         }
+        let portfolio = &mut self.portfolio;
+        let arguments = input::position(start, &mut *portfolio.opened.game, budget)?;
+        let size = || match at {
+            Some(at) => Size::of_position(&[at.datum()]),
+            None => Size::of_position(&arguments.items),
+        };
+        let need = Need { quantity: Quantity::Outcome, trusts: false, size: &size };
+        portfolio.ask(&need, budget, &mut |attempt| match at {
+            Some(at) => work(attempt.game, at, attempt.budget),
+            None => {
+                let start = attempt.game.start(&arguments.items, attempt.budget)?;
+                work(attempt.game, &start, attempt.budget)
+            }
+        })
+    }
+
+    /// Does some work on the sum of games that a typed position is, if it is one.
+    pub(crate) fn with_sum<T>(
+        &mut self,
+        start: &str,
+        budget: &grundy_core::Budget,
+        work: &mut sum::Work<'_, T>,
+    ) -> grundy_core::Result<Option<T>> {
+        let Self { portfolio, summands } = self;
+        let (position, others) =
+            input::cut_at_plus(start, portfolio.opened.game.signature(), budget)?;
+        others
+            .map(|others| sum::with_sum(portfolio, summands, (position, others), budget, work))
+            .transpose()
     }
 
     /// Solves the position on each line of `input`, and gives it with its answer.

@@ -6,14 +6,11 @@ mod layout;
 mod places;
 
 use std::io::Read;
-use std::ops::ControlFlow;
 
 use grundy_core::{Budget, Convention, Error, Outcome, Quantity, Result};
-use grundy_search::{Checkpoint, Method, Resumable, Verdict};
+use grundy_search::{Checkpoint, Method, Resumable, Verdict, Visit, first_of};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
-
-use crate::visit::Visit;
 
 pub(crate) use self::engine::{Arena, Field, open};
 pub(crate) use self::layout::{Layout, item};
@@ -85,7 +82,9 @@ impl dyn Arena + '_ {
     ) -> Result<Verdict> {
         let (pieces, has_values) = (self.pieces(free), self.has_values());
         let loses = match pieces {
-            1 if has_values => self.first_with(options, 0, budget)?.is_none(),
+            1 if has_values => {
+                first_of(|visit| self.each_with(options, &BigUint::ZERO, budget, visit))?.is_none()
+            }
             _ => self.has_value(free, 0, budget)?,
         };
         let value = match (has_values, loses, quantity.is_value() || pieces == 0) {
@@ -99,30 +98,10 @@ impl dyn Arena + '_ {
             (_, 0) if loses => (Method::Theorem, "the second player can mirror each move"),
             _ => (Method::Search, "a pruned search for the values of its pieces"),
         };
-        Ok(Verdict {
-            outcome: Outcome::loss_if(loses),
-            value: value.map(Into::into),
-            method,
-            why: why.into(),
-        })
+        Ok(Verdict::new(Outcome::loss_if(loses), value.map(Into::into), method, why))
     }
 
-    /// The place of the first of some positions with this value, the easiest first.
-    pub(crate) fn first_with(
-        &mut self,
-        positions: &[u128],
-        value: u32,
-        budget: &Budget,
-    ) -> Result<Option<usize>> {
-        let mut first = None;
-        self.each_with(positions, &value.into(), budget, &mut |place| {
-            first = Some(place);
-            Ok(ControlFlow::Break(()))
-        })?;
-        Ok(first)
-    }
-
-    /// Visits all of those places.
+    /// Visits the place of each of some positions that has this value, the easiest first.
     pub(crate) fn each_with(
         &mut self,
         positions: &[u128],

@@ -1,21 +1,24 @@
 //! What boards have in common: a size such as `5x7`, ranges of sizes, and a picture.
 
 use grundy_core::wording::abridged;
-use grundy_core::{Budget, Datum, Error, Kind, Parameter, Range, Result, Signature, number};
-use grundy_search::{Files, Notation};
+use grundy_core::{
+    Budget, Convention, Datum, Error, Kind, Parameter, Range, Result, Signature, number,
+};
+use grundy_search::{Files, Notation, Profile};
 
 /// The most rows and columns that are drawn.
 const DRAWN: (usize, usize) = (20, 40);
 
 /// Tables and laws are about rectangles.
-pub(super) fn signature() -> Signature {
+pub(super) fn profile(convention: Convention) -> Profile {
     let parameters = ["rows", "columns"].map(|name| Parameter::new(name, name, Kind::Natural));
-    Signature {
+    let signature = Signature {
         parameters: parameters.into(),
         example: "4x5".into(),
         has_notation: true,
         ..Signature::default()
-    }
+    };
+    Profile::new(signature, convention)
 }
 
 /// The notation of a game that reads its own boards, and whose tables are of sizes.

@@ -21,6 +21,7 @@ mod tests;
 mod theorems;
 
 use crate::Entry;
+use grundy_search::Erased;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "can-i-win",
@@ -42,6 +43,6 @@ pub(crate) const ENTRY: Entry = Entry {
     rule_file: include_str!("rules.py"),
     has_variants: false,
     open: |_, convention, _| {
-        Ok(Box::new(solver::CanIWin::new(convention, sweep::Tuning::default())))
+        Ok(Box::new(Erased(solver::CanIWin::new(convention, sweep::Tuning::default()))))
     },
 };

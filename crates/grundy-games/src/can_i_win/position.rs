@@ -1,11 +1,10 @@
-//! Positions as data, their limits, and the moves between them.
-//!
-//! A position is `[pool, missing]`. An opening position has a third, empty field: a target of 0
-//! is a win for the opener, while 0 missing after a move means that the game is over.
+//! Positions, their limits, and the moves between them.
+
+use std::sync::Arc;
 
 use grundy_core::wording::{abridged, grouped};
 use grundy_core::{Budget, Datum, Error, Reservation, Result};
-use grundy_search::{Move, Position};
+use grundy_search::{Move, Position, Uncompared};
 use num_bigint::{BigInt, Sign};
 use num_traits::ToPrimitive;
 
@@ -74,14 +73,6 @@ impl Pool {
     }
 }
 
-/// The position that a pool and a target name.
-pub(super) fn opening(arguments: &[Datum], budget: &Budget) -> Result<Position> {
-    let [pool, target @ Datum::Int(_)] = arguments else { return Err(malformed()) };
-    check_pool(pool)?;
-    let _copy = Reservation::new(pool.heap_bytes(), budget)?;
-    Ok(Position(Datum::List(vec![pool.clone(), target.clone(), Datum::List(Vec::new())])))
-}
-
 /// How a game stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -93,19 +84,49 @@ pub(super) enum Stage {
     Open(u64),
 }
 
-/// A position, read.
+/// A position.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct State {
-    pub(super) pool: Pool,
-    missing: BigInt,
+    /// The pool, sorted.
+    pub(super) numbers: Arc<Vec<u64>>,
+    pub(super) missing: BigInt,
+    /// A target of 0 is a win for the opener, while 0 missing after a move means that the game is over.
     pub(super) is_opening: bool,
+    /// An opening pays for its own numbers. Whoever keeps a move pays for that.
+    _held: Uncompared<Option<Arc<Reservation>>>,
+}
+
+impl Position for State {
+    fn datum(&self) -> Datum {
+        Datum::List(vec![self.numbers.iter().copied().collect(), self.missing.clone().into()])
+    }
+
+    fn caption(&self) -> String {
+        let (count, missing) = (self.numbers.len() as u64, &self.missing);
+        match self.is_opening && count > 0 && self.numbers.iter().copied().eq(1..=count) {
+            true => format!("1..{count}, with {missing} to go"),
+            false => format!("{}, with {missing} to go", Datum::from_iter(self.numbers.to_vec())),
+        }
+    }
+
+    fn heap_bytes(&self) -> usize {
+        (self.numbers.len() + 4) * size_of::<Datum>() + self.missing.bits() as usize / 8
+    }
 }
 
 impl State {
-    pub(super) fn read(position: &Position, budget: &Budget) -> Result<Self> {
-        match position.0.as_list() {
-            Some([pool, Datum::Int(missing), rest @ ..]) if missing.sign() != Sign::Minus => {
-                let pool = Pool::read(pool, budget)?;
-                Ok(Self { pool, missing: missing.clone(), is_opening: !rest.is_empty() })
+    /// The position that a pool and a target name.
+    pub(super) fn opening(arguments: &[Datum], budget: &Budget) -> Result<Self> {
+        match arguments {
+            [pool, Datum::Int(target)] if target.sign() != Sign::Minus => {
+                let Pool { numbers, _held } = Pool::read(pool, budget)?;
+                let _held = Uncompared(Some(Arc::new(_held)));
+                Ok(Self {
+                    numbers: numbers.into(),
+                    missing: target.clone(),
+                    is_opening: true,
+                    _held,
+                })
             }
             _ => Err(malformed()),
         }
@@ -114,26 +135,26 @@ impl State {
     pub(super) fn stage(&self) -> Stage {
         match self.missing.to_u64() {
             Some(0) => Stage::Over,
-            Some(missing) if missing <= self.pool.total() => Stage::Open(missing),
+            Some(missing) if missing <= self.numbers.iter().sum() => Stage::Open(missing),
             _ => Stage::Drawn,
         }
     }
 
     /// Reserves the memory of one move.
     pub(super) fn reserve_move(&self, budget: &Budget) -> Result<Reservation> {
-        Reservation::new(self.pool.numbers.len() * size_of::<Datum>(), budget)
+        Reservation::new(self.numbers.len() * size_of::<Datum>(), budget)
     }
 
     /// The move that adds a number of the pool.
-    pub(super) fn play(&self, number: u64) -> Move {
-        let numbers = &self.pool.numbers;
+    pub(super) fn play(&self, number: u64) -> Move<Self> {
+        let numbers = &self.numbers;
         let place = numbers.partition_point(|&other| other < number);
-        let pool = numbers[..place].iter().chain(&numbers[place + 1..]).copied().collect();
+        let numbers = [&numbers[..place], &numbers[place + 1..]].concat().into();
         let missing = (&self.missing - number).max(BigInt::ZERO);
         let text = match missing.sign() {
             Sign::Plus => format!("add {number}, leaving {missing} to go"),
             _ => format!("add {number}, reaching the target"),
         };
-        Move { text, to: Position(Datum::List(vec![pool, missing.into()])) }
+        Move { text, to: Self { numbers, missing, is_opening: false, _held: Uncompared(None) } }
     }
 }

@@ -8,21 +8,21 @@ use grundy_core::{
     Ticker, for_each_in_box,
 };
 use grundy_search::{
-    GameSolver, Method, Move, Moves, Position, Row, RowSink, TableQuery, Tally, Verdict, Want,
+    GameSolver, Method, Move, Moves, Profile, Row, RowSink, TableQuery, Tables, Tally, Target,
+    Verdict, Visit, Want,
 };
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 use super::engine::{Engine, Ground};
-use super::position::{Pool, Stage, State, check_pool, opening};
+use super::position::{Pool, Stage, State, check_pool};
 use super::sweep::Tuning;
 use super::targets::Sheet;
 use super::theorems::{Proof, Strategy};
-use crate::visit::Visit;
 
 /// Can I Win under one convention.
 pub(super) struct CanIWin {
-    signature: Signature,
+    profile: Profile,
     convention: Convention,
     tuning: Tuning,
     /// The engine of the last question, and what was missing when it was made.
@@ -35,21 +35,15 @@ impl CanIWin {
             Parameter::new("largest", "pool", Kind::Pool),
             Parameter::new("target", "target", Kind::Natural),
         ];
-        let signature = Signature {
-            parameters,
-            optional: None,
-            repeats: false,
-            example: "10 40".into(),
-            alphabet: Vec::new(),
-            has_notation: false,
-        };
-        Self { signature, convention, tuning, last: None }
+        let signature = Signature { parameters, example: "10 40".into(), ..Signature::default() };
+        let profile = Profile { has_values: false, ..Profile::new(signature, convention) };
+        Self { profile, convention, tuning, last: None }
     }
 
     /// An engine that stands at the position. A new opening gets a new one, so that not even the
     /// method that decides it depends on other games.
     fn engine(&mut self, state: &State, missing: u64, budget: &Budget) -> Result<&mut Engine> {
-        let pool = &state.pool.numbers;
+        let pool = &state.numbers;
         let is_same_game = |(engine, target): &(Engine, u64)| {
             let stock = engine.stock();
             let size: usize = stock.ranks().map(|rank| stock.copies(rank) as usize).sum();
@@ -132,30 +126,17 @@ fn explain(Proof { strategy, opening }: Proof) -> Cow<'static, str> {
 }
 
 impl GameSolver for CanIWin {
-    fn signature(&self) -> &Signature {
-        &self.signature
+    type Position = State;
+
+    fn profile(&self) -> &Profile {
+        &self.profile
     }
 
-    fn is_acyclic(&self) -> bool {
-        true
+    fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<State> {
+        State::opening(arguments, budget)
     }
 
-    fn caption(&mut self, position: &Position, _: &Budget) -> Result<String> {
-        let fields = position.0.as_list().unwrap_or_default();
-        let from = if fields[0].as_int().is_some() { "1.." } else { "" };
-        Ok(format!("{from}{}, with {} to go", fields[0], fields[1]))
-    }
-
-    fn has_values(&self) -> bool {
-        false
-    }
-
-    fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Position> {
-        opening(arguments, budget)
-    }
-
-    fn decide(&mut self, position: &Position, _: Want, budget: &Budget) -> Result<Verdict> {
-        let state = State::read(position, budget)?;
+    fn decide(&mut self, state: &State, _: Want, budget: &Budget) -> Result<Verdict> {
         let by_rule = |outcome, why: &'static str| (outcome, Method::Theorem, why.into());
         let (outcome, method, why) = match state.stage() {
             Stage::Over if state.is_opening => {
@@ -168,7 +149,7 @@ impl GameSolver for CanIWin {
             Stage::Drawn => by_rule(Outcome::Draw, "the whole pool cannot reach the target"),
             Stage::Open(missing) => {
                 let (lost, ground) =
-                    self.engine(&state, missing, budget)?.decide(missing, budget)?;
+                    self.engine(state, missing, budget)?.decide(missing, budget)?;
                 let (method, why) = match ground {
                     Ground::Theorem(proof) => (Method::Theorem, explain(proof)),
                     Ground::Search => (Method::Search, "a search of the lines that matter".into()),
@@ -177,46 +158,48 @@ impl GameSolver for CanIWin {
                 (Outcome::loss_if(lost), method, why)
             }
         };
-        Ok(Verdict { outcome, value: None, method, why })
+        Ok(Verdict::new(outcome, None, method, why))
     }
 
-    fn ending(&mut self, position: &Position, budget: &Budget) -> Result<Option<Outcome>> {
-        let state = State::read(position, budget)?;
-        let is_over = state.stage() == Stage::Over || state.pool.numbers.is_empty();
-        is_over.then(|| Ok(self.decide(position, Want::Outcome, budget)?.outcome)).transpose()
+    fn ending(&mut self, state: &State, budget: &Budget) -> Result<Option<Outcome>> {
+        let is_over = state.stage() == Stage::Over || state.numbers.is_empty();
+        is_over.then(|| Ok(self.decide(state, Want::Outcome, budget)?.outcome)).transpose()
     }
 
-    fn moves(&mut self, position: &Position, budget: &Budget) -> Result<Moves> {
-        let state = State::read(position, budget)?;
+    fn moves(&mut self, state: &State, _: usize, budget: &Budget) -> Result<Moves<State>> {
         if state.stage() == Stage::Over {
             return Ok(Box::new(std::iter::empty()));
         }
-        let (held, mut last) = (state.reserve_move(budget)?, 0);
+        let (state, held, mut last) = (state.clone(), state.reserve_move(budget)?, 0);
         Ok(Box::new(std::iter::from_fn(move || {
-            let (numbers, _held) = (&state.pool.numbers, &held);
+            let (numbers, _held) = (&state.numbers, &held);
             last = *numbers.get(numbers.partition_point(|&number| number <= last))?;
             Some(state.play(last))
         })))
     }
 
-    fn winning_move(&mut self, position: &Position, budget: &Budget) -> Result<Option<Move>> {
-        let state = State::read(position, budget)?;
+    fn move_to(
+        &mut self,
+        state: &State,
+        _: Target<'_>,
+        budget: &Budget,
+    ) -> Result<Option<Move<State>>> {
         let Stage::Open(missing) = state.stage() else { return Ok(None) };
         let _held = state.reserve_move(budget)?;
-        let number = self.engine(&state, missing, budget)?.winning_number(missing, budget)?;
+        let number = self.engine(state, missing, budget)?.winning_number(missing, budget)?;
         Ok(number.map(|number| state.play(number)))
     }
 
-    fn winning_moves(
+    fn moves_to(
         &mut self,
-        position: &Position,
+        state: &State,
+        _: Target<'_>,
         budget: &Budget,
-        visit: &mut Visit<'_, Move>,
+        visit: &mut Visit<'_, Move<State>>,
     ) -> Result<()> {
-        let state = State::read(position, budget)?;
         let Stage::Open(missing) = state.stage() else { return Ok(()) };
         let _held = state.reserve_move(budget)?;
-        let engine = self.engine(&state, missing, budget)?;
+        let engine = self.engine(state, missing, budget)?;
         if engine.decide(missing, budget)?.0 {
             return Ok(());
         }
@@ -233,6 +216,12 @@ impl GameSolver for CanIWin {
         Ok(())
     }
 
+    fn tables(&mut self) -> Option<&mut dyn Tables> {
+        Some(self)
+    }
+}
+
+impl Tables for CanIWin {
     fn table(
         &mut self,
         ranges: &[Range],

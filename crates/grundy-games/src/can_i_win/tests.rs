@@ -4,14 +4,16 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use grundy_core::{Budget, Convention, Datum, ErrorKind, Game, Outcome, Quantity, Range, Result};
-use grundy_search::{GameSolver, Method, Move, Position, Search, TableQuery, Want, tabulate_each};
+use grundy_search::{
+    GameSolver, Method, Position, Search, TableQuery, Tables, Target, Want, tabulate_each,
+};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::goal::Goal;
 use super::key::Keys;
-use super::position::{LARGEST_NUMBER, MAX_NUMBERS};
+use super::position::{LARGEST_NUMBER, MAX_NUMBERS, State};
 use super::search::PrunedSearch;
 use super::solver::CanIWin;
 use super::stock::Stock;
@@ -114,10 +116,8 @@ fn list(pool: &[u64]) -> Datum {
     pool.iter().copied().collect()
 }
 
-fn plain(position: &Position) -> (Vec<u64>, u64) {
-    let fields = position.0.as_list().unwrap();
-    let pool = fields[0].as_list().unwrap().iter().map(|item| item.as_u64().unwrap());
-    (sorted(pool.collect()), fields[1].as_u64().unwrap())
+fn plain(state: &State) -> (Vec<u64>, u64) {
+    (state.numbers.to_vec(), (&state.missing).try_into().unwrap())
 }
 
 fn solver(convention: Convention) -> CanIWin {
@@ -220,22 +220,22 @@ proptest! {
             loop {
                 let outcome = warm.decide(&position, Want::Outcome, &budget).unwrap().outcome;
                 prop_assert_eq!(outcome, reference.outcome(plain(&position)));
-                let moves: Vec<Move> = warm.moves(&position, &budget).unwrap().collect();
+                let moves: Vec<_> = warm.moves(&position, usize::MAX, &budget).unwrap().collect();
                 let mut expected = moves.clone();
                 expected.retain(|it| reference.outcome(plain(&it.to)) == Outcome::Loss);
                 let mut winning = Vec::new();
-                warm.winning_moves(&position, &budget, &mut |found| {
+                warm.moves_to(&position, Target::Loss, &budget, &mut |found| {
                     winning.push(found);
                     Ok(ControlFlow::Continue(()))
                 })
                 .unwrap();
                 prop_assert_eq!(&winning, &expected);
 
-                let best = warm.winning_move(&position, &budget).unwrap();
+                let best = warm.move_to(&position, Target::Loss, &budget).unwrap();
                 prop_assert!(best.as_ref().map_or(winning.is_empty(), |it| winning.contains(it)));
                 // With no memory for a sweep, the search decides.
                 let tight = Budget::new(120 << 10);
-                prop_assert_eq!(&best, &solver(convention).winning_move(&position, &tight).unwrap());
+                prop_assert_eq!(&best, &solver(convention).move_to(&position, Target::Loss, &tight).unwrap());
                 match best.or(moves.into_iter().next()) {
                     Some(next) => position = next.to,
                     None => break,
@@ -321,8 +321,8 @@ fn the_ends_of_the_game() {
         let mut play = |pool: &[u64], target: u64| {
             let position = solver.start(&[list(pool), target.into()], &budget).unwrap();
             let outcome = solver.decide(&position, Want::Value, &budget).unwrap().outcome;
-            let moves = solver.moves(&position, &budget).unwrap();
-            (outcome, moves.map(|it| format!("{}: {}", it.text, it.to.0)).collect::<Vec<_>>())
+            let moves = solver.moves(&position, usize::MAX, &budget).unwrap();
+            (outcome, moves.map(|it| format!("{}: {}", it.text, it.to.datum())).collect::<Vec<_>>())
         };
         assert_eq!(play(&[1, 2], 0), (Outcome::Win, vec![]));
         assert_eq!(play(&[], 0), (Outcome::Win, vec![]));

@@ -15,11 +15,10 @@ pub(crate) mod wythoff;
 use std::ops::RangeInclusive;
 
 use grundy_core::{Budget, Datum, Error, Parameter, Quantity, Result, Signature};
+use grundy_search::Visit;
 use grundy_terms::Term;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::{CheckedSub, One};
-
-use crate::visit::Visit;
 
 /// A position.
 type Numbers = Vec<BigUint>;
@@ -114,16 +113,6 @@ fn signature(parameters: Vec<Parameter>, example: &str) -> Signature {
         alphabet: Vec::new(),
         has_notation: false,
     }
-}
-
-/// The integers among some data, at any depth.
-fn numbers_in(data: &[Datum]) -> Numbers {
-    let mut numbers = Vec::with_capacity(data.len());
-    for datum in data {
-        numbers.extend(datum.as_int().map(BigInt::magnitude).cloned());
-        numbers.extend(datum.naturals().cloned());
-    }
-    numbers
 }
 
 /// The numbers from `first` to `last`, both included.

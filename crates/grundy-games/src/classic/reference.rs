@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 use grundy_core::{
     Budget, Convention, Datum, Game, Outcome, Quantity, Range, Source, for_each_in_box,
 };
-use grundy_search::{GameSolver, Move, Position, Search, TableQuery, Want, count_rows};
+use grundy_search::{
+    AnyMove, AnyPosition, AnySolver, Position, Search, TableQuery, Target, Want, count_rows,
+};
 use num_bigint::BigUint;
 
 use crate::Entry;
@@ -34,19 +36,19 @@ pub(super) fn budget() -> Budget {
     Budget::new(1 << 28)
 }
 
-pub(super) fn open(entry: &Entry, variant: &str, convention: Convention) -> Box<dyn GameSolver> {
+pub(super) fn open(entry: &Entry, variant: &str, convention: Convention) -> Box<dyn AnySolver> {
     (entry.open)(Some(&Source::typed(variant, variant)), convention, &budget()).unwrap()
 }
 
-pub(super) fn position(numbers: impl IntoIterator<Item = BigUint>) -> Position {
-    Position(numbers.into_iter().collect())
+pub(super) fn position(numbers: impl IntoIterator<Item = BigUint>) -> AnyPosition {
+    AnyPosition::new(Vec::from_iter(numbers))
 }
 
-fn small(position: &Position) -> Vec<u64> {
-    position.0.naturals().map(|number| number.try_into().unwrap()).collect()
+fn small(position: &AnyPosition) -> Vec<u64> {
+    position.datum().naturals().map(|number| number.try_into().unwrap()).collect()
 }
 
-fn targets(moves: &[Move]) -> Vec<Vec<u64>> {
+fn targets(moves: &[AnyMove]) -> Vec<Vec<u64>> {
     let mut targets: Vec<_> = moves.iter().map(|each| small(&each.to)).collect();
     targets.sort();
     targets
@@ -54,20 +56,17 @@ fn targets(moves: &[Move]) -> Vec<Vec<u64>> {
 
 /// The first `most` moves to a value, or the winning moves.
 pub(super) fn moves_to(
-    solver: &mut dyn GameSolver,
-    at: &Position,
+    solver: &mut dyn AnySolver,
+    at: &AnyPosition,
     value: Option<&BigUint>,
     most: usize,
-) -> Vec<Move> {
+) -> Vec<AnyMove> {
     let mut moves = Vec::new();
     let visit = &mut |found| {
         moves.push(found);
         Ok(if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
     };
-    match value {
-        Some(value) => solver.moves_to_value(at, value, &budget(), visit).unwrap(),
-        None => solver.winning_moves(at, &budget(), visit).unwrap(),
-    }
+    solver.moves_to(at, value.map_or(Target::Loss, Target::Value), &budget(), visit).unwrap();
     moves
 }
 
@@ -82,24 +81,24 @@ pub(super) fn agrees_with_search(
     for convention in CONVENTIONS {
         let mut solver = open(entry, variant, convention);
         let mut search = Search::new(Plain(&rules), convention);
-        let mut truth = |at: &Position| {
+        let mut truth = |at: &AnyPosition| {
             let parts = [small(at)];
             let value = search.value(&parts, &budget).unwrap();
             (search.outcome(&parts, &budget).unwrap(), value.map(|value| BigUint::from(value.0)))
         };
         for_each_in_box(ranges, |arguments| {
             let at = solver.start(arguments, &budget)?;
-            let context = format!("{variant} at {}, {convention:?}", at.0);
+            let context = format!("{variant} at {}, {convention:?}", at.datum());
             let verdict = solver.decide(&at, Want::Value, &budget)?;
             assert_eq!((verdict.outcome, verdict.value.clone()), truth(&at), "{context}");
 
-            let moves: Vec<Move> = solver.moves(&at, &budget)?.collect();
+            let moves: Vec<AnyMove> = solver.moves(&at, usize::MAX, &budget)?.collect();
             let mut options = rules(&small(&at));
             options.sort();
             assert_eq!(targets(&moves), options, "{context}");
 
             let truths: Vec<_> = moves.iter().map(|each| truth(&each.to)).collect();
-            let those = |test: &dyn Fn(&Truth) -> bool| -> Vec<Move> {
+            let those = |test: &dyn Fn(&Truth) -> bool| -> Vec<AnyMove> {
                 let chosen = moves.iter().zip(&truths).filter(|(_, truth)| test(truth));
                 chosen.map(|(each, _)| each.clone()).collect()
             };
@@ -128,7 +127,7 @@ pub(super) fn agrees_with_rows(entry: &Entry, ranges: &[Range]) {
         let counted = solver.count(ranges, Quantity::Outcome, &budget);
         assert_eq!(
             counted,
-            count_rows(&mut *solver, ranges, Quantity::Outcome, &budget),
+            count_rows(solver.tables().unwrap(), ranges, Quantity::Outcome, &budget),
             "{ranges:?}"
         );
         let [all, losing] = [false, true].map(|losing_only| {
@@ -159,7 +158,10 @@ pub(super) fn wins_by_legal_moves(
         let mut outcome = |at| solver.decide(at, Want::Outcome, &budget()).unwrap().outcome;
         assert_eq!(outcome(&at), Outcome::loss_if(moves.is_empty()));
         for found in &moves {
-            assert!(is_legal(&found.to.0.naturals().cloned().collect::<Vec<_>>()), "{found:?}");
+            assert!(
+                is_legal(&found.to.datum().naturals().cloned().collect::<Vec<_>>()),
+                "{found:?}"
+            );
             assert_eq!(outcome(&found.to), Outcome::Loss);
         }
     }

@@ -2,36 +2,32 @@
 
 use grundy_core::{Budget, Convention, Datum, Outcome, Quantity, Range, Result, Signature};
 use grundy_search::{
-    GameSolver, Method, Move, Moves, Position, Row, RowSink, TableQuery, Tally, Theorem, Verdict,
-    Want, count_rows, tabulate_each,
+    AnySolver, Erased, GameSolver, Method, Move, MoveHint, Moves, Profile, Row, RowSink,
+    TableQuery, Tables, Tally, Target, Theorem, Theorems, Verdict, Visit, Want, count_rows,
+    tabulate_each,
 };
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::{Classic, Numbers, Side, numbers_in};
-use crate::visit::Visit;
+use super::{Classic, Numbers, Side};
+use crate::naturals::naturals;
 
 pub(super) fn open(
     game: impl Classic,
     signature: Signature,
     convention: Convention,
-) -> Result<Box<dyn GameSolver>> {
-    Ok(Box::new(Solver { game, signature, convention }))
+) -> Result<Box<dyn AnySolver>> {
+    Ok(Box::new(Erased(Solver { game, profile: Profile::new(signature, convention) })))
 }
 
 struct Solver<G> {
     game: G,
-    signature: Signature,
-    convention: Convention,
+    profile: Profile,
 }
 
-fn numbers(position: &Position) -> Numbers {
-    position.0.naturals().cloned().collect()
-}
-
-fn move_to<G: Classic>(before: &[BigUint], after: Numbers) -> Move {
+fn move_to<G: Classic>(before: &[BigUint], after: Numbers) -> Move<Numbers> {
     let text = format!("{}, leaving {}", G::action(before, &after), G::remainder(&after));
-    Move { text, to: Position(after.into_iter().collect()) }
+    Move { text, to: after }
 }
 
 /// The sides of a box of naturals, or none if it has a range of another kind.
@@ -44,89 +40,79 @@ fn sides(ranges: &[Range]) -> Vec<Side> {
 }
 
 impl<G: Classic> GameSolver for Solver<G> {
-    fn signature(&self) -> &Signature {
-        &self.signature
+    type Position = Numbers;
+
+    fn profile(&self) -> &Profile {
+        &self.profile
     }
 
-    fn start(&mut self, arguments: &[Datum], _: &Budget) -> Result<Position> {
-        Ok(Position(self.game.start(numbers_in(arguments))?.into_iter().collect()))
+    fn start(&mut self, arguments: &[Datum], _: &Budget) -> Result<Numbers> {
+        self.game.start(naturals(arguments)?)
     }
 
-    fn decide(&mut self, position: &Position, want: Want, budget: &Budget) -> Result<Verdict> {
-        let at = numbers(position);
-        let (loses, why) = self.game.loses(&at, budget)?;
+    fn decide(&mut self, at: &Numbers, want: Want, budget: &Budget) -> Result<Verdict> {
+        let (loses, why) = self.game.loses(at, budget)?;
         let value = match want {
-            _ if !self.has_values() => None,
+            _ if !self.profile.has_values => None,
             _ if loses => Some(BigUint::ZERO),
             Want::Outcome => None,
-            Want::CheapValue if !self.game.is_cheap(&at) => None,
-            _ => Some(self.game.value(&at, budget)?),
+            Want::CheapValue if !self.game.is_cheap(at) => None,
+            _ => Some(self.game.value(at, budget)?),
         };
         let outcome = Outcome::loss_if(loses);
-        Ok(Verdict { outcome, value, method: Method::Theorem, why: why.into() })
+        Ok(Verdict::new(outcome, value, Method::Theorem, why))
     }
 
-    fn moves(&mut self, position: &Position, _: &Budget) -> Result<Moves> {
-        let at = numbers(position);
+    fn moves(&mut self, position: &Numbers, _: usize, _: &Budget) -> Result<Moves<Numbers>> {
+        let at = position.clone();
         Ok(Box::new(self.game.options(at.clone()).map(move |after| move_to::<G>(&at, after))))
     }
 
-    fn winning_moves(
+    fn moves_to(
         &mut self,
-        position: &Position,
+        at: &Numbers,
+        target: Target<'_>,
         budget: &Budget,
-        visit: &mut Visit<'_, Move>,
+        visit: &mut Visit<'_, Move<Numbers>>,
     ) -> Result<()> {
-        let at = numbers(position);
-        self.game.losing_options(&at, budget, &mut |after| {
+        let visit = &mut |after| {
             budget.check()?;
-            visit(move_to::<G>(&at, after))
-        })
+            visit(move_to::<G>(at, after))
+        };
+        match target.value() {
+            value if value.is_zero() => self.game.losing_options(at, budget, visit),
+            value => self.game.options_of_value(at, value, budget, visit),
+        }
     }
 
-    fn moves_to_value(
+    fn moves_like(
         &mut self,
-        position: &Position,
-        value: &BigUint,
-        budget: &Budget,
-        visit: &mut Visit<'_, Move>,
-    ) -> Result<()> {
-        if value.is_zero() {
-            return self.winning_moves(position, budget, visit);
-        }
-        let at = numbers(position);
-        self.game.options_of_value(&at, value, budget, &mut |after| {
-            budget.check()?;
-            visit(move_to::<G>(&at, after))
-        })
+        at: &Numbers,
+        hint: &MoveHint,
+        _: &Budget,
+    ) -> Result<Option<Vec<Move<Numbers>>>> {
+        let others = hint.heaps.iter().filter(|heaps| heaps.len() == at.len() && *heaps != at);
+        let options = others.filter_map(|heaps| self.game.option_like(at, heaps));
+        Ok(Some(options.map(|after| move_to::<G>(at, after)).collect()))
     }
 
     fn is_listed(&mut self, arguments: &[Datum], _: &Budget) -> Result<bool> {
         Ok(self.game.is_listed(arguments))
     }
 
-    fn move_to(
-        &mut self,
-        position: &Position,
-        heaps: &[BigUint],
-        _: &Budget,
-    ) -> Result<Option<Option<Move>>> {
-        let at = numbers(position);
-        let option =
-            (at.len() == heaps.len() && at != heaps).then(|| self.game.option_like(&at, heaps));
-        Ok(Some(option.flatten().map(|after| move_to::<G>(&at, after))))
+    fn tables(&mut self) -> Option<&mut dyn Tables> {
+        Some(self)
     }
 
-    fn is_acyclic(&self) -> bool {
-        true
+    fn theorems(&mut self) -> Option<&mut dyn Theorems> {
+        Some(self)
     }
+}
 
-    fn has_values(&self) -> bool {
-        !self.convention.is_misere()
-    }
-
+impl<G: Classic> Theorems for Solver<G> {
     fn theorem(&mut self, quantity: Quantity, _: &Budget) -> Result<Option<Theorem>> {
-        let law = self.game.law(quantity).filter(|_| !quantity.is_value() || self.has_values());
+        let law =
+            self.game.law(quantity).filter(|_| !quantity.is_value() || self.profile.has_values);
         Ok(law.map(|(term, why)| Theorem {
             term: Some(term),
             periodicity: None,
@@ -134,7 +120,9 @@ impl<G: Classic> GameSolver for Solver<G> {
             why: why.into(),
         }))
     }
+}
 
+impl<G: Classic> Tables for Solver<G> {
     fn table(
         &mut self,
         ranges: &[Range],
@@ -142,7 +130,7 @@ impl<G: Classic> GameSolver for Solver<G> {
         budget: &Budget,
         sink: &mut RowSink<'_>,
     ) -> Result<()> {
-        let (sides, quantity) = (sides(ranges), query.quantity.within(self.has_values()));
+        let (sides, quantity) = (sides(ranges), query.quantity.within(self.profile.has_values));
         if !query.losing_only {
             if quantity.is_value() {
                 self.game.prepare_values(&sides, budget)?;
@@ -169,7 +157,7 @@ impl<G: Classic> GameSolver for Solver<G> {
     }
 
     fn count(&mut self, ranges: &[Range], quantity: Quantity, budget: &Budget) -> Result<Tally> {
-        if !(quantity.is_value() && self.has_values())
+        if !(quantity.is_value() && self.profile.has_values)
             && let Some((positions, losing)) = self.game.count(&sides(ranges), budget)?
         {
             return Ok(Tally { positions, losing, ..Tally::default() });

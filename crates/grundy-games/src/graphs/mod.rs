@@ -11,6 +11,7 @@ mod graph;
 pub(crate) mod hackenbush;
 mod names;
 pub(crate) mod node_kayles;
+mod play;
 mod rules;
 mod solver;
 pub(crate) mod token;

@@ -1,32 +1,10 @@
 //! What a game on a graph tells the `solver`.
 
-use std::sync::Arc;
-
-use grundy_core::{Budget, Datum, Outcome, Result};
-use grundy_search::{Resumable, Verdict, Want};
-use num_bigint::BigUint;
+use grundy_core::{Budget, Datum, Result};
+use grundy_search::{Resumable, Target, Verdict, Visit, Want};
 
 use super::graph::Graph;
-use crate::visit::Visit;
-
-/// A game in progress.
-#[derive(Clone)]
-pub(super) struct Play {
-    pub(super) name: Arc<str>,
-    pub(super) graph: Arc<Graph>,
-    /// The start, the ground or the token's place; 0 in a game that has none.
-    pub(super) root: u32,
-    /// The vertices or edges that moves have chosen, the latest last.
-    pub(super) chosen: Vec<u32>,
-}
-
-impl Play {
-    pub(super) fn after<R: Rules + ?Sized>(&self, choice: u32) -> Self {
-        let mut after = self.clone();
-        R::make(&mut after, choice);
-        after
-    }
-}
+use super::play::Play;
 
 /// One game's rules and methods. A move chooses a vertex or an edge, by its number.
 pub(super) trait Rules: Send + 'static {
@@ -47,8 +25,10 @@ pub(super) trait Rules: Send + 'static {
 
     fn choices(&mut self, play: &Play, budget: &Budget) -> Result<Vec<u32>>;
 
-    fn make(play: &mut Play, choice: u32) {
-        play.chosen.push(choice);
+    fn after(play: &Play, choice: u32) -> Play {
+        let mut after = play.clone();
+        after.chosen.push(choice);
+        after
     }
 
     /// A choice in words, and as JSON shows it.
@@ -59,19 +39,15 @@ pub(super) trait Rules: Send + 'static {
         chosen.sort_unstable();
     }
 
-    /// Visits the choices that leave this value, or with `None` a loss. The best comes first.
+    /// Visits the choices that leave the target. The best comes first.
     fn choices_to(
         &mut self,
         play: &Play,
-        value: Option<&BigUint>,
+        target: Target<'_>,
         budget: &Budget,
         visit: &mut Visit<'_, u32>,
     ) -> Result<()> {
-        scan_choices(self, play, value, budget, visit)
-    }
-
-    fn distance(&mut self, _play: &Play, _budget: &Budget) -> Result<Option<u64>> {
-        Ok(None)
+        scan_choices(self, play, target, budget, visit)
     }
 
     /// A character for each vertex, in a picture of a board.
@@ -88,20 +64,14 @@ pub(super) trait Rules: Send + 'static {
 pub(super) fn scan_choices<R: Rules + ?Sized>(
     rules: &mut R,
     play: &Play,
-    value: Option<&BigUint>,
+    target: Target<'_>,
     budget: &Budget,
     visit: &mut Visit<'_, u32>,
 ) -> Result<()> {
     for choice in rules.choices(play, budget)? {
         budget.check()?;
-        let left = rules.decide(
-            &play.after::<R>(choice),
-            if value.is_some() { Want::Value } else { Want::Outcome },
-            budget,
-        )?;
-        let fits =
-            value.map_or(left.outcome == Outcome::Loss, |value| left.value.as_ref() == Some(value));
-        if fits && visit(choice)?.is_break() {
+        let left = rules.decide(&R::after(play, choice), target.quantity().into(), budget)?;
+        if target.is_met_by(&left) && visit(choice)?.is_break() {
             break;
         }
     }

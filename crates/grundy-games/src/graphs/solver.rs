@@ -1,57 +1,35 @@
 //! What all the games on graphs share: how positions are written, and tables.
-//!
-//! A position is the name of its graph, a vertex, and the choices that have been made since.
 
 use grundy_core::wording::abridged;
 use grundy_core::words::unquoted;
 use grundy_core::{
-    Budget, Datum, Error, Kind, Parameter, Range, Result, Signature, for_each_in_box, number,
+    Budget, Convention, Datum, Error, Kind, Parameter, Range, Result, Signature, for_each_in_box,
+    number,
 };
 use grundy_formats::FileName;
 use grundy_search::{
-    Files, GameSolver, Move, Moves, Notation, Position, Resumable, RowSink, TableQuery, Verdict,
-    Want, first_move, tabulate_one,
+    AnySolver, Erased, Files, GameSolver, Move, Moves, Notation, Profile, Resumable, RowSink,
+    TableQuery, Tables, Target, Uncompared, Verdict, Visit, Want, tabulate_one,
 };
-use num_bigint::BigUint;
-use num_traits::ToPrimitive;
 
 use super::cache::GraphCache;
 use super::families;
 use super::graph::Direction;
-use super::rules::{Play, Rules};
-use crate::visit::Visit;
+use super::play::{Play, Style};
+use super::rules::Rules;
 
-impl Play {
-    fn position(&self) -> Position {
-        let chosen = self.chosen.iter().copied().collect();
-        Position(Datum::List(vec![Datum::Str(self.name.to_string()), self.root.into(), chosen]))
-    }
-
-    fn to_move<R: Rules>(&self, choice: u32) -> Move {
-        Move { text: R::describe(&self.graph, choice).0, to: self.after::<R>(choice).position() }
-    }
-}
-
-/// The name, the root and the choices.
-fn fields(position: &Position) -> (&str, u32, Vec<u32>) {
-    match position.0.as_list() {
-        Some([Datum::Str(name), root, chosen]) => (
-            name,
-            root.as_u64().unwrap_or(0) as u32,
-            chosen.naturals().filter_map(ToPrimitive::to_u32).collect(),
-        ),
-        _ => ("", 0, Vec::new()),
-    }
+fn move_of<R: Rules>(play: &Play, choice: u32) -> Move<Play> {
+    Move { text: R::describe(&play.graph, choice).0, to: R::after(play, choice) }
 }
 
 pub(super) struct OnGraph<R> {
     rules: R,
     cache: GraphCache,
-    signature: Signature,
+    profile: Profile,
 }
 
 impl<R: Rules> OnGraph<R> {
-    pub(super) fn open(rules: R) -> Result<Box<dyn GameSolver>> {
+    pub(super) fn open(rules: R) -> Result<Box<dyn AnySolver>> {
         let root = R::ROOT.map(|noun| Parameter::new("vertex", noun, Kind::Str));
         let signature = Signature {
             parameters: [Parameter::new("graph", "graph", Kind::Str)]
@@ -62,12 +40,9 @@ impl<R: Rules> OnGraph<R> {
             has_notation: true,
             ..Signature::default()
         };
-        Ok(Box::new(Self { rules, cache: GraphCache::default(), signature }))
-    }
-
-    fn play(&mut self, position: &Position, budget: &Budget) -> Result<Play> {
-        let (name, root, chosen) = fields(position);
-        Ok(Play { name: name.into(), graph: self.cache.get(name, budget)?, root, chosen })
+        let convention = if rules.has_values() { Convention::Normal } else { Convention::Misere };
+        let profile = Profile { may_cycle: R::CAN_CYCLE, ..Profile::new(signature, convention) };
+        Ok(Box::new(Erased(Self { rules, cache: GraphCache::default(), profile })))
     }
 
     /// The name of the graph, which it has then read, and the text that follows.
@@ -94,17 +69,6 @@ impl<R: Rules> OnGraph<R> {
             .with_help("this game has no start vertex"));
         }
         Ok((name, unquoted(rest.trim())))
-    }
-
-    fn choices_to(
-        &mut self,
-        position: &Position,
-        value: Option<&BigUint>,
-        budget: &Budget,
-        visit: &mut Visit<'_, Move>,
-    ) -> Result<()> {
-        let play = self.play(position, budget)?;
-        self.rules.choices_to(&play, value, budget, &mut |choice| visit(play.to_move::<R>(choice)))
     }
 }
 
@@ -139,7 +103,7 @@ impl<R: Rules> Notation for OnGraph<R> {
                 abridged(graph.name(0))
             )));
         }
-        Ok([name, root][..self.signature.parameters.len()]
+        Ok([name, root][..self.profile.signature.parameters.len()]
             .iter()
             .map(|&word| Datum::Str(word.into()))
             .collect())
@@ -163,15 +127,17 @@ impl<R: Rules> Notation for OnGraph<R> {
 }
 
 impl<R: Rules> GameSolver for OnGraph<R> {
-    fn signature(&self) -> &Signature {
-        &self.signature
+    type Position = Play;
+
+    fn profile(&self) -> &Profile {
+        &self.profile
     }
 
     fn notation(&mut self) -> Option<&mut dyn Notation> {
         Some(self)
     }
 
-    fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Position> {
+    fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Play> {
         let name = text_of(&arguments[0]);
         let graph = self.cache.get(&name, budget)?;
         let path = FileName::parse(&name).map_or(&*name, |file| file.path);
@@ -187,108 +153,42 @@ impl<R: Rules> GameSolver for OnGraph<R> {
         let root = R::admit(&graph)
             .and_then(|()| arguments.get(1).map_or(Ok(0), |root| graph.vertex(&text_of(root))));
         let root = root.map_err(|error| error.at(abridged(path)))?;
-        Ok(Play { name: name.into(), graph, root, chosen: Vec::new() }.position())
+        let place = R::ROOT.map(|noun| if R::CAN_CYCLE { "at" } else { noun });
+        let style =
+            Style { place, describe: R::describe, marks: R::marks, forget_order: R::forget_order };
+        let (graph, style) = (Uncompared(graph), Uncompared(style));
+        Ok(Play { name: name.into(), graph, style, root, chosen: Vec::new() })
     }
 
-    fn decide(&mut self, position: &Position, want: Want, budget: &Budget) -> Result<Verdict> {
-        let play = self.play(position, budget)?;
-        self.rules.decide(&play, want, budget)
+    fn decide(&mut self, play: &Play, want: Want, budget: &Budget) -> Result<Verdict> {
+        self.rules.decide(play, want, budget)
     }
 
-    fn moves(&mut self, position: &Position, budget: &Budget) -> Result<Moves> {
-        let play = self.play(position, budget)?;
-        Ok(Box::new(
-            self.rules
-                .choices(&play, budget)?
-                .into_iter()
-                .map(move |choice| play.to_move::<R>(choice)),
-        ))
+    fn moves(&mut self, play: &Play, _: usize, budget: &Budget) -> Result<Moves<Play>> {
+        let (choices, play) = (self.rules.choices(play, budget)?, play.clone());
+        Ok(Box::new(choices.into_iter().map(move |choice| move_of::<R>(&play, choice))))
     }
 
-    fn winning_move(&mut self, position: &Position, budget: &Budget) -> Result<Option<Move>> {
-        first_move(|visit| self.choices_to(position, None, budget, visit))
-    }
-
-    fn winning_moves(
+    fn moves_to(
         &mut self,
-        position: &Position,
+        play: &Play,
+        target: Target<'_>,
         budget: &Budget,
-        visit: &mut Visit<'_, Move>,
+        visit: &mut Visit<'_, Move<Play>>,
     ) -> Result<()> {
-        self.choices_to(position, None, budget, visit)
-    }
-
-    fn moves_to_value(
-        &mut self,
-        position: &Position,
-        value: &BigUint,
-        budget: &Budget,
-        visit: &mut Visit<'_, Move>,
-    ) -> Result<()> {
-        self.choices_to(position, Some(value), budget, visit)
-    }
-
-    fn caption(&mut self, position: &Position, budget: &Budget) -> Result<String> {
-        let Play { name, graph, root, chosen } = self.play(position, budget)?;
-        let root = R::ROOT.map(|noun| {
-            format!(", {} {}", if R::CAN_CYCLE { "at" } else { noun }, graph.name(root))
-        });
-        let chosen = chosen.iter().map(|&choice| R::describe(&graph, choice).1.to_string());
-        let chosen = Some(chosen.collect::<Vec<_>>().join(", ")).filter(|all| !all.is_empty());
-        Ok(format!(
-            "{name}{}{}",
-            root.unwrap_or_default(),
-            chosen.map(|all| format!(", after {all}")).unwrap_or_default()
-        ))
-    }
-
-    fn shown(&mut self, to: Position, budget: &Budget) -> Result<Datum> {
-        let play = self.play(&to, budget)?;
-        Ok(R::describe(&play.graph, play.chosen.last().copied().unwrap_or(play.root)).1)
-    }
-
-    fn picture(
-        &mut self,
-        position: &Position,
-        after: Option<&Position>,
-        budget: &Budget,
-    ) -> Option<String> {
-        let play = self.play(after.unwrap_or(position), budget).ok()?;
-        let columns =
-            play.graph.columns.filter(|&columns| columns > 0 && play.graph.order <= 1_000)?;
-        let marks = R::marks(&play)?;
-        crate::boards::picture((marks.len() / columns, columns), |row, column| {
-            marks[row * columns + column]
-        })
-    }
-
-    fn distance(&mut self, position: &Position, budget: &Budget) -> Result<Option<u64>> {
-        let play = self.play(position, budget)?;
-        self.rules.distance(&play, budget)
-    }
-
-    fn pieces(&self, position: Position) -> Vec<Position> {
-        let (name, root, mut chosen) = fields(&position);
-        R::forget_order(&mut chosen);
-        vec![Position(Datum::List(vec![
-            Datum::Str(name.into()),
-            root.into(),
-            chosen.into_iter().collect(),
-        ]))]
-    }
-
-    fn is_acyclic(&self) -> bool {
-        !R::CAN_CYCLE
-    }
-
-    fn has_values(&self) -> bool {
-        self.rules.has_values()
+        self.rules.choices_to(play, target, budget, &mut |choice| visit(move_of::<R>(play, choice)))
     }
 
     fn resumable(&mut self) -> Option<&mut dyn Resumable> {
         self.rules.resumable()
     }
 
+    fn tables(&mut self) -> Option<&mut dyn Tables> {
+        Some(self)
+    }
+}
+
+impl<R: Rules> Tables for OnGraph<R> {
     fn table(
         &mut self,
         ranges: &[Range],

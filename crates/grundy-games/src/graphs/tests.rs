@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use grundy_core::{Game, Result, Source};
-use grundy_search::{GameSolver, Position, Search, TableQuery, Want};
+use grundy_search::{AnyPosition, AnySolver, Search, TableQuery, Target, Want};
 use proptest::prelude::*;
 
 use super::families;
@@ -76,7 +76,7 @@ fn open(
     is_misere: bool,
     position: &str,
     file: &str,
-) -> Result<(Box<dyn GameSolver>, Position)> {
+) -> Result<(Box<dyn AnySolver>, AnyPosition)> {
     let entry = crate::CATALOGUE.iter().find(|entry| entry.name == game).unwrap();
     let mut solver = (entry.open)(None, convention(is_misere), &budget())?;
     let arguments = solver.notation().unwrap().arguments(
@@ -158,11 +158,11 @@ proptest! {
     #[test]
     fn cuts_to_a_value_are_those_of_trying_each((order, edges) in ears(), pick: prop::sample::Index) {
         let (mut solver, at) = open("hackenbush", false, "edges:@graph 0", &written(order, &edges)).unwrap();
-        let moves: Vec<_> = solver.moves(&at, &budget()).unwrap().collect();
+        let moves: Vec<_> = solver.moves(&at, usize::MAX, &budget()).unwrap().collect();
         let values: Vec<_> = moves.iter().map(|found| solver.decide(&found.to, Want::Value, &budget()).unwrap().value.unwrap()).collect();
         for wanted in [Some(&0u32.into()), values.get(pick.index(values.len().max(1)))].into_iter().flatten() {
             let plain = moves.iter().zip(&values).filter(|&(_, value)| value == wanted).map(|(found, _)| found.clone());
-            prop_assert_eq!(collected(|visit| solver.moves_to_value(&at, wanted, &budget(), visit)), Vec::from_iter(plain));
+            prop_assert_eq!(collected(|visit| solver.moves_to(&at, Target::Value(wanted), &budget(), visit)), Vec::from_iter(plain));
         }
     }
 }

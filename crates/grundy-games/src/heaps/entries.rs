@@ -1,14 +1,14 @@
 //! What the catalogue says of each heap game.
 
 use grundy_core::{Convention, Result};
-use grundy_search::GameSolver;
+use grundy_search::{AnySolver, Erased};
 
 use super::code::Code;
 use super::solver::HeapGame;
 use crate::Entry;
 
-fn open(code: Code, convention: Convention) -> Result<Box<dyn GameSolver>> {
-    Ok(Box::new(HeapGame::new(code, convention)))
+fn open(code: Code, convention: Convention) -> Result<Box<dyn AnySolver>> {
+    Ok(Box::new(Erased(HeapGame::new(code, convention))))
 }
 
 const BY_PERIOD: &str = "The values are worked out from heap 0 up until they prove a period, which \

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use grundy_core::{Budget, Result, Ticker};
+use grundy_search::Visit;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
@@ -13,7 +14,6 @@ use super::code::Code;
 use super::lasker;
 use super::period::Period;
 use super::sequence::Sequence;
-use crate::visit::Visit;
 
 /// The heaps that a move leaves, rising.
 pub(super) type Parts = Vec<BigUint>;

@@ -6,12 +6,10 @@
 use std::rc::Rc;
 
 use grundy_core::wording::grouped;
-use grundy_core::{
-    Budget, Convention, Datum, Error, Outcome, Quantity, Range, Result, Signature, Ticker,
-};
+use grundy_core::{Budget, Convention, Datum, Error, Outcome, Quantity, Range, Result, Ticker};
 use grundy_search::{
-    GameSolver, Method, Move, Moves, Position, Resumable, RowSink, Survey, TableQuery, Tally,
-    Theorem, Verdict, Want, count_rows, scan_winning_moves, tabulate_each,
+    GameSolver, Method, Move, MoveHint, Moves, Profile, Resumable, RowSink, Survey, TableQuery,
+    Tables, Tally, Target, Theorem, Theorems, Verdict, Visit, Want, scan_moves,
 };
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive, Zero};
@@ -24,16 +22,15 @@ use super::period::Period;
 use super::ranges::{self, Span};
 use super::sequence::Sequence;
 use super::survey::survey;
-use crate::heap_list::{self, describe};
-use crate::visit::Visit;
+use crate::heap_list::{self, HeapList, describe};
+use crate::naturals::naturals;
 
-/// A position is the list of heaps in the user's order, empty ones included.
 pub(super) struct HeapGame {
     sequence: Sequence,
     convention: Convention,
     /// There is one exactly where the values do not decide who wins.
     search: Option<Misere>,
-    signature: Signature,
+    profile: Profile,
 }
 
 /// The values of a position's heaps, taken together.
@@ -47,12 +44,8 @@ struct Sum {
 impl HeapGame {
     pub(super) fn new(code: Code, convention: Convention) -> Self {
         let search = (convention.is_misere() && !code.is_subtraction()).then(|| Misere::new(&code));
-        Self {
-            sequence: Sequence::new(code),
-            convention,
-            search,
-            signature: heap_list::signature(),
-        }
+        let profile = heap_list::profile(convention, code.reach() as u64);
+        Self { sequence: Sequence::new(code), convention, search, profile }
     }
 
     /// The xor of a losing position in which `large` heaps have a value over 1.
@@ -60,10 +53,10 @@ impl HeapGame {
         u32::from(self.convention.is_misere() && large == 0)
     }
 
-    fn sum(&mut self, position: &Position, budget: &Budget) -> Result<Sum> {
+    fn sum(&mut self, position: &HeapList, budget: &Budget) -> Result<Sum> {
         self.sequence.reach(largest(position), budget)?;
         let (mut sum, mut ticker) = (Sum::default(), Ticker::default());
-        for heap in position.0.naturals() {
+        for heap in position.0.iter() {
             ticker.tick(1 + heap.bits() as usize / 256, budget)?;
             let value = self.sequence.value(heap);
             sum.large += usize::from(value.bits() > 1);
@@ -73,15 +66,15 @@ impl HeapGame {
     }
 
     /// Visits the moves that make the xor what `wanted` asks, given how many other heaps are large.
-    fn moves_to(
+    fn moves_to_xor(
         &mut self,
-        position: &Position,
+        position: &HeapList,
         wanted: impl Fn(&Self, usize) -> BigUint,
         budget: &Budget,
-        visit: &mut Visit<'_, Move>,
+        visit: &mut Visit<'_, Move<HeapList>>,
     ) -> Result<()> {
         let (sum, mut ticker) = (self.sum(position, budget)?, Ticker::default());
-        for (place, heap) in position.0.naturals().enumerate() {
+        for (place, heap) in position.0.iter().enumerate() {
             ticker.tick(1 + heap.bits() as usize / 256, budget)?;
             let value = self.sequence.value(heap);
             let target =
@@ -99,7 +92,28 @@ impl HeapGame {
         Ok(())
     }
 
-    fn reason(&self, position: &Position) -> (Method, String) {
+    /// The move that leaves these heaps, if there is one.
+    fn move_leaving(&self, position: &HeapList, heaps: &[BigUint]) -> Option<Move<HeapList>> {
+        let (before, code) = (&position.0, self.sequence.code());
+        let more = heaps.len().checked_sub(before.len()).filter(|&more| more < 3)?;
+        (0..before.len()).find_map(|place| {
+            let others = heaps[..place].iter().chain(&heaps[place + more + 1..]);
+            let mut parts: Parts = heaps[place..=place + more]
+                .iter()
+                .filter(|part| !part.is_zero())
+                .cloned()
+                .collect();
+            parts.sort_unstable();
+            let take =
+                before[place].checked_sub(&parts.iter().sum())?.to_usize().unwrap_or(usize::MAX);
+            let is_legal = others.eq(before[..place].iter().chain(&before[place + 1..]))
+                && code.allows(take, parts.len())
+                && !(code.is_unequal && parts.first() == parts.last());
+            is_legal.then(|| describe(position, place, &before[place], parts))
+        })
+    }
+
+    fn reason(&self, position: &HeapList) -> (Method, String) {
         let code = self.sequence.code();
         if code.takes_any() && code.reach() == 0 && code.is_subtraction() {
             let rule =
@@ -144,42 +158,42 @@ impl HeapGame {
 
     /// What a law or a survey is about, if the values can tell.
     fn subject(&self, quantity: Quantity) -> Option<Option<u32>> {
-        let can_tell = self.search.is_none() && (self.has_values() || !quantity.is_value());
+        let can_tell = self.search.is_none() && (self.profile.has_values || !quantity.is_value());
         can_tell.then(|| (!quantity.is_value()).then(|| self.losing_xor(0)))
     }
 }
 
-fn largest(position: &Position) -> &BigUint {
+fn largest(position: &HeapList) -> &BigUint {
     static NONE: BigUint = BigUint::ZERO;
-    position.0.naturals().max().unwrap_or(&NONE)
+    position.0.iter().max().unwrap_or(&NONE)
 }
 
 impl GameSolver for HeapGame {
-    fn signature(&self) -> &Signature {
-        &self.signature
+    type Position = HeapList;
+
+    fn profile(&self) -> &Profile {
+        &self.profile
     }
 
-    fn start(&mut self, arguments: &[Datum], _: &Budget) -> Result<Position> {
-        Ok(Position(Datum::List(arguments.to_vec())))
+    fn start(&mut self, arguments: &[Datum], _: &Budget) -> Result<HeapList> {
+        naturals(arguments).map(HeapList)
     }
 
-    fn decide(&mut self, position: &Position, _: Want, budget: &Budget) -> Result<Verdict> {
+    fn decide(&mut self, position: &HeapList, _: Want, budget: &Budget) -> Result<Verdict> {
         if let Some(search) = &mut self.search {
-            let (outcome, why) = (
-                search.outcome(position.0.naturals(), budget)?,
-                "a search of all the heaps together",
-            );
-            return Ok(Verdict { outcome, value: None, method: Method::Search, why: why.into() });
+            let (outcome, why) =
+                (search.outcome(position.0.iter(), budget)?, "a search of all the heaps together");
+            return Ok(Verdict::new(outcome, None, Method::Search, why));
         }
         let Sum { xor, large } = self.sum(position, budget)?;
         let (outcome, (method, why)) =
             (Outcome::loss_if(xor == self.losing_xor(large).into()), self.reason(position));
-        Ok(Verdict { outcome, value: self.has_values().then_some(xor), method, why: why.into() })
+        Ok(Verdict::new(outcome, self.profile.has_values.then_some(xor), method, why))
     }
 
-    fn moves(&mut self, position: &Position, _: &Budget) -> Result<Moves> {
+    fn moves(&mut self, position: &HeapList, _: usize, _: &Budget) -> Result<Moves<HeapList>> {
         let (position, code) = (Rc::new(position.clone()), Rc::new(self.sequence.code().clone()));
-        let heaps: Vec<BigUint> = position.0.naturals().cloned().collect();
+        let heaps = position.0.clone();
         Ok(Box::new(heaps.into_iter().enumerate().flat_map(move |(place, heap)| {
             let position = Rc::clone(&position);
             leaves::all(Rc::clone(&code), heap.clone())
@@ -187,69 +201,50 @@ impl GameSolver for HeapGame {
         })))
     }
 
-    fn winning_moves(
+    fn moves_to(
         &mut self,
-        position: &Position,
+        position: &HeapList,
+        target: Target<'_>,
         budget: &Budget,
-        visit: &mut Visit<'_, Move>,
+        visit: &mut Visit<'_, Move<HeapList>>,
     ) -> Result<()> {
-        if self.search.is_some() {
-            return scan_winning_moves(self, position, budget, visit);
+        match target {
+            _ if self.search.is_some() => scan_moves(self, position, target, budget, visit),
+            Target::Loss => self.moves_to_xor(
+                position,
+                |game, large| game.losing_xor(large).into(),
+                budget,
+                visit,
+            ),
+            Target::Value(value) => {
+                self.moves_to_xor(position, |_, _| value.clone(), budget, visit)
+            }
         }
-        self.moves_to(position, |game, large| game.losing_xor(large).into(), budget, visit)
     }
 
-    fn moves_to_value(
+    fn moves_like(
         &mut self,
-        position: &Position,
-        value: &BigUint,
-        budget: &Budget,
-        visit: &mut Visit<'_, Move>,
-    ) -> Result<()> {
-        self.moves_to(position, |_, _| value.clone(), budget, visit)
-    }
-
-    fn move_to(
-        &mut self,
-        position: &Position,
-        heaps: &[BigUint],
+        position: &HeapList,
+        hint: &MoveHint,
         _: &Budget,
-    ) -> Result<Option<Option<Move>>> {
-        let (before, code): (Vec<&BigUint>, _) =
-            (position.0.naturals().collect(), self.sequence.code());
-        let Some(more) = heaps.len().checked_sub(before.len()).filter(|&more| more < 3) else {
-            return Ok(Some(None));
-        };
-        let at = |place: usize| {
-            let others = heaps[..place].iter().chain(&heaps[place + more + 1..]);
-            let mut parts: Parts = heaps[place..=place + more]
-                .iter()
-                .filter(|part| !part.is_zero())
-                .cloned()
-                .collect();
-            parts.sort_unstable();
-            let take =
-                before[place].checked_sub(&parts.iter().sum())?.to_usize().unwrap_or(usize::MAX);
-            let is_legal = others.eq(before[..place].iter().chain(&before[place + 1..]).copied())
-                && code.allows(take, parts.len())
-                && !(code.is_unequal && parts.first() == parts.last());
-            is_legal.then(|| describe(position, place, before[place], parts))
-        };
-        Ok(Some((0..before.len()).find_map(at)))
+    ) -> Result<Option<Vec<Move<HeapList>>>> {
+        Ok(Some(hint.heaps.iter().filter_map(|heaps| self.move_leaving(position, heaps)).collect()))
     }
 
-    fn has_values(&self) -> bool {
-        !self.convention.is_misere()
+    fn tables(&mut self) -> Option<&mut dyn Tables> {
+        self.search.is_none().then_some(self)
     }
 
-    fn is_acyclic(&self) -> bool {
-        true
+    fn theorems(&mut self) -> Option<&mut dyn Theorems> {
+        Some(self)
     }
 
-    fn scale(&self) -> u64 {
-        self.sequence.code().reach() as u64
+    fn resumable(&mut self) -> Option<&mut dyn Resumable> {
+        self.search.is_none().then_some(&mut self.sequence)
     }
+}
 
+impl Theorems for HeapGame {
     fn theorem(&mut self, quantity: Quantity, budget: &Budget) -> Result<Option<Theorem>> {
         self.subject(quantity)
             .map_or(Ok(None), |losing| law::theorem(&mut self.sequence, losing, budget))
@@ -258,7 +253,9 @@ impl GameSolver for HeapGame {
     fn survey(&mut self, quantity: Quantity, budget: &Budget) -> Result<Option<Survey>> {
         self.subject(quantity).map_or(Ok(None), |losing| survey(&mut self.sequence, losing, budget))
     }
+}
 
+impl Tables for HeapGame {
     fn table(
         &mut self,
         ranges: &[Range],
@@ -266,20 +263,12 @@ impl GameSolver for HeapGame {
         budget: &Budget,
         sink: &mut RowSink<'_>,
     ) -> Result<()> {
-        match (self.span(ranges)?, &self.search) {
-            (span, None) => ranges::table(&mut self.sequence, &span, query, budget, sink),
-            _ => tabulate_each(self, ranges, query, budget, sink),
-        }
+        let span = self.span(ranges)?;
+        ranges::table(&mut self.sequence, &span, query, budget, sink)
     }
 
     fn count(&mut self, ranges: &[Range], quantity: Quantity, budget: &Budget) -> Result<Tally> {
-        match (self.span(ranges)?, &self.search) {
-            (span, None) => ranges::count(&mut self.sequence, &span, quantity, budget),
-            _ => count_rows(self, ranges, quantity, budget),
-        }
-    }
-
-    fn resumable(&mut self) -> Option<&mut dyn Resumable> {
-        self.search.is_none().then_some(&mut self.sequence)
+        let span = self.span(ranges)?;
+        ranges::count(&mut self.sequence, &span, quantity, budget)
     }
 }

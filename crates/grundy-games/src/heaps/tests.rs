@@ -3,16 +3,15 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use grundy_core::{Convention, Datum, Game, Outcome, Quantity, Range, Source};
-use grundy_search::{
-    GameSolver, Position, Search, Want, count_rows, scan_moves_to_value, scan_winning_moves,
-};
+use grundy_core::{Convention, Game, Outcome, Quantity, Range, Source};
+use grundy_search::{GameSolver, Search, Tables, Target, Theorems, Want, count_rows, scan_moves};
 use num_bigint::BigUint;
 use proptest::prelude::*;
 
 use super::code::Code;
 use super::sequence::Sequence;
 use super::solver::HeapGame;
+use crate::heap_list::HeapList;
 use crate::testing::{budget, collected, seeded};
 
 struct Plain<'a>(&'a Code);
@@ -79,8 +78,8 @@ fn any_code() -> impl Strategy<Value = Code> {
     prop_oneof![3 => two_way_code(), 1 => code_with(0u8..16, &[0, 0, 4, 8, 12])]
 }
 
-fn position(heaps: &[usize]) -> Position {
-    Position(heaps.iter().copied().collect())
+fn position(heaps: &[usize]) -> HeapList {
+    HeapList(heaps.iter().map(|&heap| heap.into()).collect())
 }
 
 proptest! {
@@ -99,8 +98,8 @@ proptest! {
     fn moves_are_those_of_the_rules(code in any_code(), heap in 0usize..24) {
         let mut plain = BTreeSet::new();
         let _ = Plain(&code).for_each_option(&heap, |parts| { plain.insert(position(parts).0); ControlFlow::Continue(()) });
-        let moves = HeapGame::new(code, Convention::Normal).moves(&position(&[heap]), &budget()).unwrap();
-        let mut found: Vec<Datum> = moves.map(|found| found.to.0).collect();
+        let moves = HeapGame::new(code, Convention::Normal).moves(&position(&[heap]), usize::MAX, &budget()).unwrap();
+        let mut found: Vec<_> = moves.map(|found| found.to.0).collect();
         found.sort();
         prop_assert_eq!(found, Vec::from_iter(plain));
     }
@@ -111,16 +110,16 @@ proptest! {
         let (mut game, at, budget) = (HeapGame::new(code.clone(), convention), position(&heaps), &budget());
         let outcome = Search::new(Plain(&code), convention).outcome(&heaps, budget).unwrap();
         prop_assert_eq!(game.decide(&at, Want::Outcome, budget).unwrap().outcome, outcome);
-        let plain = collected(|visit| scan_winning_moves(&mut game, &at, budget, visit));
-        prop_assert_eq!(collected(|visit| game.winning_moves(&at, budget, visit)), plain);
+        let plain = collected(|visit| scan_moves(&mut game, &at, Target::Loss, budget, visit));
+        prop_assert_eq!(collected(|visit| game.moves_to(&at, Target::Loss, budget, visit)), plain);
     }
 
     #[test]
     fn moves_to_a_value_are_those_of_a_scan(code in two_way_code(), heap in 0usize..900, change in 1u32..12) {
         let (mut game, at, budget) = (HeapGame::new(code, Convention::Normal), position(&[heap, 5]), &budget());
         let value = game.decide(&at, Want::Value, budget).unwrap().value.unwrap() ^ BigUint::from(change);
-        let plain = collected(|visit| scan_moves_to_value(&mut game, &at, &value, budget, visit));
-        prop_assert_eq!(collected(|visit| game.moves_to_value(&at, &value, budget, visit)), plain);
+        let plain = collected(|visit| scan_moves(&mut game, &at, Target::Value(&value), budget, visit));
+        prop_assert_eq!(collected(|visit| game.moves_to(&at, Target::Value(&value), budget, visit)), plain);
     }
 
     #[test]
@@ -169,8 +168,8 @@ proptest! {
         prop_assert_eq!(values, plain_values(&code, size).into_iter().map(BigUint::from).collect::<Vec<_>>());
         let (mut game, at, budget) = (HeapGame::new(code, Convention::Normal), position(&[130]), &budget());
         let value = sequence.value(&130u32.into()) ^ BigUint::from(change);
-        let plain = collected(|visit| scan_moves_to_value(&mut game, &at, &value, budget, visit));
-        prop_assert_eq!(collected(|visit| game.moves_to_value(&at, &value, budget, visit)), plain);
+        let plain = collected(|visit| scan_moves(&mut game, &at, Target::Value(&value), budget, visit));
+        prop_assert_eq!(collected(|visit| game.moves_to(&at, Target::Value(&value), budget, visit)), plain);
     }
 }
 
@@ -187,9 +186,9 @@ fn a_winning_move_from_a_huge_heap_leaves_a_loss() {
         let mut game = HeapGame::new(code, Convention::Normal);
         for (more, other) in (0u32..40).flat_map(|more| (0u32..4).map(move |other| (more, other))) {
             let heap = BigUint::from(10u32).pow(40) + more;
-            let at = Position([heap.clone(), heap + other].into_iter().collect());
+            let at = HeapList(vec![heap.clone(), heap + other]);
             let outcome = game.decide(&at, Want::Outcome, &budget()).unwrap().outcome;
-            let found = game.winning_move(&at, &budget()).unwrap();
+            let found = game.move_to(&at, Target::Loss, &budget()).unwrap();
             let left = found
                 .map(|found| game.decide(&found.to, Want::Outcome, &budget()).unwrap().outcome);
             assert_eq!(left, (outcome == Outcome::Win).then_some(Outcome::Loss));

@@ -9,20 +9,21 @@ mod values;
 
 use grundy_core::{
     Budget, Convention, Datum, Error, Outcome, Parameter, Quantity, Range, Reservation, Result,
-    Signature, Source, Ticker,
+    Signature, Ticker,
 };
 use grundy_search::{
-    GameSolver, Method, Move, Moves, Position, RowSink, Search, TableQuery, Theorem, Verdict, Want,
-    scan_moves_to_value, tabulate_each,
+    Erased, GameSolver, Method, Move, MoveHint, Moves, Position, Profile, RowSink, Search,
+    TableQuery, Tables, Target, Theorem, Theorems, Verdict, Visit, Want, first_of, offer,
+    scan_moves, tabulate_each,
 };
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use self::moves::{Sharing, Sharings};
+use self::moves::{Heaps, Sharing, Sharings};
 use self::rules::Rules;
 use self::values::ValueTable;
 use crate::Entry;
-use crate::visit::Visit;
+use crate::naturals::naturals;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "stone-game",
@@ -40,43 +41,33 @@ pub(crate) const ENTRY: Entry = Entry {
     ],
     rule_file: include_str!("rules.py"),
     has_variants: false,
-    open,
+    open: |_, convention, _| Ok(Box::new(Erased(StoneGame::new(convention)))),
 };
 
 /// With this few stones, a value takes about a millisecond whatever the heaps.
 const CHEAP_STONES: u32 = 20;
 
-fn open(_: Option<&Source>, convention: Convention, _: &Budget) -> Result<Box<dyn GameSolver>> {
-    Ok(Box::new(StoneGame {
-        signature: Signature {
-            parameters: vec![Parameter::bag_of("heaps", "heap")],
-            optional: None,
-            repeats: false,
-            example: "2 1 3".into(),
-            alphabet: Vec::new(),
-            has_notation: false,
-        },
-        convention,
-        table: None,
-        search: Search::new(Rules, Convention::Normal),
-    }))
-}
-
-/// A position is the list of heaps in the user's order, empty ones included.
 struct StoneGame {
-    signature: Signature,
+    profile: Profile,
     convention: Convention,
     table: Option<ValueTable>,
     search: Search<Rules>,
 }
 
 impl StoneGame {
+    fn new(convention: Convention) -> Self {
+        let (parameters, example) = (vec![Parameter::bag_of("heaps", "heap")], "2 1 3".into());
+        let profile =
+            Profile::new(Signature { parameters, example, ..Signature::default() }, convention);
+        Self { profile, convention, table: None, search: Search::new(Rules, Convention::Normal) }
+    }
+
     /// The value of a won position under normal play, or `None` if it is more than `want` asks.
-    fn value(&mut self, at: &Position, want: Want, budget: &Budget) -> Result<Option<BigUint>> {
+    fn value(&mut self, at: &Heaps, want: Want, budget: &Budget) -> Result<Option<BigUint>> {
         if want == Want::Outcome {
             return Ok(None);
         }
-        let filled = at.0.naturals().filter(|heap| !heap.is_zero());
+        let filled = at.iter().filter(|heap| !heap.is_zero());
         let total: BigUint = filled.clone().sum();
         if filled.clone().count() == 1 {
             // With nowhere to hand stones, it is a Nim heap.
@@ -103,60 +94,20 @@ impl StoneGame {
         Ok(value.map(|value| value.0.into()))
     }
 
-    /// Has the table cover up to `heaps` heaps and `total` stones, if that fits in memory.
-    fn prepare_table(&mut self, heaps: usize, total: u32, budget: &Budget) -> Result<()> {
-        if !self.table.as_ref().is_some_and(|table| table.covers(heaps, total)) {
-            self.table = None;
-            self.table = ValueTable::new(heaps, total, budget)?;
-        }
-        Ok(())
-    }
-}
-
-impl GameSolver for StoneGame {
-    fn signature(&self) -> &Signature {
-        &self.signature
-    }
-
-    fn start(&mut self, arguments: &[Datum], _: &Budget) -> Result<Position> {
-        Ok(Position(arguments[0].clone()))
-    }
-
-    fn decide(&mut self, position: &Position, want: Want, budget: &Budget) -> Result<Verdict> {
-        let (outcome, why) = pairing::decide(position.0.naturals(), self.convention, budget)?;
-        let value = match outcome {
-            _ if self.convention.is_misere() => None,
-            Outcome::Loss => Some(BigUint::ZERO),
-            _ => self.value(position, want, budget)?,
-        };
-        Ok(Verdict { outcome, value, method: Method::Theorem, why: why.into() })
-    }
-
-    fn moves(&mut self, position: &Position, _: &Budget) -> Result<Moves> {
-        let sharings = Sharings::new(position.0.naturals().cloned().collect());
-        Ok(Box::new(sharings.flat_map(Sharing::into_moves)))
-    }
-
-    fn winning_move(&mut self, position: &Position, budget: &Budget) -> Result<Option<Move>> {
-        let heaps: Vec<&BigUint> = position.0.naturals().collect();
-        let after = pairing::winning_option(&heaps, self.convention, budget)?;
-        Ok(after.map(|after| moves::describe(heaps, after)))
-    }
-
     /// Tries every way to hand out stones; the theorem then says how many the heap must keep.
     fn winning_moves(
-        &mut self,
-        position: &Position,
+        &self,
+        position: &Heaps,
         budget: &Budget,
-        visit: &mut Visit<'_, Move>,
+        visit: &mut Visit<'_, Move<Heaps>>,
     ) -> Result<()> {
-        if pairing::decide(position.0.naturals(), self.convention, budget)?.0 == Outcome::Loss {
+        if pairing::decide(position.iter(), self.convention, budget)?.0 == Outcome::Loss {
             return Ok(());
         }
-        let bytes = position.0.heap_bytes();
+        let bytes = position.heap_bytes();
         let _copies = Reservation::new(3 * bytes, budget)?;
         let mut ticker = Ticker::default();
-        for (tried, sharing) in (0..).zip(Sharings::new(position.0.naturals().cloned().collect())) {
+        for (tried, sharing) in (0..).zip(Sharings::new(position.clone())) {
             if ticker.is_due(bytes / 8) {
                 budget.report("ways to hand out stones", tried, None)?;
             }
@@ -170,51 +121,104 @@ impl GameSolver for StoneGame {
         Ok(())
     }
 
-    fn moves_to_value(
-        &mut self,
-        position: &Position,
-        value: &BigUint,
-        budget: &Budget,
-        visit: &mut Visit<'_, Move>,
-    ) -> Result<()> {
-        let heaps = position.0.naturals();
-        if heaps.clone().filter(|heap| !heap.is_zero()).count() > 1 {
-            return scan_moves_to_value(self, position, value, budget, visit);
-        }
-        // A lone heap is a Nim heap.
-        if heaps.clone().any(|heap| heap > value) {
-            let after = heaps.clone().map(|heap| heap.min(value).clone()).collect();
-            let _ = visit(moves::describe(heaps, after))?;
+    /// Has the table cover up to `heaps` heaps and `total` stones, if that fits in memory.
+    fn prepare_table(&mut self, heaps: usize, total: u32, budget: &Budget) -> Result<()> {
+        if !self.table.as_ref().is_some_and(|table| table.covers(heaps, total)) {
+            self.table = None;
+            self.table = ValueTable::new(heaps, total, budget)?;
         }
         Ok(())
+    }
+}
+
+impl GameSolver for StoneGame {
+    type Position = Heaps;
+
+    fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    fn start(&mut self, arguments: &[Datum], _: &Budget) -> Result<Heaps> {
+        naturals(arguments)
+    }
+
+    fn decide(&mut self, position: &Heaps, want: Want, budget: &Budget) -> Result<Verdict> {
+        let (outcome, why) = pairing::decide(position.iter(), self.convention, budget)?;
+        let value = match outcome {
+            _ if self.convention.is_misere() => None,
+            Outcome::Loss => Some(BigUint::ZERO),
+            _ => self.value(position, want, budget)?,
+        };
+        Ok(Verdict::new(outcome, value, Method::Theorem, why))
+    }
+
+    fn moves(&mut self, position: &Heaps, _: usize, _: &Budget) -> Result<Moves<Heaps>> {
+        let sharings = Sharings::new(position.clone());
+        Ok(Box::new(sharings.flat_map(Sharing::into_moves)))
+    }
+
+    fn moves_to(
+        &mut self,
+        position: &Heaps,
+        target: Target<'_>,
+        budget: &Budget,
+        visit: &mut Visit<'_, Move<Heaps>>,
+    ) -> Result<()> {
+        let Target::Value(value) = target else {
+            return self.winning_moves(position, budget, visit);
+        };
+        if position.iter().filter(|heap| !heap.is_zero()).count() > 1 {
+            return scan_moves(self, position, target, budget, visit);
+        }
+        // A lone heap is a Nim heap.
+        let after: Heaps = position.iter().map(|heap| heap.min(value).clone()).collect();
+        offer((after != *position).then(|| moves::describe(position, after)), visit)
+    }
+
+    fn move_to(
+        &mut self,
+        position: &Heaps,
+        target: Target<'_>,
+        budget: &Budget,
+    ) -> Result<Option<Move<Heaps>>> {
+        if target != Target::Loss {
+            return first_of(|visit| self.moves_to(position, target, budget, visit));
+        }
+        let after = pairing::winning_option(&Vec::from_iter(position), self.convention, budget)?;
+        Ok(after.map(|after| moves::describe(position, after)))
+    }
+
+    fn moves_like(
+        &mut self,
+        position: &Heaps,
+        hint: &MoveHint,
+        _: &Budget,
+    ) -> Result<Option<Vec<Move<Heaps>>>> {
+        let is_legal = |heaps: &&Heaps| {
+            let pairs = || position.iter().zip(*heaps);
+            heaps.len() == position.len()
+                && pairs().filter(|(old, new)| new < old).count() == 1
+                && pairs().all(|(old, new)| old.bits() > 0 || new.bits() == 0)
+                && heaps.iter().sum::<BigUint>() < position.iter().sum()
+        };
+        let options = hint.heaps.iter().filter(is_legal);
+        Ok(Some(options.map(|heaps| moves::describe(position, heaps.clone())).collect()))
     }
 
     fn is_listed(&mut self, arguments: &[Datum], _: &Budget) -> Result<bool> {
         Ok(!arguments[0].naturals().any(Zero::is_zero))
     }
 
-    fn is_acyclic(&self) -> bool {
-        true
+    fn tables(&mut self) -> Option<&mut dyn Tables> {
+        Some(self)
     }
 
-    fn move_to(
-        &mut self,
-        position: &Position,
-        heaps: &[BigUint],
-        _: &Budget,
-    ) -> Result<Option<Option<Move>>> {
-        let pairs = || position.0.naturals().zip(heaps);
-        let is_legal = heaps.len() == position.0.naturals().count()
-            && pairs().filter(|(old, new)| new < old).count() == 1
-            && pairs().all(|(old, new)| old.bits() > 0 || new.bits() == 0)
-            && heaps.iter().sum::<BigUint>() < position.0.naturals().sum();
-        Ok(Some(is_legal.then(|| moves::describe(position.0.naturals(), heaps.to_vec()))))
+    fn theorems(&mut self) -> Option<&mut dyn Theorems> {
+        Some(self)
     }
+}
 
-    fn has_values(&self) -> bool {
-        !self.convention.is_misere()
-    }
-
+impl Theorems for StoneGame {
     fn theorem(&mut self, quantity: Quantity, _: &Budget) -> Result<Option<Theorem>> {
         let why = "the pairing theorem".into();
         let term = Some(pairing::law(self.convention));
@@ -225,7 +229,9 @@ impl GameSolver for StoneGame {
             why,
         }))
     }
+}
 
+impl Tables for StoneGame {
     fn table(
         &mut self,
         ranges: &[Range],

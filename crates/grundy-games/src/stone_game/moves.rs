@@ -3,15 +3,18 @@
 use std::fmt::Write;
 use std::rc::Rc;
 
-use grundy_search::{Move, Position};
+use grundy_search::Move;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, One, Zero};
+
+/// A position: the heaps in the user's order, empty ones included.
+pub(super) type Heaps = Vec<BigUint>;
 
 /// The move that turns `before` into `after`, with heaps counted from 1.
 pub(super) fn describe<'a>(
     before: impl IntoIterator<Item = &'a BigUint>,
     after: Vec<BigUint>,
-) -> Move {
+) -> Move<Heaps> {
     let (mut source, mut taken, mut given) = (0, BigUint::ZERO, BigUint::ZERO);
     let mut gifts = String::new();
     for (place, (old, new)) in (1..).zip(before.into_iter().zip(&after)) {
@@ -27,7 +30,7 @@ pub(super) fn describe<'a>(
     for heap in &after {
         let _ = write!(text, " {heap}");
     }
-    Move { text, to: Position(after.into_iter().collect()) }
+    Move { text, to: after }
 }
 
 /// Half a move: one heap has handed out stones, and has yet to discard.
@@ -44,7 +47,7 @@ impl Sharing {
     }
 
     /// The move in which the source keeps `kept` stones, if that leaves one to discard.
-    pub(super) fn keeping(&self, kept: BigUint) -> Option<Move> {
+    pub(super) fn keeping(&self, kept: BigUint) -> Option<Move<Heaps>> {
         (kept < self.after[self.source]).then(|| {
             let mut after = self.after.clone();
             after[self.source] = kept;
@@ -53,7 +56,7 @@ impl Sharing {
     }
 
     /// Its moves, the smallest discard first.
-    pub(super) fn into_moves(self) -> impl Iterator<Item = Move> {
+    pub(super) fn into_moves(self) -> impl Iterator<Item = Move<Heaps>> {
         let less = |stones: &BigUint| stones.checked_sub(&BigUint::one());
         std::iter::successors(less(&self.after[self.source]), less)
             .filter_map(move |kept| self.keeping(kept))

@@ -11,41 +11,41 @@ fn budget() -> Budget {
     Budget::new(1 << 28)
 }
 
-fn sorted(position: &Position) -> Vec<u32> {
-    let mut heaps: Vec<u32> = position.0.naturals().filter_map(ToPrimitive::to_u32).collect();
+fn sorted(position: &Heaps) -> Vec<u32> {
+    let mut heaps: Vec<u32> = position.iter().filter_map(ToPrimitive::to_u32).collect();
     heaps.retain(|&heap| heap > 0);
     heaps.sort_unstable();
     heaps
 }
 
-fn is_legal(before: &Position, after: &Position) -> bool {
-    let pairs: Vec<_> = before.0.naturals().zip(after.0.naturals()).collect();
+fn is_legal(before: &Heaps, after: &Heaps) -> bool {
+    let pairs: Vec<_> = before.iter().zip(after.iter()).collect();
     pairs.iter().filter(|(old, new)| new < old).count() == 1
         && pairs.iter().all(|(old, new)| !old.is_zero() || new.is_zero())
-        && after.0.naturals().sum::<BigUint>() < before.0.naturals().sum()
+        && after.iter().sum::<BigUint>() < before.iter().sum()
 }
 
 #[test]
 fn every_small_position_agrees_with_search() {
     let budget = budget();
     for convention in [Convention::Normal, Convention::Misere] {
-        let mut solver = open(None, convention, &budget).unwrap();
+        let mut solver = StoneGame::new(convention);
         let mut search = Search::new(Rules, convention);
         let bags = Range::bags((0, 5), 0, 4);
         for_each_in_box(&[bags], |arguments| {
-            let mut heaps = arguments[0].as_list().unwrap().to_vec();
+            let mut heaps = naturals(arguments)?;
             let turn = heaps.len() / 2;
             heaps.rotate_left(turn);
-            let position = Position(Datum::List(heaps));
+            let position = heaps;
             let parts = [sorted(&position)];
 
             let verdict = solver.decide(&position, Want::Value, &budget)?;
             assert_eq!(verdict.outcome, search.outcome(&parts, &budget)?, "{position:?}");
             assert_eq!(verdict.value, search.value(&parts, &budget)?.map(|value| value.0.into()));
 
-            let moves: Vec<Move> = solver.moves(&position, &budget)?.collect();
+            let moves: Vec<_> = solver.moves(&position, usize::MAX, &budget)?.collect();
             assert!(moves.iter().all(|each| is_legal(&position, &each.to)));
-            let distinct: BTreeSet<_> = moves.iter().map(|each| &each.to.0).collect();
+            let distinct: BTreeSet<_> = moves.iter().map(|each| &each.to).collect();
             assert_eq!(distinct.len(), moves.len());
             let mut options = BTreeSet::new();
             let _ = Rules.for_each_option(&parts[0], |option| {
@@ -58,12 +58,12 @@ fn every_small_position_agrees_with_search() {
             expected
                 .retain(|each| search.outcome(&[sorted(&each.to)], &budget) == Ok(Outcome::Loss));
             let mut winning = Vec::new();
-            solver.winning_moves(&position, &budget, &mut |found| {
+            solver.moves_to(&position, Target::Loss, &budget, &mut |found| {
                 winning.push(found);
                 Ok(ControlFlow::Continue(()))
             })?;
             assert_eq!(winning, expected);
-            match solver.winning_move(&position, &budget)? {
+            match solver.move_to(&position, Target::Loss, &budget)? {
                 Some(found) => assert!(expected.contains(&found)),
                 None => assert_eq!(expected, []),
             }
@@ -80,7 +80,7 @@ fn the_value_table_agrees_with_search_across_a_word_boundary() {
         let table = ValueTable::new(heaps, total, &budget).unwrap().unwrap();
         let bags = Range::bags((1, heaps), 1, total);
         for_each_in_box(&[bags], |arguments| {
-            let position = sorted(&Position(arguments[0].clone()));
+            let position = sorted(&naturals(arguments)?);
             let covered = position.iter().sum::<u32>() <= total;
             let found = table.get(&position);
             assert_eq!(found, if covered { search.value(&[position], &budget)? } else { None });
@@ -99,9 +99,9 @@ proptest! {
         misere: bool,
     ) {
         let convention = if misere { Convention::Misere } else { Convention::Normal };
-        let (mut solver, budget) = (open(None, convention, &budget()).unwrap(), budget());
-        let position = Position(heaps.into_iter().map(BigUint::from).collect());
-        let found = solver.winning_move(&position, &budget).unwrap();
+        let (mut solver, budget) = (StoneGame::new(convention), budget());
+        let position : Heaps = heaps.into_iter().map(BigUint::from).collect();
+        let found = solver.move_to(&position, Target::Loss, &budget).unwrap();
         let mut outcome = |at| solver.decide(at, Want::Outcome, &budget).unwrap().outcome;
         if let Some(found) = &found {
             prop_assert!(is_legal(&position, &found.to));

@@ -24,6 +24,7 @@ mod tests;
 use self::set::MoveSet;
 use self::solver::Subtraction;
 use crate::Entry;
+use grundy_search::Erased;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "subtraction",
@@ -45,6 +46,6 @@ pub(crate) const ENTRY: Entry = Entry {
     rule_file: include_str!("rules.py"),
     has_variants: true,
     open: |source, convention, budget| {
-        Ok(Box::new(Subtraction::new(MoveSet::read(source, budget)?, convention)))
+        Ok(Box::new(Erased(Subtraction::new(MoveSet::read(source, budget)?, convention))))
     },
 };

@@ -8,11 +8,11 @@ use std::rc::Rc;
 
 use grundy_core::wording::grouped;
 use grundy_core::{
-    Budget, Convention, Datum, Error, Outcome, Quantity, Range, Reservation, Result, Signature,
-    Ticker,
+    Budget, Convention, Datum, Error, Outcome, Quantity, Range, Reservation, Result, Ticker,
 };
 use grundy_search::{
-    GameSolver, Method, Move, Moves, Position, RowSink, TableQuery, Tally, Theorem, Verdict, Want,
+    GameSolver, Method, Move, MoveHint, Moves, Profile, RowSink, TableQuery, Tables, Tally, Target,
+    Theorem, Theorems, Verdict, Visit, Want,
 };
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -24,15 +24,15 @@ use super::sequence::remainder;
 use super::set::MoveSet;
 use super::sweep::with_room;
 use super::swept::Access;
-use crate::heap_list;
+use crate::heap_list::{self, HeapList};
+use crate::naturals::naturals;
 use crate::sort::sort_by_key;
-use crate::visit::Visit;
 
 /// A subtraction game under one convention.
 pub(super) struct Subtraction {
     heaps: Heaps,
     convention: Convention,
-    signature: Signature,
+    profile: Profile,
 }
 
 /// A heap that has a move.
@@ -57,7 +57,9 @@ struct Parts<'a> {
 
 impl Subtraction {
     pub(super) fn new(set: MoveSet, convention: Convention) -> Self {
-        Self { heaps: Heaps::new(set), convention, signature: heap_list::signature() }
+        let heaps = Heaps::new(set);
+        let scale = heaps.largest_move().map_or(0, |largest| largest * heaps.set.scale());
+        Self { heaps, convention, profile: heap_list::profile(convention, scale) }
     }
 
     /// The least preperiod and the least period in normal play, if a formula gives them or a sweep
@@ -83,12 +85,12 @@ impl Subtraction {
     /// Looks up each heap: its value where `want` or a sum calls for that, and else its outcome.
     fn look_up<'a>(
         &mut self,
-        position: &'a Position,
+        position: &'a HeapList,
         want: Want,
         budget: &Budget,
     ) -> Result<Parts<'a>> {
         let (least, scale) = (BigUint::from(self.heaps.set.least()), self.heaps.set.scale());
-        let live = position.0.naturals().enumerate().filter(|(_, heap)| **heap >= least);
+        let live = position.0.iter().enumerate().filter(|(_, heap)| **heap >= least);
         let mut held = Reservation::default();
         let mut parts = with_room(live.clone().count() as u64, &mut held, budget)?;
         parts.extend(live.map(|(place, heap)| Part { place, heap, entry: 0 }));
@@ -209,22 +211,24 @@ fn has_unlisted_moves(set: &MoveSet) -> bool {
 }
 
 /// The move that takes `take` from the heap at `place`.
-fn take_from(position: &Position, place: usize, heap: &BigUint, take: &BigUint) -> Move {
+fn take_from(position: &HeapList, place: usize, heap: &BigUint, take: &BigUint) -> Move<HeapList> {
     heap_list::describe(position, place, heap, vec![heap - take])
 }
 
 impl GameSolver for Subtraction {
-    fn signature(&self) -> &Signature {
-        &self.signature
+    type Position = HeapList;
+
+    fn profile(&self) -> &Profile {
+        &self.profile
     }
 
-    fn start(&mut self, arguments: &[Datum], _: &Budget) -> Result<Position> {
-        let position = Position(Datum::List(arguments.to_vec()));
-        position.0.naturals().try_for_each(|heap| self.heaps.check(heap).map(drop))?;
+    fn start(&mut self, arguments: &[Datum], _: &Budget) -> Result<HeapList> {
+        let position = HeapList(naturals(arguments)?);
+        position.0.iter().try_for_each(|heap| self.heaps.check(heap).map(drop))?;
         Ok(position)
     }
 
-    fn decide(&mut self, position: &Position, want: Want, budget: &Budget) -> Result<Verdict> {
+    fn decide(&mut self, position: &HeapList, want: Want, budget: &Budget) -> Result<Verdict> {
         let parts = self.look_up(position, want, budget)?;
         let is_misere = self.convention.is_misere();
         let is_over = parts.parts.is_empty();
@@ -234,110 +238,86 @@ impl GameSolver for Subtraction {
         let is_valued = parts.quantity == Quantity::Value || loses && want != Want::Outcome;
         let value = (is_valued && !is_misere).then(|| parts.xor.into());
         let (method, why) = self.reason(&parts, budget)?;
-        Ok(Verdict { outcome, value, method, why: why.into() })
+        Ok(Verdict::new(outcome, value, method, why))
     }
 
-    fn moves(&mut self, position: &Position, _: &Budget) -> Result<Moves> {
+    fn moves(&mut self, position: &HeapList, _: usize, _: &Budget) -> Result<Moves<HeapList>> {
         let (position, set) = (Rc::new(position.clone()), self.heaps.set.clone());
-        let heaps: Vec<BigUint> = position.0.naturals().cloned().collect();
+        let heaps = position.0.clone();
         Ok(Box::new(heaps.into_iter().enumerate().flat_map(move |(place, heap)| {
             let position = Rc::clone(&position);
             set.legal(heap.clone()).map(move |take| take_from(&position, place, &heap, &take))
         })))
     }
 
-    fn winning_moves(
+    fn moves_to(
         &mut self,
-        position: &Position,
+        position: &HeapList,
+        target: Target<'_>,
         budget: &Budget,
-        visit: &mut Visit<'_, Move>,
+        visit: &mut Visit<'_, Move<HeapList>>,
     ) -> Result<()> {
-        // The moves are the same by either kind of entry, so use the values if they are at hand.
-        let want = match position.0.naturals().max() {
-            Some(most) if self.heaps.has_values(most) => Want::Value,
-            _ => Want::Outcome,
-        };
+        let Some(value) = target.value().to_u64() else { return Ok(()) };
+        // The winning moves are the same by either kind of entry, so use the values if they are at hand.
+        let has_values = position.0.iter().max().is_some_and(|most| self.heaps.has_values(most));
+        let want = if has_values { Want::Value } else { target.quantity().into() };
         let parts = self.look_up(position, want, budget)?;
         for part in &parts.parts {
             budget.check()?;
-            // Only one value of this heap makes a losing position with the others.
+            // Only one entry of this heap makes the target with the others.
             let others_large = parts.large - usize::from(part.entry > 1);
-            let target = parts.xor ^ part.entry ^ self.losing_xor(parts.quantity, others_large);
-            if target == part.entry {
-                continue;
-            }
+            let change = parts.xor ^ value ^ self.losing_xor(parts.quantity, others_large);
             let mut play = |take| {
                 budget.check()?;
                 visit(take_from(position, part.place, part.heap, &take))
             };
-            if self.takes_to(part.heap, target, &parts, budget, &mut play)?.is_break() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn moves_to_value(
-        &mut self,
-        position: &Position,
-        value: &BigUint,
-        budget: &Budget,
-        visit: &mut Visit<'_, Move>,
-    ) -> Result<()> {
-        let Some(value) = value.to_u64() else { return Ok(()) };
-        let parts = self.look_up(position, Want::Value, budget)?;
-        for part in &parts.parts {
-            budget.check()?;
-            let mut play = |take| {
-                budget.check()?;
-                visit(take_from(position, part.place, part.heap, &take))
-            };
-            let target = parts.xor ^ part.entry ^ value;
-            if self.takes_to(part.heap, target, &parts, budget, &mut play)?.is_break() {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    fn is_acyclic(&self) -> bool {
-        true
-    }
-
-    fn move_to(
-        &mut self,
-        position: &Position,
-        heaps: &[BigUint],
-        budget: &Budget,
-    ) -> Result<Option<Option<Move>>> {
-        let changes =
-            position.0.naturals().zip(heaps).enumerate().filter(|(_, (old, new))| old != new);
-        let (place, heap, left) = match changes.collect::<Vec<_>>()[..] {
-            [(place, (heap, left))]
-                if left < heap && heaps.len() == position.0.naturals().count() =>
+            if change != 0
+                && self
+                    .takes_to(part.heap, part.entry ^ change, &parts, budget, &mut play)?
+                    .is_break()
             {
-                (place, heap, left)
+                break;
             }
-            _ => return Ok(Some(None)),
-        };
-        let take = heap - left;
-        Ok(Some(
-            self.heaps.set.has(&take, budget)?.then(|| take_from(position, place, heap, &take)),
-        ))
+        }
+        Ok(())
     }
 
-    fn has_values(&self) -> bool {
-        !self.convention.is_misere()
+    fn moves_like(
+        &mut self,
+        position: &HeapList,
+        hint: &MoveHint,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Move<HeapList>>>> {
+        let mut moves = Vec::new();
+        for heaps in hint.heaps.iter().filter(|heaps| heaps.len() == position.0.len()) {
+            let changes =
+                position.0.iter().zip(heaps).enumerate().filter(|(_, (old, new))| old != new);
+            if let [(place, (heap, left))] = changes.collect::<Vec<_>>()[..]
+                && left < heap
+                && self.heaps.set.has(&(heap - left), budget)?
+            {
+                moves.push(heap_list::describe(position, place, heap, vec![left.clone()]));
+            }
+        }
+        Ok(Some(moves))
     }
 
-    fn scale(&self) -> u64 {
-        self.heaps.largest_move().map_or(0, |largest| largest * self.heaps.set.scale())
+    fn tables(&mut self) -> Option<&mut dyn Tables> {
+        Some(self)
     }
 
+    fn theorems(&mut self) -> Option<&mut dyn Theorems> {
+        Some(self)
+    }
+}
+
+impl Theorems for Subtraction {
     fn theorem(&mut self, quantity: Quantity, budget: &Budget) -> Result<Option<Theorem>> {
         super::theorem::theorem(&mut self.heaps, quantity, self.convention, budget)
     }
+}
 
+impl Tables for Subtraction {
     fn table(
         &mut self,
         ranges: &[Range],

@@ -7,13 +7,14 @@ use grundy_core::{
     number,
 };
 use grundy_search::{
-    GameSolver, Method, Position, Search, TableQuery, Want, count_rows, scan_winning_moves,
+    GameSolver, Method, Position, Search, TableQuery, Tables, Target, Want, count_rows, scan_moves,
 };
 use num_bigint::BigUint;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::{MoveSet, Subtraction};
+use crate::heap_list::HeapList;
 use crate::testing::{budget, seeded};
 
 /// The values of the heaps under `heaps`, by the definition.
@@ -54,8 +55,8 @@ fn moves_of(text: &str, most: u64) -> Vec<u64> {
     read(text).unwrap().legal(most.into()).map(|take| take.try_into().unwrap()).collect()
 }
 
-fn heap(text: &str) -> Position {
-    Position([number::natural(text).unwrap()].into_iter().collect())
+fn heap(text: &str) -> HeapList {
+    HeapList(vec![number::natural(text).unwrap()])
 }
 
 fn written(moves: impl IntoIterator<Item = u64>) -> String {
@@ -80,15 +81,15 @@ fn a_convention() -> impl Strategy<Value = Convention> {
     prop_oneof![Just(Convention::Normal), Just(Convention::Misere)]
 }
 
-fn winning_texts(solver: &mut Subtraction, position: &Position, by_scan: bool) -> Vec<String> {
+fn winning_texts(solver: &mut Subtraction, position: &HeapList, by_scan: bool) -> Vec<String> {
     let mut texts = Vec::new();
-    let mut note = |found: grundy_search::Move| {
-        texts.push(format!("{} {}", found.text, found.to.0));
+    let mut note = |found: grundy_search::Move<HeapList>| {
+        texts.push(format!("{} {}", found.text, found.to.datum()));
         Ok(ControlFlow::Continue(()))
     };
     match by_scan {
-        true => scan_winning_moves(solver, position, &budget(), &mut note).unwrap(),
-        false => solver.winning_moves(position, &budget(), &mut note).unwrap(),
+        true => scan_moves(solver, position, Target::Loss, &budget(), &mut note).unwrap(),
+        false => solver.moves_to(position, Target::Loss, &budget(), &mut note).unwrap(),
     }
     texts
 }
@@ -114,7 +115,7 @@ proptest! {
         let mut search = Search::new(Plain(moves_of(&set, 26)), convention);
         let values = plain_values(&search.game().0, 26);
         for heaps in positions {
-            let position = Position(heaps.iter().copied().collect());
+            let position = HeapList(heaps.iter().map(|&heap| heap.into()).collect());
             let value = search.value(&heaps, &budget).unwrap().map(|value| value.0);
             for want in [Want::Outcome, Want::CheapValue, Want::Value] {
                 let verdict = solver.decide(&position, want, &budget).unwrap();
@@ -172,7 +173,7 @@ proptest! {
 
         let (near, periods) = (start as u64 + 140 + offset, BigUint::from(10u32).pow(40));
         let far = &periods * length + near;
-        let position = Position([far.clone()].into_iter().collect());
+        let position = HeapList(vec![far.clone().into()]);
         let verdict = solver.decide(&position, Want::Value, &budget).unwrap();
         prop_assert_eq!(verdict.value, Some(values[near as usize].into()));
         let found = winning_texts(&mut solver, &position, false);
@@ -201,15 +202,15 @@ proptest! {
         for (shift, heap, want) in questions {
             let heap = heap >> (shift / 2);
             let want = [Want::Outcome, Want::CheapValue, Want::Value][want];
-            let position = Position([heap].into_iter().collect());
+            let position = HeapList(vec![heap.into()]);
             let verdict = solver.decide(&position, want, &tight).unwrap();
             let mut fresh = open(&set, Convention::Normal);
             prop_assert_eq!(&verdict, &fresh.decide(&position, want, &budget()).unwrap());
             prop_assert_eq!(verdict.outcome, Outcome::loss_if(values[heap as usize] == 0));
             let wins = |&&take: &&u64| take <= heap && values[(heap - take) as usize] == 0;
             let left = moves.iter().filter(wins).min().map(|take| [heap - take]);
-            let found = solver.winning_move(&position, &tight).unwrap();
-            prop_assert_eq!(found.map(|found| found.to.0), left.map(Datum::from_iter));
+            let found = solver.move_to(&position, Target::Loss, &tight).unwrap();
+            prop_assert_eq!(found.map(|found| found.to.datum()), left.map(Datum::from_iter));
         }
     }
 }
@@ -246,7 +247,7 @@ fn a_period_is_the_reason_given() {
     let verdict = solver.decide(&heap("9"), Want::CheapValue, &budget()).unwrap();
     assert_eq!((verdict.value, verdict.method), (Some(2u32.into()), Method::Period));
     assert_eq!(verdict.why, "the values have period 5 from heap 0 (proved)");
-    let found = solver.winning_move(&heap("9"), &budget()).unwrap().unwrap();
+    let found = solver.move_to(&heap("9"), Target::Loss, &budget()).unwrap().unwrap();
     assert_eq!(found.text, "take 4, leaving 5");
 }
 
@@ -260,7 +261,7 @@ fn huge_moves_cost_nothing_where_a_formula_or_a_period_answers() {
         ("10^18-7,10^18-4", "10^18-7", "take 999999999999999993, leaving 0"),
     ];
     for (set, position, text) in cases {
-        let found = open(set, Convention::Normal).winning_move(&heap(position), &small);
+        let found = open(set, Convention::Normal).move_to(&heap(position), Target::Loss, &small);
         assert_eq!(found.unwrap().unwrap().text, text);
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use grundy_core::wording::counted;
 use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Quantity, Result};
-use grundy_search::{GameSolver, Label};
+use grundy_search::{AnySolver, Label, Sequel};
 use grundy_terms::Value;
 
 /// What asking costs, in the budget's steps, even where the answer is at hand.
@@ -24,7 +24,7 @@ pub(crate) enum Reply {
 }
 
 pub(crate) struct Oracle<'a> {
-    pub(crate) game: &'a mut dyn GameSolver,
+    pub(crate) game: &'a mut dyn AnySolver,
     /// The record of the arguments.
     pub(crate) kind: Kind,
     pub(crate) quantity: Quantity,
@@ -56,7 +56,7 @@ fn is_specific(error: &Error) -> bool {
 }
 
 impl<'a> Oracle<'a> {
-    pub(crate) fn new(game: &'a mut dyn GameSolver, quantity: Quantity) -> Self {
+    pub(crate) fn new(game: &'a mut dyn AnySolver, quantity: Quantity) -> Self {
         let kinds = game.signature().parameters.iter().map(|parameter| parameter.kind.clone());
         let (kind, arguments, costly) = (Kind::Record(kinds.collect()), Vec::new(), Vec::new());
         Self {
@@ -85,6 +85,13 @@ impl<'a> Oracle<'a> {
         self.arguments.clear();
         self.arguments
             .extend(position.pieces(&self.kind).map(|(value, kind)| value.to_datum(kind)));
+    }
+
+    /// What the first `most` moves from the last arguments lead to, if the game can tell.
+    pub(crate) fn sequels(&mut self, most: usize, budget: &Budget) -> Result<Option<Vec<Sequel>>> {
+        self.game
+            .user_rules()
+            .map_or(Ok(None), |rules| rules.sequels(&self.arguments, most, budget))
     }
 
     pub(crate) fn is_valid(&mut self, position: &Value, budget: &Budget) -> Result<bool> {

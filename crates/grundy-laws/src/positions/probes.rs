@@ -49,7 +49,7 @@ pub(crate) fn landmarks(table: &Table<'_>, terms: &[&Term]) -> Vec<i64> {
         found.extend(if let Term::Int(number) = term { Some(number.unsigned_abs()) } else { None });
         term.inner().for_each(|inner| gather(inner, found));
     }
-    let mut found = table.oracle.game.constants();
+    let mut found = table.oracle.game.profile().constants.clone();
     terms.iter().for_each(|term| gather(term, &mut found));
     found.sort_unstable();
     found.dedup();

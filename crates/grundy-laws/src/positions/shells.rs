@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use foldhash::HashSet;
 use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Result};
-use grundy_search::GameSolver;
+use grundy_search::AnySolver;
 use grundy_terms::Value;
 
 /// The characters that count for nothing in a size. Each further few count for 1 more.
@@ -34,20 +34,21 @@ pub(crate) struct Shells {
 }
 
 impl Shells {
-    pub(crate) fn by_size(game: &dyn GameSolver, kind: &Kind) -> Self {
+    pub(crate) fn by_size(game: &dyn AnySolver, kind: &Kind) -> Self {
         Self { kind: kind.clone(), alphabet: game.signature().alphabet.clone(), samples: None }
     }
 
     /// The file's samples without their repeats, if it has that function.
     pub(crate) fn of_samples(
-        game: &mut dyn GameSolver,
+        game: &mut dyn AnySolver,
         kind: &Kind,
         budget: &Budget,
     ) -> Result<Option<Self>> {
+        let Some(rules) = game.user_rules() else { return Ok(None) };
         // The list may be endless, so it gets a share of the time, unless that yields nothing.
         let share = budget.portion(u64::MAX, budget.share_of_time(0.125));
-        let listed = match game.samples(MAX_SAMPLES, &share) {
-            Err(error) if error.kind() == ErrorKind::Time => game.samples(1, budget)?,
+        let listed = match rules.samples(MAX_SAMPLES, &share) {
+            Err(error) if error.kind() == ErrorKind::Time => rules.samples(1, budget)?,
             other => other?,
         };
         let Some(listed) = listed else { return Ok(None) };

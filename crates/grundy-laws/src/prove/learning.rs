@@ -3,7 +3,7 @@
 use grundy_automata::{Dfa, Numeration, learn, learn_periodic};
 use grundy_core::{Budget, Outcome, Quantity, Reservation, Result};
 use grundy_proofs::values_for;
-use grundy_search::GameSolver;
+use grundy_search::AnySolver;
 use num_traits::ToPrimitive;
 
 use crate::positions::time_for;
@@ -43,7 +43,7 @@ const RECURRENCES: [(u32, u32); 22] = [
 ];
 
 pub(super) struct Learner {
-    game: Box<dyn GameSolver>,
+    game: Box<dyn AnySolver>,
     quantity: Quantity,
     /// The largest that each number gets in the domain.
     bounds: Vec<u32>,
@@ -58,7 +58,7 @@ pub(super) struct Learner {
 impl Learner {
     /// The game's arguments must be the positions of the domain.
     pub(super) fn new(
-        game: Box<dyn GameSolver>,
+        game: Box<dyn AnySolver>,
         quantity: Quantity,
         domain: &Dfa,
         budget: &Budget,

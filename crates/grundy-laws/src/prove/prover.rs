@@ -9,7 +9,7 @@ use grundy_core::{Budget, Convention, Datum, Error, Outcome, Parameter, Quantity
 use grundy_proofs::claims::{Claims, Proof, has_values, needs_values, variables};
 use grundy_proofs::{Comparison, Measure, Theory, claim_of, values_for};
 use grundy_rules::{Cases, Formula, Logic, Opening, RuleFile, Rules};
-use grundy_search::GameSolver;
+use grundy_search::AnySolver;
 use grundy_terms::Term;
 use num_bigint::BigUint;
 
@@ -33,7 +33,7 @@ pub struct Provable<'a> {
     /// Its typed form.
     pub rules: &'a Arc<Rules>,
     /// Opens a game whose arguments are its positions, whatever `start` and `valid` say.
-    pub parts: &'a dyn Fn(&Budget) -> Result<Box<dyn GameSolver>>,
+    pub parts: &'a dyn Fn(&Budget) -> Result<Box<dyn AnySolver>>,
 }
 
 /// What a prover makes of a formula.
@@ -194,7 +194,7 @@ impl<'a> Prover<'a> {
         matches!(self.logic.opening, Opening::Spread(_))
     }
 
-    pub(crate) fn parts(&self, budget: &Budget) -> Result<Box<dyn GameSolver>> {
+    pub(crate) fn parts(&self, budget: &Budget) -> Result<Box<dyn AnySolver>> {
         (self.source.parts)(budget)
     }
 

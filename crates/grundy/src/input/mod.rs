@@ -12,7 +12,7 @@ mod values;
 
 use grundy_core::words::sum_is_for_solve;
 use grundy_core::{Budget, Datum, Range, Reservation, Result};
-use grundy_search::GameSolver;
+use grundy_search::AnySolver;
 
 pub(crate) use arguments::{constant, example_of, without_comment};
 pub(crate) use batch::{Batch, Line};
@@ -28,7 +28,7 @@ pub(crate) use values::{BYTES_PER_ITEM, Read};
 /// The arguments that a typed position stands for.
 pub(crate) fn position(
     text: &str,
-    game: &mut dyn GameSolver,
+    game: &mut dyn AnySolver,
     budget: &Budget,
 ) -> Result<Read<Datum>> {
     let Some(notation) = game.notation() else {
@@ -41,11 +41,7 @@ pub(crate) fn position(
 }
 
 /// The box that typed ranges stand for: one range for each parameter.
-pub(crate) fn ranges(
-    text: &str,
-    game: &mut dyn GameSolver,
-    budget: &Budget,
-) -> Result<Read<Range>> {
+pub(crate) fn ranges(text: &str, game: &mut dyn AnySolver, budget: &Budget) -> Result<Read<Range>> {
     let Some(notation) = game.notation() else {
         return ranges::by_types(text, game.signature(), budget);
     };

@@ -4,13 +4,16 @@ mod opponent;
 mod typed;
 
 use grundy_core::{Datum, Kind, Outcome, Reservation, Result};
-use grundy_search::{GameSolver, Position, Want};
+use grundy_search::{AnyMove, AnyPosition, AnySolver, Position, Want};
 use serde::Serialize;
 
-use crate::{Budget, Error, Move, Solver, sum};
+use crate::sum_position::SumPosition;
+use crate::{Budget, Error, Move, Solver};
 
 /// A list of moves is cut once it has this size.
 const MAX_BYTES: usize = 8 << 20;
+/// A larger pool is not listed.
+const MAX_POOL: usize = 1 << 16;
 
 /// A game in progress.
 ///
@@ -32,8 +35,8 @@ pub struct Play {
     /// What was typed. It names the games of a sum.
     start: String,
     /// The positions so far, before the current one.
-    past: Vec<Position>,
-    position: Position,
+    past: Vec<AnyPosition>,
+    position: AnyPosition,
     held: Reservation,
 }
 
@@ -93,7 +96,7 @@ impl Play {
     fn ask<T>(
         &mut self,
         budget: &Budget,
-        mut question: impl FnMut(&mut dyn GameSolver, &Position, &grundy_core::Budget) -> Result<T>,
+        mut question: impl FnMut(&mut dyn AnySolver, &AnyPosition, &grundy_core::Budget) -> Result<T>,
     ) -> std::result::Result<T, Error> {
         budget.0.clear_progress();
         self.solver
@@ -106,21 +109,18 @@ impl Play {
         let repeats = self.past.iter().filter(|past| **past == self.position).count();
         self.ask(budget, |game, position, budget| {
             let (found, moves_complete) = listed(game, position, most, budget)?;
-            let move_pictures = found
-                .iter()
-                .map_while(|found| game.picture(position, Some(&found.to), budget))
-                .collect();
-            let moves =
-                found.into_iter().map(|found| shown(found, game, budget)).collect::<Result<_>>()?;
-            let caption = game.caption(position, budget)?;
-            let (heaps, pool) = if game.signature().has_notation || game.is_sum() {
+            let move_pictures =
+                found.iter().map_while(|found| position.picture(&found.to)).collect();
+            let moves = found.into_iter().map(Move::new).collect();
+            let is_sum = position.downcast::<SumPosition>().is_some();
+            let (heaps, pool) = if game.signature().has_notation || is_sum {
                 (None, None)
             } else {
                 heaps_or_pool(game, position)
             };
             Ok(Turn {
-                position: caption,
-                picture: game.picture(position, None, budget),
+                position: position.caption(),
+                picture: position.picture(position),
                 heaps,
                 pool,
                 outcome: game.decide(position, Want::Outcome, budget)?.outcome,
@@ -160,56 +160,64 @@ impl Play {
     /// Makes a move, given by its text, by the start of that such as `take 3`, or by what it leaves, as
     /// in `to 2 5`. After an error the position is as it was.
     pub fn make(&mut self, typed: &str, budget: &Budget) -> std::result::Result<Played, Error> {
+        let in_part = self.find_in_part(typed, &budget.0).map_err(Error)?;
         let (played, to) = self.ask(budget, |game, position, budget| {
-            let found = typed::find(game, position, typed, budget)?;
+            let found =
+                in_part.clone().map_or_else(|| typed::find(game, position, typed, budget), Ok)?;
             Ok((assessed(game, &found, budget)?, found.to))
         })?;
-        self.held.grow(self.position.0.heap_bytes(), &budget.0).map_err(Error)?;
+        self.held.grow(self.position.heap_bytes(), &budget.0).map_err(Error)?;
         self.past.push(std::mem::replace(&mut self.position, to));
         Ok(played)
     }
 
+    /// In a sum of games, a move such as `in game 2: take 3`, which that game alone is asked for.
+    fn find_in_part(
+        &mut self,
+        typed: &str,
+        budget: &grundy_core::Budget,
+    ) -> Result<Option<AnyMove>> {
+        let Some((at, (part, rest))) =
+            self.position.downcast::<SumPosition>().zip(typed::in_part(typed.trim()))
+        else {
+            return Ok(None);
+        };
+        let Some(own) = at.parts.get(part) else { return Ok(None) };
+        let found = self.solver.with_sum(&self.start, budget, &mut |sum, _| {
+            sum.0.ask_part(part, own, budget, |game, budget| typed::find(game, own, rest, budget))
+        })?;
+        Ok(found.map(|found| at.widen(part, found).erased()))
+    }
+
     /// Takes back the last move. False if there is none.
     pub fn undo(&mut self) -> bool {
-        self.held.shrink(self.past.last().map_or(0, |before| before.0.heap_bytes()));
+        self.held.shrink(self.past.last().map_or(0, |before| before.heap_bytes()));
         self.past.pop().map(|before| self.position = before).is_some()
     }
 }
 
 /// The first moves, as many as are not too large, and whether those are all.
 fn listed(
-    game: &mut dyn GameSolver,
-    position: &Position,
+    game: &mut dyn AnySolver,
+    position: &AnyPosition,
     most: usize,
     budget: &grundy_core::Budget,
-) -> Result<(Vec<grundy_search::Move>, bool)> {
+) -> Result<(Vec<AnyMove>, bool)> {
     let (mut moves, mut bytes) = (Vec::new(), 0);
-    for found in game.first_moves(position, most.saturating_add(1), budget)? {
+    for found in game.moves(position, most.saturating_add(1), budget)? {
         budget.check()?;
         if moves.len() == most || bytes > MAX_BYTES {
             return Ok((moves, false));
         }
-        bytes += found.text.len() + found.to.0.heap_bytes();
+        bytes += found.text.len() + found.to.heap_bytes();
         moves.push(found);
     }
     Ok((moves, true))
 }
 
-fn shown(
-    found: grundy_search::Move,
-    game: &mut dyn GameSolver,
-    budget: &grundy_core::Budget,
-) -> Result<Move> {
-    let mut shown = Move::shown(found, game, budget)?;
-    if game.is_sum() {
-        sum::narrow(&mut shown);
-    }
-    Ok(shown)
-}
-
 fn assessed(
-    game: &mut dyn GameSolver,
-    found: &grundy_search::Move,
+    game: &mut dyn AnySolver,
+    found: &AnyMove,
     budget: &grundy_core::Budget,
 ) -> Result<Played> {
     budget.check()?;
@@ -221,8 +229,8 @@ fn assessed(
 
 /// A position's numbers if it is nothing but heaps, or else its first set.
 fn heaps_or_pool(
-    game: &dyn GameSolver,
-    position: &Position,
+    game: &dyn AnySolver,
+    position: &AnyPosition,
 ) -> (Option<Vec<Datum>>, Option<Vec<Datum>>) {
     fn numbers(datum: &Datum, all: &mut Vec<Datum>) -> bool {
         match datum {
@@ -234,14 +242,12 @@ fn heaps_or_pool(
             _ => false,
         }
     }
-    let (fields, mut all) = (position.0.as_list().unwrap_or_default(), Vec::new());
-    match game.fields().iter().position(|each| matches!(each.kind, Kind::Pool | Kind::Set(_))) {
+    let (datum, mut all, fields) = (position.datum(), Vec::new(), &game.profile().fields);
+    match fields.iter().position(|each| matches!(each.kind, Kind::Pool | Kind::Set(_))) {
         Some(place) => {
-            let counted =
-                fields.get(place).and_then(Datum::as_u64).filter(|&largest| largest <= 1 << 16);
-            let listed = fields.get(place).and_then(Datum::as_list).map(Vec::from);
-            (None, listed.or(counted.map(|largest| (1..=largest).map(Datum::from).collect())))
+            let pool = datum.as_list().and_then(|fields| fields.get(place)?.as_list());
+            (None, pool.filter(|pool| pool.len() <= MAX_POOL).map(Vec::from))
         }
-        None => (numbers(&position.0, &mut all).then_some(all), None),
+        None => (numbers(&datum, &mut all).then_some(all), None),
     }
 }

@@ -2,7 +2,7 @@
 
 use grundy_core::wording::{abridged, grouped};
 use grundy_core::{Budget, Error, Result, number};
-use grundy_search::{GameSolver, Move, Position};
+use grundy_search::{AnyMove, AnyPosition, AnySolver, MoveHint, Position};
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, ToPrimitive};
 
@@ -30,24 +30,17 @@ fn are_alike(one: &[String], other: &[String]) -> bool {
 }
 
 pub(super) fn find(
-    game: &mut dyn GameSolver,
-    position: &Position,
+    game: &mut dyn AnySolver,
+    position: &AnyPosition,
     typed: &str,
     budget: &Budget,
-) -> Result<Move> {
+) -> Result<AnyMove> {
     let typed = typed.trim();
-    if let Some((part, rest)) = in_part(typed)
-        && let Some(found) = game.move_in_part(position, part, budget, &mut |own, at, budget| {
-            find(own, at, rest, budget)
-        })?
-    {
-        return Ok(found);
-    }
     let mut near = Near { given: words(typed), fit: Fit::Start, moves: Vec::new() };
     let mut most = FIRST_MOVES;
     loop {
         let mut count = 0;
-        for found in game.first_moves(position, most, budget)? {
+        for found in game.moves(position, most, budget)? {
             count += 1;
             if found.text == typed {
                 return Ok(found);
@@ -55,20 +48,14 @@ pub(super) fn find(
             near.offer(found, game, budget)?;
         }
         let mut is_settled = count < most;
-        // An empty part is not shown, and a flag is shown as a word.
-        let unwritten = [0u8, 1].map(BigUint::from);
-        let numbers: Vec<BigUint> =
-            near.given.iter().filter_map(|word| word.parse().ok()).chain(unwritten).collect();
-        if !is_settled && let Some(moves) = game.moves_with_numbers(position, &numbers, budget)? {
+        if !is_settled
+            && let Some(moves) =
+                game.moves_like(position, &hint(game, position, &near.given), budget)?
+        {
             if let Some(found) = moves.iter().find(|found| found.text == typed) {
                 return Ok(found.clone());
             }
             moves.into_iter().try_for_each(|found| near.offer(found, game, budget))?;
-            is_settled = true;
-        }
-        for target in if is_settled { Vec::new() } else { targets(game, position, &near.given) } {
-            let Some(known) = game.move_to(position, &target, budget)? else { break };
-            known.into_iter().try_for_each(|found| near.offer(found, game, budget))?;
             is_settled = true;
         }
         let cause = match &near.moves[..] {
@@ -102,11 +89,11 @@ enum Fit {
 struct Near {
     given: Vec<String>,
     fit: Fit,
-    moves: Vec<Move>,
+    moves: Vec<AnyMove>,
 }
 
 impl Near {
-    fn offer(&mut self, found: Move, game: &mut dyn GameSolver, budget: &Budget) -> Result<()> {
+    fn offer(&mut self, found: AnyMove, game: &dyn AnySolver, budget: &Budget) -> Result<()> {
         budget.check()?;
         let given = &self.given[..];
         let fit = match readings(&found.text).iter().filter_map(|own| fit(own, given)).max() {
@@ -116,8 +103,9 @@ impl Near {
                 Fit::Whole
             }
             None => {
-                let (own, left) = (words(&found.text), left_by(&found, game, budget)?);
-                let is_name = |word: &String| game.fields().iter().any(|each| each.name == *word);
+                let (own, left) = (words(&found.text), left_by(&found, game));
+                let is_name =
+                    |word: &String| game.profile().fields.iter().any(|each| each.name == *word);
                 let said: Vec<String> = match given.strip_prefix(&own[..]) {
                     Some([next, rest @ ..]) if next == "leaving" => rest
                         .iter()
@@ -146,12 +134,9 @@ impl Near {
 }
 
 /// What a move leaves, as a player would type it.
-fn left_by(found: &Move, game: &mut dyn GameSolver, budget: &Budget) -> Result<String> {
+fn left_by(found: &AnyMove, game: &dyn AnySolver) -> String {
     // A callback's position has no fields. As data it is only a number that stands for it.
-    if game.fields().is_empty() && !game.is_sum() && !game.signature().has_notation {
-        return game.caption(&found.to, budget);
-    }
-    Ok(game.shown(found.to.clone(), budget)?.to_string())
+    if game.profile().fields.is_empty() { found.to.caption() } else { found.to.datum().to_string() }
 }
 
 /// How the given words fit the start of a move's own.
@@ -178,27 +163,28 @@ fn readings(text: &str) -> Vec<Vec<String>> {
 }
 
 /// Reads `in game 2: take 3`, with the game counted from 0.
-fn in_part(typed: &str) -> Option<(usize, &str)> {
+pub(super) fn in_part(typed: &str) -> Option<(usize, &str)> {
     let (head, rest) =
         typed.strip_prefix("in ").unwrap_or(typed).strip_prefix("game ")?.split_once(": ")?;
     Some((head.split(' ').next()?.parse::<usize>().ok()?.checked_sub(1)?, rest))
 }
 
-/// Some heaps that the words may leave: at least one guess. Each move that they name is then held to them.
-fn targets(game: &dyn GameSolver, position: &Position, given: &[String]) -> Vec<Vec<BigUint>> {
+/// Guesses the move from its words. Each move that the guesses name is then held to the words.
+fn hint(game: &dyn AnySolver, position: &AnyPosition, given: &[String]) -> MoveHint {
     let after = |wanted: &[&str]| {
         let at = given
             .iter()
             .position(|word| wanted.iter().any(|each| word.eq_ignore_ascii_case(each)))?;
         Some(given[at..].iter().filter_map(|word| word.parse().ok()).collect::<Vec<BigUint>>())
     };
-    let heaps: Vec<BigUint> = position.0.naturals().cloned().collect();
+    let heaps: Vec<BigUint> = position.datum().naturals().cloned().collect();
     let named = after(&["heap"]).and_then(|numbers| numbers.first()?.to_usize()?.checked_sub(1));
     let places =
         (0..heaps.len()).filter(|&place| named.is_none_or(|named| named == place)).take(MAX_HEAPS);
     let with =
         |place: usize, parts: &[BigUint]| [&heaps[..place], parts, &heaps[place + 1..]].concat();
-    let mut targets = vec![given.iter().filter_map(|word| word.parse().ok()).collect()];
+    let mut numbers: Vec<BigUint> = given.iter().filter_map(|word| word.parse().ok()).collect();
+    let mut targets = vec![numbers.clone()];
     match (after(&["leaving", "into"]), after(&["take"]).unwrap_or_default().first()) {
         (Some(parts), _) if game.signature().repeats => {
             targets.extend(places.map(|place| with(place, &parts)))
@@ -212,5 +198,7 @@ fn targets(game: &dyn GameSolver, position: &Position, given: &[String]) -> Vec<
         }
         (None, None) => {}
     }
-    targets
+    // An empty part is not shown, and a flag is shown as a word.
+    numbers.extend([0u8, 1].map(BigUint::from));
+    MoveHint { numbers, heaps: targets }
 }

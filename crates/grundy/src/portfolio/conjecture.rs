@@ -5,9 +5,9 @@
 use std::time::Duration;
 
 use grundy_core::wording::counted;
-use grundy_core::{Budget, Datum, Error, Outcome, PerQuantity, Quantity, Result, Signature};
+use grundy_core::{Budget, Datum, Error, Outcome, PerQuantity, Quantity, Result};
 use grundy_rules::{Formula, RuleFile};
-use grundy_search::{GameSolver, Method, Move, Moves, Position, Verdict, Want};
+use grundy_search::{AnySolver, GameSolver, Method, Move, Moves, Profile, Target, Verdict, Want};
 use num_bigint::{BigInt, BigUint};
 
 use crate::laws;
@@ -111,33 +111,31 @@ impl Conjecture {
 
 pub(super) struct ConjecturedGame<'a> {
     law: &'a mut Conjecture,
-    game: &'a mut dyn GameSolver,
+    game: &'a mut dyn AnySolver,
 }
 
 impl GameSolver for ConjecturedGame<'_> {
-    fn signature(&self) -> &Signature {
-        self.game.signature()
-    }
+    type Position = Datum;
 
-    fn has_values(&self) -> bool {
-        self.game.has_values()
+    fn profile(&self) -> &Profile {
+        self.game.profile()
     }
 
     fn is_listed(&mut self, arguments: &[Datum], budget: &Budget) -> Result<bool> {
         self.game.is_listed(arguments, budget)
     }
 
-    fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Position> {
+    fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Datum> {
         // The game itself says what is wrong with arguments that it does not list.
         if !self.game.is_listed(arguments, budget)? {
             self.game.start(arguments, budget)?;
         }
-        Ok(Position(arguments.iter().cloned().collect()))
+        Ok(arguments.iter().cloned().collect())
     }
 
     /// In a sum of heaps, the law must be of the values.
-    fn decide(&mut self, position: &Position, _: Want, budget: &Budget) -> Result<Verdict> {
-        let arguments = position.0.as_list().unwrap_or_default();
+    fn decide(&mut self, position: &Datum, _: Want, budget: &Budget) -> Result<Verdict> {
+        let arguments = position.as_list().unwrap_or_default();
         let (mut outcome, mut value) = (Outcome::Loss, Some(BigUint::ZERO));
         if self.game.signature().repeats && self.law.quantity.is_value() {
             for heap in arguments.chunks(1) {
@@ -147,20 +145,26 @@ impl GameSolver for ConjecturedGame<'_> {
         } else {
             (outcome, value) = self.law.at(arguments, budget)?;
         }
-        Ok(Verdict { outcome, value, method: Method::CheckedLaw, why: self.law.why.clone().into() })
+        Ok(Verdict::new(outcome, value, Method::CheckedLaw, self.law.why.clone()))
     }
 
-    fn moves(&mut self, _: &Position, _: &Budget) -> Result<Moves> {
+    fn moves(&mut self, _: &Datum, _: usize, _: &Budget) -> Result<Moves<Datum>> {
         Err(Error::input("a conjecture cannot list moves").with_help("leave out --trust-law"))
     }
 
     /// It looks briefly, so a win may come without a move.
-    fn winning_move(&mut self, position: &Position, budget: &Budget) -> Result<Option<Move>> {
-        let (arguments, law) = (position.0.as_list().unwrap_or_default(), &mut *self.law);
+    fn move_to(
+        &mut self,
+        position: &Datum,
+        _: Target<'_>,
+        budget: &Budget,
+    ) -> Result<Option<Move<Datum>>> {
+        let (arguments, law) = (position.as_list().unwrap_or_default(), &mut *self.law);
         let mut loses =
             |to: &[Datum]| law.at(to, budget).is_ok_and(|(outcome, _)| outcome == Outcome::Loss);
         let moment = budget.portion(u64::MAX, Duration::from_secs(1));
-        match self.game.find_move(arguments, MAX_MOVES, &mut loses, &moment) {
+        let Some(rules) = self.game.user_rules() else { return Ok(None) };
+        match rules.find_move(arguments, MAX_MOVES, &mut loses, &moment) {
             Err(error) if error.is_out_of_reach() => Ok(None),
             found => found,
         }

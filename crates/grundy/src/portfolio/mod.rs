@@ -1,6 +1,6 @@
 //! The one place that chooses how a question is answered.
 //!
-//! A question is a closure over a [`GameSolver`]. The portfolio puts it to the game's own methods for
+//! A question is a closure over a [`AnySolver`]. The portfolio puts it to the game's own methods for
 //! a moment, then to a `proved` law, then to a `conjecture` if that may be trusted, and at last to the
 //! game's own methods for as long as the budget allows. `proofs` looks for the law, and keeps it.
 
@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use grundy_core::{Budget, Error, ErrorKind, Quantity, Result};
 use grundy_rules::with_stack;
-use grundy_search::GameSolver;
+use grundy_search::{AnySolver, Erased};
 
 use self::conjecture::Conjectures;
 pub(crate) use self::proofs::Proofs;
@@ -47,7 +47,7 @@ pub(crate) struct Need<'a> {
 
 /// A solver that a question is put to, and what it may spend.
 pub(crate) struct Attempt<'a> {
-    pub(crate) game: &'a mut dyn GameSolver,
+    pub(crate) game: &'a mut dyn AnySolver,
     pub(crate) budget: &'a Budget,
     pub(crate) is_conjecture: bool,
 }
@@ -75,8 +75,8 @@ impl Portfolio {
         question: &mut Question<'_, T>,
     ) -> Result<T> {
         let Self { opened, proofs, conjectures } = self;
-        let quantity = need.quantity.within(opened.game.has_values());
-        let mut put = |game: &mut dyn GameSolver, budget: &Budget, is_conjecture| {
+        let quantity = need.quantity.within(opened.game.profile().has_values);
+        let mut put = |game: &mut dyn AnySolver, budget: &Budget, is_conjecture| {
             question(Attempt { game, budget, is_conjecture })
         };
         if !need.trusts && (opened.rule_source.is_none() || proofs.is_ruled_out(quantity)) {
@@ -112,14 +112,14 @@ impl Portfolio {
         let worth = Some(&size).filter(|_| obstacle.is_none() && !need.trusts);
         if might_exist
             && let Some(theory) = proofs.theory(opened, quantity, worth, budget)?
-            && let Some(mut game) = ProvedGame::new(opened, theory)
+            && let Some(game) = ProvedGame::new(opened, theory)
         {
-            return with_stack(|| put(&mut game, budget, false));
+            return with_stack(|| put(&mut Erased(game), budget, false));
         }
         if need.trusts
-            && let Some(mut game) = conjectures.game(opened, quantity, budget)?
+            && let Some(game) = conjectures.game(opened, quantity, budget)?
         {
-            return put(&mut game, budget, true);
+            return put(&mut Erased(game), budget, true);
         }
         budget.clear_progress();
         obstacle.filter(|_| is_final).map_or_else(|| put(&mut *opened.game, budget, false), Err)

@@ -6,20 +6,21 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{
-    Budget, Datum, Outcome, Parameter, Quantity, Range, Reservation, Result, Signature,
-};
+use grundy_core::{Budget, Datum, Outcome, Quantity, Range, Reservation, Result};
 use grundy_proofs::Theory;
 use grundy_rules::{Evaluator, Rules};
-use grundy_search::{GameSolver, Method, Move, Moves, Position, Tally, Verdict, Want, count_rows};
+use grundy_search::{
+    AnySolver, GameSolver, Method, Move, MoveHint, Moves, Position, Profile, RowSink, TableQuery,
+    Tables, Tally, Target, Verdict, Visit, Want, count_rows, tabulate_each,
+};
 use num_bigint::BigUint;
 
 use crate::open_game::OpenGame;
-use crate::rule_game::{Describer, parts_of, sorted};
+use crate::rule_game::{Describer, RulePosition, sorted};
 
 pub(crate) struct ProvedGame<'a> {
     /// The file's search, which knows the signature and runs `valid` quickly.
-    search: &'a mut dyn GameSolver,
+    search: &'a mut dyn AnySolver,
     rules: &'a Arc<Rules>,
     theory: &'a Theory,
     why: String,
@@ -52,78 +53,66 @@ impl<'a> ProvedGame<'a> {
     }
 
     /// The parts of a position, or none if `end` says that the game is over.
-    fn in_play<'p>(&mut self, position: &'p Position, budget: &Budget) -> Result<&'p [Datum]> {
-        Ok(if self.ending(position, budget)?.is_some() { &[] } else { parts_of(position) })
+    fn in_play<'p>(&mut self, position: &'p RulePosition, budget: &Budget) -> Result<&'p [Datum]> {
+        Ok(if self.ending(position, budget)?.is_some() { &[] } else { &position.parts })
     }
 }
 
 impl GameSolver for ProvedGame<'_> {
-    fn signature(&self) -> &Signature {
-        self.search.signature()
-    }
+    type Position = RulePosition;
 
-    fn fields(&self) -> &[Parameter] {
-        self.search.fields()
-    }
-
-    fn has_values(&self) -> bool {
-        self.search.has_values()
+    fn profile(&self) -> &Profile {
+        self.search.profile()
     }
 
     fn is_listed(&mut self, arguments: &[Datum], budget: &Budget) -> Result<bool> {
         self.search.is_listed(arguments, budget)
     }
 
-    fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Position> {
+    fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<RulePosition> {
         match self.search.start(arguments, budget) {
             Err(error) if error.is_out_of_reach() && !error.is_over_budget() => {}
-            started => return started,
+            started => return started?.typed().cloned(),
         }
         let mut evaluator = Evaluator::new(self.rules, budget)?;
         if !evaluator.is_valid(arguments)? {
             return Err(self.rules.invalid(arguments));
         }
-        let mut parts = evaluator.start(arguments)?.parts;
-        let is_sum = parts.len() != 1 || self.rules.starts_with_sum();
-        Ok(Position(if is_sum { Datum::Sum(parts) } else { parts.remove(0) }))
+        let parts = evaluator.start(arguments)?.parts;
+        Ok(RulePosition::new(parts, self.rules.starts_with_sum(), self.rules.clone()))
     }
 
-    fn ending(&mut self, position: &Position, budget: &Budget) -> Result<Option<Outcome>> {
+    fn ending(&mut self, position: &RulePosition, budget: &Budget) -> Result<Option<Outcome>> {
         if !self.rules.features().has_end {
             return Ok(None);
         }
         let mut evaluator = Evaluator::new(self.rules, budget)?;
-        let mut verdicts = parts_of(position)
-            .iter()
-            .map(|part| evaluator.verdict(part.as_list().unwrap_or_default()));
+        let mut verdicts =
+            position.parts.iter().map(|part| evaluator.verdict(part.as_list().unwrap_or_default()));
         verdicts.find_map(Result::transpose).transpose()
     }
 
-    fn decide(&mut self, position: &Position, want: Want, budget: &Budget) -> Result<Verdict> {
+    fn decide(&mut self, position: &RulePosition, want: Want, budget: &Budget) -> Result<Verdict> {
         let method = Method::ProvedLaw;
         if let Some(outcome) = self.ending(position, budget)? {
-            return Ok(Verdict {
-                outcome,
-                value: None,
-                method,
-                why: "`end` says that the game is over".into(),
-            });
+            return Ok(Verdict::new(outcome, None, method, "`end` says that the game is over"));
         }
-        let (outcome, value) = self.theory.decide(parts_of(position), budget)?;
+        let (outcome, value) = self.theory.decide(&position.parts, budget)?;
         let value = value.or((outcome == Outcome::Loss).then_some(BigUint::ZERO));
-        Ok(Verdict {
+        Ok(Verdict::new(
             outcome,
-            value: value.filter(|_| want != Want::Outcome && self.has_values()),
+            value.filter(|_| want != Want::Outcome && self.profile().has_values),
             method,
-            why: self.why.clone().into(),
-        })
+            self.why.clone(),
+        ))
     }
 
-    fn moves(&mut self, position: &Position, budget: &Budget) -> Result<Moves> {
-        self.first_moves(position, usize::MAX, budget)
-    }
-
-    fn first_moves(&mut self, position: &Position, most: usize, budget: &Budget) -> Result<Moves> {
+    fn moves(
+        &mut self,
+        position: &RulePosition,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Moves<RulePosition>> {
         let mut describer = Describer::new(self.rules, position, budget);
         let (mut moves, mut held) = (Vec::new(), Reservation::default());
         for (part, own) in self.in_play(position, budget)?.iter().enumerate() {
@@ -137,72 +126,84 @@ impl GameSolver for ProvedGame<'_> {
                 evaluator.find_moves(fields, usize::MAX, most - moves.len(), is_new)?
             {
                 let found = describer.describe(part, to.parts, origin);
-                held.grow(size_of::<Move>() + found.text.len() + found.to.0.heap_bytes(), budget)?;
+                held.grow(size_of_val(&found) + found.text.len() + found.to.heap_bytes(), budget)?;
                 moves.push(found);
             }
         }
         Ok(Box::new(moves.into_iter().inspect(move |_| _ = &held)))
     }
 
-    fn winning_move(&mut self, position: &Position, budget: &Budget) -> Result<Option<Move>> {
-        self.move_to_value(position, &BigUint::ZERO, budget)
-    }
-
-    fn move_to_value(
+    fn move_to(
         &mut self,
-        position: &Position,
-        value: &BigUint,
+        position: &RulePosition,
+        target: Target<'_>,
         budget: &Budget,
-    ) -> Result<Option<Move>> {
-        let found = self.theory.move_to_value(self.in_play(position, budget)?, value, budget)?;
+    ) -> Result<Option<Move<RulePosition>>> {
+        let found =
+            self.theory.move_to_value(self.in_play(position, budget)?, target.value(), budget)?;
         let mut describer = Describer::new(self.rules, position, budget);
         Ok(found.map(|found| describer.describe(found.part, found.leaves, found.origin)))
     }
 
-    fn winning_moves(
+    fn moves_to(
         &mut self,
-        position: &Position,
+        position: &RulePosition,
+        target: Target<'_>,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        self.moves_to_value(position, &BigUint::ZERO, budget, visit)
-    }
-
-    fn moves_to_value(
-        &mut self,
-        position: &Position,
-        value: &BigUint,
-        budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move<RulePosition>>,
     ) -> Result<()> {
         let mut describer = Describer::new(self.rules, position, budget);
         let (mut seen, mut held) = (HashSet::new(), Reservation::default());
-        self.theory.moves_to_value(self.in_play(position, budget)?, value, budget, &mut |found| {
-            if !seen.insert((found.part, sorted(&found.leaves))) {
-                return Ok(ControlFlow::Continue(()));
-            }
-            held.grow(found.leaves.iter().map(|leaf| 128 + leaf.heap_bytes()).sum(), budget)?;
-            visit(describer.describe(found.part, found.leaves, found.origin))
-        })
+        self.theory.moves_to_value(
+            self.in_play(position, budget)?,
+            target.value(),
+            budget,
+            &mut |found| {
+                if !seen.insert((found.part, sorted(&found.leaves))) {
+                    return Ok(ControlFlow::Continue(()));
+                }
+                held.grow(found.leaves.iter().map(|leaf| 128 + leaf.heap_bytes()).sum(), budget)?;
+                visit(describer.describe(found.part, found.leaves, found.origin))
+            },
+        )
     }
 
-    fn moves_with_numbers(
+    fn moves_like(
         &mut self,
-        position: &Position,
-        numbers: &[BigUint],
+        position: &RulePosition,
+        hint: &MoveHint,
         budget: &Budget,
-    ) -> Result<Option<Vec<Move>>> {
-        let found =
-            self.theory.moves_with_numbers(self.in_play(position, budget)?, numbers, budget)?;
+    ) -> Result<Option<Vec<Move<RulePosition>>>> {
+        let found = self.theory.moves_with_numbers(
+            self.in_play(position, budget)?,
+            &hint.numbers,
+            budget,
+        )?;
         let mut describer = Describer::new(self.rules, position, budget);
         let moves =
             found.into_iter().map(|each| describer.describe(each.part, each.leaves, each.origin));
         Ok(Some(moves.collect()))
     }
 
+    fn tables(&mut self) -> Option<&mut dyn Tables> {
+        Some(self)
+    }
+}
+
+impl Tables for ProvedGame<'_> {
+    fn table(
+        &mut self,
+        ranges: &[Range],
+        query: TableQuery,
+        budget: &Budget,
+        sink: &mut RowSink<'_>,
+    ) -> Result<()> {
+        tabulate_each(self, ranges, query, budget, sink)
+    }
+
     fn count(&mut self, ranges: &[Range], quantity: Quantity, budget: &Budget) -> Result<Tally> {
-        let tally = bounds_of(ranges)
-            .map(|bounds| self.theory.count(&bounds, quantity.within(self.has_values()), budget));
+        let quantity = quantity.within(self.profile().has_values);
+        let tally = bounds_of(ranges).map(|bounds| self.theory.count(&bounds, quantity, budget));
         tally.transpose()?.flatten().map_or_else(|| count_rows(self, ranges, quantity, budget), Ok)
     }
 }

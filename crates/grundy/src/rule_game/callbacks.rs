@@ -9,7 +9,8 @@ use grundy_core::wording::escaped;
 use grundy_core::{Budget, Datum, Error, Outcome, Reservation, Result};
 use grundy_search::{Features, MoveSink, PackedGame, packed_moves};
 
-use super::runner::{PartFormat, Runner, Tracer, Words};
+use super::position::PartFormat;
+use super::runner::{Runner, Tracer, Words};
 use super::wording::Label;
 
 /// Takes one move, and what `say` calls it.

@@ -15,7 +15,8 @@ use num_traits::Zero;
 
 use super::RuleGame;
 use super::describer::Describer;
-use super::runner::{Outline, PartFormat, Runner, Tracer, Words};
+use super::position::{PartFormat, RulePosition};
+use super::runner::{Outline, Runner, Tracer, Words};
 use super::sequels::after_start;
 
 pub(crate) struct Compiled {
@@ -237,7 +238,7 @@ impl Runner for Compiled {
         most: usize,
         loses: &mut dyn FnMut(&[Datum]) -> bool,
         budget: &Budget,
-    ) -> Result<Option<Move>> {
+    ) -> Result<Option<Move<Datum>>> {
         let (rules, mut words) = (self.rules.clone(), Words::default());
         let mut evaluator = Evaluator::new(&rules, budget)?;
         let start = evaluator.start(arguments)?;
@@ -250,11 +251,13 @@ impl Runner for Compiled {
             }
             (verdict, _) => verdict == Some(Outcome::Loss),
         };
-        let from = Position(start.parts[0].clone());
-        let position = from.0.as_list().unwrap_or_default();
+        let from = RulePosition::new(start.parts, false, rules.clone());
+        let position = from.parts[0].as_list().unwrap_or_default();
         let found = evaluator.find_moves(position, most, 1, wins)?.pop();
         Ok(found.map(|(to, origin)| {
-            Describer::new(&rules, &from, budget).describe(0, to.parts, origin)
+            let Move { text, to } =
+                Describer::new(&rules, &from, budget).describe(0, to.parts, origin);
+            Move { text, to: to.datum() }
         }))
     }
 }

@@ -1,19 +1,18 @@
 //! Words the moves of a rule file that a law has found, at positions of any size, as its search would.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use grundy_core::{Budget, Datum};
 use grundy_rules::{Evaluator, Origin, Rules, Successor, with_stack};
-use grundy_search::{Move, Position};
+use grundy_search::Move;
 
-use super::parts_of;
+use super::position::RulePosition;
 use super::wording::{MAX_MOVES, Wording, briefly, sorted};
 
 /// For the moves from one position.
 pub(crate) struct Describer<'a> {
     rules: &'a Rules,
-    from: &'a Position,
+    from: &'a RulePosition,
     budget: &'a Budget,
     wording: Wording,
     /// The first moves of the part at each index, unless listing them failed.
@@ -31,16 +30,21 @@ fn first_moves(
 }
 
 impl<'a> Describer<'a> {
-    pub(crate) fn new(rules: &'a Arc<Rules>, from: &'a Position, budget: &'a Budget) -> Self {
-        let wording = Wording::new(from.clone(), rules.clone(), rules.features().has_end);
+    pub(crate) fn new(rules: &'a Rules, from: &'a RulePosition, budget: &'a Budget) -> Self {
+        let wording = Wording::new(from.clone(), rules.features().has_end);
         Self { rules, from, budget, wording, first: HashMap::new() }
     }
 
     /// The move that turns the part at `index` into the parts `new`. The rules may make it in several
     /// ways, and a list of moves has only the first, so that one is preferred to `origin`.
-    pub(crate) fn describe(&mut self, index: usize, new: Vec<Datum>, origin: Origin) -> Move {
+    pub(crate) fn describe(
+        &mut self,
+        index: usize,
+        new: Vec<Datum>,
+        origin: Origin,
+    ) -> Move<RulePosition> {
         let Self { rules, budget, .. } = *self;
-        let old = &parts_of(self.from)[index];
+        let old = &self.from.parts[index];
         let first = self
             .first
             .entry(index)

@@ -1,26 +1,25 @@
 //! A game of the user's own, as one that every verb can ask about.
 //!
-//! A `Runner` runs its rules: a `compiled` rule file, or `callbacks` into Python. A position is one
-//! part, or a sum of parts.
+//! A `Runner` runs its rules: a `compiled` rule file, or `callbacks` into Python.
 
 mod callbacks;
 mod compiled;
 mod describer;
 mod moves;
+mod position;
 mod runner;
 mod sequels;
 mod wording;
 
-use std::ops::ControlFlow;
-
 use grundy_core::{
-    Budget, Datum, Error, ErrorKind, Outcome, Parameter, Quantity, Range, Result, Signature,
-    Ticker, box_size, for_each_in_box,
+    Budget, Datum, Error, Outcome, Quantity, Range, Result, Signature, Ticker, box_size,
+    for_each_in_box,
 };
 use grundy_rules::with_stack;
 use grundy_search::{
-    GameSolver, Label, Method, Move, Moves, PackedSearch, Position, Row, RowSink, TableQuery,
-    Verdict, Want, Wanted, packed_moves, packed_parts,
+    GameSolver, Label, Method, Move, Moves, PackedSearch, Profile, Row, RowSink, Sequel,
+    TableQuery, Tables, Target, UserRules, Verdict, Visit, Want, Wanted, first_of, packed_moves,
+    packed_parts, scan_moves,
 };
 use num_bigint::BigUint;
 
@@ -28,6 +27,7 @@ pub(crate) use self::callbacks::Caller;
 pub use self::callbacks::{Callbacks, NamedMoveSink};
 pub(crate) use self::compiled::Compiled;
 pub(crate) use self::describer::Describer;
+pub(crate) use self::position::RulePosition;
 pub use self::runner::Outline;
 use self::runner::{Runner, Words};
 pub(crate) use self::wording::sorted;
@@ -38,17 +38,9 @@ const SUSPICIOUS_DEPTH: usize = 10_000;
 
 pub(crate) struct RuleGame<R = Compiled> {
     outline: Outline,
-    signature: Signature,
+    profile: Profile,
     search: PackedSearch<R>,
     words: Words,
-}
-
-/// The parts of a position.
-pub(crate) fn parts_of(position: &Position) -> &[Datum] {
-    match &position.0 {
-        Datum::Sum(parts) => parts,
-        one => std::slice::from_ref(one),
-    }
 }
 
 impl<R: Runner> RuleGame<R> {
@@ -70,7 +62,15 @@ impl<R: Runner> RuleGame<R> {
             alphabet: outline.alphabet.clone(),
             has_notation: false,
         };
-        Self { outline, signature, search: PackedSearch::new(runner), words: Words::default() }
+        let profile = Profile {
+            signature,
+            fields: outline.position.clone(),
+            has_values: outline.features.has_values(),
+            may_cycle: true,
+            constants: outline.constants.clone(),
+            scale: outline.scale,
+        };
+        Self { outline, profile, search: PackedSearch::new(runner), words: Words::default() }
     }
 
     /// The result of the position that `arguments` start, unless `valid` refuses them.
@@ -97,10 +97,10 @@ impl<R: Runner> RuleGame<R> {
     /// The parts of a position as words, or the verdict of a game that is over.
     fn in_play(
         &mut self,
-        position: &Position,
+        position: &RulePosition,
         budget: &Budget,
     ) -> Result<std::result::Result<Vec<i64>, Outcome>> {
-        let words = self.search.game().pack(parts_of(position))?;
+        let words = self.search.game().pack(&position.parts)?;
         for part in packed_parts(&words) {
             if let Some(verdict) = self.search.game().verdict(part, budget)? {
                 return Ok(Err(verdict));
@@ -151,26 +151,24 @@ impl<R: Runner> RuleGame<R> {
 }
 
 impl<R: Runner> GameSolver for RuleGame<R> {
-    fn signature(&self) -> &Signature {
-        &self.signature
+    type Position = RulePosition;
+
+    fn profile(&self) -> &Profile {
+        &self.profile
     }
 
-    fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Position> {
+    fn start(&mut self, arguments: &[Datum], budget: &Budget) -> Result<RulePosition> {
         let mut words = Default::default();
         if !with_stack(|| self.search.game().begin(arguments, &mut words, budget))? {
             return Err(self.search.game().invalid(arguments));
         }
         let parts = packed_moves(&words[1]).flat_map(|start| packed_parts(start.parts));
         let part_format = self.search.game().part_format();
-        let mut parts: Vec<Datum> = parts.map(|part| part_format.unpack(part)).collect();
-        Ok(Position(if parts.len() == 1 && !self.outline.starts_with_sum {
-            parts.remove(0)
-        } else {
-            Datum::Sum(parts)
-        }))
+        let parts = parts.map(|part| part_format.unpack(part)).collect();
+        Ok(RulePosition::new(parts, self.outline.starts_with_sum, part_format))
     }
 
-    fn decide(&mut self, position: &Position, want: Want, budget: &Budget) -> Result<Verdict> {
+    fn decide(&mut self, position: &RulePosition, want: Want, budget: &Budget) -> Result<Verdict> {
         self.asking(|this| {
             let (outcome, value, why) = match this.in_play(position, budget)? {
                 Err(verdict) => (verdict, None, "`end` says that the game is over"),
@@ -178,44 +176,52 @@ impl<R: Runner> GameSolver for RuleGame<R> {
                     (outcome, _, true) => {
                         (outcome, None, "backward analysis, since play can cycle")
                     }
-                    (outcome, value @ Some(_), _) if parts_of(position).len() > 1 => {
+                    (outcome, value @ Some(_), _) if position.parts.len() > 1 => {
                         (outcome, value, "the xor of the values of the parts, each found by search")
                     }
                     (outcome, value, _) => (outcome, value, R::SEARCH),
                 },
             };
-            Ok(Verdict {
-                outcome,
-                value: value.map(Into::into),
-                method: Method::Search,
-                why: why.into(),
-            })
+            Ok(Verdict::new(outcome, value.map(Into::into), Method::Search, why))
         })
     }
 
-    fn moves(&mut self, position: &Position, budget: &Budget) -> Result<Moves> {
-        self.first_moves(position, usize::MAX, budget)
-    }
-
-    fn first_moves(&mut self, position: &Position, most: usize, budget: &Budget) -> Result<Moves> {
+    fn moves(
+        &mut self,
+        position: &RulePosition,
+        most: usize,
+        budget: &Budget,
+    ) -> Result<Moves<RulePosition>> {
         self.asking(|this| this.list_moves(position, most, budget))
     }
 
-    fn winning_move(&mut self, position: &Position, budget: &Budget) -> Result<Option<Move>> {
+    fn move_to(
+        &mut self,
+        position: &RulePosition,
+        target: Target<'_>,
+        budget: &Budget,
+    ) -> Result<Option<Move<RulePosition>>> {
+        if target != Target::Loss {
+            return first_of(|visit| self.moves_to(position, target, budget, visit));
+        }
         Ok(self.asking(|this| this.list_winning_moves(position, Wanted::Best, budget))?.next())
     }
 
-    fn winning_moves(
+    fn moves_to(
         &mut self,
-        position: &Position,
+        position: &RulePosition,
+        target: Target<'_>,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, Move<RulePosition>>,
     ) -> Result<()> {
+        if target != Target::Loss {
+            return scan_moves(self, position, target, budget, visit);
+        }
         let can_cycle = self.asking(|this| match this.in_play(position, budget)? {
             Ok(parts) => Ok(this.search.outcome(&parts, budget)?.1),
             Err(_) => Ok(false),
         })?;
-        let best = if can_cycle { self.winning_move(position, budget)? } else { None };
+        let best = if can_cycle { self.move_to(position, Target::Loss, budget)? } else { None };
         let others = self.asking(|this| this.list_winning_moves(position, Wanted::All, budget))?;
         for found in
             best.clone().into_iter().chain(others.filter(|other| Some(other) != best.as_ref()))
@@ -228,21 +234,24 @@ impl<R: Runner> GameSolver for RuleGame<R> {
         Ok(())
     }
 
-    fn ending(&mut self, position: &Position, budget: &Budget) -> Result<Option<Outcome>> {
+    fn ending(&mut self, position: &RulePosition, budget: &Budget) -> Result<Option<Outcome>> {
         Ok(with_stack(|| self.in_play(position, budget))?.err())
-    }
-
-    fn pieces(&self, position: Position) -> Vec<Position> {
-        match position.0 {
-            Datum::Sum(parts) => parts.into_iter().map(Position).collect(),
-            _ => vec![position],
-        }
     }
 
     fn is_listed(&mut self, arguments: &[Datum], budget: &Budget) -> Result<bool> {
         with_stack(|| self.search.game().is_valid(arguments, &mut self.words, budget))
     }
 
+    fn tables(&mut self) -> Option<&mut dyn Tables> {
+        Some(self)
+    }
+
+    fn user_rules(&mut self) -> Option<&mut dyn UserRules> {
+        Some(self)
+    }
+}
+
+impl<R: Runner> UserRules for RuleGame<R> {
     fn label(
         &mut self,
         arguments: &[Datum],
@@ -255,38 +264,6 @@ impl<R: Runner> GameSolver for RuleGame<R> {
         Ok(result?.map(|(outcome, value)| Label { outcome, value: value.map(Into::into) }))
     }
 
-    fn fields(&self) -> &[Parameter] {
-        &self.outline.position
-    }
-
-    fn caption(&mut self, position: &Position, _: &Budget) -> Result<String> {
-        let part_format = self.search.game().part_format();
-        let Datum::Sum(parts) = &position.0 else {
-            return Ok(part_format.values(&position.0).join(" "));
-        };
-        let part = |part| match &part_format.values(part)[..] {
-            [only] => only.clone(),
-            several => format!("({})", several.join(", ")),
-        };
-        Ok(format!("Sum({})", parts.iter().map(part).collect::<Vec<_>>().join(", ")))
-    }
-
-    fn has_values(&self) -> bool {
-        self.outline.features.has_values()
-    }
-
-    fn scale(&self) -> u64 {
-        self.outline.scale
-    }
-
-    fn constants(&self) -> Vec<u64> {
-        self.outline.constants.clone()
-    }
-
-    fn dismiss(&mut self, error: &Error) -> bool {
-        error.kind() != ErrorKind::Interrupted || self.search.game().dismiss_exception()
-    }
-
     fn samples(&mut self, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Datum>>>> {
         with_stack(|| self.search.game().samples(most, budget))
     }
@@ -296,7 +273,7 @@ impl<R: Runner> GameSolver for RuleGame<R> {
         arguments: &[Datum],
         most: usize,
         budget: &Budget,
-    ) -> Result<Option<Vec<grundy_search::Sequel>>> {
+    ) -> Result<Option<Vec<Sequel>>> {
         with_stack(|| self.search.game().sequels(arguments, most, budget))
     }
 
@@ -306,13 +283,19 @@ impl<R: Runner> GameSolver for RuleGame<R> {
         most: usize,
         loses: &mut dyn FnMut(&[Datum]) -> bool,
         budget: &Budget,
-    ) -> Result<Option<Move>> {
+    ) -> Result<Option<Move<Datum>>> {
         if !self.is_listed(arguments, budget)? {
             return Err(self.search.game().invalid(arguments));
         }
         with_stack(|| self.search.game().find_move(arguments, most, loses, budget))
     }
 
+    fn dismiss_exception(&mut self) -> bool {
+        self.search.game().dismiss_exception()
+    }
+}
+
+impl<R: Runner> Tables for RuleGame<R> {
     fn table(
         &mut self,
         ranges: &[Range],

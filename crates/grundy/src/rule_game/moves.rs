@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use grundy_core::{Budget, Datum, Reservation, Result};
-use grundy_search::{Moves, Position, Wanted, packed_parts};
+use grundy_search::{Moves, Wanted, packed_parts};
 
 use super::RuleGame;
+use super::position::RulePosition;
 use super::runner::Runner;
 use super::wording::{Label, Wording};
 
@@ -32,10 +33,10 @@ fn bytes_for(words: usize) -> usize {
 impl<R: Runner> RuleGame<R> {
     pub(super) fn list_moves(
         &mut self,
-        position: &Position,
+        position: &RulePosition,
         most: usize,
         budget: &Budget,
-    ) -> Result<Moves> {
+    ) -> Result<Moves<RulePosition>> {
         let mut seen = HashSet::new();
         self.trace(
             position,
@@ -48,10 +49,10 @@ impl<R: Runner> RuleGame<R> {
 
     pub(super) fn list_winning_moves(
         &mut self,
-        position: &Position,
+        position: &RulePosition,
         wanted: Wanted,
         budget: &Budget,
-    ) -> Result<Moves> {
+    ) -> Result<Moves<RulePosition>> {
         let (mut winning, mut held) = (HashSet::new(), Reservation::default());
         if let Ok(parts) = self.in_play(position, budget)? {
             self.search.winning_moves(&parts, wanted, budget, |index, parts| {
@@ -82,12 +83,12 @@ impl<R: Runner> RuleGame<R> {
     /// The first `most` moves that `keeps` accepts, in the parts that `looks_at` accepts.
     fn trace(
         &mut self,
-        position: &Position,
+        position: &RulePosition,
         most: usize,
         budget: &Budget,
         looks_at: impl Fn(usize) -> bool,
         mut keeps: impl FnMut(usize, &[i64]) -> bool,
-    ) -> Result<Moves> {
+    ) -> Result<Moves<RulePosition>> {
         let (mut changes, mut held) = (Vec::new(), Reservation::default());
         let parts = self.in_play(position, budget)?.unwrap_or_default();
         for (index, part) in packed_parts(&parts).enumerate().filter(|&(index, _)| looks_at(index))
@@ -108,8 +109,7 @@ impl<R: Runner> RuleGame<R> {
             })?;
         }
         let part_format = self.search.game().part_format();
-        let mut wording =
-            Wording::new(position.clone(), part_format.clone(), self.outline.features.has_end);
+        let mut wording = Wording::new(position.clone(), self.outline.features.has_end);
         for Change { index, parts, label } in &changes {
             budget.check()?;
             let parts: Vec<_> = packed_parts(parts).collect();

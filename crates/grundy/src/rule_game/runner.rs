@@ -6,6 +6,7 @@ use std::sync::Arc;
 use grundy_core::{Budget, Datum, Error, Outcome, Parameter, Result};
 use grundy_search::{Features, Move, PackedGame, PackedMove, Sequel};
 
+use super::position::PartFormat;
 use super::wording::Label;
 
 /// Room for some arguments as words, and for the move to the position that they start.
@@ -31,21 +32,6 @@ pub struct Outline {
     pub scale: u64,
     /// Whether a start is a sum even if it has one part.
     pub starts_with_sum: bool,
-}
-
-/// How parts are shown. A list of moves holds one, and so outlives its question.
-pub(crate) trait PartFormat {
-    /// One part as a list.
-    fn unpack(&self, part: &[i64]) -> Datum;
-
-    /// The value of a lone parameter, or each of several as `a = 1`.
-    fn fields(&self, part: &Datum) -> Vec<String>;
-
-    /// The value of each parameter.
-    fn values(&self, part: &Datum) -> Vec<String>;
-
-    /// Whether each parameter is false to Python, as 0 and an empty collection are.
-    fn is_blank(&self, part: &Datum) -> bool;
 }
 
 pub(crate) trait Runner: PackedGame + Send {
@@ -96,13 +82,13 @@ pub(crate) trait Runner: PackedGame + Send {
         None
     }
 
-    /// As [`GameSolver::sequels`](grundy_search::GameSolver::sequels). The arguments may be huge, so it
+    /// As [`UserRules::sequels`](grundy_search::UserRules::sequels). The arguments may be huge, so it
     /// is only for rules that a budget can stop in mid-run.
     fn sequels(&mut self, _: &[Datum], _most: usize, _: &Budget) -> Result<Option<Vec<Sequel>>> {
         Ok(None)
     }
 
-    /// As [`GameSolver::find_move`](grundy_search::GameSolver::find_move), from valid arguments, and
+    /// As [`UserRules::find_move`](grundy_search::UserRules::find_move), from valid arguments, and
     /// likewise only for such rules.
     fn find_move(
         &mut self,
@@ -110,7 +96,7 @@ pub(crate) trait Runner: PackedGame + Send {
         _most: usize,
         _loses: &mut dyn FnMut(&[Datum]) -> bool,
         _budget: &Budget,
-    ) -> Result<Option<Move>> {
+    ) -> Result<Option<Move<Datum>>> {
         Ok(None)
     }
 }

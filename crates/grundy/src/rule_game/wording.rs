@@ -4,16 +4,14 @@
 //! says what the move leaves, unless its words are seen to be those of no other move.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 use std::time::Duration;
 
 use grundy_core::wording::listed;
 use grundy_core::{Budget, Datum};
 use grundy_rules::Origin;
-use grundy_search::{Move, Position};
+use grundy_search::Move;
 
-use super::parts_of;
-use super::runner::PartFormat;
+use super::position::RulePosition;
 
 /// The most moves of a part whose words are compared, and the most steps that listing them may take.
 /// They are listed for each position at which a law gives a move, so they must be few.
@@ -40,8 +38,7 @@ pub(super) type Lister<'a> =
 
 /// Words the moves from one position. It must first [study](Self::study) each.
 pub(super) struct Wording {
-    from: Position,
-    part_format: Arc<dyn PartFormat>,
+    from: RulePosition,
     /// With `end`, a part without moves may still decide the game.
     has_end: bool,
     /// For the part at each index, the words that only one of its moves has.
@@ -51,8 +48,8 @@ pub(super) struct Wording {
 }
 
 impl Wording {
-    pub(super) fn new(from: Position, part_format: Arc<dyn PartFormat>, has_end: bool) -> Self {
-        Self { from, part_format, has_end, unique: HashMap::new(), is_empty: HashMap::new() }
+    pub(super) fn new(from: RulePosition, has_end: bool) -> Self {
+        Self { from, has_end, unique: HashMap::new(), is_empty: HashMap::new() }
     }
 
     /// Finds out what the text of a move depends on.
@@ -66,12 +63,12 @@ impl Wording {
         let mut list = |part: &Datum, most| list(part, most, &briefly(budget));
         if let Label::Words(_) = label {
             self.unique.entry(index).or_insert_with(|| {
-                let moves = list(&parts_of(&self.from)[index], MAX_MOVES + 1);
+                let moves = list(&self.from.parts[index], MAX_MOVES + 1);
                 moves.filter(|moves| moves.len() <= MAX_MOVES).map(unique_words).unwrap_or_default()
             });
         }
         if new.len() > 1 && !self.has_end {
-            for part in new.filter(|part| self.part_format.is_blank(part)) {
+            for part in new.filter(|part| self.from.format.is_blank(part)) {
                 let has_no_move =
                     |part: &Datum| list(part, 1).is_some_and(|moves| moves.is_empty());
                 self.is_empty.entry(part).or_insert_with_key(has_no_move);
@@ -80,7 +77,11 @@ impl Wording {
     }
 
     /// The move that turns the part at `index` into the parts `new`.
-    pub(super) fn describe(&self, (index, label): (usize, Label), mut new: Vec<Datum>) -> Move {
+    pub(super) fn describe(
+        &self,
+        (index, label): (usize, Label),
+        new: Vec<Datum>,
+    ) -> Move<RulePosition> {
         let leaving = || format!("leaving {}", self.left(&new));
         let mut text = match label {
             Label::Words(words) if self.unique[&index].contains(&words) => words,
@@ -90,22 +91,18 @@ impl Wording {
             },
             Label::Variables(variables) => [variables, vec![leaving()]].concat().join(", "),
         };
-        let old = parts_of(&self.from);
+        let old = &self.from.parts;
         if old.len() > 1 {
-            let fields = self.part_format.fields(&old[index]).join(", ");
+            let fields = self.from.format.fields(&old[index]).join(", ");
             text = format!("in part {} ({fields}): {text}", index + 1);
         }
-        let to = match self.from.0 {
-            Datum::List(_) if new.len() == 1 => new.remove(0),
-            _ => Datum::Sum([&old[..index], &new, &old[index + 1..]].concat()),
-        };
-        Move { text, to: Position(to) }
+        Move { text, to: self.from.with(index, new) }
     }
 
     fn left(&self, parts: &[Datum]) -> String {
         let is_shown = |part: &&Datum| parts.len() == 1 || self.is_empty.get(part) != Some(&true);
         let parts: Vec<_> =
-            parts.iter().filter(is_shown).map(|part| self.part_format.fields(part)).collect();
+            parts.iter().filter(is_shown).map(|part| self.from.format.fields(part)).collect();
         let grouped = |fields: &Vec<String>| match &fields[..] {
             [only] => only.clone(),
             several => format!("({})", several.join(", ")),

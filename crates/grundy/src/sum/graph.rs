@@ -8,8 +8,8 @@ use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Datum, Error, Game, Outcome, Reservation, Result};
-use grundy_search::{Position, Search};
+use grundy_core::{Budget, Convention, Error, Game, Outcome, Reservation, Result};
+use grundy_search::{AnyPosition, Position, Search};
 
 use super::parts::Parts;
 
@@ -24,7 +24,7 @@ struct Explored<'a> {
     parts: Parts<'a>,
     budget: Budget,
     /// `None` for a piece that has no move and does not end the game, and so changes nothing.
-    numbers: HashMap<(usize, Arc<Position>), Option<u32>>,
+    numbers: HashMap<(usize, AnyPosition), Option<u32>>,
     pieces: Vec<Piece>,
     failure: Option<Error>,
     held: Reservation,
@@ -33,7 +33,7 @@ struct Explored<'a> {
 struct Piece {
     /// The first part that has its game.
     part: usize,
-    position: Arc<Position>,
+    position: AnyPosition,
     ending: Option<Outcome>,
     /// For each move, how many pieces it leaves and then their numbers.
     options: Option<Arc<[u32]>>,
@@ -56,12 +56,12 @@ impl<'a> Graph<'a> {
     }
 
     /// The pieces of the parts' positions, in order. A search from them spends `budget`.
-    pub(super) fn pieces(&self, positions: &[Datum], budget: &Budget) -> Result<Vec<u32>> {
+    pub(super) fn pieces(&self, positions: &[AnyPosition], budget: &Budget) -> Result<Vec<u32>> {
         let (mut explored, mut pieces) = (self.0.borrow_mut(), Vec::new());
         explored.budget = budget.clone();
         for (part, position) in positions.iter().enumerate() {
             let part = explored.parts.first_like(part);
-            explored.add_pieces(part, Position(position.clone()), &mut pieces)?;
+            explored.add_pieces(part, position, &mut pieces)?;
         }
         Ok(pieces)
     }
@@ -80,7 +80,7 @@ impl<'a> Graph<'a> {
     pub(super) fn can_cycle(&self, pieces: &[u32], budget: &Budget) -> Result<bool> {
         let is_in_doubt = |&piece: &u32| {
             let explored = self.0.borrow();
-            !explored.parts.opened(explored.pieces[piece as usize].part).game.is_acyclic()
+            explored.parts.opened(explored.pieces[piece as usize].part).game.profile().may_cycle
         };
         let pieces: Vec<u32> = pieces.iter().copied().filter(is_in_doubt).collect();
         let value = Search::new(MovesOnly(self), Convention::Normal).value(&pieces, budget);
@@ -89,28 +89,27 @@ impl<'a> Graph<'a> {
 }
 
 impl Explored<'_> {
-    fn add_pieces(&mut self, part: usize, position: Position, to: &mut Vec<u32>) -> Result<()> {
-        for piece in self.parts.opened(part).game.pieces(position) {
+    fn add_pieces(&mut self, part: usize, position: &AnyPosition, to: &mut Vec<u32>) -> Result<()> {
+        for piece in position.pieces() {
             self.budget.check()?;
-            to.extend(self.number(part, Arc::new(piece))?);
+            to.extend(self.number(part, piece)?);
         }
         Ok(())
     }
 
-    fn number(&mut self, part: usize, position: Arc<Position>) -> Result<Option<u32>> {
+    fn number(&mut self, part: usize, position: AnyPosition) -> Result<Option<u32>> {
         let (key, budget) = ((part, position.clone()), &self.budget);
         if let Some(&known) = self.numbers.get(&key) {
             return Ok(known);
         }
         let (ending, matters) = self.parts.ask_game(part, |game| {
             let ending = game.ending(&position, budget)?;
-            let matters =
-                ending.is_some() || game.first_moves(&position, 1, budget)?.next().is_some();
+            let matters = ending.is_some() || game.moves(&position, 1, budget)?.next().is_some();
             Ok((ending, matters))
         })?;
         let number =
             u32::try_from(self.pieces.len()).map_err(|_| budget.out_of_memory(u64::MAX.into()))?;
-        self.held.grow(BYTES_PER_PIECE + position.0.heap_bytes(), budget)?;
+        self.held.grow(BYTES_PER_PIECE + position.heap_bytes(), budget)?;
         if matters {
             self.held.make_room(&mut self.pieces, 1, budget)?;
             self.pieces.push(Piece { part, position, ending, options: None });
@@ -124,10 +123,12 @@ impl Explored<'_> {
             return Ok(options.clone().unwrap_or_default());
         }
         let (mut words, mut left, mut listed) = (Vec::new(), Vec::new(), Reservation::default());
-        for found in self.parts.ask_game(part, |game| game.moves(position, &self.budget))? {
+        for found in
+            self.parts.ask_game(part, |game| game.moves(position, usize::MAX, &self.budget))?
+        {
             self.budget.check()?;
             left.clear();
-            self.add_pieces(part, found.to, &mut left)?;
+            self.add_pieces(part, &found.to, &mut left)?;
             listed.make_room(&mut words, 1 + left.len(), &self.budget)?;
             words.push(left.len() as u32);
             words.extend(&left);

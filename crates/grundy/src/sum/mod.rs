@@ -12,22 +12,21 @@ mod values;
 use grundy_core::wording::grouped;
 use grundy_core::{Budget, Datum, Error, ErrorKind, Reservation, Result};
 use grundy_rules::with_stack;
-use grundy_search::{GameSolver, Position};
+use grundy_search::{AnyPosition, Erased, GameSolver};
 
 use self::game::Sum;
-pub(crate) use self::game::narrow;
-use self::parts::{Parts, place};
+use self::parts::Parts;
 pub(crate) use self::summands::Summands;
+use crate::input;
 use crate::open_game::OpenGame;
 use crate::portfolio::Portfolio;
-use crate::solve::solution;
-use crate::{Solution, SolveOptions, input};
+use crate::sum_position::place;
 
 /// The most games in one sum.
 const MAX_PARTS: usize = 1_000;
 
-/// Takes a sum, its starting position, and what is held for that.
-type Work<'a, T> = dyn FnMut(&mut dyn GameSolver, &Position, &mut Reservation) -> Result<T> + 'a;
+/// Takes a sum and its starting position.
+pub(crate) type Work<'a, T> = dyn FnMut(&mut Erased<Sum<'_>>, &AnyPosition) -> Result<T> + 'a;
 
 /// Does some work on a position of the first game beside the games in `others`, which is what follows a
 /// `+`.
@@ -41,10 +40,10 @@ pub(crate) fn with_sum<T>(
     let mut attempt = |summands: &mut Summands| {
         let mut typed = Typed::read(&mut first.opened, summands, position, others, budget)?;
         let members = std::iter::once(&mut *first).chain(summands.members()).collect();
-        let mut sum = Sum::new(Parts::new(members, typed.games)?, budget);
+        let mut sum = Erased(Sum::new(Parts::new(members, typed.games)?, budget));
         with_stack(|| {
             let start = sum.start(&std::mem::take(&mut typed.arguments), budget)?;
-            work(&mut sum, &start, &mut typed.held)
+            work(&mut sum, &start)
         })
     };
     summands.begin_question();
@@ -54,28 +53,6 @@ pub(crate) fn with_sum<T>(
         }
         other => other,
     }
-}
-
-/// Solves such a sum.
-pub(crate) fn solve(
-    first: &mut Portfolio,
-    summands: &mut Summands,
-    texts: (&str, &str),
-    options: SolveOptions,
-    budget: &Budget,
-) -> Result<Solution> {
-    let mut solution = with_sum(first, summands, texts, budget, &mut |sum, start, held| {
-        solution(sum, start, options, held, budget)
-    })?;
-    solution.moves.iter_mut().for_each(narrow);
-    if let Some(explanation) = &mut solution.explanation {
-        explanation.line.iter_mut().for_each(narrow);
-        for refutation in &mut explanation.refutations {
-            narrow(&mut refutation.r#move);
-            refutation.reply.iter_mut().for_each(narrow);
-        }
-    }
-    Ok(solution)
 }
 
 /// A typed sum, read.

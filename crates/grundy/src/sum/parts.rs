@@ -1,22 +1,17 @@
 //! The games of a sum, each asked about its own position. An error says which one it comes from.
 
-use grundy_core::wording::abridged;
-use grundy_core::{Budget, Convention, Datum, Error, Kind, Parameter, Quantity, Result, Signature};
-use grundy_search::GameSolver;
+use grundy_core::{Budget, Convention, Error, Kind, Parameter, Quantity, Result, Signature};
+use grundy_search::{AnySolver, Position};
 
 use crate::open_game::OpenGame;
 use crate::portfolio::{Need, Portfolio, Size};
+use crate::sum_position::place;
 
 pub(super) struct Parts<'a> {
     /// Parts that name the same game share one.
     members: Vec<&'a mut Portfolio>,
     /// The place in `members` of each part's game.
     games: Vec<usize>,
-}
-
-/// What messages and moves call a part, which is counted from 0.
-pub(super) fn place(part: usize, name: &str) -> String {
-    format!("game {} ({})", part + 1, abridged(name))
 }
 
 impl<'a> Parts<'a> {
@@ -57,7 +52,7 @@ impl<'a> Parts<'a> {
 
     /// Whether every game has Grundy values, where play cannot cycle.
     pub(super) fn have_values(&self) -> bool {
-        (0..self.len()).all(|part| self.opened(part).game.has_values())
+        (0..self.len()).all(|part| self.opened(part).game.profile().has_values)
     }
 
     pub(super) fn opened(&self, part: usize) -> &OpenGame {
@@ -96,7 +91,7 @@ impl<'a> Parts<'a> {
     pub(super) fn ask_game<T>(
         &mut self,
         part: usize,
-        question: impl FnOnce(&mut dyn GameSolver) -> Result<T>,
+        question: impl FnOnce(&mut dyn AnySolver) -> Result<T>,
     ) -> Result<T> {
         question(&mut *self.members[self.games[part]].opened.game)
             .map_err(|error| error.at(self.place(part)))
@@ -106,14 +101,14 @@ impl<'a> Parts<'a> {
     pub(super) fn ask<T>(
         &mut self,
         part: usize,
-        numbers: &Datum,
+        numbers: &impl Position,
         budget: &Budget,
-        mut question: impl FnMut(&mut dyn GameSolver, &Budget) -> Result<T>,
+        mut question: impl FnMut(&mut dyn AnySolver, &Budget) -> Result<T>,
     ) -> Result<T> {
         let need = Need {
             quantity: Quantity::Value,
             trusts: false,
-            size: &|| Size::of_position(std::slice::from_ref(numbers)),
+            size: &|| Size::of_position(&[numbers.datum()]),
         };
         let portfolio = &mut self.members[self.games[part]];
         let answer =

@@ -2,11 +2,10 @@
 //! wins exactly when it makes that 0 (the Sprague-Grundy theorem).
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
 
 use grundy_core::wording::abridged;
-use grundy_core::{Budget, Datum, Outcome, Reservation, Result};
-use grundy_search::{Method, Move, Position, Verdict, Want};
+use grundy_core::{Budget, Outcome, Reservation, Result};
+use grundy_search::{AnyMove, AnyPosition, Method, Position, Target, Verdict, Visit, Want, offer};
 use num_bigint::BigUint;
 
 use super::parts::Parts;
@@ -28,13 +27,13 @@ struct Valued {
 /// The values found so far. A move changes one part, so most are asked for again and again.
 #[derive(Default)]
 pub(super) struct Values {
-    known: HashMap<(usize, Position), Option<Valued>>,
+    known: HashMap<(usize, AnyPosition), Option<Valued>>,
     held: Reservation,
 }
 
 /// The values of all the parts of one position.
 pub(super) struct Appraisal<'p> {
-    positions: &'p [Datum],
+    positions: &'p [AnyPosition],
     each: Vec<Valued>,
     total: BigUint,
 }
@@ -44,7 +43,7 @@ impl Values {
     pub(super) fn of<'p>(
         &mut self,
         parts: &mut Parts<'_>,
-        positions: &'p [Datum],
+        positions: &'p [AnyPosition],
         budget: &Budget,
     ) -> Result<Option<Appraisal<'p>>> {
         if !parts.have_values() {
@@ -53,7 +52,7 @@ impl Values {
         let mut each = Vec::new();
         for (part, position) in positions.iter().enumerate() {
             budget.check()?;
-            let key = (part, Position(position.clone()));
+            let key = (part, position.clone());
             let found = match self.known.get(&key) {
                 Some(known) => known.clone(),
                 None => {
@@ -80,12 +79,12 @@ impl Appraisal<'_> {
         let methods = self.each.iter().map(|found| found.method);
         let method = methods.max_by_key(|method| METHODS.iter().position(|each| each == method));
         let values: Vec<_> = self.each.iter().map(|found| abridged(&found.value)).collect();
-        Verdict {
-            outcome: Outcome::loss_if(self.total == BigUint::ZERO),
-            value: Some(self.total),
-            method: method.unwrap_or(Method::Theorem),
-            why: format!("the xor of the games' values: {}", values.join(", ")).into(),
-        }
+        Verdict::new(
+            Outcome::loss_if(self.total == BigUint::ZERO),
+            Some(self.total),
+            method.unwrap_or(Method::Theorem),
+            format!("the xor of the games' values: {}", values.join(", ")),
+        )
     }
 
     /// The value that a winning move in this part must leave.
@@ -98,12 +97,12 @@ impl Appraisal<'_> {
         &self,
         parts: &mut Parts<'_>,
         budget: &Budget,
-    ) -> Result<Option<(usize, Move)>> {
+    ) -> Result<Option<(usize, AnyMove)>> {
         let falls = |&part: &usize| self.target(part) < self.each[part].value;
         let Some(part) = (0..self.each.len()).find(falls) else { return Ok(None) };
-        let (position, target) = (Position(self.positions[part].clone()), self.target(part));
-        let found = parts.ask(part, &position.0, budget, |game, budget| {
-            game.move_to_value(&position, &target, budget)
+        let (position, target) = (&self.positions[part], self.target(part));
+        let found = parts.ask(part, position, budget, |game, budget| {
+            game.move_to(position, Target::Value(&target), budget)
         })?;
         Ok(found.map(|found| (part, found)))
     }
@@ -114,25 +113,20 @@ impl Appraisal<'_> {
         parts: &mut Parts<'_>,
         part: usize,
         budget: &Budget,
-        visit: &mut dyn FnMut(Move) -> Result<ControlFlow<()>>,
+        visit: &mut Visit<'_, AnyMove>,
     ) -> Result<()> {
         if self.total == BigUint::ZERO {
             return Ok(());
         }
-        let position = Position(self.positions[part].clone());
+        let position = &self.positions[part];
         // Another method may take over, so no move is visited before all are known.
         let (target, mut held) = (self.target(part), Reservation::default());
-        let moves = parts.ask(part, &position.0, budget, |game, budget| {
+        let moves = parts.ask(part, position, budget, |game, budget| {
             all_moves(&mut held, budget, |visit| {
-                game.moves_to_value(&position, &target, budget, visit)
+                game.moves_to(position, Target::Value(&target), budget, visit)
             })
         })?;
         drop(held);
-        for found in moves {
-            if visit(found)?.is_break() {
-                break;
-            }
-        }
-        Ok(())
+        offer(moves, visit)
     }
 }

@@ -10,20 +10,20 @@ mod tables;
 mod tests;
 
 use grundy_core::wording::{abridged, grouped};
-use grundy_core::{Budget, Convention, Datum, Error, Outcome, Quantity, Result, Signature, number};
+use grundy_core::{Budget, Convention, Datum, Error, Outcome, Quantity, Result, number};
 use grundy_formats::{Token, Tokens, thousands};
 use grundy_search::{
-    Files, GameSolver, Method, Move, Moves, Notation, Position, Theorem, Verdict, Want,
+    Erased, Files, GameSolver, Method, Move, Moves, Notation, Position, Profile, Target, Theorem,
+    Theorems, Verdict, Visit, Want, first_of, offer, scan_moves,
 };
 use grundy_terms::{Op, Term};
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use self::shape::{Shape, Square};
 use self::tables::Table;
 use super::size::{self, BoardNotation};
 use crate::Entry;
-use crate::visit::{Visit, offer};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "chomp",
@@ -37,7 +37,7 @@ pub(crate) const ENTRY: Entry = Entry {
     examples: &["solve chomp 4x7", "solve chomp 5 3 2 --all", "table chomp 1..4 1..6 --values"],
     rule_file: include_str!("rules.py"),
     has_variants: false,
-    open: |_, convention, _| Ok(Box::new(Chomp::new(convention))),
+    open: |_, convention, _| Ok(Box::new(Erased(Chomp::new(convention)))),
 };
 
 const MAX_ROWS: u32 = 100_000;
@@ -47,20 +47,29 @@ const CHEAP_SQUARES: u64 = 100;
 
 struct Chomp {
     convention: Convention,
-    signature: Signature,
+    profile: Profile,
     notation: BoardNotation,
     table: Option<Table>,
 }
 
-fn shape_of(position: &Position) -> Shape {
-    Shape(position.0.naturals().filter_map(ToPrimitive::to_u32).collect())
+impl Position for Shape {
+    fn datum(&self) -> Datum {
+        self.0.iter().copied().collect()
+    }
+
+    fn picture(&self, after: &Self) -> Option<String> {
+        size::picture((self.0.len(), self.0[0] as usize), |row, column| {
+            match [row as u32, column as u32] {
+                [0, 0] => '!',
+                square if after.has(square) => '.',
+                square if self.has(square) => 'o',
+                _ => ' ',
+            }
+        })
+    }
 }
 
-fn position_of(shape: Shape) -> Position {
-    Position(shape.0.into_iter().collect())
-}
-
-fn bite(shape: &Shape, square: Square) -> Move {
+fn bite(shape: &Shape, square: Square) -> Move<Shape> {
     let left = shape.bitten(square);
     let lengths: Vec<String> = left.0.iter().take(100).map(u32::to_string).collect();
     let [row, column] = square.map(|at| at + 1);
@@ -69,12 +78,8 @@ fn bite(shape: &Shape, square: Square) -> Move {
             "bite at row {row}, column {column}, leaving {}",
             abridged(lengths.join(" "))
         ),
-        to: position_of(left),
+        to: left,
     }
-}
-
-fn visit_bites(shape: &Shape, bites: Vec<Square>, visit: &mut Visit<'_, Move>) -> Result<()> {
-    offer(bites.into_iter().map(|square| bite(shape, square)), visit)
 }
 
 fn side(length: &BigInt, most: u32, what: &str) -> Result<u32> {
@@ -103,7 +108,7 @@ impl Chomp {
     fn new(convention: Convention) -> Self {
         Self {
             convention,
-            signature: size::signature(),
+            profile: size::profile(convention),
             notation: BoardNotation { read_board, small_ranges: "1..8 1..12" },
             table: None,
         }
@@ -140,8 +145,10 @@ fn read_board(text: &str, _: &Files<'_>) -> Result<Vec<Datum>> {
 }
 
 impl GameSolver for Chomp {
-    fn signature(&self) -> &Signature {
-        &self.signature
+    type Position = Shape;
+
+    fn profile(&self) -> &Profile {
+        &self.profile
     }
 
     fn notation(&mut self) -> Option<&mut dyn Notation> {
@@ -152,7 +159,7 @@ impl GameSolver for Chomp {
         Ok(size::has_squares(arguments))
     }
 
-    fn start(&mut self, arguments: &[Datum], _: &Budget) -> Result<Position> {
+    fn start(&mut self, arguments: &[Datum], _: &Budget) -> Result<Shape> {
         let rows = match arguments {
             [Datum::Int(rows), Datum::Int(columns)] => {
                 vec![side(columns, MAX_COLUMNS, "columns")?; side(rows, MAX_ROWS, "rows")? as usize]
@@ -163,34 +170,29 @@ impl GameSolver for Chomp {
             return Err(Error::input("the bar has no square, not even the poisoned one")
                 .with_help("write a size such as 5x7, or row lengths such as 5 3 2"));
         }
-        Ok(position_of(Shape(rows)))
+        Ok(Shape(rows))
     }
 
-    fn decide(&mut self, position: &Position, want: Want, budget: &Budget) -> Result<Verdict> {
-        let shape = shape_of(position);
-        let quantity = want.quantity(shape.squares() <= CHEAP_SQUARES).within(self.has_values());
-        if let Some((outcome, why)) = shape.by_theorem().filter(|_| self.has_values()) {
+    fn decide(&mut self, shape: &Shape, want: Want, budget: &Budget) -> Result<Verdict> {
+        let quantity =
+            want.quantity(shape.squares() <= CHEAP_SQUARES).within(self.profile.has_values);
+        if let Some((outcome, why)) = shape.by_theorem().filter(|_| self.profile.has_values) {
             let value = shape.hook_value().or((outcome == Outcome::Loss).then_some(0));
             if value.is_some() || !quantity.is_value() {
-                return Ok(Verdict {
-                    outcome,
-                    value: value.map(Into::into),
-                    method: Method::Theorem,
-                    why: why.into(),
-                });
+                return Ok(Verdict::new(outcome, value.map(Into::into), Method::Theorem, why));
             }
         }
-        let found = self.look_up(&shape, quantity, budget)?;
-        Ok(Verdict {
-            outcome: Outcome::loss_if(found == 0),
-            value: (quantity.is_value() || found == 0 && self.has_values()).then(|| found.into()),
-            method: Method::Sweep,
-            why: "a table of all the shapes within this one".into(),
-        })
+        let found = self.look_up(shape, quantity, budget)?;
+        Ok(Verdict::new(
+            Outcome::loss_if(found == 0),
+            (quantity.is_value() || found == 0 && self.profile.has_values).then(|| found.into()),
+            Method::Sweep,
+            "a table of all the shapes within this one",
+        ))
     }
 
-    fn moves(&mut self, position: &Position, _: &Budget) -> Result<Moves> {
-        let shape = shape_of(position);
+    fn moves(&mut self, position: &Shape, _: usize, _: &Budget) -> Result<Moves<Shape>> {
+        let shape = position.clone();
         let rows = shape.0.clone().into_iter().enumerate().rev();
         let squares = rows
             .flat_map(|(row, length)| (0..length).rev().map(move |column| [row as u32, column]));
@@ -199,70 +201,50 @@ impl GameSolver for Chomp {
         ))
     }
 
-    fn winning_move(&mut self, position: &Position, budget: &Budget) -> Result<Option<Move>> {
-        let shape = shape_of(position);
-        match shape.bites_by_theorem().pop().filter(|_| self.has_values()) {
-            Some(square) => Ok(Some(bite(&shape, square))),
-            None => grundy_search::first_move(|visit| self.winning_moves(position, budget, visit)),
-        }
-    }
-
-    fn winning_moves(
+    fn moves_to(
         &mut self,
-        position: &Position,
+        shape: &Shape,
+        target: Target<'_>,
         budget: &Budget,
-        visit: &mut Visit<'_, Move>,
+        visit: &mut Visit<'_, Move<Shape>>,
     ) -> Result<()> {
-        let shape = shape_of(position);
-        if self.has_values() && shape.is_thin() {
-            return visit_bites(&shape, shape.bites_by_theorem(), visit);
-        }
-        self.look_up(&shape, Quantity::Outcome, budget)?;
-        grundy_search::scan_winning_moves(self, position, budget, visit)
-    }
-
-    fn moves_to_value(
-        &mut self,
-        position: &Position,
-        value: &BigUint,
-        budget: &Budget,
-        visit: &mut Visit<'_, Move>,
-    ) -> Result<()> {
-        let shape = shape_of(position);
-        if let Some(bites) = shape.hook_bites_to(value.to_u32().unwrap_or(u32::MAX)) {
-            return visit_bites(&shape, bites, visit);
-        }
-        self.look_up(&shape, Quantity::Value, budget)?;
-        grundy_search::scan_moves_to_value(self, position, value, budget, visit)
-    }
-
-    fn picture(
-        &mut self,
-        position: &Position,
-        after: Option<&Position>,
-        _: &Budget,
-    ) -> Option<String> {
-        let (before, after) = (shape_of(position), shape_of(after.unwrap_or(position)));
-        size::picture((before.0.len(), before.0[0] as usize), |row, column| {
-            match [row as u32, column as u32] {
-                [0, 0] => '!',
-                square if after.has(square) => '.',
-                square if before.has(square) => 'o',
-                _ => ' ',
+        let by_theorem = match target {
+            Target::Loss => {
+                (self.profile.has_values && shape.is_thin()).then(|| shape.bites_by_theorem())
             }
-        })
+            Target::Value(value) => shape.hook_bites_to(value.to_u32().unwrap_or(u32::MAX)),
+        };
+        if let Some(bites) = by_theorem {
+            return offer(bites.into_iter().map(|square| bite(shape, square)), visit);
+        }
+        self.look_up(shape, target.quantity(), budget)?;
+        scan_moves(self, shape, target, budget, visit)
     }
 
-    fn has_values(&self) -> bool {
-        !self.convention.is_misere()
+    fn move_to(
+        &mut self,
+        shape: &Shape,
+        target: Target<'_>,
+        budget: &Budget,
+    ) -> Result<Option<Move<Shape>>> {
+        match shape
+            .bites_by_theorem()
+            .pop()
+            .filter(|_| self.profile.has_values && target == Target::Loss)
+        {
+            Some(square) => Ok(Some(bite(shape, square))),
+            None => first_of(|visit| self.moves_to(shape, target, budget, visit)),
+        }
     }
 
-    fn is_acyclic(&self) -> bool {
-        true
+    fn theorems(&mut self) -> Option<&mut dyn Theorems> {
+        Some(self)
     }
+}
 
+impl Theorems for Chomp {
     fn theorem(&mut self, quantity: Quantity, _: &Budget) -> Result<Option<Theorem>> {
-        Ok((self.has_values() && !quantity.is_value()).then(|| Theorem {
+        Ok((self.profile.has_values && !quantity.is_value()).then(|| Theorem {
             term: Some(Term::Argument(0).with(Op::Multiply, Term::Argument(1)).with(Op::Equal, 1)),
             periodicity: None,
             game: ENTRY.name.into(),

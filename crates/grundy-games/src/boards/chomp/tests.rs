@@ -47,7 +47,7 @@ proptest! {
     fn bars_agree_with_search_whatever_was_asked_before(bars in prop::collection::vec(rows(), 1..4), is_misere: bool) {
         let (mut game, mut search) = (Chomp::new(convention(is_misere)), Search::new(Plain, convention(is_misere)));
         for rows in bars {
-            assert_agrees((&mut game, &position_of(Shape(rows.clone()))), (&mut search, rows));
+            assert_agrees((&mut game, &Shape(rows.clone())), (&mut search, rows));
         }
     }
 }
@@ -56,10 +56,7 @@ proptest! {
 fn values_widen_past_a_byte() {
     let rows = vec![300, 2, 1];
     let mut search = Search::new(Plain, Convention::Normal);
-    assert_agrees(
-        (&mut Chomp::new(Convention::Normal), &position_of(Shape(rows.clone()))),
-        (&mut search, rows),
-    );
+    assert_agrees((&mut Chomp::new(Convention::Normal), &Shape(rows.clone())), (&mut search, rows));
 }
 
 #[test]
@@ -69,11 +66,11 @@ fn large_bars_have_their_known_winning_moves() {
     {
         let mut game = Chomp::new(Convention::Normal);
         let at = game.start(&[rows.into(), columns.into()], &budget()).unwrap();
-        assert_eq!(shape_of(&game.winning_move(&at, &budget()).unwrap().unwrap().to).0[..2], left);
+        assert_eq!(game.move_to(&at, Target::Loss, &budget()).unwrap().unwrap().to.0[..2], left);
     }
-    let (mut game, at) = (Chomp::new(Convention::Normal), position_of(Shape(vec![10; 8])));
+    let (mut game, at) = (Chomp::new(Convention::Normal), Shape(vec![10; 8]));
     assert_eq!(
-        crate::testing::collected(|visit| game.winning_moves(&at, &budget(), visit)).len(),
+        crate::testing::collected(|visit| game.moves_to(&at, Target::Loss, &budget(), visit)).len(),
         2
     );
 }

@@ -15,7 +15,7 @@ pub(super) const HELP: &str =
 /// A row and a column, from 0.
 pub(super) type Cell = [u16; 2];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Drawing {
     pub(super) rows: usize,
     pub(super) columns: usize,

@@ -15,11 +15,11 @@ mod scattered;
 mod tests;
 
 use grundy_core::Source;
-use grundy_core::{Budget, Convention, Datum, Error, Range, Result, Signature};
+use grundy_core::{Budget, Convention, Datum, Error, Range, Result};
 use grundy_formats::FileName;
 use grundy_search::{
-    Files, GameSolver, Move, Moves, Notation, Position, Resumable, RowSink, TableQuery, Verdict,
-    Want, tabulate_each,
+    Erased, Files, GameSolver, Move, Moves, Notation, Position, Profile, Resumable, RowSink,
+    TableQuery, Tables, Target, Verdict, Visit, Want, first_of, scan_moves, tabulate_each,
 };
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -29,7 +29,6 @@ use self::layout::Board;
 use super::size::{self, BoardNotation};
 use crate::Entry;
 use crate::arena::{Arena, Arenas, MAX_PLACES};
-use crate::visit::Visit;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "cram",
@@ -42,7 +41,7 @@ pub(crate) const ENTRY: Entry = Entry {
     examples: &["solve cram 4x5", "solve cram ..#/.../#.. --all", "table cram 3 1..9 --values"],
     rule_file: include_str!("rules.py"),
     has_variants: false,
-    open: |_, convention, _| Ok(Box::new(Cram::new(convention))),
+    open: |_, convention, _| Ok(Box::new(Erased(Cram::new(convention)))),
 };
 
 /// The most free cells at which the value is given unasked.
@@ -50,7 +49,7 @@ const CHEAP_CELLS: usize = 25;
 
 struct Cram {
     arenas: Arenas<Board>,
-    signature: Signature,
+    profile: Profile,
     notation: BoardNotation,
     /// During a table, the sides of its largest board, in whose frame all of them share their work.
     shared_frame: Option<[usize; 2]>,
@@ -64,29 +63,57 @@ struct Placed<'a> {
     options: Vec<u128>,
 }
 
-fn drawing_of(position: &Position) -> Drawing {
-    let drawn =
-        if let Datum::Str(text) = &position.0 { Drawing::from_written(text).ok() } else { None };
-    drawn.unwrap_or_else(|| Drawing::rectangle(0, 0))
+impl Position for Drawing {
+    fn datum(&self) -> Datum {
+        Datum::Str(self.to_string())
+    }
+
+    fn caption(&self) -> String {
+        self.to_string()
+    }
+
+    fn picture(&self, after: &Self) -> Option<String> {
+        size::picture((self.rows, self.columns), |row, column| match self.is_free(row, column) {
+            true if after.is_free(row, column) => '.',
+            true => 'o',
+            false => '#',
+        })
+    }
+
+    fn heap_bytes(&self) -> usize {
+        size_of_val(&self.free[..]) + self.rows * (self.columns + 1)
+    }
 }
 
-fn place(drawing: &Drawing, domino: [Cell; 2]) -> Move {
+fn place(drawing: &Drawing, domino: [Cell; 2]) -> Move<Drawing> {
     let [[row, column], [last_row, last_column]] = domino.map(|cell| cell.map(|at| at + 1));
     let text = match row == last_row {
         true => format!("cover row {row}, columns {column} and {last_column}"),
         false => format!("cover column {column}, rows {row} and {last_row}"),
     };
-    Move { text, to: Position(Datum::Str(drawing.without(domino).to_string())) }
+    Move { text, to: drawing.without(domino) }
 }
 
 impl Cram {
     fn new(convention: Convention) -> Self {
         Self {
             arenas: Arenas::new(ENTRY.name, convention),
-            signature: size::signature(),
+            profile: size::profile(convention),
             notation: BoardNotation { read_board, small_ranges: "1..4 1..7" },
             shared_frame: None,
         }
+    }
+
+    /// Visits the moves that leave this value, which is 0 for a loss.
+    fn easiest_first(
+        &mut self,
+        drawing: &Drawing,
+        value: &BigUint,
+        budget: &Budget,
+        visit: &mut Visit<'_, Move<Drawing>>,
+    ) -> Result<()> {
+        let (Placed { arena, options, .. }, dominoes) = (self.placed(drawing)?, drawing.dominoes());
+        arena.each_with(&options, value, budget, &mut |at| visit(place(drawing, dominoes[at])))
     }
 
     fn placed(&mut self, drawing: &Drawing) -> Result<Placed<'_>> {
@@ -139,8 +166,10 @@ fn read_board(text: &str, files: &Files<'_>) -> Result<Vec<Datum>> {
 }
 
 impl GameSolver for Cram {
-    fn signature(&self) -> &Signature {
-        &self.signature
+    type Position = Drawing;
+
+    fn profile(&self) -> &Profile {
+        &self.profile
     }
 
     fn notation(&mut self) -> Option<&mut dyn Notation> {
@@ -151,82 +180,63 @@ impl GameSolver for Cram {
         Ok(size::has_squares(arguments))
     }
 
-    fn start(&mut self, arguments: &[Datum], _: &Budget) -> Result<Position> {
-        let [Datum::Int(rows), Datum::Int(columns)] = arguments else {
-            return Ok(Position(arguments[0].clone()));
+    fn start(&mut self, arguments: &[Datum], _: &Budget) -> Result<Drawing> {
+        let (rows, columns) = match arguments {
+            [Datum::Str(drawn)] => return Drawing::from_written(drawn),
+            [Datum::Int(rows), Datum::Int(columns)] => (rows, columns),
+            _ => return Err(Error::input("this is not a board").with_help(drawing::HELP)),
         };
-        let drawing = match (rows * columns).to_usize() {
-            Some(0) => Drawing::rectangle(0, 0),
-            Some(..=MAX_PLACES) => {
-                Drawing::rectangle(rows.to_usize().unwrap_or(0), columns.to_usize().unwrap_or(0))
+        match ((rows * columns).to_usize(), rows.to_usize(), columns.to_usize()) {
+            (Some(0), ..) => Ok(Drawing::rectangle(0, 0)),
+            (Some(..=MAX_PLACES), Some(rows), Some(columns)) => {
+                Ok(Drawing::rectangle(rows, columns))
             }
-            _ => return Err(too_large(rows * columns)),
-        };
-        Ok(Position(Datum::Str(drawing.to_string())))
+            _ => Err(too_large(rows * columns)),
+        }
     }
 
-    fn decide(&mut self, position: &Position, want: Want, budget: &Budget) -> Result<Verdict> {
-        let drawing = drawing_of(position);
-        let Placed { arena, free, options } = self.placed(&drawing)?;
+    fn decide(&mut self, drawing: &Drawing, want: Want, budget: &Budget) -> Result<Verdict> {
+        let Placed { arena, free, options } = self.placed(drawing)?;
         arena.decide(free, &options, want.quantity(drawing.free.len() <= CHEAP_CELLS), budget)
     }
 
-    fn moves(&mut self, position: &Position, _: &Budget) -> Result<Moves> {
-        let drawing = drawing_of(position);
+    fn moves(&mut self, position: &Drawing, _: usize, _: &Budget) -> Result<Moves<Drawing>> {
+        let drawing = position.clone();
         Ok(Box::new(drawing.dominoes().into_iter().map(move |domino| place(&drawing, domino))))
     }
 
-    fn winning_move(&mut self, position: &Position, budget: &Budget) -> Result<Option<Move>> {
-        let drawing = drawing_of(position);
-        let Placed { arena, options, .. } = self.placed(&drawing)?;
-        Ok(arena.first_with(&options, 0, budget)?.map(|at| place(&drawing, drawing.dominoes()[at])))
-    }
-
-    fn moves_to_value(
+    fn moves_to(
         &mut self,
-        position: &Position,
-        value: &BigUint,
+        drawing: &Drawing,
+        target: Target<'_>,
         budget: &Budget,
-        visit: &mut Visit<'_, Move>,
+        visit: &mut Visit<'_, Move<Drawing>>,
     ) -> Result<()> {
-        let drawing = drawing_of(position);
-        let (Placed { arena, options, .. }, dominoes) =
-            (self.placed(&drawing)?, drawing.dominoes());
-        arena.each_with(&options, value, budget, &mut |at| visit(place(&drawing, dominoes[at])))
+        match target {
+            Target::Loss => scan_moves(self, drawing, target, budget, visit),
+            Target::Value(value) => self.easiest_first(drawing, value, budget, visit),
+        }
     }
 
-    fn caption(&mut self, position: &Position, _: &Budget) -> Result<String> {
-        Ok(drawing_of(position).to_string())
-    }
-
-    fn picture(
+    fn move_to(
         &mut self,
-        position: &Position,
-        after: Option<&Position>,
-        _: &Budget,
-    ) -> Option<String> {
-        let (before, after) = (drawing_of(position), drawing_of(after.unwrap_or(position)));
-        size::picture((before.rows, before.columns), |row, column| {
-            match before.is_free(row, column) {
-                true if after.is_free(row, column) => '.',
-                true => 'o',
-                false => '#',
-            }
-        })
-    }
-
-    fn has_values(&self) -> bool {
-        self.arenas.has_values()
-    }
-
-    fn is_acyclic(&self) -> bool {
-        true
+        drawing: &Drawing,
+        target: Target<'_>,
+        budget: &Budget,
+    ) -> Result<Option<Move<Drawing>>> {
+        first_of(|visit| self.easiest_first(drawing, target.value(), budget, visit))
     }
 
     fn resumable(&mut self) -> Option<&mut dyn Resumable> {
         self.arenas.resumable()
     }
 
+    fn tables(&mut self) -> Option<&mut dyn Tables> {
+        Some(self)
+    }
+}
+
+impl Tables for Cram {
     fn table(
         &mut self,
         ranges: &[Range],

@@ -96,7 +96,7 @@ proptest! {
 
     #[test]
     fn boards_agree_with_search(drawing in drawing(), is_misere: bool) {
-        let (mut game, at) = (Cram::new(convention(is_misere)), Position(Datum::Str(drawing.to_string())));
+        let (mut game, at) = (Cram::new(convention(is_misere)), drawing.clone());
         assert_agrees((&mut game, &at), (&mut Search::new(Plain, convention(is_misere)), drawing.free));
     }
 

@@ -5,6 +5,7 @@ mod count;
 mod tests;
 
 use grundy_core::{Budget, Convention, Datum, Error, Kind, Parameter, Quantity, Result};
+use grundy_search::{Visit, offer};
 use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -12,7 +13,6 @@ use num_traits::{One, Zero};
 use super::golden::{Fibonacci, exceeds_phi_times};
 use super::{Classic, Numbers, Side, Stream, signature, solver, up_to};
 use crate::Entry;
-use crate::visit::{Visit, offer};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "euclid",

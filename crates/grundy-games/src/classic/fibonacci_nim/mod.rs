@@ -6,6 +6,7 @@ mod values;
 mod zeckendorf;
 
 use grundy_core::{Budget, Convention, Kind, Parameter, Quantity, Result, Signature, Ticker};
+use grundy_search::Visit;
 use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
@@ -17,7 +18,6 @@ use super::{
     Classic, Numbers, Side, Stream, excess, length, signature, solver, up_to, value_out_of_reach,
 };
 use crate::Entry;
-use crate::visit::Visit;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "fibonacci-nim",

@@ -6,12 +6,12 @@
 use std::ops::ControlFlow;
 
 use grundy_core::{Budget, Result};
+use grundy_search::Visit;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
 
 use super::filled;
 use crate::classic::{Numbers, between, excess};
-use crate::visit::Visit;
 
 fn triangle(side: &BigUint) -> BigUint {
     side * (side + 1u32) / 2u32

@@ -12,7 +12,7 @@ use grundy_core::wording::listed;
 use grundy_core::{
     Budget, Convention, Datum, Error, Parameter, Quantity, Result, Source, Ticker, number,
 };
-use grundy_search::{GameSolver, Search};
+use grundy_search::{AnySolver, Search, Visit, offer};
 use grundy_terms::{Binding, Each, Op, Term};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -21,7 +21,6 @@ use self::options::Options;
 use self::rules::Rules;
 use super::{Classic, Numbers, Stream, signature, solver, value_out_of_reach};
 use crate::Entry;
-use crate::visit::{Visit, offer};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "moores-nim",
@@ -50,11 +49,7 @@ const LARGEST_K: u64 = 1_000_000_000_000_000_000;
 /// The least that a search keeps for one position.
 const BYTES_PER_POSITION: f64 = 64.0;
 
-fn open(
-    source: Option<&Source>,
-    convention: Convention,
-    _: &Budget,
-) -> Result<Box<dyn GameSolver>> {
+fn open(source: Option<&Source>, convention: Convention, _: &Budget) -> Result<Box<dyn AnySolver>> {
     let help = "write the most heaps that a move may take from, as in `moores-nim:2`";
     let source = source.filter(|source| !source.text().trim().is_empty());
     let source = source.ok_or_else(|| Error::input("moores-nim needs its K").with_help(help))?;

@@ -8,10 +8,10 @@
 use std::cmp::Reverse;
 
 use grundy_core::{Budget, Result, Ticker};
+use grundy_search::Visit;
 use num_bigint::BigUint;
 
 use crate::classic::Numbers;
-use crate::visit::Visit;
 
 /// Is told of the work between options, and may stop it.
 type Pause<'a> = dyn FnMut(usize) -> Result<()> + 'a;

@@ -1,5 +1,5 @@
 use grundy_core::{Order, Range};
-use grundy_search::Want;
+use grundy_search::{Position, Want};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -75,7 +75,7 @@ proptest! {
         let moves = reference::moves_to(&mut *solver, &start, Some(&wanted), 3);
         prop_assert!(!moves.is_empty());
         for found in moves {
-            prop_assert!(is_legal(most, &at, &found.to.0.naturals().cloned().collect::<Vec<_>>()));
+            prop_assert!(is_legal(most, &at, &found.to.datum().naturals().cloned().collect::<Vec<_>>()));
             let left = solver.decide(&found.to, Want::Value, &reference::budget()).unwrap().value;
             prop_assert_eq!(left.as_ref(), Some(&wanted));
         }

@@ -7,13 +7,13 @@
 mod tests;
 
 use grundy_core::{Budget, Convention, Kind, Parameter, Quantity, Result, Ticker};
+use grundy_search::Visit;
 use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use super::{Classic, Numbers, Stream, signature, solver, up_to};
 use crate::Entry;
-use crate::visit::Visit;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "staircase",

@@ -6,6 +6,7 @@ mod tests;
 mod values;
 
 use grundy_core::{Budget, Convention, Kind, Parameter, Quantity, Result, Ticker};
+use grundy_search::{Visit, offer};
 use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
@@ -16,7 +17,6 @@ use super::{
     Classic, Numbers, Side, Stream, excess, length, signature, solver, up_to, value_out_of_reach,
 };
 use crate::Entry;
-use crate::visit::{Visit, offer};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "wythoff",

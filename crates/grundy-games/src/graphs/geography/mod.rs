@@ -13,7 +13,8 @@ use grundy_search::{Method, Search, Verdict, Want};
 
 use super::cache::About;
 use super::graph::{Adjacency, Graph};
-use super::rules::{Play, Rules};
+use super::play::Play;
+use super::rules::Rules;
 use super::solver::OnGraph;
 use crate::Entry;
 
@@ -87,12 +88,12 @@ impl Rules for Geography {
         };
         if !has_values {
             let outcome = search.outcome(&start(search), budget)?;
-            return Ok(Verdict {
+            return Ok(Verdict::new(
                 outcome,
-                value: None,
-                method: Method::Search,
-                why: "a search of the token's walks".into(),
-            });
+                None,
+                Method::Search,
+                "a search of the token's walks",
+            ));
         }
         let known = match lost.take().filter(|(own, _)| *own == gone) {
             Some(known) => known,
@@ -110,12 +111,7 @@ impl Rules for Geography {
                 )
             }
         };
-        Ok(Verdict {
-            outcome: Outcome::loss_if(loses),
-            value: value.map(Into::into),
-            method: Method::Theorem,
-            why: why.into(),
-        })
+        Ok(Verdict::new(Outcome::loss_if(loses), value.map(Into::into), Method::Theorem, why))
     }
 
     fn choices(&mut self, play: &Play, budget: &Budget) -> Result<Vec<u32>> {

@@ -7,18 +7,17 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Convention, Datum, Game, Outcome, Result};
-use grundy_search::{Method, Search, Verdict, Want};
+use grundy_search::{Method, Search, Target, Verdict, Visit, Want, offer};
 use hashbrown::HashSet;
-use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use self::fusion::Picture;
 use super::cache::About;
 use super::graph::{Adjacency, Graph};
-use super::rules::{Play, Rules, scan_choices};
+use super::play::Play;
+use super::rules::{Rules, scan_choices};
 use super::solver::OnGraph;
 use crate::Entry;
-use crate::visit::{Visit, offer};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "hackenbush",
@@ -91,12 +90,12 @@ impl Rules for Hackenbush {
         if self.has_values() {
             let (value, why) =
                 (picture.value(), "the fusion and colon principles give the value (theorem)");
-            return Ok(Verdict {
-                outcome: Outcome::loss_if(value == 0),
-                value: Some(value.into()),
-                method: Method::Theorem,
-                why: why.into(),
-            });
+            return Ok(Verdict::new(
+                Outcome::loss_if(value == 0),
+                Some(value.into()),
+                Method::Theorem,
+                why,
+            ));
         }
         let mut standing = vec![0; play.graph.edges.len().div_ceil(64)];
         picture
@@ -105,12 +104,7 @@ impl Rules for Hackenbush {
             .for_each(|edge| standing[edge as usize / 64] |= 1 << (edge % 64));
         let outcome =
             self.search(&play.graph, budget)?.outcome(&[(play.root, standing)], budget)?;
-        Ok(Verdict {
-            outcome,
-            value: None,
-            method: Method::Search,
-            why: "a search of the cuts".into(),
-        })
+        Ok(Verdict::new(outcome, None, Method::Search, "a search of the cuts"))
     }
 
     fn choices(&mut self, play: &Play, budget: &Budget) -> Result<Vec<u32>> {
@@ -129,14 +123,14 @@ impl Rules for Hackenbush {
     fn choices_to(
         &mut self,
         play: &Play,
-        value: Option<&BigUint>,
+        target: Target<'_>,
         budget: &Budget,
         visit: &mut Visit<'_, u32>,
     ) -> Result<()> {
         if !self.has_values() {
-            return scan_choices(self, play, value, budget, visit);
+            return scan_choices(self, play, target, budget, visit);
         }
-        let Some(value) = value.map_or(Some(0), ToPrimitive::to_u32) else { return Ok(()) };
+        let Some(value) = target.value().to_u32() else { return Ok(()) };
         offer(distinct(&play.graph, self.picture(play, budget)?.cuts_to(value, budget)?), visit)
     }
 }

@@ -6,16 +6,15 @@ mod vertices;
 
 use grundy_core::wording::grouped;
 use grundy_core::{Budget, Convention, Datum, Error, Result};
-use grundy_search::{Resumable, Verdict, Want};
-use num_bigint::BigUint;
+use grundy_search::{Resumable, Target, Verdict, Visit, Want};
 
 use self::layout::Neighbours;
 use super::graph::Graph;
-use super::rules::{Play, Rules};
+use super::play::Play;
+use super::rules::Rules;
 use super::solver::OnGraph;
 use crate::Entry;
 use crate::arena::{Arenas, MAX_PLACES, members};
-use crate::visit::Visit;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "node-kayles",
@@ -104,7 +103,7 @@ impl Rules for NodeKayles {
     fn choices_to(
         &mut self,
         play: &Play,
-        value: Option<&BigUint>,
+        target: Target<'_>,
         budget: &Budget,
         visit: &mut Visit<'_, u32>,
     ) -> Result<()> {
@@ -112,9 +111,7 @@ impl Rules for NodeKayles {
         let (vertices, options): (Vec<u32>, Vec<u128>) =
             members(left).map(|vertex| (vertex as u32, without(&neighbours, left, vertex))).unzip();
         let arena = self.0.get(Neighbours(neighbours))?;
-        arena.each_with(&options, value.unwrap_or(&BigUint::ZERO), budget, &mut |place| {
-            visit(vertices[place])
-        })
+        arena.each_with(&options, target.value(), budget, &mut |place| visit(vertices[place]))
     }
 
     fn marks(play: &Play) -> Option<Vec<char>> {

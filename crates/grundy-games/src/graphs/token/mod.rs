@@ -9,7 +9,8 @@ use grundy_search::{Method, MoveGraph, Verdict, Want};
 
 use super::cache::About;
 use super::graph::{Adjacency, Direction, Graph};
-use super::rules::{Play, Rules};
+use super::play::Play;
+use super::rules::Rules;
 use super::solver::OnGraph;
 use crate::Entry;
 
@@ -122,12 +123,11 @@ impl Rules for Token {
 
     fn decide(&mut self, play: &Play, _: Want, budget: &Budget) -> Result<Verdict> {
         let Analysis { rulings, values, .. } = self.analysis(&play.graph, budget)?;
-        Ok(Verdict {
-            outcome: rulings[play.root as usize].0,
-            value: values[play.root as usize].map(Into::into),
-            method: Method::Sweep,
-            why: "backward analysis from the vertices with no move".into(),
-        })
+        let (outcome, length) = rulings[play.root as usize];
+        let value = values[play.root as usize].map(Into::into);
+        let why = "backward analysis from the vertices with no move";
+        let distance = (outcome != Outcome::Draw).then_some(length.into());
+        Ok(Verdict { distance, ..Verdict::new(outcome, value, Method::Sweep, why) })
     }
 
     /// From a lost vertex, the move that holds out longest comes first.
@@ -142,17 +142,12 @@ impl Rules for Token {
         Ok(targets)
     }
 
-    fn make(play: &mut Play, choice: u32) {
-        play.root = choice;
+    fn after(play: &Play, choice: u32) -> Play {
+        Play { root: choice, ..play.clone() }
     }
 
     fn describe(graph: &Graph, choice: u32) -> (String, Datum) {
         (format!("go to {}", graph.name(choice)), graph.datum(choice))
-    }
-
-    fn distance(&mut self, play: &Play, budget: &Budget) -> Result<Option<u64>> {
-        let (outcome, length) = self.analysis(&play.graph, budget)?.rulings[play.root as usize];
-        Ok((outcome != Outcome::Draw).then_some(length.into()))
     }
 
     fn marks(play: &Play) -> Option<Vec<char>> {
