@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 
 use grundy_automata::{Decider, Dfa, Join, Numeration, Solutions, numerations_for};
 use grundy_core::logic::{Linear, Prop, Var};
-use grundy_core::{Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Quantity, Result};
-use grundy_rules::{Cases, Formula, Logic, Opening, RuleFile, Rules, Spread};
+use grundy_core::{Budget, Datum, Error, Kind, Outcome, Parameter, Quantity, Result};
+use grundy_rules::{Cases, Formula, Logic, Opening, Rules, Spread};
 use grundy_search::Tally;
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
@@ -84,19 +84,19 @@ pub fn claim_of(cases: &Cases, value: Option<usize>) -> Prop {
 }
 
 fn compare_with(
-    formula: &Formula,
+    cases: &Cases,
     law: &Dfa,
     domain: &Dfa,
     parameters: &[Parameter],
     budget: &Budget,
 ) -> Result<Comparison> {
-    let (cases, numbers) = (formula.logic(budget)?, domain.tracks().len());
+    let numbers = domain.tracks().len();
     let (mut decider, value) = (Decider::new(law.numeration(), budget), numbers as Var);
     let fails = Prop::any(cases.failures.iter().map(|failure| failure.when.clone()));
     if !decider.automaton(&fails)?.join(Join::And, domain, budget)?.is_empty() {
         return Err(undecided("the formula can fail, or take the bits of a negative number"));
     }
-    let claim = claim_of(&cases, (law.tracks().len() > numbers).then_some(numbers));
+    let claim = claim_of(cases, (law.tracks().len() > numbers).then_some(numbers));
     let claimed = decider.automaton(&claim)?.join(Join::And, domain, budget)?;
     let difference = claimed.join(Join::Differ, law, budget)?.projected(value, budget)?;
     Ok(decider.smallest(&difference)?.map_or(Comparison::Same, |at| {
@@ -125,7 +125,7 @@ pub fn compare_formulas(
     );
     let law = decider.relation_of(&truth, numbers + usize::from(is_of_values))?;
     compare_with(
-        formula,
+        &formula.logic(budget)?,
         &law,
         &decider.relation_of(&Prop::Const(true), numbers)?,
         parameters,
@@ -214,19 +214,20 @@ impl Theory {
 
     /// Compares a formula over the arguments with the law. An error that is out of reach says why that
     /// cannot be decided.
-    pub fn compare(
-        &self,
-        formula: &Formula,
-        (file, convention): (&RuleFile, Convention),
-        budget: &Budget,
-    ) -> Result<Comparison> {
+    pub fn compare(&self, formula: &Formula, budget: &Budget) -> Result<Comparison> {
         if let Some(starts) = &self.starts {
             let law = self
                 .automaton(formula.quantity())
                 .ok_or_else(|| undecided("the values are not proved"))?;
-            return compare_with(formula, law, &starts.valid, &self.arguments, budget);
+            return compare_with(
+                &formula.logic(budget)?,
+                law,
+                &starts.valid,
+                &self.arguments,
+                budget,
+            );
         }
-        match self.compare_each_part(formula, (file, convention), budget)? {
+        match self.compare_each_part(formula, budget)? {
             Comparison::Same => Ok(Comparison::Same),
             // The xor may be right all the same, where `valid` rules that part out or only 0 matters.
             Comparison::DiffersAt(at) => {
@@ -240,28 +241,23 @@ impl Theory {
     }
 
     /// Compares what a formula, written as an `xor`, takes of each part with the part's value.
-    pub fn compare_each_part(
-        &self,
-        formula: &Formula,
-        (file, convention): (&RuleFile, Convention),
-        budget: &Budget,
-    ) -> Result<Comparison> {
-        let of_each = self.spread().and_then(|spread| formula.of_each_part(spread));
-        let (text, names) = of_each.ok_or_else(|| {
+    pub fn compare_each_part(&self, formula: &Formula, budget: &Budget) -> Result<Comparison> {
+        let term = self.spread().map(|spread| formula.logic_of_each_part(spread, budget));
+        let term = term.transpose()?.flatten().ok_or_else(|| {
             undecided("the formula is not written as the `xor` of each part's value")
         })?;
-        let parameters: Vec<Parameter> =
-            names.iter().map(|name| Parameter::new(name, name, Kind::Natural)).collect();
-        let part = file.formula(&text, &parameters, Quantity::Value, convention, budget);
-        self.compare_on_parts(
-            &part.map_err(|_| undecided("the formula for each part does not stand alone"))?,
-            budget,
-        )
+        compare_with(&term, &self.proof.law, &self.proof.domain, &self.position, budget)
     }
 
     /// Compares a formula over the parameters of `moves` with the law itself.
     pub fn compare_on_parts(&self, formula: &Formula, budget: &Budget) -> Result<Comparison> {
-        compare_with(formula, &self.proof.law, &self.proof.domain, &self.position, budget)
+        compare_with(
+            &formula.logic(budget)?,
+            &self.proof.law,
+            &self.proof.domain,
+            &self.position,
+            budget,
+        )
     }
 
     pub(crate) fn value_of(&self, part: &[BigUint], budget: &Budget) -> Result<BigUint> {

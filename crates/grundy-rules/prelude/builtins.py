@@ -74,7 +74,7 @@ def len(items):
 def list(items=()):
     if _is(items, "sequence") and not _is(items, "record"):
         out = _new(_size(items))
-        _push_run(out, _row(items), 0, _size(items))
+        _push_all(out, items)
         return out
     out = _new(len(items) if _is(items, "record") or _is(items, "set") else 8)
     for x in items:
@@ -118,14 +118,26 @@ def _beats(a, b, is_max):
     return a > b if is_max else a < b
 
 
+def _keep_largest(best, ranked):
+    _keep(best, ranked, True)
+
+
+def _keep_smallest(best, ranked):
+    _keep(best, ranked, False)
+
+
+def _keep(best, ranked, is_max):
+    if not _size(best):
+        _push(best, ranked)
+    elif _beats(ranked[1], _at(best, 0)[1], is_max):
+        _store(best, 0, ranked)
+
+
 def _best(items, key, default, is_max):
+    keep = _keep_largest if is_max else _keep_smallest
     best = _new(1)
     for x in items:
-        rank = x if key is None else key(x)
-        if not _size(best):
-            _push(best, (x, rank))
-        elif _beats(rank, _at(best, 0)[1], is_max):
-            _store(best, 0, (x, rank))
+        keep(best, (x, x if key is None else key(x)))
     if _size(best):
         return _at(best, 0)[0]
     if default is None:
@@ -174,7 +186,8 @@ def sorted(iterable, *, key=None, reverse=False):
     items = list(iterable)
     if key is None and not reverse:
         _require_order(items)
-        return _sort(items)
+        _sort(items)
+        return items
     # The place breaks ties, so that equal keys keep their order in either direction.
     sign = -1 if reverse else 1
     ranks = _new(len(items))

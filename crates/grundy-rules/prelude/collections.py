@@ -1,14 +1,6 @@
 """The methods of lists, tuples and sets."""
 
 
-def _list_items(items):
-    """A list may grow or shrink while a loop runs over it."""
-    i = 0
-    while i < _size(items):
-        yield _at(items, i)
-        i = _plus(i, 1)
-
-
 def _list_append(items, x):
     _push(_changing(items), x)
 
@@ -16,7 +8,7 @@ def _list_append(items, x):
 def _list_extend(items, more):
     _changing(items)
     if _is(more, "list") or _is(more, "undecided"):
-        _push_run(items, more, 0, _size(more))
+        _push_all(items, more)
     else:
         for x in more:
             _push(items, x)
@@ -84,7 +76,7 @@ def _sort(items):
     """Sorts a list of our own in place, and stably."""
     if _size(items) > 24:
         _merge_sort(items)
-        return items
+        return
     for i in range(1, _size(items)):
         x = _at(items, i)
         j = i
@@ -92,7 +84,6 @@ def _sort(items):
             _store(items, j, _at(items, _plus(j, -1)))
             j = _plus(j, -1)
         _store(items, j, x)
-    return items
 
 
 @_shared
@@ -114,23 +105,6 @@ def _merge_sort(items):
                     i += 1
         _replace_contents(items, spare)
         run *= 2
-
-
-def _members(members):
-    bits = _bits(members)
-    size = len(members) if _is(members, "changeable") else 0
-    i = 0
-    while bits or i < _size(members):
-        if _is(members, "set of ints") and bits and (i >= _size(members) or _at(members, i) >= 0):
-            rest = bits & _plus(bits, -1)
-            x = _as_item(members, _plus((bits ^ rest).bit_length(), -1))
-            bits = rest
-        else:
-            x = _at(members, i)
-            i += 1
-        yield x
-        if _is(members, "changeable") and len(members) != size:
-            _fail("this set changed size during a loop over it", "loop over a copy: `sorted(...)`")
 
 
 def _is_bit(x):

@@ -2,7 +2,7 @@
 
 
 def Bag(items=()):
-    return _as_tuple(sorted(items))
+    return _as_bag(sorted(items))
 
 
 def Signed(n: int):
@@ -40,7 +40,8 @@ def _divisors(n):
         for i in range(len(found) - run, len(found)):
             _push(found, _at(found, i) * p)
         previous = p
-    return _as_tuple(_sort(found))
+    _sort(found)
+    return _as_tuple(found)
 
 
 def prime_factors(n: int):

@@ -136,8 +136,8 @@ def _update(symbol, a, b):
 
 def _concatenate(a: Row, b: Row):
     out = _new(_size(a) + _size(b))
-    _push_run(out, a, 0, _size(a))
-    _push_run(out, b, 0, _size(b))
+    _push_all(out, a)
+    _push_all(out, b)
     return _like(a, out)
 
 
@@ -146,7 +146,7 @@ def _repeat(items: Row, times):
     _admit_items(out, items)
     if _size(items):
         for _ in range(times):
-            _push_run(out, items, 0, _size(items))
+            _push_all(out, items)
     return _like(items, out)
 
 
@@ -162,9 +162,14 @@ def _push_run(out, items, start, stop):
         _push(out, _at(items, i))
 
 
+def _push_all(out, items):
+    for x in _as_tuple(items):
+        _push(out, x)
+
+
 def _replace_contents(target, source):
     _truncate(target, 0)
-    _push_run(target, source, 0, _size(source))
+    _push_all(target, source)
     _set_bits(target, _bits(source))
 
 
@@ -309,5 +314,5 @@ def _power(base, exponent):
 def _matches_snapshot(snapshot, now):
     """Whether a row that is not empty is the same as the first one that came here."""
     if not _size(snapshot):
-        _push_run(snapshot, now, 0, _size(now))
+        _push_all(snapshot, now)
     return _equal_rows(snapshot, now)

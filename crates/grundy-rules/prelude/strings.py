@@ -115,7 +115,7 @@ def _str_replace(text: str, old: str, new: str, count: int = -1):
     place = _find(text, old, 0)
     while place >= 0 and count != 0:
         _push_run(out, text, done, place)
-        _push_run(out, new, 0, _size(new))
+        _push_all(out, new)
         done = place + _size(old)
         place = _find(text, old, place + max(_size(old), 1))
         count -= count > 0

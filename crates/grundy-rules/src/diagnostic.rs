@@ -3,6 +3,8 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use grundy_core::{Error, ErrorKind, Excerpt, Source};
 
+pub(crate) type Name = std::sync::Arc<str>;
+
 /// A stretch of a file, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Span {

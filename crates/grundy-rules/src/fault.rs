@@ -1,17 +1,16 @@
 //! From a run that stopped to a message: the line, the cause, and the values at that moment.
 
 use grundy_core::wording::{abridged, listed};
-use grundy_core::{Datum, Error, ErrorKind, Kind};
+use grundy_core::{Error, ErrorKind};
 use num_bigint::{BigInt, Sign};
-use num_traits::{ToPrimitive, Zero};
+use num_traits::Zero;
 
+use crate::Rules;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Checked, Entry, Role, Shape, Site, SiteId, Watch};
-use crate::stream::{BITS, Word, decode};
-use crate::{Origin, Rules};
+use crate::ir::{Checked, Entry, Role, Site, SiteId};
+use crate::show::{Memory, Origin, loop_variables};
+use crate::stream::Word;
 
-/// How many items of a collection a message shows.
-const MAX_ITEMS: usize = 24;
 /// How many of the calls that led to a fault are kept, at each end.
 pub(crate) const TRACE_ENDS: usize = 4;
 
@@ -39,78 +38,6 @@ pub(crate) fn extend_trace(trace: &mut Vec<SiteId>, site: SiteId) {
         trace.remove(TRACE_ENDS);
     }
     trace.push(site);
-}
-
-/// A reader's loop variables and buffers.
-pub(crate) trait Memory {
-    type Word;
-
-    fn watch(&self, slot: u32) -> Self::Word;
-    fn int(&self, word: &Self::Word) -> BigInt;
-    /// A buffer's bits and length, and up to `most` words of its items.
-    fn buffer(
-        &self,
-        word: &Self::Word,
-        width: usize,
-        most: usize,
-    ) -> Option<(i64, usize, Vec<Self::Word>)>;
-}
-
-/// The loop variables at a site, each as `k = 4`.
-fn loop_variables(site: &Site, memory: &impl Memory) -> Vec<String> {
-    let show = |watch: &Watch| {
-        let value = show(&watch.shape, &watched(watch, memory), memory);
-        format!("{} = {}", watch.name, abridged(value))
-    };
-    site.watches.iter().map(show).collect()
-}
-
-pub(crate) fn watched<M: Memory>(watch: &Watch, memory: &M) -> Vec<M::Word> {
-    watch.slots().map(|slot| memory.watch(slot)).collect()
-}
-
-pub(crate) fn character<M: Memory>(word: &M::Word, memory: &M) -> char {
-    memory.int(word).to_u32().and_then(char::from_u32).unwrap_or('?')
-}
-
-pub(crate) fn show<M: Memory>(shape: &Shape, words: &[M::Word], memory: &M) -> String {
-    let character = |word| character(word, memory);
-    let (item, [open, close]) = match shape {
-        Shape::Int => return memory.int(&words[0]).to_string(),
-        Shape::Bool => return Datum::Bool(!memory.int(&words[0]).is_zero()).to_string(),
-        Shape::Character => return Datum::Str(character(&words[0]).into()).to_string(),
-        Shape::Str => {
-            let (_, _, text) = memory.buffer(&words[0], 1, 1000).unwrap_or_default();
-            return Datum::Str(text.iter().map(character).collect()).to_string();
-        }
-        Shape::Record(fields) => {
-            let mut rest = words;
-            let field = |shape: &Shape| {
-                show(shape, rest.split_off(..shape.width()).unwrap_or_default(), memory)
-            };
-            return format!("({})", fields.iter().map(field).collect::<Vec<_>>().join(", "));
-        }
-        Shape::Row(item, brackets) => (item, *brackets),
-        Shape::Set(item) => (item, ['{', '}']),
-    };
-    let width = item.width();
-    let (bits, length, words) =
-        memory.buffer(&words[0], width, MAX_ITEMS * width).unwrap_or_default();
-    let small = (0..BITS).filter(|bit| bits >> bit & 1 == 1 && matches!(shape, Shape::Set(_)));
-    let mut items: Vec<_> =
-        words.chunks_exact(width.max(1)).map(|words| show(item, words, memory)).collect();
-    let negatives = items.iter().take_while(|item| item.starts_with('-')).count();
-    items.splice(negatives..negatives, small.map(|bit| bit.to_string()));
-    items.extend((length > MAX_ITEMS).then(|| "...".into()));
-    format!("{open}{}{close}", items.join(", "))
-}
-
-impl Origin {
-    pub(crate) fn new(site: &Site, line: usize, memory: &impl Memory) -> Self {
-        let words = site.words.as_ref().and_then(|words| words.text(memory));
-        let variables = loop_variables(site, memory);
-        Self { span: site.span.unwrap_or_default(), line, variables, words }
-    }
 }
 
 impl Rules {
@@ -169,19 +96,6 @@ impl Rules {
         );
         let error = Diagnostic { kind, cause, span, label, callers, help }.render(&self.sources);
         if is_overflow { error.past_limit() } else { error }
-    }
-
-    /// The parameters that an entry was given, each as `n = 5`.
-    pub(crate) fn named_values<W: Word>(&self, entry: Entry, input: &[W]) -> Vec<String> {
-        let mut words = input.iter();
-        let named = |(name, kind): (&str, &Kind)| {
-            format!("{name} = {}", abridged(decode(&mut words, kind)))
-        };
-        self.parameters_of(entry)
-            .iter()
-            .map(|each| (each.name.as_str(), &each.kind))
-            .map(named)
-            .collect()
     }
 }
 

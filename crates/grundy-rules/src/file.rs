@@ -3,10 +3,11 @@
 use grundy_core::wording::{abridged, listed, nearest};
 use grundy_core::{Budget, Convention, Datum, Error, Kind, Reservation, Result, Source};
 
-use crate::Rules;
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::lower::Target;
+use crate::logic::Logic;
+use crate::lower::{Target, lower};
 use crate::syntax::{self, Display, Expr, ExprKind, Item};
+use crate::{Rules, with_stack};
 
 /// The largest rule file.
 pub const MAX_BYTES: usize = 256 << 10;
@@ -74,11 +75,11 @@ impl RuleFile {
     pub fn compile(&self, convention: Convention, budget: &Budget) -> Result<Rules> {
         let lowered = |items: &[Item]| {
             let (program, interface) =
-                crate::lower::lower(items, Target::Game, &self.sources, convention, budget)?;
+                lower(items, Target::Game, &self.sources, convention, budget)?;
             Ok(Rules::new(self.sources.clone(), program, interface))
         };
         let mut rules = lowered(&self.items)?;
-        let mut streamed = crate::logic::streamed(&self.items, rules.position());
+        let mut streamed = syntax::streamed(&self.items, rules.position());
         // A collection holds positions without their words, so those must be yielded.
         if let Some(items) = streamed.take_if(|_| rules.interface.lost_words.is_some()) {
             rules = lowered(&items).or_else(|_: Error| budget.check().map(|()| rules))?;
@@ -92,6 +93,21 @@ impl RuleFile {
         }
         rules.streamed = streamed;
         Ok(rules)
+    }
+}
+
+impl Rules {
+    /// The game as logic. An error that is out of reach says what kept it from that.
+    pub fn logic(&self, budget: &Budget) -> Result<Logic> {
+        let Some(items) = &self.streamed else { return self.as_logic(budget) };
+        let convention = self.features().convention;
+        match with_stack(|| lower(items, Target::Game, &self.sources, convention, budget)) {
+            Ok((program, interface)) => {
+                Self::new(self.sources.clone(), program, interface).as_logic(budget)
+            }
+            // A stop must not come out as a refusal of the rules as they are written.
+            Err(_) => budget.check().and_then(|()| self.as_logic(budget)),
+        }
     }
 }
 

@@ -10,17 +10,14 @@ use num_bigint::BigInt;
 
 use crate::diagnostic::Sources;
 use crate::file::WORK_PER_BYTE;
-use crate::logic::{Field, Spread, xor_of_parts};
+use crate::logic::{Cases, Spread};
 use crate::lower::{Target, lower};
-use crate::syntax::Def;
 use crate::{Evaluator, MAX_BYTES, Machine, RuleFile, Rules, syntax, with_stack};
 
 /// A compiled formula. It runs as native code, and again in the evaluator where that overflows.
 pub struct Formula {
-    pub(crate) rules: Arc<Rules>,
-    /// Its text, and its syntax, whose spans lie this far past that.
+    rules: Arc<Rules>,
     text: String,
-    lambda: (Arc<Def>, usize),
     quantity: Quantity,
     machine: Machine,
     words: Vec<i64>,
@@ -52,7 +49,6 @@ impl RuleFile {
         let head = format!("{blanks}lambda {}: ", names.join(", "));
         let formula = Some((Source::file("formula", text.into()), head.len() as u32));
         let sources = Sources { file: self.sources.file.clone(), formula };
-        let offset = head.len();
         with_stack(|| {
             let lambda =
                 syntax::parse_lambda(&(head + text)).map_err(|error| error.render(&sources))?;
@@ -63,7 +59,6 @@ impl RuleFile {
                 machine: Machine::new(rules.clone(), budget)?,
                 rules,
                 text: text.into(),
-                lambda: (lambda, offset),
                 quantity,
                 words: Vec::new(),
             })
@@ -82,39 +77,15 @@ impl Formula {
         &self.text
     }
 
-    /// If it is the xor of one expression for each part of a spread sum, or says that this is 0: that
-    /// expression, and the name in it of each number of a part.
-    pub fn of_each_part(&self, spread: &Spread) -> Option<(String, Vec<String>)> {
-        let ((lambda, offset), arguments) = (&self.lambda, self.rules.arguments());
-        let (source, inner) = xor_of_parts(lambda, self.quantity == Quantity::Outcome)?;
-        let (variables, body) = match inner {
-            Some((names, span)) => {
-                (names, &self.text[span.start as usize - offset..span.end as usize - offset])
-            }
-            None => (vec![source], source),
-        };
-        let name = |field: &Field| match *field {
-            Field::Item(field) => variables.get(field).map(|&name| name.to_string()),
-            Field::Argument(place) => Some(arguments[place].name.clone()),
-        };
-        let names: Vec<String> = spread.fields.iter().map(name).collect::<Option<_>>()?;
-        // Each name that it might read must mean the same in the expression alone.
-        let words = body.split(|c: char| !c.is_alphanumeric() && c != '_');
-        let is_other = |each: &&Parameter| !names.contains(&each.name);
-        let reads_others = arguments
-            .iter()
-            .filter(is_other)
-            .any(|each| words.clone().any(|word| word == each.name) || each.name == "xor");
-        // Python takes some other spellings of a name for that name.
-        let reads_others = reads_others || !body.is_ascii();
-        let is_whole = (0..spread.width).all(|field| spread.fields.contains(&Field::Item(field)))
-            && variables.len() == spread.width;
-        let is_distinct = (1..names.len()).all(|i| !names[..i].contains(&names[i]));
-        // A `:=` could carry a value from one item to the next.
-        let is_plain = self.rules.interface.has_plain_xor
-            && source == arguments[spread.collection].name
-            && !self.text.contains(":=");
-        (is_plain && is_whole && is_distinct && !reads_others).then(|| (format!("({body})"), names))
+    /// The formula as logic. An error that is out of reach says what kept it from that.
+    pub fn logic(&self, budget: &Budget) -> Result<Cases> {
+        self.rules.as_cases(budget)
+    }
+
+    /// If it is the xor of one term for each part of a spread sum, or says that this is 0: that term
+    /// as logic, over the numbers of a part.
+    pub fn logic_of_each_part(&self, spread: &Spread, budget: &Budget) -> Result<Option<Cases>> {
+        self.rules.as_xor(spread, budget)
     }
 
     /// Its result for these arguments.

@@ -2,8 +2,8 @@
 //!
 //! This crate is internal and changes without notice: depend on `grundy` instead.
 //!
-//! A [`RuleFile`] is parsed, has its constants overridden, and is lowered to [`Rules`]: one small
-//! typed form. A [`Machine`] runs that form as native code, and an [`Evaluator`] runs it directly on
+//! A [`RuleFile`] is parsed, has its constants overridden, and is lowered to [`Rules`]: a typed
+//! IR. A [`Machine`] runs that as native code, and an [`Evaluator`] runs it directly on
 //! integers of any size. Neither knows how games are solved.
 
 mod characters;
@@ -16,14 +16,16 @@ mod ir;
 mod logic;
 mod lower;
 mod native;
+mod passes;
 mod rules;
+mod show;
 mod stream;
 mod syntax;
-mod words;
 
 pub use eval::Evaluator;
 pub use file::{MAX_BYTES, RuleFile};
 pub use formula::Formula;
 pub use logic::{Cases, Clause, FIRST_COUNTER, Failure, Field, Logic, Opening, Spread};
 pub use native::{Machine, with_stack};
-pub use rules::{Origin, Rules, Successor};
+pub use rules::{Rules, Successor};
+pub use show::Origin;

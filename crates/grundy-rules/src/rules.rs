@@ -1,14 +1,14 @@
 //! A rule file that has been checked and lowered.
 
-use grundy_core::wording::{grouped, listed};
+use grundy_core::wording::{abridged, grouped, listed};
 use grundy_core::{Datum, Error, Kind, Outcome, Parameter};
 use grundy_search::{Features, MAX_DIMENSIONS};
 use num_bigint::BigInt;
 
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::ir::{Entry, Program};
-use crate::lower::Interface;
-use crate::stream::{decode, encode};
+use crate::ir::{Entry, Interface, Program};
+use crate::show::Origin;
+use crate::stream::{Word, decode, encode};
 use crate::syntax::Item;
 
 /// The typed form of a rule file, and what it says about the game.
@@ -29,18 +29,6 @@ pub struct Successor {
     pub parts: Vec<Datum>,
     /// The outcome for the next player, if `end` has a verdict.
     pub verdict: Option<Outcome>,
-}
-
-/// Where in the file a move comes from.
-#[derive(Clone, Debug)]
-pub struct Origin {
-    pub(crate) span: Span,
-    /// The line of its `yield`.
-    pub line: usize,
-    /// The loop variables there, each as `k = 4`.
-    pub variables: Vec<String>,
-    /// What `say` calls it.
-    pub words: Option<String>,
 }
 
 /// The numbers in a value of this kind, if there are always so many and nothing else.
@@ -113,6 +101,19 @@ impl Rules {
             Entry::Moves | Entry::End => self.position(),
             Entry::Start | Entry::Valid | Entry::Formula => self.arguments(),
         }
+    }
+
+    /// The parameters that an entry was given, each as `n = 5`.
+    pub(crate) fn named_values<W: Word>(&self, entry: Entry, input: &[W]) -> Vec<String> {
+        let mut words = input.iter();
+        let named = |(name, kind): (&str, &Kind)| {
+            format!("{name} = {}", abridged(decode(&mut words, kind)))
+        };
+        self.parameters_of(entry)
+            .iter()
+            .map(|each| (each.name.as_str(), &each.kind))
+            .map(named)
+            .collect()
     }
 
     pub(crate) fn line_of(&self, span: Span) -> usize {

@@ -226,7 +226,7 @@ fn by_proof(
     let Some(theory) = proofs.known(quantity) else {
         return Ok(Err("the values are not proved".into()));
     };
-    let (at, smallest) = match theory.compare(formula, (&opened.file, opened.convention), budget) {
+    let (at, smallest) = match theory.compare(formula, budget) {
         Ok(Comparison::Same) => {
             return Ok(Ok(proved(opened, formula, Grounds::Automata(theory))));
         }

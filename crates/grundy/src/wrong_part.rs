@@ -21,8 +21,7 @@ pub(crate) fn counterexample_from_part(
     formula: &mut Formula,
     budget: &Budget,
 ) -> Result<Option<(Vec<Datum>, bool)>> {
-    let comparison =
-        theory.compare_each_part(formula, (&opened.file, opened.convention), budget)?;
+    let comparison = theory.compare_each_part(formula, budget)?;
     let (Some(spread), Comparison::DiffersAt(part)) = (theory.spread(), comparison) else {
         return Ok(None);
     };

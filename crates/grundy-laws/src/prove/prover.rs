@@ -307,7 +307,7 @@ impl<'a> Prover<'a> {
                 let Some(theory) = &this.theory else { return Ok(Judgement::Open) };
                 let comparison = match this.is_of_parts {
                     true => theory.compare_on_parts(formula, &share)?,
-                    false => theory.compare(formula, (this.file, this.convention), &share)?,
+                    false => theory.compare(formula, &share)?,
                 };
                 Ok(if comparison == Comparison::Same {
                     Judgement::Proved

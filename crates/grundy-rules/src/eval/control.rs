@@ -18,7 +18,7 @@ pub(super) enum Exit {
 
 impl Evaluator<'_> {
     pub(super) fn enter(&mut self, frame: &mut Frame) -> Run<Exit> {
-        let body = &self.rules.program.functions[frame.function].body;
+        let body = &self.rules.program.functions[frame.function].expanded;
         self.block(body, frame)
     }
 

@@ -14,8 +14,9 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 
 use self::values::{Buffer, Charge, Frame, Value};
-use crate::fault::{Cause, Fault, Memory};
-use crate::ir::{Checked, Entry, FunctionId, Operand, SiteId, Var};
+use crate::fault::{Cause, Fault};
+use crate::ir::{Entry, FunctionId, Operand, SiteId, Var};
+use crate::show::Memory;
 use crate::stream::encode;
 use crate::{Origin, Rules, Successor};
 
@@ -57,11 +58,6 @@ fn fault(cause: Cause, site: SiteId) -> Box<Fault> {
     Box::new(Fault { cause, trace: vec![site] })
 }
 
-/// The result of some arithmetic, unless it fails.
-pub(crate) fn checked(op: Checked, a: BigInt, b: BigInt) -> Option<BigInt> {
-    Some(Value::checked(op, &a.into(), &b.into()).ok()?.int())
-}
-
 impl<'a> Evaluator<'a> {
     /// Works out the file's constants.
     pub fn new(rules: &'a Rules, budget: &'a Budget) -> grundy_core::Result<Self> {
@@ -70,7 +66,7 @@ impl<'a> Evaluator<'a> {
             rules,
             budget,
             literals: Vec::new(),
-            globals: vec![Value::Small(0); program.globals],
+            globals: vec![Value::Small(0); program.globals.len()],
             watches: vec![Value::Small(0); program.watch_slots],
             caches: vec![HashMap::new(); program.caches],
             input: Vec::new().into_iter(),

@@ -109,7 +109,7 @@ impl Evaluator<'_> {
                     return Err(fault(Cause::Budget(grundy_core::Error::input("enough")), *site));
                 }
             }
-            _ => unreachable!("control statements are run elsewhere"),
+            _ => unreachable!("the others are run elsewhere, or have been expanded"),
         }
         Ok(())
     }
@@ -148,7 +148,7 @@ impl Evaluator<'_> {
             Op::Start { function, arguments, .. } => Value::Generator(Rc::new(RefCell::new(
                 self.frame(*function, self.read_all(vars, arguments)),
             ))),
-            Op::Take => self.input.next().unwrap_or_default().into(),
+            Op::Take(_) => self.input.next().unwrap_or_default().into(),
         })
     }
 }

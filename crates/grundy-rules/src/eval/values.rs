@@ -4,14 +4,10 @@ use std::cell::{Cell, RefCell, RefMut};
 use std::rc::Rc;
 
 use num_bigint::{BigInt, Sign};
-use num_integer::Integer;
 use num_traits::ToPrimitive;
 
 use crate::fault::Cause;
 use crate::ir::{Checked, FunctionId, Total};
-
-/// The largest integer, which keeps each operation quick.
-const MAX_BITS: u64 = 1 << 20;
 
 #[derive(Clone)]
 pub(crate) enum Value {
@@ -134,20 +130,12 @@ impl Value {
         {
             return Ok(Self::Small(result));
         }
-        let (x, y, count) = (a.int(), b.int(), b.clamped());
-        if op.is_undefined_for(&y) {
-            return Err(Cause::Failure([x, y]));
+        let (x, y) = (a.int(), b.int());
+        match op.on_integers(&x, &y) {
+            Some(result) => Ok(result.into()),
+            None if op.is_undefined_for(&y) => Err(Cause::Failure([x, y])),
+            None => Err(Cause::TooLarge),
         }
-        let result = match op {
-            Checked::Add => x + y,
-            Checked::Subtract => x - y,
-            Checked::Multiply => x * y,
-            Checked::Divide => x.div_floor(&y),
-            Checked::Modulo => x.mod_floor(&y),
-            Checked::ShiftLeft => x << (count as u64).min(MAX_BITS),
-            Checked::ShiftRight => x >> (count as u64).min(2 * MAX_BITS),
-        };
-        if result.bits() > MAX_BITS { Err(Cause::TooLarge) } else { Ok(result.into()) }
     }
 
     pub(super) fn total(op: Total, a: &Self, b: &Self) -> Self {

@@ -9,7 +9,8 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::buffers::looked_up;
 use super::refusal::{Cause, Result, Stop};
-use super::run::{LOST, Runner, State, Value};
+use super::run::Runner;
+use super::state::{Buffer, Form, LOST, State, Value};
 use crate::characters::character_class;
 use crate::ir::{Checked, Entry, FunctionId, Op, Total, Unary};
 
@@ -97,19 +98,26 @@ impl Runner<'_> {
                 }
                 self.checked(*op, a, b, state)?
             }
-            Op::Total(op, a, b) => {
-                self.total(*op, self.int(state, *a)?, self.int(state, *b)?, state)
-            }
+            Op::Total(op, a, b) => match (self.value(state, *a), self.value(state, *b)) {
+                (Value::Int(a), Value::Int(b)) => {
+                    self.total(*op, (*a).clone(), (*b).clone(), state)
+                }
+                (a, b) => return self.total_of_others(*op, a, b),
+            },
             Op::MultiplyModulo(operands, _) => {
                 let [a, b, modulus] = operands.map(|operand| self.int(state, operand));
                 let product = self.checked(Checked::Multiply, a?, b?, state)?;
                 self.checked(Checked::Modulo, product, modulus?, state)?
+            }
+            Op::Unary(Unary::Length | Unary::Bits, of) if self.item_of(state, *of).is_some() => {
+                return Ok(LOST);
             }
             Op::Unary(Unary::Length, of) => state.heap[self.buffer(state, *of)?].length.into(),
             Op::Unary(Unary::Bits, of) => state.heap[self.buffer(state, *of)?].bits.into(),
             Op::Unary(Unary::IsConstant, of) => {
                 u8::from(self.is_constant(self.buffer(state, *of)?)).into()
             }
+            Op::Unary(_, of) if self.is_unknown(state, *of) => return Ok(LOST),
             Op::Unary(op, of) => {
                 let of = self.int(state, *of)?;
                 let counted =
@@ -129,16 +137,12 @@ impl Runner<'_> {
                 Prop::Const(holds) => return Ok(self.value(state, if holds { *yes } else { *no })),
                 test => Linear::choice(test, self.int(state, *yes)?, self.int(state, *no)?),
             },
-            Op::New { .. } => {
-                state.heap.push(Rc::default());
-                return Ok(Value::Buffer(state.heap.len() - 1));
+            Op::New { .. } => return Ok(state.allocate(Rc::default())),
+            Op::Start { function, arguments, .. } => {
+                let (form, words) = (Form::Generator(*function), self.values(state, arguments));
+                return Ok(state.allocate(Rc::new(Buffer { form, words, ..Buffer::default() })));
             }
-            // Resuming it is refused.
-            Op::Start { .. } => return Ok(LOST),
-            Op::Take => {
-                state.taken += 1;
-                Linear::var(state.taken - 1)
-            }
+            Op::Take(_) => return Ok(self.take(state)),
         };
         self.kept(number)
     }

@@ -6,18 +6,12 @@ use grundy_core::logic::{Linear, Prop};
 use num_traits::ToPrimitive;
 
 use super::refusal::{Cause, Result, Stop};
-use super::run::{Runner, State, Value};
+use super::run::Runner;
+use super::state::{Buffer, Form, State, Value};
 use crate::ir::{Operand, Stmt};
 
 /// The longest buffer that may be indexed by a number that varies.
 const LONGEST_TABLE: usize = 4096;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Buffer {
-    pub(super) words: Vec<Value>,
-    pub(super) length: usize,
-    pub(super) bits: i64,
-}
 
 /// The entry at `index` of a table that starts at `first`. Past its ends, it is the nearest.
 pub(super) fn looked_up(table: &[Linear], first: usize, index: &Linear) -> Linear {
@@ -36,12 +30,16 @@ pub(super) fn looked_up(table: &[Linear], first: usize, index: &Linear) -> Linea
 impl Runner<'_> {
     pub(super) fn buffer(&self, state: &State, operand: Operand) -> Result<usize> {
         match self.value(state, operand) {
-            Value::Buffer(buffer) => Ok(buffer),
+            Value::Buffer(buffer) if state.heap[buffer].form == Form::Known => Ok(buffer),
             other => Err(self.lost(&other)),
         }
     }
 
-    fn changing<'s>(&mut self, state: &'s mut State, operand: Operand) -> Result<&'s mut Buffer> {
+    pub(super) fn changing<'s>(
+        &mut self,
+        state: &'s mut State,
+        operand: Operand,
+    ) -> Result<&'s mut Buffer> {
         match self.buffer(state, operand)? {
             buffer
                 if let Some((kind, span, older)) = self.frozen

@@ -7,9 +7,10 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::refusal::{Cause, Loop, Result, Stop};
-use super::run::{Blame, Exits, Runner, State, Value};
+use super::run::Runner;
+use super::state::{Blame, Buffer, Exit, Exits, State, Value};
 use crate::diagnostic::Span;
-use crate::ir::{Cycle, Operand, Stmt, Var};
+use crate::ir::{Cycle, Each, Operand, Stmt, Ty, Var};
 
 /// The most rounds of a `while` that depend on the position.
 const MAX_OPEN_ROUNDS: usize = 64;
@@ -51,10 +52,77 @@ impl Runner<'_> {
         for state in paths {
             self.count_step(next.len() + exits.len())?;
             let (before, left) = (state.mark(), exits.len());
-            let ends = self.block(&cycle.body, state, exits)?;
+            let mut ends = self.block(&cycle.body, state, exits)?;
+            if let Stmt::Fold(fold) = whole {
+                for state in std::mem::take(&mut ends) {
+                    ends.extend(self.block(&fold.step.code, state, exits)?);
+                }
+                let is_dropped =
+                    |(exit, _): &mut _| matches!(exit, Exit::Break(to) if fold.filter.contains(to));
+                ends.extend(exits.extract_if(left.., is_dropped).map(|(_, state)| state));
+            }
             next.extend(self.merged(ends, whole, before, exits.len() == left));
         }
         Ok(next)
+    }
+
+    /// Runs a loop over a collection, or a fold.
+    pub(super) fn each(
+        &mut self,
+        whole: &Stmt,
+        each: &Each,
+        state: State,
+        exits: &mut Exits,
+    ) -> Result<Vec<State>> {
+        self.note_site(each.cycle.site);
+        let (ty, width, at) = (&each.ty, each.item.len(), self.at);
+        if let Stmt::Fold(fold) = whole
+            && self.inputs.is_some()
+            && (ty.is_generator() || self.item_of(&state, each.over).is_some())
+        {
+            return self.fold_spread(fold, state);
+        }
+        if ty.is_generator() {
+            return Err(self.refuse(Cause::Generator));
+        }
+        let buffer = self.buffer(&state, each.over)?;
+        let first = state.heap[buffer].clone();
+        let has_bits = ty.is_set() && ty.item().is_some_and(Ty::is_int);
+        let items = if has_bits { self.members(&first)? } else { first.clone() };
+        let (mut paths, mut done) = (vec![state], Vec::new());
+        for place in 0.. {
+            for mut state in std::mem::take(&mut paths) {
+                let now = state.heap[buffer].clone();
+                if ty.is_set() && now != first {
+                    return Err(Stop::Refused(Cause::CollectionInLoop(Loop::Over), at));
+                }
+                let items = if ty.is_sequence() && ty.is_unhashable() { &now } else { &items };
+                if place < items.length {
+                    state.set(&each.item, items.words[place * width..].iter().cloned());
+                    paths.push(state);
+                } else {
+                    done.push(state);
+                }
+            }
+            if paths.is_empty() {
+                break;
+            }
+            paths = self.round(whole, &each.cycle, paths, exits)?;
+        }
+        Ok(done)
+    }
+
+    /// The members of a set of ints, as a rising row.
+    fn members(&self, set: &Buffer) -> Result<Rc<Buffer>> {
+        let known =
+            |word| self.int_of(word)?.known().cloned().ok_or(self.refuse(Cause::VaryingSet));
+        let mut all = set.words.iter().map(known).collect::<Result<Vec<_>>>()?;
+        all.extend(
+            (0..crate::stream::BITS).filter(|bit| set.bits >> bit & 1 == 1).map(BigInt::from),
+        );
+        all.sort_unstable();
+        let words: Vec<Value> = all.into_iter().map(|member| Linear::from(member).into()).collect();
+        Ok(Rc::new(Buffer { length: words.len(), words, ..Buffer::default() }))
     }
 
     /// Does some work, and takes back what it read if it is refused.

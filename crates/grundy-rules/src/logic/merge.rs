@@ -8,7 +8,9 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use grundy_core::logic::Prop;
 
-use super::run::{LOST, Runner, State, Value};
+use super::reading::FIRST_COUNTER;
+use super::run::Runner;
+use super::state::{LOST, State, Uses, Value};
 use crate::ir::{Block, Stmt};
 
 /// How far a path had come as a statement began.
@@ -18,9 +20,6 @@ pub(super) struct Mark {
     pub(super) heap: usize,
 }
 
-/// The variables that a statement sets, each with whether it seems to be needed afterwards.
-pub(super) type Uses = Vec<(usize, bool)>;
-
 impl State {
     pub(super) fn mark(&self) -> Mark {
         Mark { facts: self.facts.len(), heap: self.heap.len() }
@@ -29,15 +28,11 @@ impl State {
 
 /// Counts the reads of each variable, and notes whether its first use is one, and whether it is set.
 fn tally(statement: &Stmt, uses: &mut HashMap<usize, (u32, bool, bool)>) {
-    statement.reads().for_each(|var| uses.entry(var.0 as usize).or_insert((0, true, false)).0 += 1);
-    statement
-        .writes()
-        .for_each(|var| uses.entry(var.0 as usize).or_insert((0, false, false)).2 = true);
-    statement
-        .block()
-        .into_iter()
-        .flatten()
-        .for_each(|inner| stacker::maybe_grow(64 << 10, 1 << 20, || tally(inner, uses)));
+    statement.walk(&mut |each| {
+        each.reads().for_each(|var| uses.entry(var.0 as usize).or_insert((0, true, false)).0 += 1);
+        each.writes()
+            .for_each(|var| uses.entry(var.0 as usize).or_insert((0, false, false)).2 = true);
+    });
 }
 
 fn reads_in(block: &Block, variables: usize) -> Rc<[u32]> {
@@ -118,7 +113,7 @@ impl State {
             facts
                 .iter()
                 .flat_map(|fact| fact.free_vars())
-                .filter(|&var| var >= super::FIRST_COUNTER)
+                .filter(|&var| var >= FIRST_COUNTER)
                 .collect::<Vec<_>>()
         };
         let later = counters(&self.facts[facts..]);
@@ -126,7 +121,7 @@ impl State {
         let numbers =
             self.vars.iter().chain(self.heap.iter().flat_map(|buffer| &buffer.words)).filter_map(
                 |value| match value {
-                    Value::Int(number) => Some(&**number),
+                    Value::Int(number) | Value::Xor(number, _) => Some(&**number),
                     _ => None,
                 },
             );

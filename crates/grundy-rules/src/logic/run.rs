@@ -6,14 +6,13 @@ use foldhash::HashMap;
 use grundy_core::Budget;
 use grundy_core::logic::{self, Linear, Prop};
 
-use super::buffers::Buffer;
-use super::merge::Uses;
+use super::reading::{Clause, FIRST_COUNTER, Failure, Reading};
 use super::refusal::{Cause, Loop, Result, Stop};
+use super::state::{Blame, Buffer, Exit, Exits, Inputs, LOST, State, Uses, Value};
 use super::watched::Watched;
-use super::{Clause, FIRST_COUNTER, Failure};
 use crate::Rules;
 use crate::diagnostic::Span;
-use crate::ir::{Block, Entry, FunctionId, Label, Op, Operand, SiteId, Stmt, Var};
+use crate::ir::{Block, Entry, FunctionId, Op, Operand, SiteId, Stmt};
 
 /// The limits of a reading: statements run, paths at once, clauses, and the depth of calls.
 const MAX_STEPS: usize = 400_000;
@@ -24,62 +23,6 @@ const DEEPEST: usize = 40;
 /// buffers. These bound the memory.
 const WORDS_PER_STEP: usize = 8;
 const MAX_WORDS: usize = 1 << 21;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Value {
-    /// It is not known, since it depends on a path or a round that was not kept apart.
-    Lost(Blame),
-    Int(Rc<Linear>),
-    Buffer(usize),
-}
-
-pub(super) const LOST: Value = Value::Lost(Blame(None));
-
-/// The loop that lost a value, if one did. It is only for the message, so all are equal.
-#[derive(Clone, Copy, Debug, Eq)]
-pub(super) struct Blame(pub(super) Option<(Loop, Span)>);
-
-impl PartialEq for Blame {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl From<Linear> for Value {
-    fn from(number: Linear) -> Self {
-        Self::Int(Rc::new(number))
-    }
-}
-
-/// One path.
-#[derive(Clone, Default)]
-pub(super) struct State {
-    /// What holds on it.
-    pub(super) facts: Vec<Rc<Prop>>,
-    pub(super) vars: Vec<Value>,
-    pub(super) heap: Vec<Rc<Buffer>>,
-    pub(super) watches: Vec<Value>,
-    /// The words that have been put, and the parts of the move being made.
-    pub(super) words: Vec<Linear>,
-    pub(super) parts: Vec<Vec<Linear>>,
-    pub(super) taken: logic::Var,
-}
-
-/// How a path leaves a block early.
-pub(super) enum Exit {
-    Break(Label),
-    Return(Vec<Value>),
-}
-
-pub(super) type Exits = Vec<(Exit, State)>;
-
-/// What one entry point does.
-#[derive(Default)]
-pub(super) struct Reading {
-    pub(super) moves: Vec<Clause>,
-    pub(super) results: Vec<(Prop, Linear)>,
-    pub(super) failures: Vec<Failure>,
-}
 
 pub(super) struct Runner<'a> {
     pub(super) rules: &'a Rules,
@@ -94,6 +37,9 @@ pub(super) struct Runner<'a> {
     pub(super) reads: HashMap<FunctionId, Rc<[u32]>>,
     /// The loop that is being run for all its rounds, and how many buffers are older than it.
     pub(super) frozen: Option<(Loop, Span, usize)>,
+    pub(super) inputs: Option<Inputs>,
+    /// The buffer that takes what the running generator yields.
+    pub(super) yielded: Option<usize>,
     /// See [`super::Logic::bases`].
     pub(super) bases: Vec<(u32, usize)>,
     next_var: logic::Var,
@@ -106,41 +52,11 @@ pub(super) struct Runner<'a> {
     open: Vec<FunctionId>,
 }
 
-impl State {
-    /// All that holds on it after its first few facts.
-    pub(super) fn since(&self, facts: usize) -> Prop {
-        Prop::all(self.facts[facts..].iter().map(|fact| (**fact).clone()))
-    }
-
-    /// The path on which this holds too, unless that plainly cannot be.
-    pub(super) fn given(mut self, fact: Prop) -> Option<Self> {
-        match self.decided(&fact) {
-            Some(holds) => return holds.then_some(self),
-            None => self.facts.push(Rc::new(fact)),
-        }
-        Some(self)
-    }
-
-    fn decided(&self, prop: &Prop) -> Option<bool> {
-        if let Prop::Const(holds) = prop {
-            return Some(*holds);
-        }
-        let opposite = !prop.clone();
-        self.facts
-            .iter()
-            .find_map(|fact| (**fact == *prop || **fact == opposite).then(|| **fact == *prop))
-    }
-
-    pub(super) fn set(&mut self, vars: &[Var], values: impl IntoIterator<Item = Value>) {
-        vars.iter().zip(values).for_each(|(var, value)| self.vars[var.0 as usize] = value);
-    }
-}
-
 impl<'a> Runner<'a> {
     pub(super) fn new(rules: &'a Rules, budget: &'a Budget) -> grundy_core::Result<Self> {
         let (start, reading, uses, reads) = Default::default();
         let (globals, entry, at) =
-            (vec![LOST; rules.program.globals], Entry::Constants, Span::default());
+            (vec![LOST; rules.program.globals.len()], Entry::Constants, Span::default());
         let mut runner = Self {
             rules,
             budget,
@@ -152,6 +68,8 @@ impl<'a> Runner<'a> {
             uses,
             reads,
             frozen: None,
+            inputs: None,
+            yielded: None,
             bases: Vec::new(),
             next_var: FIRST_COUNTER,
             at,
@@ -161,7 +79,11 @@ impl<'a> Runner<'a> {
         };
         for literal in &rules.program.literals {
             let words = runner.values(&State::default(), &literal.words);
-            runner.start.push(Rc::new(Buffer { words, length: literal.length, bits: 0 }));
+            runner.start.push(Rc::new(Buffer {
+                words,
+                length: literal.length,
+                ..Buffer::default()
+            }));
         }
         let state = runner
             .enter(Entry::Constants)
@@ -170,7 +92,7 @@ impl<'a> Runner<'a> {
         Ok(runner)
     }
 
-    fn enter(&mut self, entry: Entry) -> Result<Vec<State>> {
+    pub(super) fn enter(&mut self, entry: Entry) -> Result<Vec<State>> {
         let watches = vec![LOST; self.rules.program.watch_slots];
         (self.entry, self.reading) = (entry, Reading::default());
         let state = State { heap: self.start.clone(), watches, ..State::default() };
@@ -182,7 +104,12 @@ impl<'a> Runner<'a> {
     }
 
     pub(super) fn read(&mut self, entry: Entry) -> grundy_core::Result<Reading> {
-        for state in self.enter(entry).map_err(|stop| self.rules.error_for(stop))? {
+        let ends = self.enter(entry);
+        self.finish(ends)
+    }
+
+    pub(super) fn finish(&mut self, ends: Result<Vec<State>>) -> grundy_core::Result<Reading> {
+        for state in ends.map_err(|stop| self.rules.error_for(stop))? {
             self.reading
                 .results
                 .extend(state.words.first().map(|word| (state.since(0), word.clone())));
@@ -274,7 +201,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs a function, and gives each path with its results.
-    fn call(
+    pub(super) fn call(
         &mut self,
         function: FunctionId,
         arguments: Vec<Value>,
@@ -422,10 +349,22 @@ impl<'a> Runner<'a> {
                     return Ok(());
                 }
             }
-            Stmt::Resume { site, .. } => {
-                self.note_site(*site);
-                return Err(self.refuse(Cause::Generator));
+            Stmt::Each(each) => {
+                paths.extend(self.each(statement, each, state, exits)?);
+                return Ok(());
             }
+            Stmt::Fold(fold) => {
+                paths.extend(self.each(statement, &fold.each, state, exits)?);
+                return Ok(());
+            }
+            Stmt::Operation(operation) => match self.item_of(&state, operation.target) {
+                Some(item) => self.operate_on_spread(operation, &item, &mut state)?,
+                None => {
+                    paths.extend(self.block(&operation.code, state, exits)?);
+                    return Ok(());
+                }
+            },
+            Stmt::Resume { .. } | Stmt::Yield(_) => return Err(self.refuse(Cause::Generator)),
             Stmt::Part(block, _) => {
                 for mut state in self.block(block, state, exits)? {
                     state.parts.push(std::mem::take(&mut state.words));
@@ -435,14 +374,14 @@ impl<'a> Runner<'a> {
             }
             Stmt::Put(word, site) => {
                 self.note_site(*site);
-                state.words.push(self.int(&state, *word)?);
+                state.words.push(self.put(&state, *word)?);
             }
             Stmt::Move(verdict, site) => self.add_move(&mut state, *verdict, *site)?,
             Stmt::SetGlobal(id, value) => self.globals[*id as usize] = self.value(&state, *value),
             Stmt::Watch(slot, value) => state.watches[*slot as usize] = self.value(&state, *value),
             // A function is pure, so it can be run again.
             Stmt::Recall { found, .. } => state.set(&[*found], [Linear::from(0).into()]),
-            Stmt::Remember { .. } | Stmt::Yield(_) => {}
+            Stmt::Remember { .. } => {}
             Stmt::Load { .. }
             | Stmt::Store { .. }
             | Stmt::Push { .. }

@@ -4,14 +4,12 @@
 use foldhash::HashSet;
 use grundy_core::{Budget, Datum, Error, Result};
 
-use crate::ir::{Block, Checked, Cycle, Entry, FunctionId, Op, Operand, Role, Site, Stmt};
+use crate::ir::{Checked, Cycle, Entry, FunctionId, Op, Operand, Role, Site, Stmt};
 use crate::{Evaluator, Rules};
 
 /// The built-ins that hand an index or a divisor of the file's straight to a primitive. Every other
 /// one fails only by `_fail`.
 const UNGUARDED: [&str; 5] = ["_index", "_assign_item", "_list_pop", "divmod", "_power_modulo"];
-/// The loops that may fail or never end if their collection changes meanwhile.
-const LIVE_LOOPS: [&str; 2] = ["_list_items", "_members"];
 /// The shared built-ins that have a result for all arguments, limits aside.
 const TOTAL: [&str; 3] = ["is_prime", "_prime_factors", "_merge_sort"];
 
@@ -25,6 +23,7 @@ struct Survey<'a> {
     open: Vec<FunctionId>,
     /// The last place that was in the file, which serves for those in a shared built-in.
     at: &'a Site,
+    /// A loop that may fail or never end if its collection changes meanwhile.
     live_loop: Option<&'a Site>,
     fails_if_empty: Option<&'a Site>,
 }
@@ -44,19 +43,12 @@ impl<'a> Survey<'a> {
         }
         if self.seen.insert(id) {
             self.open.push(id);
-            self.block(&function.body)?;
+            let mut statements = Vec::new();
+            function.body.iter().for_each(|outer| outer.walk(&mut |each| statements.push(each)));
+            statements.into_iter().try_for_each(|statement| self.statement(statement))?;
             self.open.pop();
         }
         Ok(())
-    }
-
-    fn block(&mut self, block: &'a Block) -> std::result::Result<(), Hazard<'a>> {
-        stacker::maybe_grow(64 << 10, 1 << 20, || {
-            block.iter().try_for_each(|statement| {
-                self.statement(statement)?;
-                statement.block().map_or(Ok(()), |inner| self.block(inner))
-            })
-        })
     }
 
     fn site(&mut self, id: u32) -> &'a Site {
@@ -66,6 +58,15 @@ impl<'a> Survey<'a> {
     }
 
     fn statement(&mut self, statement: &Stmt) -> std::result::Result<(), Hazard<'a>> {
+        let each = match statement {
+            Stmt::Each(each) => Some(&**each),
+            Stmt::Fold(fold) => Some(&fold.each),
+            _ => None,
+        };
+        if let Some(each) = each.filter(|each| each.ty.is_unhashable()) {
+            self.site(each.cycle.site);
+            self.live_loop = Some(self.at);
+        }
         let (site, what) = match *statement {
             Stmt::Call { function, site, .. } | Stmt::Let(_, Op::Start { function, site, .. }) => {
                 self.site(site);
@@ -98,12 +99,7 @@ impl<'a> Survey<'a> {
         let site = self.site(site);
         let is_explicit = matches!(site.role, Role::Message(..));
         let is_loop = matches!(statement, Stmt::Loop(_));
-        if is_in(site, &LIVE_LOOPS) {
-            // A set's loop has a failure of its own for that.
-            if is_explicit || is_loop && is_in(site, &["_list_items"]) {
-                self.live_loop = Some(self.at);
-            }
-        } else if site.built_in.is_some() && !is_explicit && (is_loop || !is_in(site, &UNGUARDED)) {
+        if site.built_in.is_some() && !is_explicit && (is_loop || !is_in(site, &UNGUARDED)) {
             // The built-in sees to it.
         } else if site.needs_one_item && is_in(site, &["_best", "_index"]) {
             self.fails_if_empty = Some(self.at);

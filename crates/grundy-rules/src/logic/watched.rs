@@ -5,11 +5,9 @@ use std::collections::BTreeMap;
 use grundy_core::logic::{Linear, Var};
 use num_bigint::BigInt;
 
-use super::run::{State, Value};
-use crate::Origin;
-use crate::fault::Memory;
-use crate::ir::{Checked, Shape, Site, Watch};
-use crate::words::Piece;
+use super::state::{State, Value};
+use crate::ir::{Checked, Piece, Site, Ty, Watch};
+use crate::show::{Memory, Origin};
 
 /// A word that leads to more words than this is not kept, since each clause has its own copy.
 const MAX_WORDS: usize = 256;
@@ -26,7 +24,7 @@ impl Word<Linear> {
     fn of(value: &Value, state: &State, room: &mut usize) -> Option<Self> {
         *room = room.checked_sub(1)?;
         Some(match value {
-            Value::Lost(_) => return None,
+            Value::Lost(_) | Value::Xor(..) => return None,
             Value::Int(number) => Self::Int((**number).clone()),
             Value::Buffer(buffer) => {
                 let buffer = state.heap.get(*buffer)?;
@@ -78,8 +76,8 @@ impl Watched {
     }
 
     fn number(&self, watch: &Watch) -> Option<Linear> {
-        match (&watch.shape, self.slots.iter().find(|(slot, _)| *slot == watch.slot)?) {
-            (Shape::Int, (_, Word::Int(number))) => Some(number.clone()),
+        match (&watch.ty, self.slots.iter().find(|(slot, _)| *slot == watch.slot)?) {
+            (Ty::Int | Ty::IntOrBool, (_, Word::Int(number))) => Some(number.clone()),
             _ => None,
         }
     }

@@ -2,9 +2,8 @@
 
 use grundy_core::wording::counted;
 
-use super::types::{Flavour, Ty};
 use super::{Flow, Lowerer, Val};
-use crate::ir::{Operand, Role, Total, Unary};
+use crate::ir::{Flavour, Operand, Role, Total, Ty, Unary};
 use crate::syntax::{Display, Expr, ExprKind, Operator};
 
 impl Lowerer<'_> {
@@ -59,11 +58,11 @@ impl Lowerer<'_> {
 
     fn update(&mut self, operator: Operator, old: Val, change: Val) -> Flow<Val> {
         match old.ty {
-            Ty::List(_) | Ty::Set(_) => {
+            Ty::Open(Flavour::List | Flavour::Set, _) => {
                 let symbol = self.symbol(operator, &old, &change)?;
                 self.call_prelude("_update", vec![symbol, old, change])
             }
-            Ty::Frozen(Flavour::Sequence | Flavour::AnySet, _) => Err(self.refuse(
+            Ty::Collection(Flavour::Sequence | Flavour::AnySet, _) => Err(self.refuse(
                 format!("{} cannot be changed in place", self.describe(&old)),
                 format!("write `x = x {} y`, or give it one type on every path", operator.symbol()),
             )),

@@ -6,9 +6,8 @@
 
 use grundy_core::wording::listed;
 
-use super::types::{Closure, Flavour, Ty};
-use super::{Flow, Key, Lowerer, Mark, Val};
-use crate::ir::{Operand, Role, Stmt, Total, Unary};
+use super::{Flow, Lowerer, Mark, Val};
+use crate::ir::{Closure, Flavour, Key, Operand, Role, Stmt, Total, Ty, Unary};
 use crate::syntax::{Cache, Def, Display, Name};
 
 /// The bit of a list's or a set's word of bits that marks it as part of a cached result.
@@ -121,17 +120,18 @@ impl Lowerer<'_> {
 
         let (seen, types) = (Val::record(seen), &self.hints.types);
         let is_plain = |ty: &Ty| {
-            ty.is_int() || matches!(ty, Ty::Never | Ty::Character | Ty::Record(_) | Ty::Frozen(..))
+            ty.is_int()
+                || matches!(ty, Ty::Never | Ty::Character | Ty::Record(_) | Ty::Collection(..))
         };
         if *result == Ty::Never
-            || types.layout(result).contains(&true)
+            || result.words().iter().any(Ty::is_reference)
             || types.any(&seen.ty, &|ty| !is_plain(ty))
         {
             return Ok(CachedCall { watched, slot: None });
         }
         let (key, cache) = (self.flattened(&[seen])?.first(), self.program.caches as u32);
         self.program.caches += 1;
-        let (found, (results, val)) = (self.var(false), self.vars(result));
+        let (found, (results, val)) = (self.var(Ty::Bool), self.vars(result));
         self.emit(Stmt::Recall { cache, key, found, results });
         self.emit(Stmt::Guard(Operand::Var(found), vec![Stmt::Return(val.words)]));
         Ok(CachedCall { watched, slot: Some((cache, key)) })
@@ -172,23 +172,27 @@ impl Lowerer<'_> {
 
     /// A row of integers that tells these values from all others of their types.
     fn flattened(&mut self, vals: &[Val]) -> Flow<Val> {
-        let out = self.new_buffer(&Ty::Int, Operand::Int(4));
-        vals.iter().try_for_each(|val| self.flatten(out, val))?;
-        Ok(Val::word(Ty::frozen(Flavour::Tuple, Ty::Int), out))
+        let out = self.new_buffer(Ty::collection(Flavour::Tuple, Ty::Int), Operand::Int(4));
+        vals.iter().try_for_each(|val| self.flatten(out.first(), val))?;
+        Ok(out)
     }
 
     fn flatten(&mut self, out: Operand, val: &Val) -> Flow<()> {
-        if matches!(val.ty, Ty::Record(_) | Ty::Sum(Some(_))) {
+        if matches!(val.ty, Ty::Record(_) | Ty::Sum(Some(_), _)) {
             return self.fields(val).iter().try_for_each(|field| self.flatten(out, field));
         }
-        let is_row = val.ty.is_buffer() || val.ty == Ty::Sum(None);
+        let is_row = val.ty.is_reference();
         let mut words =
             if is_row { vec![self.unary(Unary::Length, val.first())] } else { val.words.clone() };
         if val.ty.is_set() {
             words.push(self.bits(val.first()));
         }
         words.into_iter().for_each(|word| self.push(out, Val::word(Ty::Int, word)));
-        if is_row { self.for_each_item(val, |this, item| this.flatten(out, &item)) } else { Ok(()) }
+        if is_row {
+            self.for_each_stored(val, |this, item| this.flatten(out, &item))
+        } else {
+            Ok(())
+        }
     }
 
     /// Marks each list and set within a value, so that a change to it fails.
@@ -213,7 +217,7 @@ impl Lowerer<'_> {
             if !types.any(&types.item(&val.ty), &Ty::is_changeable) {
                 return Ok(());
             }
-            this.for_each_item(val, |this, item| this.mark_as_cached(&item))
+            this.for_each_stored(val, |this, item| this.mark_as_cached(&item))
         })
     }
 

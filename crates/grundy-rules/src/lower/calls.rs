@@ -5,16 +5,15 @@ use std::sync::Arc;
 use grundy_core::wording::{counted, listed};
 
 use super::expressions::Item;
-use super::types::{Closure, Ty};
 use super::{Flow, Lowerer, Place, Point, Val, prelude};
-use crate::ir::Unary;
+use crate::ir::{Closure, Flavour, Key, Ty, Unary};
 use crate::syntax::{Def, Display, Expr, ExprKind, Form, Name, Parameter, Passing, StmtKind};
 
 /// How deep the user's one-line helpers are inlined into each other.
 const DEEPEST_HELPER: usize = 4;
 
 impl Lowerer<'_> {
-    pub(super) fn function_value(&mut self, def: &Arc<Def>, scope: Option<super::Key>) -> Val {
+    pub(super) fn function_value(&mut self, def: &Arc<Def>, scope: Option<Key>) -> Val {
         let defs = &mut self.hints.defs;
         let def = *self.hints.def_numbers.entry(Arc::as_ptr(def).addr()).or_insert_with(|| {
             defs.push(def.clone());
@@ -158,7 +157,14 @@ impl Lowerer<'_> {
             return self.call_instance(closure, arguments);
         }
         let place = self.inlined_place(closure, &arguments);
-        self.in_scope(&def, closure.scope, place, arguments, |this| this.function_body(&def))
+        let action = prelude::action(&def).map(|it| (it, Val::record(arguments.clone()).words));
+        let inline = |this: &mut Self| {
+            this.in_scope(&def, closure.scope, place, arguments, |this| this.function_body(&def))
+        };
+        match action {
+            Some((action, words)) => self.operation(action, &words, inline),
+            None => inline(self),
+        }
     }
 
     pub(super) fn is_recursive(&self, closure: Closure) -> bool {
@@ -234,8 +240,7 @@ impl Lowerer<'_> {
             let open = parameters[leading..places].iter().take_while(is_open).count();
             let mut values = self.split(rest, open, has_rest.then_some(open))?;
             let others = if has_rest { values.pop() } else { None };
-            rest = others
-                .map_or(Val::record([]), |list| self.view(&list, super::types::Flavour::Tuple));
+            rest = others.map_or(Val::record([]), |list| self.view(&list, Flavour::Tuple));
             positional.extend(values);
         }
         given.iter_mut().zip(positional).for_each(|(slot, val)| *slot = Some(val));

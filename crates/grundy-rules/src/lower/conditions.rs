@@ -1,8 +1,7 @@
 //! Truth, comparison, and the expressions that branch.
 
-use super::types::Ty;
 use super::{Dead, Flow, Lowerer, Mark, Val};
-use crate::ir::{Label, Operand, Total};
+use crate::ir::{Label, Operand, Total, Ty};
 use crate::syntax::{Comparison, Expr, ExprKind};
 
 impl Lowerer<'_> {
@@ -36,7 +35,7 @@ impl Lowerer<'_> {
                     "call it: add its arguments in brackets",
                 ));
             }
-            Ty::Sum(None) => return Err(self.refuse_sum("tested")),
+            Ty::Sum(None, _) => return Err(self.refuse_sum("tested")),
             Ty::Range => self.call_prelude("len", vec![val])?.first(),
             ty if ty.is_sequence() || ty.is_set() => self.call_prelude("len", vec![val])?.first(),
             _ => Operand::Int(1),
@@ -130,7 +129,7 @@ impl Lowerer<'_> {
             let cause = format!("{} can be tested but not compared", self.describe(vague));
             return Err(self.refuse(cause, "wrap it in `bool(...)`"));
         }
-        let holds_sum = |val: &Val| self.hints.types.any(&val.ty, &|ty| matches!(ty, Ty::Sum(_)));
+        let holds_sum = |val: &Val| self.hints.types.any(&val.ty, &|ty| matches!(ty, Ty::Sum(..)));
         if !matches!(comparison, C::Is | C::IsNot) && (holds_sum(&a) || holds_sum(&b)) {
             return Err(self.refuse_sum("compared"));
         }

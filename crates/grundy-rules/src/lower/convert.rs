@@ -1,8 +1,7 @@
 //! Changing how a value is held, to fit a wider type.
 
-use super::types::{Flavour, Ty};
 use super::{Flow, Lowerer, Val};
-use crate::ir::{Operand, Stmt, Unary};
+use crate::ir::{Flavour, Op, Operand, Stmt, Ty, Unary};
 
 impl Lowerer<'_> {
     /// Converts a value to a type that a join has shown to hold it.
@@ -11,35 +10,36 @@ impl Lowerer<'_> {
             return Ok(Val { ty: to.clone(), words: val.words });
         }
         // A copy would not follow later changes to a list, so the next pass holds its items alike.
-        if let (Ty::List(_) | Ty::Set(_), Ty::Frozen(_, item)) = (&val.ty, to) {
+        if let (Ty::Open(Flavour::List | Flavour::Set, _), Ty::Collection(_, item)) = (&val.ty, to)
+        {
             self.admit_type(&val, item)?;
         }
         let word = match (&val.ty, to) {
-            (_, Ty::Sum(_)) => return self.sum_in_buffer(val),
+            (_, Ty::Sum(..)) => return self.sum_in_buffer(val),
             (Ty::None, _) => Operand::Int(0),
             (Ty::Record(_), Ty::Record(types)) => {
                 let fields = self.fields(&val).into_iter().zip(types.iter());
                 let fields = fields.map(|(field, ty)| self.convert(field, ty));
                 return Ok(Val::record(fields.collect::<Flow<Vec<_>>>()?));
             }
-            (Ty::Character, _) => self.filled_buffer(&Ty::Character, vec![val]),
+            (Ty::Character, _) => self.filled_buffer(to, vec![val]),
             (Ty::Range, _) => {
                 let row = self.row(val)?;
                 return self.convert(row, to);
             }
-            (Ty::Record(_), Ty::Frozen(_, item)) => {
+            (Ty::Record(_), Ty::Collection(_, item)) => {
                 let items = self.fields(&val).into_iter().map(|field| self.convert(field, item));
                 let items = items.collect::<Flow<_>>()?;
-                self.filled_buffer(item, items)
+                self.filled_buffer(to, items)
             }
-            (_, Ty::Frozen(_, item)) => {
+            (_, Ty::Collection(_, item)) => {
                 let length = self.unary(Unary::Length, val.first());
-                let copy = self.new_buffer(item, length);
+                let copy = self.new_buffer(to.clone(), length).first();
                 if to.is_set() {
                     let bits = self.bits(val.first());
                     self.emit(Stmt::SetBits(copy, bits));
                 }
-                self.for_each_item(&val, |this, each| {
+                self.for_each_stored(&val, |this, each| {
                     let each = this.convert(each, item)?;
                     this.push(copy, each);
                     Ok(())
@@ -61,7 +61,7 @@ impl Lowerer<'_> {
             (Ty::Record(a), Ty::Record(b)) => {
                 a.iter().zip(b.iter()).all(|(a, b)| self.is_held_alike(a, b))
             }
-            (_, Ty::Frozen(_, item)) if from.is_buffer() => match types.item(from) {
+            (_, Ty::Collection(_, item)) if from.is_buffer() => match types.item(from) {
                 // A list could gain items while the view of it lives, unless it never has any.
                 Ty::Never => true,
                 own => self.is_held_alike(&own, item),
@@ -80,7 +80,7 @@ impl Lowerer<'_> {
 
     pub(super) fn admit_type(&mut self, container: &Val, ty: &Ty) -> Flow<Ty> {
         let widened = match container.ty {
-            Ty::List(cell) | Ty::Set(cell) | Ty::Running(cell) => self.hints.types.widen(cell, ty),
+            Ty::Open(_, cell) => self.hints.types.widen(cell, ty),
             _ => None,
         };
         widened.ok_or_else(|| {
@@ -132,16 +132,36 @@ impl Lowerer<'_> {
                         "unpack it, or index it with a constant",
                     ));
                 };
-                self.convert(val, &Ty::frozen(Flavour::Tuple, item))
+                self.convert(val, &Ty::collection(Flavour::Tuple, item))
             }
             ty if ty.is_sequence() => Ok(val),
             _ => self.call_prelude("tuple", vec![val]),
         }
     }
 
-    /// The words of a buffer under a flavour that cannot change.
-    pub(super) fn view(&self, val: &Val, flavour: Flavour) -> Val {
-        Val::word(Ty::frozen(flavour, self.hints.types.item(&val.ty)), val.first())
+    /// A buffer under a flavour that cannot change.
+    pub(super) fn view(&mut self, val: &Val, flavour: Flavour) -> Val {
+        self.cast(val, Ty::collection(flavour, self.hints.types.item(&val.ty)))
+    }
+
+    /// A buffer as a collection of another type, in a variable that says so.
+    pub(super) fn cast(&mut self, val: &Val, ty: Ty) -> Val {
+        match val.first() {
+            word @ Operand::Var(_) if val.ty != ty => {
+                Val::word(ty.clone(), self.compute(ty, Op::Copy(word)))
+            }
+            word => Val::word(ty, word),
+        }
+    }
+
+    /// Loops over what a buffer holds in its row, which for a set leaves out its bits.
+    pub(super) fn for_each_stored(
+        &mut self,
+        val: &Val,
+        body: impl FnOnce(&mut Self, Val) -> Flow<()>,
+    ) -> Flow<()> {
+        let row = self.view(val, Flavour::Tuple);
+        self.for_each_item(&row, body)
     }
 
     /// The word of an int or a bool.

@@ -1,13 +1,12 @@
-//! Writing statements of the typed form, with constants folded.
+//! Writing statements of the IR, with constants folded.
 
 use foldhash::HashMap;
 
 use super::flow::Env;
-use super::types::Ty;
-use super::{Dead, Flow, Key, Lowerer, Val};
+use super::{Dead, Flow, Lowerer, Val};
 use crate::ir::{
-    Block, Checked, Function, FunctionId, Literal, Op, Operand, Role, Site, SiteId, Stmt, Total,
-    Unary, Var, Variable,
+    Action, Block, Checked, Function, FunctionId, Key, Literal, Op, Operand, Operation, Role, Site,
+    SiteId, Stmt, Total, Ty, Unary, Var, Variable,
 };
 
 /// Native code for a function much longer than this would take seconds to make.
@@ -66,36 +65,46 @@ impl Lowerer<'_> {
         (std::mem::replace(&mut self.function.function.body, outer), result)
     }
 
-    pub(super) fn var(&mut self, is_reference: bool) -> Var {
+    /// Collects what `write` emits as an action on the first of `words`, with the others as its value.
+    pub(super) fn operation<T>(
+        &mut self,
+        action: Action,
+        words: &[Operand],
+        write: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let (code, result) = self.block(write);
+        let (target, value) = (words[0], words[1..].to_vec());
+        self.emit(Stmt::Operation(Box::new(Operation { action, target, value, code })));
+        result
+    }
+
+    pub(super) fn var(&mut self, ty: Ty) -> Var {
         let span = (!self.place.is_shared).then_some(self.place.at);
         let variables = &mut self.function.function.variables;
-        variables.push(Variable { is_reference, is_temporary: true, span });
+        variables.push(Variable { ty, is_temporary: true, span });
         Var(variables.len() as u32 - 1)
     }
 
     /// A variable that may be set at any number of places.
-    pub(super) fn lasting_var(&mut self, is_reference: bool) -> Var {
-        let var = self.var(is_reference);
+    pub(super) fn lasting_var(&mut self, ty: Ty) -> Var {
+        let var = self.var(ty);
         self.function.function.variables[var.0 as usize].is_temporary = false;
         var
     }
 
     /// Fresh variables for a value of this type, and that value.
     pub(super) fn vars(&mut self, ty: &Ty) -> (Vec<Var>, Val) {
-        let vars: Vec<Var> =
-            self.hints.types.layout(ty).into_iter().map(|is| self.var(is)).collect();
+        let vars: Vec<Var> = ty.words().into_iter().map(|word| self.var(word)).collect();
         let words = vars.iter().copied().map(Operand::Var).collect();
         (vars, Val { ty: ty.clone(), words })
     }
 
-    pub(super) fn compute(&mut self, op: Op) -> Operand {
-        let is_reference = match op {
-            Op::Copy(Operand::Var(var)) => {
-                self.function.function.variables[var.0 as usize].is_reference
-            }
-            _ => matches!(op, Op::New { .. } | Op::Start { .. }),
-        };
-        let var = self.var(is_reference);
+    pub(super) fn type_of_var(&self, var: Var) -> &Ty {
+        &self.function.function.variables[var.0 as usize].ty
+    }
+
+    pub(super) fn compute(&mut self, ty: Ty, op: Op) -> Operand {
+        let var = self.var(ty);
         self.emit(Stmt::Let(var, op));
         Operand::Var(var)
     }
@@ -161,7 +170,7 @@ impl Lowerer<'_> {
             | (Checked::Multiply, Int(1), same) => same,
             _ => {
                 let site = self.site(Role::Arithmetic(op));
-                self.compute(Op::Checked(op, a, b, site))
+                self.compute(Ty::Int, Op::Checked(op, a, b, site))
             }
         }
     }
@@ -173,7 +182,21 @@ impl Lowerer<'_> {
             (Total::And, Int(0), _) | (Total::And, _, Int(0)) => Int(0),
             (Total::Or | Total::Xor | Total::Add, same, Int(0))
             | (Total::Or | Total::Xor | Total::Add, Int(0), same) => same,
-            _ => self.compute(Op::Total(op, a, b)),
+            (Total::Add, ..) => self.compute(Ty::Int, Op::Total(op, a, b)),
+            (Total::And | Total::Or | Total::Xor, ..) => {
+                self.compute(self.common_type(a, b), Op::Total(op, a, b))
+            }
+            _ => self.compute(Ty::Bool, Op::Total(op, a, b)),
+        }
+    }
+
+    /// The type of two variables if they agree in it, and otherwise that of any number.
+    fn common_type(&self, a: Operand, b: Operand) -> Ty {
+        match (a, b) {
+            (Operand::Var(a), Operand::Var(b)) if self.type_of_var(a) == self.type_of_var(b) => {
+                self.type_of_var(a).clone()
+            }
+            _ => Ty::Int,
         }
     }
 
@@ -185,7 +208,7 @@ impl Lowerer<'_> {
         match test {
             Operand::Int(0) => no,
             Operand::Int(_) => yes,
-            _ => self.compute(Op::Select([test, yes, no])),
+            _ => self.compute(self.common_type(yes, no), Op::Select([test, yes, no])),
         }
     }
 
@@ -194,13 +217,15 @@ impl Lowerer<'_> {
             (Unary::Length, Operand::Literal(id)) => {
                 Operand::Int(self.program.literals[id as usize].length as i64)
             }
-            _ => self.compute(Op::Unary(op, of)),
+            (Unary::IsConstant, _) => self.compute(Ty::Bool, Op::Unary(op, of)),
+            _ => self.compute(Ty::Int, Op::Unary(op, of)),
         }
     }
 
-    pub(super) fn new_buffer(&mut self, item: &Ty, capacity: Operand) -> Operand {
-        let (width, site) = (self.hints.types.width(item), self.site(Role::Work));
-        self.compute(Op::New { capacity, width, site })
+    /// An empty collection or sum.
+    pub(super) fn new_buffer(&mut self, ty: Ty, capacity: Operand) -> Val {
+        let site = self.site(Role::Work);
+        Val::word(ty.clone(), self.compute(ty, Op::New { capacity, site }))
     }
 
     pub(super) fn push(&mut self, buffer: Operand, item: Val) {
@@ -208,18 +233,18 @@ impl Lowerer<'_> {
         self.emit(Stmt::Push { buffer, from: item.words, site });
     }
 
-    /// A buffer that will not change, of items that all have the type `item`.
-    pub(super) fn filled_buffer(&mut self, item: &Ty, items: Vec<Val>) -> Operand {
+    /// A collection that will not change, of items that already have its type of item.
+    pub(super) fn filled_buffer(&mut self, ty: &Ty, items: Vec<Val>) -> Operand {
         let words = || items.iter().flat_map(|val| val.words.iter().copied());
         if words().all(|word| matches!(word, Operand::Int(_) | Operand::Literal(_))) {
-            let literal = Literal { length: items.len(), words: words().collect() };
+            let literal = Literal { ty: ty.clone(), length: items.len(), words: words().collect() };
             let literals = &mut self.program.literals;
             return Operand::Literal(*self.literals.entry(literal).or_insert_with_key(|literal| {
                 literals.push(literal.clone());
                 literals.len() as u32 - 1
             }));
         }
-        let buffer = self.new_buffer(item, Operand::Int(items.len() as i64));
+        let buffer = self.new_buffer(ty.clone(), Operand::Int(items.len() as i64)).first();
         items.into_iter().for_each(|val| self.push(buffer, val));
         buffer
     }
@@ -239,12 +264,11 @@ impl Lowerer<'_> {
     pub(super) fn fields(&self, val: &Val) -> Vec<Val> {
         let types = match &val.ty {
             Ty::Record(types) | Ty::Pending(_, types) => types.to_vec(),
-            Ty::Sum(Some(parts)) => vec![self.hints.types.item(&val.ty); *parts],
+            Ty::Sum(Some(parts), part) => vec![(**part).clone(); *parts],
             _ => vec![Ty::Int; val.words.len()],
         };
         let mut words = val.words.iter().copied();
-        let field =
-            |ty| Val { words: words.by_ref().take(self.hints.types.width(&ty)).collect(), ty };
+        let field = |ty: Ty| Val { words: words.by_ref().take(ty.width()).collect(), ty };
         types.into_iter().map(field).collect()
     }
 }

@@ -3,43 +3,11 @@
 use grundy_core::wording::counted;
 use grundy_core::{Convention, Kind, Parameter};
 
-use super::iterate::count_statements;
 use super::positions::type_of;
-use super::types::Ty;
 use super::{Dead, Flow, Lowerer, Place, Val};
 use crate::diagnostic::Span;
-use crate::ir::{Entry, MAX_WORDS, Op, Operand, Role, Stmt, Total};
-use crate::logic::{Spread, spread_of_start};
-use crate::syntax::{Def, Item, StmtKind};
-
-/// What the users of a program need to know about it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Interface {
-    /// The parameters of `moves`.
-    pub(crate) position: Vec<Parameter>,
-    /// The parameters of `start`, or again those of `moves`.
-    pub(crate) arguments: Vec<Parameter>,
-    pub(crate) convention: Convention,
-    pub(crate) has_start: bool,
-    pub(crate) starts_with_sum: bool,
-    pub(crate) has_end: bool,
-    pub(crate) has_sums: bool,
-    pub(crate) has_samples: bool,
-    /// The numbers that `moves`, `end` and `start` spell out, rising.
-    pub(crate) constants: Vec<u64>,
-    pub(crate) alphabet: Vec<char>,
-    /// For a formula, whether `xor` is the built-in.
-    pub(crate) has_plain_xor: bool,
-    /// How `start` makes a part of each item of a collection, if it plainly does.
-    pub(crate) spread: Option<Spread>,
-    /// The places of `moves`, and of `start` or again of `moves`.
-    pub(crate) moves: Span,
-    pub(crate) start: Span,
-    /// The place of `valid`, if there is one.
-    pub(crate) valid: Option<Span>,
-    /// A call of `say` whose words no move takes.
-    pub(crate) lost_words: Option<Span>,
-}
+use crate::ir::{Action, Entry, Interface, MAX_WORDS, Op, Operand, Role, Stmt, Total, Ty};
+use crate::syntax::{Def, Item, StmtKind, count_statements};
 
 pub(super) fn record_of(parameters: &[Parameter]) -> Kind {
     Kind::Record(parameters.iter().map(|parameter| parameter.kind.clone()).collect())
@@ -62,7 +30,6 @@ impl Lowerer<'_> {
 
     /// Sets what a `Sum` and a move consist of.
     pub(super) fn set_position(&mut self, position: &[Parameter]) {
-        self.hints.types.position = Some(type_of(&record_of(position)));
         self.module.position = position.iter().map(|parameter| parameter.kind.clone()).collect();
     }
 
@@ -76,7 +43,7 @@ impl Lowerer<'_> {
             start.as_ref().map_or(Ok(position.clone()), |(_, def)| self.parameters_of(def))?;
         let (position_kind, arguments_kind) = (record_of(&position), record_of(&arguments));
         for kind in [&position_kind, &arguments_kind] {
-            if self.hints.types.width(&type_of(kind)) > MAX_WORDS / 4 {
+            if type_of(kind).width() > MAX_WORDS / 4 {
                 return Err(self.blaming(&moves_def, |this| {
                     this.refuse("this position has too many fields", "use `tuple[int, ...]`")
                 }));
@@ -93,7 +60,7 @@ impl Lowerer<'_> {
 
         // An entry that never returns is no error in itself: it may fail on every path.
         let _ = self.entry(Entry::Moves, result_span(&moves_def), |this| {
-            let position = this.take(&position_kind)?;
+            let position = this.take(&position_kind);
             let returns = |kind: &StmtKind| matches!(kind, StmtKind::Return(Some(_)));
             let streams = |kind: &StmtKind| matches!(kind, StmtKind::Return(Some(list)) if this.as_stream(list).is_some());
             let is_listing = count_statements(&moves_def.body, &returns) > 1 || count_statements(&moves_def.body, &streams) > 0;
@@ -109,12 +76,12 @@ impl Lowerer<'_> {
         let start_span = result_span(start.as_ref().map_or(&moves_def, |(_, def)| def));
         let mut starts_with_sum = false;
         let _ = self.entry(Entry::Start, start_span, |this| {
-            let given = this.take(&arguments_kind)?;
+            let given = this.take(&arguments_kind);
             let val = match &start {
                 Some((start, _)) => this.call_with(start, this.fields(&given))?,
-                None => Val { ty: Ty::Sum(Some(1)), words: given.words },
+                None => Val { ty: this.sum_type(Some(1)), words: given.words },
             };
-            starts_with_sum = start.is_some() && matches!(val.ty, Ty::Sum(_));
+            starts_with_sum = start.is_some() && matches!(val.ty, Ty::Sum(..));
             this.make_move(val)
         });
         let mut constants = self.module.constants.clone();
@@ -124,7 +91,7 @@ impl Lowerer<'_> {
             Entry::Valid,
             valid.as_ref().map_or(start_span, |(_, def)| def.span),
             |this| {
-                let given = this.take(&arguments_kind)?;
+                let given = this.take(&arguments_kind);
                 let val = valid.as_ref().map_or(Ok(Val::bool(true)), |(valid, _)| {
                     this.call_with(valid, this.fields(&given))
                 })?;
@@ -136,17 +103,14 @@ impl Lowerer<'_> {
         );
         let _ =
             self.entry(Entry::End, end.as_ref().map_or(start_span, |(_, def)| def.span), |this| {
-                let position = this.take(&position_kind)?;
+                let position = this.take(&position_kind);
                 let verdict = this.verdict(&position)?;
                 this.put_word(verdict);
                 Ok(())
             });
         let has_samples = self.samples(&arguments);
         let is_misere = self.read_global("MISERE")?.known_int() == Some(1);
-        let spreading = start.as_ref().filter(|_| self.module.is_imported("Sum"));
         Ok(Interface {
-            spread: spreading.and_then(|(_, def)| spread_of_start(def, &arguments, &position)),
-            has_plain_xor: false,
             lost_words: self.module.sayings.values().find_map(|call| *call),
             moves: moves_def.span,
             start: start.as_ref().map_or(moves_def.span, |(_, def)| def.span),
@@ -244,7 +208,7 @@ impl Lowerer<'_> {
 
     fn each_move(&mut self, options: Val) -> Flow<()> {
         let body = |this: &mut Lowerer<'_>, val: Val| {
-            this.module.has_sums |= matches!(val.ty, Ty::Sum(_));
+            this.module.has_sums |= matches!(val.ty, Ty::Sum(..));
             let origin = this.origin.clone().unwrap_or_else(|| this.place.clone());
             this.module.sayings.extend(origin.words.iter().map(|words| (words.span.start, None)));
             let place =
@@ -266,10 +230,17 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Puts the parts of a position, and ends the move with the first verdict among them.
     fn make_move(&mut self, val: Val) -> Flow<()> {
+        if !matches!(val.ty, Ty::Sum(None, _)) {
+            return self.put_parts(val);
+        }
+        self.operation(Action::MoveToSum, &val.words.clone(), |this| this.put_parts(val))
+    }
+
+    /// Puts the parts of a position, and ends the move with the first verdict among them.
+    fn put_parts(&mut self, val: Val) -> Flow<()> {
         let kind = Kind::Record(self.module.position.clone());
-        let first = self.top_level_function("end").map(|_| self.lasting_var(false));
+        let first = self.top_level_function("end").map(|_| self.lasting_var(Ty::Verdict));
         if let Some(first) = first {
             self.emit(Stmt::Let(first, Op::Copy(Operand::Int(0))));
         }

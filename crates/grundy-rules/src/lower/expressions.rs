@@ -2,9 +2,8 @@
 
 use num_traits::ToPrimitive;
 
-use super::types::{Flavour, Ty};
 use super::{Flow, Lowerer, Val};
-use crate::ir::{MAX_WORDS, Op, Operand, Role};
+use crate::ir::{Flavour, MAX_WORDS, Op, Operand, Role, Ty};
 use crate::syntax::{Display, Expr, ExprKind};
 
 /// A longer tuple of one type of item is kept in a buffer.
@@ -30,7 +29,7 @@ impl Lowerer<'_> {
         match kind {
             ExprKind::Int(number) => Ok(number.to_i64().map(Val::int).unwrap_or_else(|| {
                 let site = self.site(Role::BigLiteral);
-                Val::word(Ty::Int, self.compute(Op::Big(number.clone(), site)))
+                Val::word(Ty::Int, self.compute(Ty::Int, Op::Big(number.clone(), site)))
             })),
             ExprKind::Bool(truth) => Ok(Val::bool(*truth)),
             ExprKind::Str(text) => {
@@ -39,7 +38,7 @@ impl Lowerer<'_> {
                 let mut characters: Vec<Val> = text.chars().map(character).collect();
                 Ok(match characters.len() {
                     1 => characters.remove(0),
-                    _ => Val::word(Ty::str(), self.filled_buffer(&Ty::Character, characters)),
+                    _ => Val::word(Ty::str(), self.filled_buffer(&Ty::str(), characters)),
                 })
             }
             ExprKind::Format(_) => Err(self.refuse(
@@ -131,7 +130,7 @@ impl Lowerer<'_> {
             // Python unpacks at once, and a later item may change what is unpacked.
             let is_plain =
                 |later: &Expr| matches!(later.kind, ExprKind::Name(_) | ExprKind::Int(_));
-            if !matches!(val.ty, Ty::Frozen(..)) && !exprs[i + 1..].iter().all(is_plain) {
+            if !matches!(val.ty, Ty::Collection(..)) && !exprs[i + 1..].iter().all(is_plain) {
                 val = self.at_node(expr.span, |this| this.call_prelude("tuple", vec![val]))?;
             }
             items.push((val, true));
@@ -153,18 +152,16 @@ impl Lowerer<'_> {
         let key = self.key("display", 0);
         let cell = self.cell(key);
         let (ty, capacity) = match display {
-            Display::Set => (Ty::Set(cell), 0),
-            _ => (Ty::List(cell), items.len() + if is_plain { 0 } else { 8 }),
+            Display::Set => (Ty::Open(Flavour::Set, cell), 0),
+            _ => (Ty::Open(Flavour::List, cell), items.len() + if is_plain { 0 } else { 8 }),
         };
-        let buffer =
-            self.new_buffer(&self.hints.types.content(cell), Operand::Int(capacity as i64));
-        let made = Val::word(ty, buffer);
+        let made = self.new_buffer(ty, Operand::Int(capacity as i64));
         let add = |this: &mut Lowerer<'_>, val| {
             if display == Display::Set {
                 return this.call_prelude("_include", vec![made.clone(), val]).map(drop);
             }
             let val = this.admit(&made, val)?;
-            this.push(buffer, val);
+            this.push(made.first(), val);
             Ok(())
         };
         for (val, is_starred) in items {

@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::types::Ty;
-use super::{Dead, Flow, Key, Lowerer, Mark, Place, Val};
-use crate::ir::{Cycle, Label, Op, Operand, Role, SiteId, Stmt, Var};
+use super::{Dead, Flow, Lowerer, Mark, Place, Val};
+use crate::ir::{Cycle, Each, Key, Label, Op, Operand, Role, SiteId, Stmt, Ty, Var};
 
 /// The variables that have a value on the current path.
 pub(super) type Env = BTreeMap<Key, Binding>;
@@ -118,9 +117,26 @@ impl Lowerer<'_> {
         range: [Operand; 3],
         body: impl FnOnce(&mut Self, Operand) -> Flow<()>,
     ) -> Flow<()> {
-        let counter = self.var(false);
+        let counter = self.var(Ty::Int);
         let cycle = self.cycle(|this, _| body(this, Operand::Var(counter)))?;
         self.emit(Stmt::Count { counter, range, cycle });
+        Ok(())
+    }
+
+    /// Lowers `for item in over`, for a collection or a sum in a buffer.
+    pub(super) fn for_each_item(
+        &mut self,
+        over: &Val,
+        body: impl FnOnce(&mut Self, Val) -> Flow<()>,
+    ) -> Flow<()> {
+        let (item, val) = self.vars(&self.hints.types.item(&over.ty));
+        let is_empty = val.ty == Ty::Never;
+        // A generator that yields nothing must run all the same.
+        if !is_empty || over.ty.is_generator() {
+            let cycle = self.cycle(|this, _| if is_empty { Ok(()) } else { body(this, val) })?;
+            let (over, ty) = (over.first(), self.hints.types.closed(&over.ty));
+            self.emit(Stmt::Each(Box::new(Each { over, ty, item, cycle })));
+        }
         Ok(())
     }
 
@@ -275,8 +291,7 @@ impl Lowerer<'_> {
     fn storage(&mut self, variable: Key, ty: &Ty) -> Vec<Var> {
         let key = (variable, ty.clone());
         if !self.function.storage.contains_key(&key) {
-            let vars =
-                self.hints.types.layout(ty).into_iter().map(|is| self.lasting_var(is)).collect();
+            let vars = ty.words().into_iter().map(|word| self.lasting_var(word)).collect();
             self.function.storage.insert(key.clone(), vars);
         }
         self.function.storage[&key].clone()
@@ -286,7 +301,7 @@ impl Lowerer<'_> {
         if let Some(&flag) = self.function.flags.get(&variable) {
             return flag;
         }
-        let flag = self.lasting_var(false);
+        let flag = self.lasting_var(Ty::Bool);
         self.function.flags.insert(variable, flag);
         flag
     }
@@ -296,7 +311,7 @@ impl Lowerer<'_> {
         let ty = self.hints.types.canonical(&val.ty);
         for (var, &word) in self.storage(variable, &ty).into_iter().zip(&val.words) {
             self.emit(Stmt::Let(var, Op::Copy(word)));
-            if self.function.function.variables[var.0 as usize].is_reference {
+            if self.type_of_var(var).is_reference() {
                 self.function.assigned_references.push(variable);
             }
         }
@@ -320,7 +335,10 @@ impl Lowerer<'_> {
             Some(words) => words.to_vec(),
             None => {
                 let vars = self.storage(variable, &ty).into_iter();
-                vars.map(|var| self.compute(Op::Copy(Operand::Var(var)))).collect()
+                vars.map(|var| {
+                    self.compute(self.type_of_var(var).clone(), Op::Copy(Operand::Var(var)))
+                })
+                .collect()
             }
         };
         Ok(Val { ty, words })

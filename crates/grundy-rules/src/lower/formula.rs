@@ -6,8 +6,8 @@ use grundy_core::wording::listed;
 use grundy_core::{Parameter, Quantity};
 
 use super::entries::record_of;
-use super::{Flow, Interface, Lowerer};
-use crate::ir::{Entry, Operand, Total};
+use super::{Flow, Lowerer};
+use crate::ir::{Entry, Interface, Operand, Total, Ty};
 use crate::syntax::Def;
 
 impl Lowerer<'_> {
@@ -27,7 +27,8 @@ impl Lowerer<'_> {
         let function = self.function_value(lambda, None);
         // One that never returns is no error in itself: it may fail on every path.
         let _ = self.entry(Entry::Formula, lambda.body[0].span, |this| {
-            let given = this.take(&record_of(parameters))?;
+            this.function.function.result = if quantity.is_value() { Ty::Int } else { Ty::Bool };
+            let given = this.take(&record_of(parameters));
             let val = this.call_with(&function, this.fields(&given))?;
             let word = match quantity {
                 Quantity::Value if val.ty.is_int() => val.first(),
@@ -49,7 +50,6 @@ impl Lowerer<'_> {
             this.put_word(word);
             Ok(())
         });
-        let has_plain_xor = self.module.is_imported("xor");
-        Ok(Interface { arguments: parameters.to_vec(), has_plain_xor, ..Interface::default() })
+        Ok(Interface { arguments: parameters.to_vec(), ..Interface::default() })
     }
 }

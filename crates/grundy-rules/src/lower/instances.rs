@@ -3,9 +3,8 @@
 use foldhash::HashMap;
 
 use super::statements::{Exits, Yields};
-use super::types::{Closure, Ty};
-use super::{Dead, Flow, Key, Lowerer, Place, Point, Val};
-use crate::ir::{FunctionId, MAX_WORDS, Op, Operand, Role, Stmt, Var};
+use super::{Dead, Flow, Lowerer, Place, Point, Val};
+use crate::ir::{Closure, Flavour, FunctionId, Key, MAX_WORDS, Op, Operand, Role, Stmt, Ty, Var};
 use crate::syntax::Def;
 
 /// What a compiled function takes and gives. A recursive call may widen it.
@@ -51,8 +50,10 @@ impl Lowerer<'_> {
         }
         let site = self.site(Role::Work);
         if def.is_generator {
-            let generator = self.compute(Op::Start { function, arguments: words, site });
-            return Ok(Val::word(Ty::Running(self.cell(key)), generator));
+            let ty = Ty::Open(Flavour::Generator, self.cell(key));
+            let generator =
+                self.compute(ty.clone(), Op::Start { function, arguments: words, site });
+            return Ok(Val::word(ty, generator));
         }
         let (results, val) = self.vars(&signature.result);
         self.emit(Stmt::Call { function, arguments: words, results, site });
@@ -135,7 +136,8 @@ impl Lowerer<'_> {
     }
 
     fn generator_instance(&mut self, def: &Def, key: Key) -> Flow<()> {
-        let generator = Val::of(Ty::Running(self.cell(key)));
+        let generator = Val::of(Ty::Open(Flavour::Generator, self.cell(key)));
+        self.function.function.result = self.hints.types.item(&generator.ty);
         let on_yield = |this: &mut Lowerer<'_>, val| {
             let val = this.admit(&generator, val)?;
             let words = this.narrow_enough(val)?;
@@ -167,6 +169,7 @@ impl Lowerer<'_> {
         self.has_new_hints |= result != assumed && (is_relied_on || call.is_some());
         self.hints.signatures.entry(key).and_modify(|each| each.result = result.clone());
         let val = self.convert(val, &result)?;
+        self.function.function.result = result;
         if let Some(call) = call {
             self.leave_cached(def, call, &val)?;
         }

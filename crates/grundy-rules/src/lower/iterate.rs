@@ -1,16 +1,12 @@
 //! Loops over each kind of iterable. A generator is inlined around the body of its loop.
 
-use super::statements::{Exits, Yields};
-use super::types::{Closure, Flavour, Ty};
+use super::statements::{Body, Exits, Yields};
 use super::{Flow, Lowerer, Mark, Place, Val};
-use crate::ir::{Operand, Role, Stmt, Unary};
-use crate::syntax::{self, StmtKind};
+use crate::ir::{Closure, Flavour, Operand, Role, Stmt, Ty, Unary};
+use crate::syntax::{self, StmtKind, count_statements};
 
 /// The most copies of a loop's body that unrolling and inlining may make.
 const MAX_COPIES: usize = 24;
-
-/// The body of a loop. It is lowered once for each place that supplies items.
-pub(super) type Body<'a> = &'a dyn Fn(&mut Lowerer<'_>, Val) -> Flow<()>;
 
 impl Lowerer<'_> {
     pub(super) fn iterate(&mut self, over: Val, body: Body<'_>) -> Flow<()> {
@@ -34,9 +30,7 @@ impl Lowerer<'_> {
                     })
                 })
             }
-            Ty::List(_) | Ty::Frozen(Flavour::Sequence, _) => self.iterate_with("_list_items", over, body),
-            ty if ty.is_set() => self.iterate_with("_members", over, body),
-            Ty::Frozen(..) => self.for_each_item(&over, body),
+            Ty::Collection(..) | Ty::Open(..) => self.loop_over(&over, false, body),
             Ty::Pending(closure, _) => {
                 let def = self.def(*closure);
                 let yields = if def.is_prelude { 1 } else { count_yields(&def.body) };
@@ -46,7 +40,6 @@ impl Lowerer<'_> {
                 }
                 self.copying(yields, |this| this.inline_generator(*closure, this.fields(&over), body))
             }
-            Ty::Running(_) => self.resume_all(&over, false, body),
             _ => Err(self.refuse(
                 format!("{} cannot be looped over", self.describe(&over)),
                 match over.ty.is_int() {
@@ -60,13 +53,13 @@ impl Lowerer<'_> {
     /// Lowers a `yield from` of the user's. If the generator that it is in is dropped meanwhile, CPython
     /// closes the other one too. So that one has its bits set until it ends, and no other loop may read it.
     pub(super) fn delegate(&mut self, over: Val, body: Body<'_>) -> Flow<()> {
-        if self.place.is_prelude || !matches!(over.ty, Ty::Running(_)) {
+        if self.place.is_prelude || !matches!(over.ty, Ty::Open(Flavour::Generator, _)) {
             return self.iterate(over, body);
         }
         self.mark_file(Mark::Delegates);
         self.fail_if_delegated(over.first())?;
         self.emit(Stmt::SetBits(over.first(), Operand::Int(1)));
-        self.resume_all(&over, true, body)?;
+        self.loop_over(&over, true, body)?;
         self.emit(Stmt::SetBits(over.first(), Operand::Int(0)));
         Ok(())
     }
@@ -78,31 +71,27 @@ impl Lowerer<'_> {
         self.fail_if(is_delegated, Role::Message(cause.into(), help.into()), [Operand::Int(0); 2])
     }
 
-    /// Loops over a generator that has a frame of its own.
-    fn resume_all(&mut self, over: &Val, is_delegating: bool, body: Body<'_>) -> Flow<()> {
-        self.labelled("exhausted", |this, exhausted| {
-            Err(this.repeat(|this, _| {
-                if !is_delegating && this.is_file_marked(Mark::Delegates) {
-                    this.fail_if_delegated(over.first())?;
-                }
-                let item = this.hints.types.item(&over.ty);
-                let ((results, val), found) = (this.vars(&item), this.var(false));
-                let site = this.site(Role::Work);
-                this.emit(Stmt::Resume { generator: over.first(), found, results, site });
+    /// Loops over a collection, or a generator that has a frame of its own.
+    fn loop_over(&mut self, over: &Val, is_delegating: bool, body: Body<'_>) -> Flow<()> {
+        // The code that made the collection may have a loop at the same node.
+        let place = Place { context: self.key("each", 0), ..self.place.clone() };
+        if !over.ty.is_generator() {
+            return self.visiting(place, |this| this.for_each_item(over, body));
+        }
+        let may_be_closed = !is_delegating && self.is_file_marked(Mark::Delegates);
+        let check = |this: &mut Self| match may_be_closed {
+            true => this.fail_if_delegated(over.first()),
+            false => Ok(()),
+        };
+        check(self)?;
+        self.visiting(place, |this| {
+            this.for_each_item(over, |this, item| {
                 this.restore_watches();
-                let is_over = match item {
-                    Ty::Never => Operand::Int(1),
-                    _ => this.is_zero(Operand::Var(found)),
-                };
-                this.guard(is_over, |this| this.jump(exhausted))?;
-                body(this, val)
-            }))
-        })
-    }
-
-    fn iterate_with(&mut self, generator: &str, over: Val, body: Body<'_>) -> Flow<()> {
-        let items = self.call_prelude(generator, vec![over])?;
-        self.iterate(items, body)
+                body(this, item).and_then(|()| check(this))
+            })
+        })?;
+        self.restore_watches();
+        Ok(())
     }
 
     fn copying<T>(&mut self, times: usize, work: impl FnOnce(&mut Self) -> T) -> T {
@@ -111,22 +100,6 @@ impl Lowerer<'_> {
         let result = work(self);
         self.copies = before;
         result
-    }
-
-    /// Loops over the items of a buffer that does not change meanwhile.
-    pub(super) fn for_each_item(
-        &mut self,
-        buffer: &Val,
-        body: impl FnOnce(&mut Self, Val) -> Flow<()>,
-    ) -> Flow<()> {
-        if self.hints.types.item(&buffer.ty) == Ty::Never {
-            return Ok(());
-        }
-        let length = self.unary(Unary::Length, buffer.first());
-        self.count([Operand::Int(0), length, Operand::Int(1)], |this, index| {
-            let item = this.load(buffer, index)?;
-            body(this, item)
-        })
     }
 
     /// Lowers a generator's own body, with the body of the loop over it in place of each `yield`.
@@ -157,18 +130,4 @@ impl Lowerer<'_> {
 
 fn count_yields(block: &[syntax::Stmt]) -> usize {
     count_statements(block, &|kind| matches!(kind, StmtKind::Yield(_) | StmtKind::YieldFrom(_)))
-}
-
-pub(super) fn count_statements(block: &[syntax::Stmt], test: &impl Fn(&StmtKind) -> bool) -> usize {
-    let count = |block| count_statements(block, test);
-    let counts = block.iter().map(|statement| match &statement.kind {
-        StmtKind::If(arms, otherwise) => {
-            arms.iter().map(|(_, body)| count(body)).sum::<usize>() + count(otherwise)
-        }
-        StmtKind::For { body, otherwise, .. } | StmtKind::While { body, otherwise, .. } => {
-            count(body) + count(otherwise)
-        }
-        kind => test(kind).into(),
-    });
-    counts.sum()
 }

@@ -1,4 +1,4 @@
-//! Infers types and lowers the syntax tree to the typed form, in one walk.
+//! Infers types and lowers the syntax tree to the IR, in one walk.
 //!
 //! The walk follows the flow of control, and each function is typed for the arguments that it gets.
 //! Where a later line shows that an earlier guess was too narrow (a list that was empty gains an
@@ -9,6 +9,7 @@ mod annotations;
 mod assign;
 mod caches;
 mod calls;
+mod cells;
 mod conditions;
 mod convert;
 mod emit;
@@ -26,8 +27,6 @@ mod primitives;
 mod say;
 mod scopes;
 mod statements;
-mod tidy;
-mod types;
 mod watches;
 
 use std::rc::Rc;
@@ -36,10 +35,9 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use grundy_core::{Budget, Convention, Error, Parameter, Quantity, Reservation};
 
-pub(crate) use self::entries::Interface;
-use self::types::{Cell, Closure, Ty, Types};
+use self::cells::Types;
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::ir::{self, Operand, Program};
+use crate::ir::{self, Cell, Closure, Interface, Key, Operand, Program, Ty};
 use crate::syntax::{Def, Item, Name};
 
 /// Real files take under ten passes.
@@ -77,7 +75,8 @@ pub(crate) fn lower(
         match (error, interface) {
             (Some(error), _) if is_settled || is_abandoned => return Err(error.render(source)),
             (None, Ok(interface)) if is_settled => {
-                program.functions.iter_mut().for_each(tidy::tidy);
+                close_types(&mut program, &hints.types);
+                crate::passes::run(&mut program);
                 return Ok((program, interface));
             }
             _ => {}
@@ -86,6 +85,17 @@ pub(crate) fn lower(
     let help = "give each variable, and the items of each list, values of one type";
     Err(Diagnostic::new(Span::default(), "the types in this file do not settle", help)
         .render(source))
+}
+
+fn close_types(program: &mut Program, types: &Types) {
+    let of_functions = program.functions.iter_mut().flat_map(|function| {
+        function.variables.iter_mut().map(|each| &mut each.ty).chain([&mut function.result])
+    });
+    let of_literals = program.literals.iter_mut().map(|each| &mut each.ty);
+    of_functions
+        .chain(of_literals)
+        .chain(&mut program.globals)
+        .for_each(|ty| *ty = types.closed(ty));
 }
 
 /// The path being lowered goes no further: it jumped, it failed, or it has an error.
@@ -137,10 +147,6 @@ impl Val {
         }
     }
 }
-
-/// Names a point of the walk in the same way in every pass.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Key(u32);
 
 /// What a [`Key`] stands for.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -207,7 +213,7 @@ struct Place {
     callers: Arc<[Span]>,
     watches: Arc<[ir::Watch]>,
     watched: Rc<[(u32, Operand)]>,
-    words: Option<Arc<crate::words::Words>>,
+    words: Option<Arc<ir::Words>>,
     /// The user's functions that are being inlined.
     inlining: Rc<[usize]>,
 }

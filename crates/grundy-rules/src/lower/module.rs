@@ -7,10 +7,9 @@ use grundy_core::Kind;
 use grundy_core::wording::{listed, nearest};
 
 use super::prelude::{self, BUILTINS, MODULES};
-use super::types::Ty;
 use super::{Dead, Flow, Lowerer, Mark, Val};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Operand, Stmt};
+use crate::ir::{Operand, Stmt, Ty};
 use crate::syntax::{Def, Expr, ExprKind, Item, Name};
 
 #[derive(Default)]
@@ -39,11 +38,6 @@ pub(super) struct Module {
 }
 
 impl Module {
-    /// Whether the name stands for the member of a module that has that name.
-    pub(super) fn is_imported(&self, name: &str) -> bool {
-        self.imports.get(name).is_some_and(|own| &**own == name)
-    }
-
     pub(super) fn defines(&self, name: &str) -> bool {
         self.names.contains_key(name)
     }
@@ -194,9 +188,10 @@ impl Lowerer<'_> {
             };
             val = Val::bool(flag != 0 || self.module.is_forced_misere);
         }
-        for word in val.words.iter_mut().filter(|word| matches!(word, Operand::Var(_))) {
-            let global = self.program.globals as u32;
-            self.program.globals += 1;
+        let words = val.words.iter_mut().zip(val.ty.words());
+        for (word, ty) in words.filter(|(word, _)| matches!(word, Operand::Var(_))) {
+            let global = self.program.globals.len() as u32;
+            self.program.globals.push(ty);
             self.emit(Stmt::SetGlobal(global, std::mem::replace(word, Operand::Global(global))));
         }
         self.define(name, val)

@@ -1,9 +1,22 @@
 //! Arithmetic, and the operations on tuples of fixed length. The prelude has all the others.
 
-use super::types::Ty;
 use super::{Dead, Flow, Lowerer, Val};
-use crate::ir::{Checked, Operand, Role, Total};
+use crate::ir::{Checked, Operand, Role, Total, Ty};
 use crate::syntax::{Operator, Sign};
+
+/// The operation of the IR, for an operator on ints that is one and can fail.
+pub(super) fn as_checked(operator: Operator) -> Option<Checked> {
+    Some(match operator {
+        Operator::Add => Checked::Add,
+        Operator::Subtract => Checked::Subtract,
+        Operator::Multiply => Checked::Multiply,
+        Operator::Divide => Checked::Divide,
+        Operator::Modulo => Checked::Modulo,
+        Operator::ShiftLeft => Checked::ShiftLeft,
+        Operator::ShiftRight => Checked::ShiftRight,
+        Operator::Power | Operator::And | Operator::Or | Operator::Xor => return None,
+    })
+}
 
 impl Lowerer<'_> {
     pub(super) fn signed(&mut self, sign: Sign, val: &Val) -> Flow<Val> {
@@ -59,20 +72,13 @@ impl Lowerer<'_> {
             };
             Ok(Val::word(ty, self.total(op, x, y)))
         };
-        let op = match operator {
-            Operator::And => return bitwise(Total::And),
-            Operator::Or => return bitwise(Total::Or),
-            Operator::Xor => return bitwise(Total::Xor),
-            Operator::Power => return self.power(x, y),
-            Operator::Add => Checked::Add,
-            Operator::Subtract => Checked::Subtract,
-            Operator::Multiply => Checked::Multiply,
-            Operator::Divide => Checked::Divide,
-            Operator::Modulo => Checked::Modulo,
-            Operator::ShiftLeft => Checked::ShiftLeft,
-            Operator::ShiftRight => Checked::ShiftRight,
-        };
-        Ok(Val::word(Ty::Int, self.checked(op, x, y)))
+        match (operator, as_checked(operator)) {
+            (_, Some(op)) => Ok(Val::word(Ty::Int, self.checked(op, x, y))),
+            (Operator::And, _) => bitwise(Total::And),
+            (Operator::Or, _) => bitwise(Total::Or),
+            (Operator::Xor, _) => bitwise(Total::Xor),
+            _ => self.power(x, y),
+        }
     }
 
     fn power(&mut self, base: Operand, exponent: Operand) -> Flow<Val> {

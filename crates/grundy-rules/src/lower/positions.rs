@@ -5,21 +5,12 @@
 
 use grundy_core::Kind;
 
-use super::types::{Flavour, Ty};
 use super::{Flow, Lowerer, Place, Val};
-use crate::ir::{MAX_WORDS, Op, Operand, Role, Stmt, Total, Unary};
+use crate::ir::{Flavour, MAX_WORDS, Op, Operand, Role, Stmt, Total, Ty, Unary};
 
-/// The type that holds an annotated kind.
+/// The type that inference gives an annotated kind.
 pub(super) fn type_of(kind: &Kind) -> Ty {
-    match kind {
-        Kind::Natural | Kind::Signed | Kind::Pool => Ty::Int,
-        Kind::Bool => Ty::Bool,
-        Kind::Str => Ty::str(),
-        Kind::Bag => Ty::frozen(Flavour::Tuple, Ty::Int),
-        Kind::Row(item) => Ty::frozen(Flavour::Tuple, type_of(item)),
-        Kind::Set(item) => Ty::frozen(Flavour::Frozenset, type_of(item)),
-        Kind::Record(fields) => Ty::Record(fields.iter().map(type_of).collect()),
-    }
+    Ty::of_kind(kind, Flavour::Tuple)
 }
 
 impl Lowerer<'_> {
@@ -54,16 +45,16 @@ impl Lowerer<'_> {
                 } else {
                     Operand::Int(8)
                 };
-                let row = self.new_buffer(&type_of(item), capacity);
+                let row = self.new_buffer(ty, capacity);
                 let place = Place { context: self.key("conform", 0), ..self.place.clone() };
                 self.visiting(place, |this| {
                     this.iterate(val, &|this, each| {
                         let each = this.conform(each, item)?;
-                        this.push(row, each);
+                        this.push(row.first(), each);
                         Ok(())
                     })
                 })?;
-                Ok(Val::word(ty, row))
+                Ok(row)
             }
             _ => {
                 let (due, found) = (self.hints.types.describe(&ty), self.describe(&val));
@@ -132,10 +123,10 @@ impl Lowerer<'_> {
         visit: &dyn Fn(&mut Lowerer<'_>, Val) -> Flow<()>,
     ) -> Flow<()> {
         match val.ty {
-            Ty::Sum(Some(_)) => {
+            Ty::Sum(Some(_), _) => {
                 self.fields(&val).into_iter().try_for_each(|part| visit(self, part))
             }
-            Ty::Sum(None) => self.for_each_item(&val, |this, part| visit(this, part)),
+            Ty::Sum(None, _) => self.for_each_item(&val, |this, part| visit(this, part)),
             _ => {
                 let part = self.position(val)?;
                 visit(self, part)
@@ -150,30 +141,34 @@ impl Lowerer<'_> {
                 self.refuse("a `Sum` cannot be a constant", "build it in `start` or `moves`")
             );
         }
-        let is_known = matches!(&parts.ty, Ty::Record(all) if !all.contains(&Ty::Sum(None)));
+        let is_known = matches!(&parts.ty, Ty::Record(all) if !all.iter().any(|ty| matches!(ty, Ty::Sum(None, _))));
         if !is_known || parts.words.len() > MAX_WORDS / 8 {
             let buffer = self.new_sum();
-            self.iterate(parts, &|this, part| this.extend_sum(buffer, part))?;
-            return Ok(Val::word(Ty::Sum(None), buffer));
+            self.iterate(parts, &|this, part| this.extend_sum(buffer.first(), part))?;
+            return Ok(buffer);
         }
         let mut positions = Vec::new();
         for part in self.fields(&parts) {
             match part.ty {
-                Ty::Sum(_) => positions.extend(self.fields(&part)),
+                Ty::Sum(..) => positions.extend(self.fields(&part)),
                 _ => positions.push(self.position(part)?),
             }
         }
-        Ok(Val { ty: Ty::Sum(Some(positions.len())), words: Val::record(positions).words })
+        Ok(Val { ty: self.sum_type(Some(positions.len())), words: Val::record(positions).words })
     }
 
     pub(super) fn sum_in_buffer(&mut self, val: Val) -> Flow<Val> {
         let buffer = self.new_sum();
-        self.extend_sum(buffer, val)?;
-        Ok(Val::word(Ty::Sum(None), buffer))
+        self.extend_sum(buffer.first(), val)?;
+        Ok(buffer)
     }
 
-    fn new_sum(&mut self) -> Operand {
-        self.new_buffer(&self.hints.types.item(&Ty::Sum(None)), Operand::Int(4))
+    pub(super) fn sum_type(&self, parts: Option<usize>) -> Ty {
+        Ty::Sum(parts, Ty::Record(self.module.position.iter().map(type_of).collect()).into())
+    }
+
+    fn new_sum(&mut self) -> Val {
+        self.new_buffer(self.sum_type(None), Operand::Int(4))
     }
 
     fn extend_sum(&mut self, buffer: Operand, val: Val) -> Flow<()> {
@@ -212,7 +207,7 @@ impl Lowerer<'_> {
         }
         let length = self.unary(Unary::Length, val.first());
         self.put_word(length);
-        self.for_each_item(val, |this, each| this.put(&each, item, verdict))
+        self.for_each_stored(val, |this, each| this.put(&each, item, verdict))
     }
 
     pub(super) fn put_word(&mut self, word: Operand) {
@@ -221,30 +216,10 @@ impl Lowerer<'_> {
     }
 
     /// Takes a value of this kind from the input.
-    pub(super) fn take(&mut self, kind: &Kind) -> Flow<Val> {
-        let item = match kind {
-            Kind::Record(kinds) => {
-                return Ok(Val::record(
-                    kinds.iter().map(|kind| self.take(kind)).collect::<Flow<Vec<_>>>()?,
-                ));
-            }
-            Kind::Natural | Kind::Signed | Kind::Bool | Kind::Pool => {
-                return Ok(Val::word(type_of(kind), self.compute(Op::Take)));
-            }
-            Kind::Str | Kind::Bag => &Kind::Signed,
-            Kind::Row(item) | Kind::Set(item) => item,
-        };
-        let bits = kind.has_bits().then(|| self.compute(Op::Take));
-        let length = self.compute(Op::Take);
-        let buffer = self.new_buffer(&type_of(item), length);
-        if let Some(bits) = bits {
-            self.emit(Stmt::SetBits(buffer, bits));
-        }
-        self.count([Operand::Int(0), length, Operand::Int(1)], |this, _| {
-            let each = this.take(item)?;
-            this.push(buffer, each);
-            Ok(())
-        })?;
-        Ok(Val::word(type_of(kind), buffer))
+    pub(super) fn take(&mut self, kind: &Kind) -> Val {
+        let site = self.site(Role::Work);
+        let types = Ty::of_kind(kind, Flavour::Bag).words();
+        let words = types.into_iter().map(|ty| self.compute(ty, Op::Take(site))).collect();
+        Val { ty: type_of(kind), words }
     }
 }

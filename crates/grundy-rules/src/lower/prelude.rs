@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use foldhash::HashMap;
 
-use super::types::Ty;
+use crate::ir::{Action, Flavour, Ty};
 use crate::syntax::{Def, Item, Name, parse};
 
 const SOURCES: [&str; 7] = [
@@ -45,14 +45,30 @@ pub(super) fn get(name: &str) -> Option<&'static Arc<Def>> {
     DEFS.get(name)
 }
 
+/// What a built-in does to its first argument, if it stays visible in the IR as an operation.
+pub(super) fn action(def: &Def) -> Option<Action> {
+    Some(match &*def.name {
+        _ if !def.is_prelude => return None,
+        "_include" => Action::Include,
+        "_keep_largest" => Action::KeepLargest,
+        "_keep_smallest" => Action::KeepSmallest,
+        "_sort" => Action::Sort,
+        _ => return None,
+    })
+}
+
 /// The methods of a type, each with the kind that its function is named for.
 pub(super) fn methods(
     ty: &Ty,
 ) -> impl Iterator<Item = (&'static str, &'static str)> + Clone + use<> {
     let kinds = [
-        (matches!(ty, Ty::List(_)), "list", "append copy extend insert pop remove sort"),
+        (
+            matches!(ty, Ty::Open(Flavour::List, _)),
+            "list",
+            "append copy extend insert pop remove sort",
+        ),
         (ty.is_sequence() && !ty.is_str(), "sequence", "count index"),
-        (matches!(ty, Ty::Set(_)), "set", "add discard"),
+        (matches!(ty, Ty::Open(Flavour::Set, _)), "set", "add discard"),
         (ty.is_str(), "str", "count endswith index isdigit islower join replace split startswith"),
         (ty.is_int(), "int", "bit_count bit_length"),
     ];

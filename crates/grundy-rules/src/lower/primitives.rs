@@ -1,8 +1,7 @@
 //! The few operations that the prelude is built from.
 
-use super::types::{Flavour, Ty};
 use super::{Flow, Lowerer, Mark, Val};
-use crate::ir::{Op, Operand, Role, Stmt, Total, Unary};
+use crate::ir::{Flavour, Op, Operand, Role, Stmt, Total, Ty, Unary};
 use crate::syntax::{Expr, ExprKind};
 
 impl Lowerer<'_> {
@@ -47,7 +46,7 @@ impl Lowerer<'_> {
             ("_plus", [a, b], _) => int(self.total(Total::Add, a.first(), b.first())),
             ("_multiply_modulo", [a, b, m], _) => {
                 let site = self.site(Role::Work);
-                int(self.compute(Op::MultiplyModulo([a, b, m].map(Val::first), site)))
+                int(self.compute(Ty::Int, Op::MultiplyModulo([a, b, m].map(Val::first), site)))
             }
             ("_select", [test, yes, no], _) => {
                 let ty = if yes.ty == no.ty { yes.ty.clone() } else { Ty::IntOrBool };
@@ -82,8 +81,7 @@ impl Lowerer<'_> {
         if name == "_new" {
             let key = self.key("new", 0);
             let cell = self.cell(key);
-            let buffer = self.new_buffer(&self.hints.types.content(cell), first.first());
-            return Ok(Val::word(Ty::List(cell), buffer));
+            return Ok(self.new_buffer(Ty::Open(Flavour::List, cell), first.first()));
         }
         let val = if first.ty.is_buffer() { first.clone() } else { self.row(first.clone())? };
         let (buffer, int) = (val.first(), |word| Val::word(Ty::Int, word));
@@ -107,14 +105,18 @@ impl Lowerer<'_> {
                 return Ok(Val::word(Ty::Bool, self.unary(Unary::IsConstant, buffer)));
             }
             ("_as_tuple", []) => return Ok(self.view(&val, Flavour::Tuple)),
+            ("_as_bag", []) => {
+                let ty = Ty::collection(Flavour::Tuple, self.hints.types.item(&val.ty));
+                return Ok(Val { ty, ..self.view(&val, Flavour::Bag) });
+            }
             ("_as_frozenset", []) => return Ok(self.view(&val, Flavour::Frozenset)),
-            ("_as_str", []) => return Ok(Val::word(Ty::str(), buffer)),
-            ("_as_set", []) => return Ok(as_set(&val)),
+            ("_as_str", []) => return Ok(self.cast(&val, Ty::str())),
+            ("_as_set", []) => return Ok(self.with_flavour(&val, Flavour::Set)),
             ("_like", [list]) => {
                 return Ok(match val.ty {
-                    Ty::Frozen(Flavour::Str, _) => Val::word(Ty::str(), list.first()),
-                    Ty::Frozen(flavour, _) => self.view(list, flavour),
-                    Ty::Set(_) => as_set(list),
+                    Ty::Collection(Flavour::Str, _) => self.cast(list, Ty::str()),
+                    Ty::Collection(flavour, _) => self.view(list, flavour),
+                    Ty::Open(flavour, _) => self.with_flavour(list, flavour),
                     _ => list.clone(),
                 });
             }
@@ -137,6 +139,14 @@ impl Lowerer<'_> {
         Ok(Val::of(Ty::None))
     }
 
+    /// The buffer and cell of a list, as another collection that can change.
+    fn with_flavour(&mut self, list: &Val, flavour: Flavour) -> Val {
+        match list.ty {
+            Ty::Open(_, cell) => self.cast(list, Ty::Open(flavour, cell)),
+            _ => list.clone(),
+        }
+    }
+
     fn is_kind(&self, ty: &Ty, kind: &str) -> bool {
         let types = &self.hints.types;
         match kind {
@@ -152,25 +162,15 @@ impl Lowerer<'_> {
                 matches!(ty, Ty::Record(all) if !all.is_empty() && all.iter().all(Ty::is_int))
             }
             "tuple" => ty.is_tuple(),
-            "list" => matches!(ty, Ty::List(_)),
+            "list" => matches!(ty, Ty::Open(Flavour::List, _)),
             "sequence" => ty.is_sequence(),
-            "undecided" => matches!(ty, Ty::Frozen(Flavour::Sequence, _)),
+            "undecided" => matches!(ty, Ty::Collection(Flavour::Sequence, _)),
             "set" => ty.is_set(),
-            "set of ints" => types.item(ty).is_int(),
             "set of strs" => types.item(ty).is_str(),
             "generator" => ty.is_generator(),
             "holding sets" => types.any(ty, &Ty::is_set),
-            "changeable" => types.any(ty, &Ty::is_changeable),
             "unhashable" => types.any(ty, &Ty::is_unhashable),
             _ => unreachable!("the prelude tests no kind `{kind}`"),
         }
-    }
-}
-
-/// The buffer and cell of a list, as a set.
-fn as_set(list: &Val) -> Val {
-    match list.ty {
-        Ty::List(cell) => Val::word(Ty::Set(cell), list.first()),
-        _ => list.clone(),
     }
 }

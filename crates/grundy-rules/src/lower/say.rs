@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use super::types::Ty;
+use super::operators::as_checked;
 use super::{Dead, Flow, Lowerer, Val};
 use crate::diagnostic::Span;
-use crate::ir::{Checked, Shape, Watch};
-use crate::syntax::{Expr, ExprKind, Name, Operator, Sign};
-use crate::words::{Piece, Words};
+use crate::ir::{Checked, Piece, Ty, Watch, Words};
+use crate::syntax::{Expr, ExprKind, Name, Sign};
 
 /// The variables that some words mention, each with its value.
-type Mentioned = Vec<(Name, Shape, Val)>;
+type Mentioned = Vec<(Name, Ty, Val)>;
 
 /// The words of a call of `say`, until a `yield` takes them.
 pub(super) struct Said {
@@ -49,7 +48,7 @@ impl Lowerer<'_> {
                 .map(|each| Ok(self.piece(each, &mut mentioned)?.0))
                 .collect::<Flow<_>>()?,
             _ => match self.piece(words, &mut mentioned)? {
-                (text, Shape::Str | Shape::Character) => vec![text],
+                (text, ty) if ty.is_str() => vec![text],
                 _ => {
                     self.place.at = words.span;
                     return Err(self.refuse(
@@ -70,13 +69,13 @@ impl Lowerer<'_> {
     pub(super) fn watch_words_of(&mut self, value: &Expr) {
         let Some(said) = self.said.take().filter(|said| said.call == value.span) else { return };
         let mut watched = self.place.watched.to_vec();
-        let watch = |(name, shape, val): (Name, Shape, Val)| {
+        let watch = |(name, ty, val): (Name, Ty, Val)| {
             let holds_it = |old: &&Watch| {
                 (old.slot..).zip(val.words.iter().copied()).all(|word| watched.contains(&word))
             };
             let old = self.place.watches.iter().filter(|old| old.name == name).find(holds_it);
             let slot = old.map(|old| old.slot);
-            Watch { name, shape, slot: slot.unwrap_or_else(|| self.watch(val, &mut watched)) }
+            Watch { name, ty, slot: slot.unwrap_or_else(|| self.watch(val, &mut watched)) }
         };
         let variables = said.mentioned.into_iter().map(watch).collect();
         self.place.watched = watched.into();
@@ -85,18 +84,18 @@ impl Lowerer<'_> {
     }
 
     /// It emits no work, and adds nothing to the numbers and the characters that laws draw on.
-    fn piece(&mut self, expr: &Expr, mentioned: &mut Mentioned) -> Flow<(Piece, Shape)> {
+    fn piece(&mut self, expr: &Expr, mentioned: &mut Mentioned) -> Flow<(Piece, Ty)> {
         self.at_node(expr.span, |this| match &expr.kind {
-            ExprKind::Str(text) => Ok((Piece::Text(text.clone()), Shape::Str)),
-            ExprKind::Int(number) => Ok((Piece::Int(number.clone()), Shape::Int)),
+            ExprKind::Str(text) => Ok((Piece::Text(text.clone()), Ty::str())),
+            ExprKind::Int(number) => Ok((Piece::Int(number.clone()), Ty::Int)),
             ExprKind::Name(name) => {
                 let val = this.read_name(name)?;
-                let Some(shape) = this.hints.types.shape(&val.ty) else {
+                let Some(ty) = this.hints.types.showable(&val.ty) else {
                     let cause = format!("the words of a move cannot show {}", this.describe(&val));
                     return Err(this.refuse(cause, "show a number, a str, or a collection of them"));
                 };
-                mentioned.push((name.clone(), shape.clone(), val));
-                Ok((Piece::Variable(mentioned.len() - 1), shape))
+                mentioned.push((name.clone(), ty.clone(), val));
+                Ok((Piece::Variable(mentioned.len() - 1), ty))
             }
             ExprKind::Unary(Sign::Minus, operand) => {
                 let negated = match this.int_piece(operand, mentioned)? {
@@ -105,24 +104,24 @@ impl Lowerer<'_> {
                         Piece::Arithmetic(Checked::Subtract, [Piece::Int(0.into()), other].into())
                     }
                 };
-                Ok((negated, Shape::Int))
+                Ok((negated, Ty::Int))
             }
-            ExprKind::Binary(operator, a, b) if let Some(op) = arithmetic(*operator) => {
+            ExprKind::Binary(operator, a, b) if let Some(op) = as_checked(*operator) => {
                 let both = [this.int_piece(a, mentioned)?, this.int_piece(b, mentioned)?];
-                Ok((Piece::Arithmetic(op, both.into()), Shape::Int))
+                Ok((Piece::Arithmetic(op, both.into()), Ty::Int))
             }
             ExprKind::Index(row, index) => {
-                let (row, shape) = this.piece(row, mentioned)?;
+                let (row, ty) = this.piece(row, mentioned)?;
                 let index = this.int_piece(index, mentioned)?;
-                let item = match (&row, &shape, &index) {
+                let item = match (&row, &ty, &index) {
                     (Piece::Text(_), ..) => return Err(this.refuse_piece()),
-                    (_, Shape::Record(fields), Piece::Int(index)) => {
+                    (_, Ty::Record(fields), Piece::Int(index)) => {
                         let (index, length) = (index.to_isize(), fields.len() as isize);
                         let index = index.map(|i| if i < 0 { i + length } else { i });
                         index.and_then(|index| fields.get(index.to_usize()?))
                     }
-                    (_, Shape::Record(fields), _) => fields.first(),
-                    _ => shape.item(),
+                    (_, Ty::Record(fields), _) => fields.first(),
+                    _ => ty.item().filter(|_| !ty.is_set()),
                 };
                 let Some(item) = item.cloned() else {
                     return Err(this.refuse(
@@ -138,7 +137,7 @@ impl Lowerer<'_> {
 
     fn int_piece(&mut self, expr: &Expr, mentioned: &mut Mentioned) -> Flow<Piece> {
         match self.piece(expr, mentioned)? {
-            (piece, Shape::Int | Shape::Bool) => Ok(piece),
+            (piece, ty) if ty.is_int() || ty == Ty::Never => Ok(piece),
             _ => Err(self.refuse_piece()),
         }
     }
@@ -149,17 +148,4 @@ impl Lowerer<'_> {
             "write one f-string, as in `f\"take {n - left} from heap {i + 1}\"`; put anything else in a variable first",
         )
     }
-}
-
-fn arithmetic(operator: Operator) -> Option<Checked> {
-    Some(match operator {
-        Operator::Add => Checked::Add,
-        Operator::Subtract => Checked::Subtract,
-        Operator::Multiply => Checked::Multiply,
-        Operator::Divide => Checked::Divide,
-        Operator::Modulo => Checked::Modulo,
-        Operator::ShiftLeft => Checked::ShiftLeft,
-        Operator::ShiftRight => Checked::ShiftRight,
-        Operator::Power | Operator::And | Operator::Or | Operator::Xor => return None,
-    })
 }

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::types::Ty;
-use super::{Dead, Flow, Key, Lowerer, Mark, Place, Point, Val};
-use crate::ir::{FunctionId, Op, Operand, Role, Stmt, Total, Unary, Var};
+use super::{Dead, Flow, Lowerer, Mark, Place, Point, Val};
+use crate::ir::{Flavour, FunctionId, Key, Op, Operand, Role, Stmt, Total, Ty, Unary, Var};
 use crate::syntax::{Def, Name};
 
 /// One call of a function that is being lowered.
@@ -61,11 +60,10 @@ impl Lowerer<'_> {
     fn prepare(&mut self, scope: Key, name: &Name) {
         let variable = self.variable(scope, name);
         if self.is_marked(variable, Mark::Boxed) {
-            let cell = self.cell(variable);
-            let buffer = self.new_buffer(&self.hints.types.content(cell), Operand::Int(1));
-            let var = self.var(true);
-            self.emit(Stmt::Let(var, Op::Copy(buffer)));
-            self.function.boxes.insert(variable, var);
+            let ty = Ty::Open(Flavour::List, self.cell(variable));
+            let buffer = self.new_buffer(ty, Operand::Int(1));
+            let var = self.receive_box(variable);
+            self.emit(Stmt::Let(var, Op::Copy(buffer.first())));
         } else if self.is_marked(variable, Mark::Flagged) {
             let flag = self.flag(variable);
             self.emit(Stmt::Let(flag, Op::Copy(Operand::Int(0))));
@@ -239,11 +237,12 @@ impl Lowerer<'_> {
             }
             _ => return Err(self.escaped()),
         };
-        Ok(Val::word(Ty::List(self.cell(variable)), Operand::Var(var)))
+        Ok(Val::word(Ty::Open(Flavour::List, self.cell(variable)), Operand::Var(var)))
     }
 
     pub(super) fn receive_box(&mut self, variable: Key) -> Var {
-        let var = self.var(true);
+        let ty = Ty::Open(Flavour::List, self.cell(variable));
+        let var = self.var(ty);
         self.function.boxes.insert(variable, var);
         var
     }

@@ -3,12 +3,13 @@
 use grundy_core::Kind;
 
 use super::flow::Exit;
-use super::iterate::{Body, count_statements};
-use super::types::Ty;
 use super::watches::{collect_assigned, collect_names};
-use super::{Dead, Flow, Key, Lowerer, Mark, Place, Val};
-use crate::ir::{Label, Operand, Role};
-use crate::syntax::{Def, Display, Expr, ExprKind, Name, Stmt, StmtKind};
+use super::{Dead, Flow, Lowerer, Mark, Place, Val};
+use crate::ir::{Key, Label, Operand, Role, Ty};
+use crate::syntax::{Def, Display, Expr, ExprKind, Name, Stmt, StmtKind, count_statements};
+
+/// The body of a loop. It is lowered once for each place that supplies items.
+pub(super) type Body<'a> = &'a dyn Fn(&mut Lowerer<'_>, Val) -> Flow<()>;
 
 /// Where the statements that leave a block go.
 #[derive(Clone, Copy)]

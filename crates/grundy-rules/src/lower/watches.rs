@@ -1,7 +1,7 @@
 //! The loop variables that a message shows, which are copied to slots as the program runs.
 
 use super::{Lowerer, Place, Val};
-use crate::ir;
+use crate::ir::{self};
 use crate::syntax::{Expr, ExprKind, Name, Stmt, StmtKind};
 
 impl Lowerer<'_> {
@@ -15,9 +15,9 @@ impl Lowerer<'_> {
         for (i, name) in names.iter().enumerate().take(8) {
             let is_new = &**name != "_" && !names[..i].contains(name);
             let Some(val) = is_new.then(|| self.peek_name(name)).flatten() else { continue };
-            let Some(shape) = self.hints.types.shape(&val.ty) else { continue };
+            let Some(ty) = self.hints.types.showable(&val.ty) else { continue };
             let slot = self.watch(val, &mut watched);
-            let watch = ir::Watch { name: name.clone(), shape, slot };
+            let watch = ir::Watch { name: name.clone(), ty, slot };
             match watches.iter_mut().find(|old| old.name == *name) {
                 Some(old) => *old = watch,
                 None => watches.push(watch),

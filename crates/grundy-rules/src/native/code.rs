@@ -182,16 +182,15 @@ impl Code {
 
 /// What Cranelift may take while it compiles a function.
 fn working_bytes(function: &Function) -> usize {
-    fn count(block: &[Stmt], test: fn(&Stmt) -> bool) -> usize {
-        let inside = |each: &Stmt| each.block().map_or(0, |inner| count(inner, test));
-        block.iter().map(|each| usize::from(test(each)) + inside(each)).sum()
+    let (mut statements, mut yields) = (0, 0);
+    for statement in &function.expanded {
+        statement.walk(&mut |each| {
+            statements += 1;
+            yields += usize::from(matches!(each, Stmt::Yield(_)));
+        });
     }
-    let statements = count(&function.body, |_| true);
     // Each `Yield` saves and restores the whole frame.
-    let copies = match count(&function.body, |each| matches!(each, Stmt::Yield(_))) {
-        0 => 0,
-        yields => yields * saved_variables(function).len(),
-    };
+    let copies = if yields > 0 { yields * saved_variables(function).len() } else { 0 };
     // It also keeps a table of every variable in every block, which grows as the square.
     (statements + copies) * BYTES_PER_STATEMENT + 4 * statements * statements
 }

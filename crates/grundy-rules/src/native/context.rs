@@ -12,6 +12,8 @@ use crate::characters::character_class;
 use crate::fault::extend_trace;
 use crate::ir::{MAX_WORDS, SiteId};
 
+/// The rounds of loops that count as the work of one move.
+pub(super) const ROUNDS_PER_MOVE: u64 = 16;
 /// The rounds of loops between two checks of the budget.
 pub(super) const FUEL: i64 = 1 << 14;
 
@@ -180,7 +182,7 @@ pub(super) unsafe extern "C" fn poll(context: *mut Context, _: i64, _: i64) {
     host.polls += 1;
     host.blamed_polls += 1;
     if host.polls > host.unbilled_polls {
-        host.budget.spend(FUEL as u64 / super::ROUNDS_PER_MOVE);
+        host.budget.spend(FUEL as u64 / ROUNDS_PER_MOVE);
     }
     host.note(host.budget.check(), context);
 }

@@ -1,13 +1,13 @@
 //! Which variables of a generator must outlast a `Yield`.
 
-use crate::ir::{Block, Function, Operand, Stmt, Var};
+use crate::ir::{Function, Operand, Stmt, Var};
 
 /// The variables that a generator's frame holds, its parameters first.
 pub(super) fn saved_variables(function: &Function) -> Vec<Var> {
     let count = function.variables.len();
     let mut scan =
         Scan { function, stretch: 0, set_in: vec![0; count], is_saved: vec![false; count] };
-    scan.block(&function.body);
+    function.expanded.iter().for_each(|statement| statement.walk(&mut |each| scan.note(each)));
     let others = (0..count as u32)
         .map(Var)
         .filter(|var| scan.is_saved[var.0 as usize] && !function.parameters.contains(var));
@@ -28,27 +28,24 @@ struct Scan<'a> {
 }
 
 impl Scan<'_> {
-    fn block(&mut self, block: &Block) {
-        for statement in block {
-            for Var(var) in statement.reads() {
-                let var = var as usize;
-                self.is_saved[var] |=
-                    self.set_in[var] != self.stretch || !self.function.variables[var].is_temporary;
-            }
-            statement.writes().for_each(|var| self.set_in[var.0 as usize] = self.stretch);
-            if matches!(statement, Stmt::Yield(_) | Stmt::Loop(_) | Stmt::Count { .. })
-                && yields(statement)
-            {
-                self.stretch += 1;
-                if let Stmt::Count { counter, range, .. } = statement {
-                    for operand in range.iter().chain([&Operand::Var(*counter)]) {
-                        if let Operand::Var(var) = operand {
-                            self.is_saved[var.0 as usize] = true;
-                        }
+    fn note(&mut self, statement: &Stmt) {
+        for Var(var) in statement.reads() {
+            let var = var as usize;
+            self.is_saved[var] |=
+                self.set_in[var] != self.stretch || !self.function.variables[var].is_temporary;
+        }
+        statement.writes().for_each(|var| self.set_in[var.0 as usize] = self.stretch);
+        if matches!(statement, Stmt::Yield(_) | Stmt::Loop(_) | Stmt::Count { .. })
+            && yields(statement)
+        {
+            self.stretch += 1;
+            if let Stmt::Count { counter, range, .. } = statement {
+                for operand in range.iter().chain([&Operand::Var(*counter)]) {
+                    if let Operand::Var(var) = operand {
+                        self.is_saved[var.0 as usize] = true;
                     }
                 }
             }
-            statement.block().into_iter().for_each(|inner| self.block(inner));
         }
     }
 }

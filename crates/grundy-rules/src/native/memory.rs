@@ -3,8 +3,8 @@
 use grundy_core::{Budget, Reservation, Result};
 use num_bigint::BigInt;
 
-use crate::fault::Memory;
 use crate::ir::{Operand, Program};
+use crate::show::Memory;
 
 /// Words at an address that does not change, written by compiled code behind Rust's back.
 pub(super) struct Region {
@@ -83,7 +83,7 @@ impl Regions {
             arena: Region::new(1 << 13, budget)?,
             output: Region::new(1 << 12, budget)?,
             literals,
-            globals: Region::new(program.globals, budget)?,
+            globals: Region::new(program.globals.len(), budget)?,
             watches: Region::new(program.watch_slots, budget)?,
         };
         Ok((regions, addresses))

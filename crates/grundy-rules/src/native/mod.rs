@@ -18,7 +18,7 @@ use grundy_core::{Budget, Datum, Outcome, Reservation, Result};
 use grundy_search::{Features, GridView, MoveSink, PackedGame, PackedMove, Scan, packed_moves};
 
 use self::code::{Code, Compiled};
-use self::context::{Caches, Context, FUEL, Host, Stop};
+use self::context::{Caches, Context, FUEL, Host, ROUNDS_PER_MOVE, Stop};
 use self::memory::{Region, Regions};
 use self::translate::ScanEnd;
 use crate::fault::{Cause, Fault};
@@ -37,8 +37,6 @@ const POLLS_TO_BLAME: u64 = 256;
 const SHORT_RUN: u64 = 64;
 /// The rounds of loops that a scan may take, since it does not check the budget.
 const SCAN_FUEL: i64 = 1 << 24;
-/// The rounds of loops that count as the work of one move.
-const ROUNDS_PER_MOVE: u64 = 16;
 
 /// Runs `work` with stack enough for a rule file's deepest recursion.
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
@@ -204,7 +202,7 @@ impl Machine {
     fn ensure_constants(&mut self, budget: &Budget) -> Result<()> {
         let program = &self.rules.program;
         if matches!(
-            program.functions[program.entries[Entry::Constants as usize]].body[..],
+            program.functions[program.entries[Entry::Constants as usize]].expanded[..],
             [Stmt::Return(_)]
         ) {
             self.context.top = self.regions.arena.start();

@@ -10,3 +10,4 @@ mod logic;
 mod random;
 mod reading;
 mod semantics;
+mod spread;

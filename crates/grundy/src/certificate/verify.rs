@@ -173,7 +173,7 @@ fn flaw_of_proof(
     };
     let Some(text) = formula else { return Ok(None) };
     let formula = opened.formula(text, quantity, budget)?;
-    Ok(wrong_formula(theory.compare(&formula, (&opened.file, opened.convention), budget)?))
+    Ok(wrong_formula(theory.compare(&formula, budget)?))
 }
 
 fn flaw_of_theorem(

@@ -61,10 +61,9 @@ impl Translator<'_> {
     pub(super) fn write_item(&mut self, buffer: Operand, item: Value, from: &[Operand]) {
         self.store_all(item, 0, from);
         let variables = &self.function.variables;
-        if from
-            .iter()
-            .any(|word| matches!(word, Operand::Var(var) if variables[var.0 as usize].is_reference))
-        {
+        if from.iter().any(
+            |word| matches!(word, Operand::Var(var) if variables[var.0 as usize].ty.is_reference()),
+        ) {
             let buffer = self.value(buffer);
             self.dirty(buffer);
         }

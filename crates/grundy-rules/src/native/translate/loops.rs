@@ -167,8 +167,8 @@ impl Translator<'_> {
             return None;
         };
         let is_passing = |var: Var| {
-            let variable = self.function.variables[var.0 as usize];
-            variable.is_temporary && !variable.is_reference
+            let variable = &self.function.variables[var.0 as usize];
+            variable.is_temporary && !variable.ty.is_reference()
         };
         matches!((&into[..], &from[..]), (&[read], &[Operand::Var(written)])
             if read == written && is_passing(read) && is_passing(counter))

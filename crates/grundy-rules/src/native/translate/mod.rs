@@ -1,4 +1,4 @@
-//! From one function of the typed form to Cranelift's.
+//! From one function of the expanded IR to Cranelift's.
 //!
 //! A function takes the context and its parameters, leaves its results in the context, and gives 0,
 //! or 1 if it stopped. A generator takes its frame, and gives 2 when it yields.
@@ -119,7 +119,7 @@ pub(super) fn function<'a>(
     };
     this.begin_output();
     this.begin_function(&parameters[1..]);
-    if this.block(&function.body) {
+    if this.block(&function.expanded) {
         this.give(0);
     }
     this.end_generator();
@@ -293,7 +293,7 @@ impl Translator<'_> {
     fn statement(&mut self, statement: &Stmt) -> bool {
         match statement {
             Stmt::Let(var, op) => {
-                let value = self.op(op);
+                let value = self.op(*var, op);
                 self.assign(*var, value);
                 self.note_natural(*var, self.gives_natural(op));
             }
@@ -373,6 +373,7 @@ impl Translator<'_> {
             Stmt::Put(word, site) => self.put(*word, *site),
             Stmt::Part(block, site) => return self.part(block, *site),
             Stmt::Move(verdict, site) => self.end_move(*verdict, *site),
+            Stmt::Each(_) | Stmt::Fold(_) | Stmt::Operation(_) => unreachable!("it is expanded"),
         }
         true
     }
@@ -382,7 +383,7 @@ impl Translator<'_> {
         self.store_all(table, 8 * slot as i32, &[word]);
     }
 
-    fn op(&mut self, op: &Op) -> Value {
+    fn op(&mut self, var: Var, op: &Op) -> Value {
         match *op {
             Op::Copy(operand) => self.value(operand),
             Op::Big(_, site) => {
@@ -403,9 +404,12 @@ impl Translator<'_> {
                 let [test, yes, no] = operands.map(|operand| self.value(operand));
                 self.b.ins().select(test, yes, no)
             }
-            Op::New { capacity, width, site } => self.new_buffer(capacity, width, site),
+            Op::New { capacity, site } => {
+                let item = self.function.variables[var.0 as usize].ty.item();
+                self.new_buffer(capacity, item.expect("a buffer has items").width(), site)
+            }
             Op::Start { function, ref arguments, site } => self.start(function, arguments, site),
-            Op::Take => {
+            Op::Take(_) => {
                 let (next, end) = (self.get(field!(input)), self.get(field!(input_end)));
                 let is_past = self.b.ins().icmp(IntCC::UnsignedGreaterThanOrEqual, next, end);
                 self.stop_if(is_past, Stop::Failure, 0, [next; 2]);

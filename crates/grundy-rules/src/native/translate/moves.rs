@@ -72,7 +72,7 @@ impl Output {
 impl Translator<'_> {
     pub(super) fn begin_output(&mut self) {
         let puts = |each: &Stmt| matches!(each, Stmt::Put(..) | Stmt::Move(..));
-        self.output.is_used = self.function.body.iter().any(|each| each.any(&puts));
+        self.output.is_used = self.function.expanded.iter().any(|each| each.any(&puts));
         let mut state = self.int(0);
         if self.output.is_scan() {
             self.output.scanned =

@@ -39,7 +39,7 @@ impl Translator<'_> {
             Op::Total(op, ..) => *op != Total::Add,
             Op::Unary(Unary::Length | Unary::BitLength | Unary::BitCount, _) => true,
             // A scan starts inside its grid.
-            Op::Take => {
+            Op::Take(_) => {
                 self.output.scan().is_some_and(|scan| scan.origin.iter().all(|&least| least >= 0))
             }
             _ => false,

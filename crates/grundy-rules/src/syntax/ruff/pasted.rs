@@ -3,7 +3,6 @@
 use ruff_python_ast::token::{Token, TokenKind};
 use ruff_text_size::Ranged;
 
-use super::span;
 use crate::diagnostic::{Diagnostic, Span};
 
 /// Characters that show as nothing, and that some versions of Python allow in a name.
@@ -140,7 +139,7 @@ fn mixed_indent(tokens: &[Token], text: &str) -> Option<Box<Diagnostic>> {
                     let has_tabs = wide != narrow || last_wide != last_narrow;
                     return has_tabs.then(|| {
                         Diagnostic::new(
-                            span(token),
+                            Span { start: token.start().into(), end: token.end().into() },
                             "bad syntax: the indents mix tabs and spaces",
                             "indent every line with spaces alone, or with tabs alone",
                         )

@@ -7,7 +7,9 @@ use crate::ir::{Block, Function, Label, Op, Stmt};
 pub(super) fn tidy(function: &mut Function) {
     flatten(&mut function.body, &[], &mut HashSet::default());
     let mut reads = vec![0u32; function.variables.len()];
-    count_reads(&function.body, &mut reads);
+    for statement in &function.body {
+        statement.walk(&mut |each| each.reads().for_each(|var| reads[var.0 as usize] += 1));
+    }
     drop_unread(&mut function.body, &mut reads);
 }
 
@@ -34,13 +36,6 @@ fn flatten(block: &mut Block, next: &[Label], used: &mut HashSet<Label>) {
             _ => statement.block_mut().into_iter().for_each(|inner| flatten(inner, &[], used)),
         }
         block.push(statement);
-    }
-}
-
-fn count_reads(block: &Block, reads: &mut [u32]) {
-    for statement in block {
-        statement.reads().for_each(|var| reads[var.0 as usize] += 1);
-        statement.block().into_iter().for_each(|inner| count_reads(inner, reads));
     }
 }
 

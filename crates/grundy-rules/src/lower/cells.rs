@@ -1,150 +1,20 @@
-//! Types, and the least type that holds two others.
+//! The least type that holds two others.
 //!
 //! A list can be changed through any name for it, so the type of its items is kept in a *cell* that
 //! all those names share. Cells only ever widen, and outlive a pass.
 
-use std::rc::Rc;
-
-use super::Key;
-use crate::ir::Shape;
+use crate::ir::{Cell, Flavour, Ty};
 
 /// Types that nest deeper than this come from a value that is wrapped again and again.
 const DEEPEST: usize = 12;
 /// A tuple of copies of itself grows exponentially, even if its fields take no words.
 const MAX_NODES: usize = 2048;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Ty {
-    /// No value: the items of a collection that stays empty.
-    Never,
-    None,
-    /// 0 for `None`, and 1, 2 and 3 for `WIN`, `LOSS` and `DRAW`.
-    Verdict,
-    Bool,
-    Int,
-    /// An int on some paths and a bool on others, which only `str` can tell apart.
-    IntOrBool,
-    /// Values of different types, of which only the truth is kept.
-    Truth,
-    /// A str of one character, as its code point.
-    Character,
-    /// Start, stop and step.
-    Range,
-    /// A tuple of fixed length, spread over words.
-    Record(Rc<[Ty]>),
-    /// A buffer that cannot change.
-    Frozen(Flavour, Rc<Ty>),
-    List(Cell),
-    Set(Cell),
-    /// A call of a generator that has not begun, as its arguments. A loop over it inlines it.
-    Pending(Closure, Rc<[Ty]>),
-    /// A generator with a frame of its own.
-    Running(Cell),
-    /// This many positions spread over words, or a buffer of them.
-    Sum(Option<usize>),
-    Function(Closure),
-    Module(&'static str),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Flavour {
-    Tuple,
-    Str,
-    Frozenset,
-    /// A list on some paths and a tuple or a range on others, so it may only be read.
-    Sequence,
-    /// Likewise a set or a frozenset.
-    AnySet,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Cell(usize);
-
-/// A function, and the scope whose variables it sees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Closure {
-    pub(super) def: usize,
-    pub(super) scope: Option<Key>,
-}
-
-impl Ty {
-    pub(super) fn str() -> Self {
-        Self::frozen(Flavour::Str, Self::Character)
-    }
-
-    pub(super) fn frozen(flavour: Flavour, item: Self) -> Self {
-        Self::Frozen(flavour, Rc::new(item))
-    }
-
-    pub(super) fn is_int(&self) -> bool {
-        matches!(self, Self::Bool | Self::Int | Self::IntOrBool)
-    }
-
-    pub(super) fn is_str(&self) -> bool {
-        matches!(self, Self::Character | Self::Frozen(Flavour::Str, _))
-    }
-
-    pub(super) fn is_set(&self) -> bool {
-        matches!(self, Self::Set(_) | Self::Frozen(Flavour::Frozenset | Flavour::AnySet, _))
-    }
-
-    pub(super) fn is_tuple(&self) -> bool {
-        matches!(self, Self::Record(_) | Self::Frozen(Flavour::Tuple, _))
-    }
-
-    pub(super) fn is_sequence(&self) -> bool {
-        self.is_str()
-            || self.is_tuple()
-            || matches!(self, Self::List(_) | Self::Frozen(Flavour::Sequence, _))
-    }
-
-    pub(super) fn is_buffer(&self) -> bool {
-        matches!(self, Self::Frozen(..) | Self::List(_) | Self::Set(_))
-    }
-
-    pub(super) fn is_changeable(&self) -> bool {
-        matches!(self, Self::List(_) | Self::Set(_))
-    }
-
-    /// Whether it is, or may be, a list or a set.
-    pub(super) fn is_unhashable(&self) -> bool {
-        self.is_changeable() || matches!(self, Self::Frozen(Flavour::Sequence | Flavour::AnySet, _))
-    }
-
-    pub(super) fn is_generator(&self) -> bool {
-        matches!(self, Self::Pending(..) | Self::Running(_))
-    }
-
-    /// The same type, with no knowledge of which of its numbers are bools.
-    pub(super) fn blurred(&self) -> Self {
-        match self {
-            Self::Record(fields) => Self::Record(fields.iter().map(Self::blurred).collect()),
-            Self::Frozen(flavour, item) => Self::frozen(*flavour, item.blurred()),
-            _ if self.is_int() => Self::IntOrBool,
-            _ => self.clone(),
-        }
-    }
-
-    /// Whether Python could find values of the two types equal.
-    pub(super) fn is_like(&self, other: &Self) -> bool {
-        let is_list = |ty: &Self| matches!(ty, Self::List(_) | Self::Frozen(Flavour::Sequence, _));
-        let is_tuple =
-            |ty: &Self| ty.is_tuple() || matches!(ty, Self::Frozen(Flavour::Sequence, _));
-        let is_verdict = |ty: &Self| matches!(ty, Self::None | Self::Verdict);
-        let kinds: [fn(&Self) -> bool; 6] =
-            [Self::is_int, Self::is_str, Self::is_set, is_list, is_tuple, is_verdict];
-        kinds.iter().any(|is| is(self) && is(other))
-            || std::mem::discriminant(self) == std::mem::discriminant(other) && !self.is_buffer()
-    }
-}
-
 /// The cells, as a union-find forest in which the oldest cell of a tree is its root.
 #[derive(Default)]
 pub(super) struct Types {
     parents: Vec<Cell>,
     contents: Vec<Ty>,
-    /// The type of a position, which is what a `Sum` holds.
-    pub(super) position: Option<Ty>,
     /// Whether a cell has widened since this was last cleared.
     pub(super) has_changed: bool,
 }
@@ -173,23 +43,31 @@ impl Types {
         match ty {
             Ty::Record(fields) => Ty::Record(all(fields)),
             Ty::Pending(closure, arguments) => Ty::Pending(*closure, all(arguments)),
-            Ty::Frozen(flavour, item) if !item.is_int() => {
-                Ty::frozen(*flavour, self.canonical(item))
+            Ty::Collection(flavour, item) if !item.is_int() => {
+                Ty::collection(*flavour, self.canonical(item))
             }
-            Ty::List(cell) => Ty::List(self.root(*cell)),
-            Ty::Set(cell) => Ty::Set(self.root(*cell)),
-            Ty::Running(cell) => Ty::Running(self.root(*cell)),
+            Ty::Open(flavour, cell) => Ty::Open(*flavour, self.root(*cell)),
             _ => ty.clone(),
         }
     }
 
-    /// The type of the items of a buffer or a generator.
+    /// The same type with each cell replaced by what it holds.
+    pub(super) fn closed(&self, ty: &Ty) -> Ty {
+        match ty {
+            Ty::Record(fields) => Ty::Record(fields.iter().map(|each| self.closed(each)).collect()),
+            Ty::Collection(_, item) if item.is_int() => ty.clone(),
+            Ty::Collection(flavour, _) | Ty::Open(flavour, _) => {
+                Ty::collection(*flavour, self.closed(&self.item(ty)))
+            }
+            _ => ty.clone(),
+        }
+    }
+
+    /// The type of the items of a collection or a sum.
     pub(super) fn item(&self, ty: &Ty) -> Ty {
         match ty {
-            Ty::Frozen(_, item) => (**item).clone(),
-            Ty::List(cell) | Ty::Set(cell) | Ty::Running(cell) => self.content(*cell),
-            Ty::Sum(_) => self.position.clone().unwrap_or(Ty::Never),
-            _ => Ty::Never,
+            Ty::Open(_, cell) => self.content(*cell),
+            _ => ty.item().cloned().unwrap_or_default(),
         }
     }
 
@@ -200,8 +78,7 @@ impl Types {
                 Ty::Record(all) | Ty::Pending(_, all) => {
                     all.iter().any(|each| self.any(each, test))
                 }
-                Ty::Running(_) => self.any(&self.item(ty), test),
-                _ => ty.is_buffer() && self.any(&self.item(ty), test),
+                _ => ty.flavour().is_some() && self.any(&self.item(ty), test),
             }
     }
 
@@ -215,26 +92,9 @@ impl Types {
         let mut inner = |ty: &Ty| levels > 0 && self.fits(ty, levels - 1, nodes);
         match ty {
             Ty::Record(fields) => fields.iter().all(inner),
-            Ty::Frozen(..) | Ty::List(_) | Ty::Set(_) | Ty::Running(_) => inner(&self.item(ty)),
+            Ty::Collection(..) | Ty::Open(..) => inner(&self.item(ty)),
             _ => true,
         }
-    }
-
-    /// For each word of a value, whether it is a reference.
-    pub(super) fn layout(&self, ty: &Ty) -> Vec<bool> {
-        match ty {
-            Ty::Never | Ty::None | Ty::Function(_) | Ty::Module(_) => Vec::new(),
-            Ty::Range => vec![false; 3],
-            Ty::Record(all) | Ty::Pending(_, all) => {
-                all.iter().flat_map(|ty| self.layout(ty)).collect()
-            }
-            Ty::Sum(Some(parts)) => self.layout(&self.item(ty)).repeat(*parts),
-            _ => vec![ty.is_buffer() || matches!(ty, Ty::Running(_) | Ty::Sum(None))],
-        }
-    }
-
-    pub(super) fn width(&self, ty: &Ty) -> usize {
-        if ty.is_int() { 1 } else { self.layout(ty).len() }
     }
 
     /// Lets a cell hold `ty` as well, if some type holds both.
@@ -286,42 +146,36 @@ impl Types {
             Ty::Verdict => "verdict".into(),
             Ty::Bool | Ty::Truth => "bool".into(),
             Ty::Int | Ty::IntOrBool => "int".into(),
-            Ty::Character | Ty::Frozen(Flavour::Str, _) => "str".into(),
+            Ty::Character => "str".into(),
             Ty::Range => "range".into(),
             Ty::Record(fields) if fields.is_empty() => "tuple".into(),
             Ty::Record(fields) => {
                 let fields: Vec<_> = fields.iter().map(|field| self.name(field)).collect();
                 format!("tuple[{}]", fields.join(", "))
             }
-            Ty::Frozen(Flavour::Tuple, _) => of("tuple", ", ..."),
-            Ty::Frozen(Flavour::Frozenset, _) => of("frozenset", ""),
-            Ty::Frozen(Flavour::Sequence, _) => "sequence that may be a list or a tuple".into(),
-            Ty::Frozen(Flavour::AnySet, _) => "set that may be frozen".into(),
-            Ty::List(_) => of("list", ""),
-            Ty::Set(_) => of("set", ""),
-            Ty::Pending(..) | Ty::Running(_) => "generator".into(),
-            Ty::Sum(_) => "Sum".into(),
+            Ty::Collection(flavour, _) | Ty::Open(flavour, _) => match flavour {
+                Flavour::Tuple | Flavour::Bag => of("tuple", ", ..."),
+                Flavour::Str => "str".into(),
+                Flavour::List => of("list", ""),
+                Flavour::Sequence => "sequence that may be a list or a tuple".into(),
+                Flavour::Set => of("set", ""),
+                Flavour::Frozenset => of("frozenset", ""),
+                Flavour::AnySet => "set that may be frozen".into(),
+                Flavour::Generator => "generator".into(),
+            },
+            Ty::Pending(..) => "generator".into(),
+            Ty::Sum(..) => "Sum".into(),
             Ty::Function(_) => "function".into(),
             Ty::Module(_) => "module".into(),
         }
     }
 
-    /// How a message shows a value of this type, if it can.
-    pub(super) fn shape(&self, ty: &Ty) -> Option<Shape> {
-        let item = || self.shape(&self.item(ty)).map(Box::new);
-        Some(match ty {
-            Ty::Bool => Shape::Bool,
-            Ty::Int | Ty::IntOrBool | Ty::Never => Shape::Int,
-            Ty::Character => Shape::Character,
-            Ty::Record(all) => {
-                Shape::Record(all.iter().map(|ty| self.shape(ty)).collect::<Option<_>>()?)
-            }
-            _ if ty.is_str() => Shape::Str,
-            _ if ty.is_set() => Shape::Set(item()?),
-            Ty::List(_) => Shape::Row(item()?, ['[', ']']),
-            Ty::Frozen(..) => Shape::Row(item()?, ['(', ')']),
-            _ => return None,
-        })
+    /// The closed type, if a message can show a value of it.
+    pub(super) fn showable(&self, ty: &Ty) -> Option<Ty> {
+        let is_plain = |ty: &Ty| {
+            ty.is_int() || ty.is_buffer() || matches!(ty, Ty::Never | Ty::Character | Ty::Record(_))
+        };
+        (!self.any(ty, &|ty| !is_plain(ty))).then(|| self.closed(ty))
     }
 }
 
@@ -334,10 +188,8 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn mentions(&self, ty: &Ty, root: Cell) -> bool {
-        self.types.any(ty, &|inner| {
-            matches!(inner, Ty::List(cell) | Ty::Set(cell) | Ty::Running(cell)
-                if self.types.root(*cell) == root)
-        })
+        self.types
+            .any(ty, &|inner| matches!(inner, Ty::Open(_, cell) if self.types.root(*cell) == root))
     }
 
     fn widen_inner(&mut self, cell: Cell, ty: &Ty) -> Option<Ty> {
@@ -391,18 +243,21 @@ impl Trial<'_> {
             (Ty::None, Ty::Bool) | (Ty::Bool, Ty::None) => Ty::Truth,
             (Ty::Truth, other) | (other, Ty::Truth) if is_truth(other) => Ty::Truth,
             _ if a.is_str() && b.is_str() => Ty::str(),
-            (Ty::Sum(_), Ty::Sum(_)) => Ty::Sum(None),
-            (Ty::Sum(_), other) | (other, Ty::Sum(_)) if is_part(other) => Ty::Sum(None),
-            (Ty::List(a), Ty::List(b)) => Ty::List(self.unify(*a, *b)?),
-            (Ty::Set(a), Ty::Set(b)) => Ty::Set(self.unify(*a, *b)?),
-            (Ty::Running(a), Ty::Running(b)) => Ty::Running(self.unify(*a, *b)?),
+            (Ty::Sum(_, part), other) | (other, Ty::Sum(_, part))
+                if is_part(other) || matches!(other, Ty::Sum(..)) =>
+            {
+                Ty::Sum(None, part.clone())
+            }
+            (Ty::Open(flavour, a), Ty::Open(same, b)) if flavour == same => {
+                Ty::Open(*flavour, self.unify(*a, *b)?)
+            }
             (Ty::Record(a), Ty::Record(b)) if a.len() == b.len() => {
                 let fields = a.iter().zip(b.iter()).map(|(a, b)| self.join_inner(a, b));
                 Ty::Record(fields.collect::<Option<_>>()?)
             }
             _ => {
                 let is_row = |ty: &Ty| ty.is_sequence() && !ty.is_str() || *ty == Ty::Range;
-                let is_frozenset = |ty: &Ty| matches!(ty, Ty::Frozen(Flavour::Frozenset, _));
+                let is_frozenset = |ty: &Ty| matches!(ty, Ty::Collection(Flavour::Frozenset, _));
                 let flavour = match () {
                     () if a.is_tuple() && b.is_tuple() => Flavour::Tuple,
                     () if is_row(a) && is_row(b) => Flavour::Sequence,
@@ -411,7 +266,7 @@ impl Trial<'_> {
                     () => return None,
                 };
                 let (a, b) = (self.common_item(a)?, self.common_item(b)?);
-                Ty::frozen(flavour, self.join_inner(&a, &b)?)
+                Ty::collection(flavour, self.join_inner(&a, &b)?)
             }
         })
     }

@@ -1,0 +1,139 @@
+//! What a reading gives: a game or a formula as logic.
+
+use grundy_core::Convention;
+use grundy_core::logic::{Linear, Prop, Var};
+
+use super::watched::Watched;
+use crate::show::Origin;
+
+/// The arguments are the variables from 0 on, and the loop counters those from this one on.
+pub const FIRST_COUNTER: Var = 64;
+
+/// The moves of one `yield`, on one path.
+#[derive(Clone, Debug)]
+pub struct Clause {
+    /// There is a move for each value of the counters at which this holds.
+    pub when: Prop,
+    /// The numbers of each part that it leaves.
+    pub parts: Vec<Vec<Linear>>,
+    /// What `end` says there: 0 for nothing, and 1, 2 and 3 for a win, a loss and a draw.
+    pub verdict: Linear,
+    pub(super) watched: Watched,
+}
+
+/// A way in which a run can fail. The rest of a reading is exact only where none can happen.
+#[derive(Clone, Debug)]
+pub struct Failure {
+    /// When it happens. Only arguments are free in it.
+    pub when: Prop,
+    /// What the code then does, as words that follow "can".
+    pub what: &'static str,
+    /// Its line in the file, or `None` in a formula.
+    pub line: Option<usize>,
+}
+
+/// A game as logic.
+#[derive(Clone, Debug)]
+pub struct Logic {
+    /// For each number of a position, whether it is a flag.
+    pub flags: Vec<bool>,
+    /// The moves.
+    pub moves: Vec<Clause>,
+    /// Where `end` has a verdict.
+    pub is_over: Prop,
+    /// How listing them can fail, and under a spread opening, how `end` can.
+    pub failures: Vec<Failure>,
+    /// How arguments start a game.
+    pub opening: Opening,
+    /// Each base in whose digits the rules work, with the first line that does.
+    pub bases: Vec<(u32, usize)>,
+    /// What becomes of a player with no move.
+    pub convention: Convention,
+}
+
+/// How arguments start a game.
+#[derive(Clone, Debug)]
+pub enum Opening {
+    /// They are a fixed list of numbers.
+    Numbers {
+        /// For each number, whether it is a flag.
+        flags: Vec<bool>,
+        /// Which of them `valid` accepts.
+        valid: Prop,
+        /// The move to the starting position. For valid arguments exactly one clause applies.
+        starts: Vec<Clause>,
+        /// How `valid` can fail, and how `start` can for valid arguments.
+        failures: Vec<Failure>,
+    },
+    /// Each item of a collection starts one part of a sum.
+    Spread(Spread),
+}
+
+/// How the items of a collection become the parts of a sum.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spread {
+    /// The place of the collection among the arguments.
+    pub collection: usize,
+    /// How many numbers an item has.
+    pub width: usize,
+    /// Where each parameter of `moves` comes from.
+    pub fields: Vec<Field>,
+}
+
+/// One number of a part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    /// The item, or this field of it.
+    Item(usize),
+    /// The argument at this place, which is a natural.
+    Argument(usize),
+}
+
+/// A formula as logic.
+#[derive(Clone, Debug)]
+pub struct Cases {
+    /// Conditions of which one holds, for some value of its counters, each with the result there.
+    pub cases: Vec<(Prop, Linear)>,
+    /// How it can fail.
+    pub failures: Vec<Failure>,
+}
+
+impl Clause {
+    /// The numbers that are shown with a move, as far as they are linear.
+    pub fn shown_numbers(&self) -> Vec<Linear> {
+        self.watched.shown_numbers()
+    }
+
+    /// The line, the loop variables and the words of the move at these values of the counters.
+    pub fn origin(&self, values: &dyn Fn(Var) -> Option<num_bigint::BigInt>) -> Origin {
+        self.watched.origin(values)
+    }
+}
+
+impl Cases {
+    /// That the result passes a test.
+    pub fn such_that(&self, test: impl Fn(Linear) -> Prop) -> Prop {
+        Prop::any(self.cases.iter().map(|(when, result)| {
+            Prop::all([when.clone(), test(result.clone())]).for_some_from(FIRST_COUNTER)
+        }))
+    }
+
+    /// That the result is not 0.
+    pub fn truth(&self) -> Prop {
+        self.such_that(|result| !Prop::equal(result, 0.into()))
+    }
+}
+
+/// What one entry point does.
+#[derive(Default)]
+pub(super) struct Reading {
+    pub(super) moves: Vec<Clause>,
+    pub(super) results: Vec<(Prop, Linear)>,
+    pub(super) failures: Vec<Failure>,
+}
+
+impl Reading {
+    pub(super) fn into_cases(self) -> Cases {
+        Cases { cases: self.results, failures: self.failures }
+    }
+}

@@ -1,0 +1,18 @@
+//! What happens to the IR between lowering and its readers.
+
+mod expand;
+mod folds;
+#[cfg(test)]
+mod tests;
+mod tidy;
+
+use crate::ir::Program;
+
+/// Finishes the `body` of each function, and works out its `expanded` form from that.
+pub(crate) fn run(program: &mut Program) {
+    for function in &mut program.functions {
+        tidy::tidy(function);
+        folds::find_folds(function);
+        expand::expand(function, &program.literals, &mut program.sites);
+    }
+}
