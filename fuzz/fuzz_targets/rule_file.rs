@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use grundy_core::{Budget, Convention, Datum, Kind, Result, Source};
 use grundy_rules::{Evaluator, Machine, RuleFile, Rules, Successor, with_stack};
-use grundy_search::{PackedGame, packed_moves, packed_parts};
+use grundy_search::{Ruleset, packed_moves, packed_parts};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     _ = with_stack(|| run(text));
@@ -39,7 +39,7 @@ fn run(text: &str) -> Result<()> {
     let brief = budget(50);
     let exact = Evaluator::new(&rules, &brief).and_then(|mut reader| reader.moves(&position));
     let (brief, mut native) = (budget(300), Vec::new());
-    Machine::new(rules.clone(), &brief)?.moves(&part, &brief, &mut |words| {
+    Machine::new(rules.clone(), &brief)?.options_as_words(&part, &brief, &mut |words| {
         native.extend(packed_moves(words).map(|each| Successor {
             parts: packed_parts(each.parts).map(|part| rules.unpack(part)).collect(),
             verdict: each.verdict,

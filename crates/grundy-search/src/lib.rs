@@ -2,36 +2,39 @@
 //!
 //! This crate is internal and changes without notice: depend on `grundy` instead.
 
+mod analysis;
 mod checkpoint;
 mod erased;
+mod general;
+mod hashing;
 mod labels;
-mod memo;
 mod notation;
 mod packed;
 mod position;
 mod pruned;
-mod questions;
 mod retrograde;
-mod search;
+mod ruleset;
 mod solver;
 mod table;
 mod user_rules;
 mod verdict;
 mod visit;
-mod walk;
 
+pub use analysis::{Analysis, GrundyValue, Remoteness, Ruling, Winner};
 pub use checkpoint::{Checkpoint, Resumable};
 pub use erased::{AnyMove, AnyPosition, AnySolver, Erased};
+pub use general::{Analyser, Search};
+pub use hashing::{Interner, WordTable};
 pub use labels::{Label, Periodicity, RareValues, Survey, Theorem, Theorems};
 pub use notation::{Files, Notation};
-pub use packed::{
-    FIRST_RESULT, Features, GridView, MAX_DIMENSIONS, MoveSink, PackedGame, PackedMove,
-    PackedSearch, Scan, ScanGoal, Wanted, packed_moves, packed_parts,
-};
+pub use packed::{PackedSearch, Wanted};
 pub use position::{Move, Moves, Position, Uncompared};
-pub use pruned::{DOUBLING, Decomposing, Piece, Pruned, Sums};
+pub use pruned::{Pruned, PrunedWords, Question};
 pub use retrograde::MoveGraph;
-pub use search::Search;
+pub use ruleset::{
+    Child, DOUBLING, FIRST_RESULT, Features, GridView, MAX_DIMENSIONS, MoveSink, PackedMove, Piece,
+    Ruleset, Scan, ScanGoal, Sums, allocated_bytes, packed_moves, packed_parts, unpack_options,
+};
 pub use solver::{GameSolver, MoveHint, Profile, scan_moves, tabulate_each, tabulate_one};
 pub use table::{Row, RowSink, TableQuery, Tables, Tally, count_rows};
 pub use user_rules::{Sequel, UserRules};

@@ -10,8 +10,7 @@ use std::collections::BinaryHeap;
 use grundy_core::wording::grouped;
 use grundy_core::{Budget, Convention, Error, Outcome, Reservation, Result, Ticker};
 
-/// An outcome, and unless it is a draw, the number of moves that best play takes to end.
-pub(crate) type Ruling = (Outcome, u32);
+use crate::analysis::{Analysis, Remoteness, Ruling};
 
 /// A distance leaves two bits of a word for the outcome.
 const MAX_POSITIONS: usize = 1 << 29;
@@ -20,7 +19,7 @@ const BYTES_PER_POSITION: usize = 40;
 
 /// Positions, numbered from 0 in the order that they begin, and their moves.
 pub struct MoveGraph {
-    convention: Convention,
+    analysis: Remoteness,
     positions: Vec<Node>,
     /// The targets of each position's moves, one position after another.
     targets: Vec<u32>,
@@ -30,12 +29,25 @@ pub struct MoveGraph {
 
 #[derive(Clone, Copy, Default)]
 struct Node {
-    /// How many of `targets` are its own.
+    /// How many of `targets` are its own; while they are being settled, how many are not yet.
     moves: u32,
-    /// The shortest win and the longest loss among moves that were settled beforehand.
-    win: Option<u32>,
-    loss: u32,
-    can_draw: bool,
+    /// The best of the moves that are settled.
+    best: Option<Ruling>,
+}
+
+impl Node {
+    fn include(&mut self, analysis: Remoteness, option: Ruling) {
+        let _ = Analysis::<()>::include(&analysis, &mut self.best, option);
+    }
+
+    /// Whether it is won so far or lost for good, and in how many moves.
+    fn verdict(self, analysis: Remoteness) -> Option<(bool, u32)> {
+        match analysis.conclude(&[(); 0], self.best) {
+            (Outcome::Win, length) if self.best.is_some() => Some((true, length)),
+            (Outcome::Draw, _) => None,
+            (outcome, length) => (self.moves == 0).then_some((outcome == Outcome::Win, length)),
+        }
+    }
 }
 
 fn too_many(most: usize, what: &str) -> Error {
@@ -48,7 +60,7 @@ impl MoveGraph {
     /// A graph with no position yet.
     pub fn new(convention: Convention) -> Self {
         Self {
-            convention,
+            analysis: Remoteness(convention),
             positions: Vec::new(),
             targets: Vec::new(),
             held: Reservation::default(),
@@ -80,18 +92,8 @@ impl MoveGraph {
     }
 
     /// Adds a move to a position whose outcome is known.
-    pub(crate) fn add_settled_move(
-        &mut self,
-        (theirs, distance): Ruling,
-        budget: &Budget,
-    ) -> Result<()> {
-        if let Some(node) = self.positions.last_mut() {
-            match theirs {
-                Outcome::Loss => node.win = Some(node.win.unwrap_or(u32::MAX).min(distance + 1)),
-                Outcome::Win => node.loss = node.loss.max(distance + 1),
-                Outcome::Draw => node.can_draw = true,
-            }
-        }
+    pub(crate) fn add_settled_move(&mut self, to: Ruling, budget: &Budget) -> Result<()> {
+        self.positions.last_mut().into_iter().for_each(|node| node.include(self.analysis, to));
         self.tick(budget)
     }
 
@@ -110,18 +112,8 @@ impl MoveGraph {
         let mut queue = BinaryHeap::new();
         for (number, node) in (0u32..).zip(&self.positions) {
             self.ticker.tick(1, budget)?;
-            let is_stuck = node.moves == 0 && !node.can_draw;
-            match node.win {
-                Some(distance) => queue.push(Reverse((distance, number, true))),
-                None if is_stuck => {
-                    queue.push(Reverse((
-                        node.loss,
-                        number,
-                        node.loss == 0 && self.convention.is_misere(),
-                    )));
-                }
-                None => {}
-            }
+            let verdict = node.verdict(self.analysis);
+            queue.extend(verdict.map(|(is_won, length)| Reverse((length, number, is_won))));
         }
         let mut rulings = vec![(Outcome::Draw, 0); count];
         while let Some(Reverse((distance, number, is_won))) = queue.pop() {
@@ -133,15 +125,11 @@ impl MoveGraph {
             for &source in &sources[starts[number] as usize..starts[number + 1] as usize] {
                 self.ticker.tick(1, budget)?;
                 let node = &mut self.positions[source as usize];
-                if !is_won && node.win.is_none_or(|known| distance + 1 < known) {
-                    node.win = Some(distance + 1);
-                    queue.push(Reverse((distance + 1, source, true)));
-                } else if is_won {
-                    (node.moves, node.loss) = (node.moves - 1, node.loss.max(distance + 1));
-                    if node.moves == 0 && node.win.is_none() && !node.can_draw {
-                        queue.push(Reverse((node.loss, source, false)));
-                    }
-                }
+                let before = node.verdict(self.analysis);
+                node.moves -= 1;
+                node.include(self.analysis, rulings[number]);
+                let verdict = node.verdict(self.analysis).filter(|&now| Some(now) != before);
+                queue.extend(verdict.map(|(is_won, length)| Reverse((length, source, is_won))));
             }
         }
         Ok(rulings)

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use grundy_core::{Budget, Convention, ErrorKind, Game, Nimber, Outcome, Quantity, Result};
 use grundy_search::{
-    Features, MoveSink, PackedGame, PackedMove, PackedSearch, Search, Wanted, packed_parts,
+    Child, Features, MoveSink, PackedSearch, Ruleset, Search, Wanted, packed_parts, unpack_options,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -17,15 +17,15 @@ struct Listed {
     ends: Vec<Option<Outcome>>,
     convention: Convention,
     has_sums: bool,
-    /// How a position is spelt: as one number, two that fill no box, or a key too long for a slot.
-    spelling: usize,
+    /// How a position is encoded: as one number, two that fill no box, or a key too long for a slot.
+    encoding: usize,
 }
 
 impl Listed {
     fn part(&self, position: usize) -> Vec<i64> {
         let i = position as i64;
         [vec![1, i], vec![2, i, -i << 40], [vec![9 + i, i], vec![i64::MIN; 8 + position]].concat()]
-            [self.spelling]
+            [self.encoding]
             .clone()
     }
 
@@ -58,29 +58,37 @@ impl Game for Listed {
     }
 }
 
-impl PackedGame for Listed {
-    fn features(&self) -> Features {
-        let dimensions = (self.spelling < 2).then_some(self.spelling + 1);
-        Features {
-            convention: self.convention,
-            has_end: self.has_end(),
-            has_sums: self.has_sums,
-            dimensions,
-        }
-    }
+/// The same game in words.
+struct Packed(Listed);
 
-    fn moves(&mut self, part: &[i64], _: &Budget, sink: &mut MoveSink<'_>) -> Result<()> {
-        for option in &self.options[part[0] as usize] {
-            if sink(
-                &[self.packed(option), vec![PackedMove::ending(self.verdict(option))]].concat(),
-            )?
-            .is_break()
-            {
+impl Ruleset for Packed {
+    type Position = Vec<i64>;
+
+    fn options(
+        &mut self,
+        from: &Vec<i64>,
+        _: &Budget,
+        mut visit: impl FnMut(Child<'_, Vec<i64>>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        for option in &self.0.options[from[0] as usize] {
+            let parts: Vec<_> =
+                option.iter().map(|&part| self.0.part(part)[1..].to_vec()).collect();
+            if visit(Child { verdict: self.0.verdict(option), ..Child::new(&parts) })?.is_break() {
                 break;
             }
         }
         Ok(())
     }
+}
+
+fn packed_search(game: &Listed) -> PackedSearch<Packed> {
+    let features = Features {
+        convention: game.convention,
+        has_end: !game.ends.is_empty(),
+        has_sums: game.has_sums,
+        dimensions: (game.encoding < 2).then_some(game.encoding + 1),
+    };
+    PackedSearch::new(Packed(game.clone()), features)
 }
 
 /// A move to a position that is no lower leaves one part, so that sums stay few.
@@ -91,7 +99,7 @@ fn games() -> impl Strategy<Value = Listed> {
     let ends = prop_oneof![Just(Vec::new()), vec(prop::sample::select(verdicts), 12)];
     let options = vec(vec((0..12usize, 0..12usize, 0..8usize), 0..4), 12);
     (options, ends, any::<[bool; 3]>(), 0..3usize).prop_map(
-        |(options, ends, [misere, has_sums, cycles], spelling)| {
+        |(options, ends, [misere, has_sums, cycles], encoding)| {
             let size = if has_sums { 6 } else { 12 };
             let option = |from: usize, (a, b, form): (usize, usize, usize)| match form {
                 0 | 1 if cycles => Some(vec![if has_sums { from / 2 * 2 + a % 2 } else { a }]),
@@ -108,7 +116,7 @@ fn games() -> impl Strategy<Value = Listed> {
                 ends,
                 convention: if misere { Convention::Misere } else { Convention::Normal },
                 has_sums,
-                spelling,
+                encoding,
             }
         },
     )
@@ -116,7 +124,7 @@ fn games() -> impl Strategy<Value = Listed> {
 
 fn winning(
     game: &Listed,
-    search: &mut PackedSearch<Listed>,
+    search: &mut PackedSearch<Packed>,
     parts: &[usize],
     wanted: Wanted,
 ) -> Vec<Vec<usize>> {
@@ -137,7 +145,7 @@ fn assert_progress(game: &Listed, parts: &[usize], path: &mut Vec<Vec<usize>>) {
         return;
     }
     path.push(parts.to_vec());
-    for lost in winning(game, &mut PackedSearch::new(game.clone()), parts, Wanted::Best) {
+    for lost in winning(game, &mut packed_search(game), parts, Wanted::Best) {
         for (i, &part) in lost.iter().enumerate().filter(|_| game.verdict(&lost).is_none()) {
             for new in &game.options[part] {
                 assert_progress(game, &[&lost[..i], new, &lost[i + 1..]].concat(), path);
@@ -158,7 +166,7 @@ proptest! {
     #[test]
     fn it_agrees_with_the_general_engine(game in games(), roots in vec(0..12usize, 6)) {
         let budget = Budget::new(1 << 26);
-        let (mut plain, mut packed) = (Search::new(game.clone(), game.convention), PackedSearch::new(game.clone()));
+        let (mut plain, mut packed) = (Search::new(game.clone(), game.convention), packed_search(&game));
         for (i, root) in roots.into_iter().enumerate() {
             let parts = if game.has_sums { vec![root % 6, i % 3] } else { vec![root] };
             if game.verdict(&parts).is_some() {
@@ -177,7 +185,7 @@ proptest! {
                 prop_assert_eq!(&winning(&game, &mut packed, &parts, Wanted::All), &all);
                 let best = winning(&game, &mut packed, &parts, Wanted::Best);
                 prop_assert!(best.len() == all.len().min(1) && best.iter().all(|each| all.contains(each)));
-                prop_assert_eq!(best, winning(&game, &mut PackedSearch::new(game.clone()), &parts, Wanted::Best));
+                prop_assert_eq!(best, winning(&game, &mut packed_search(&game), &parts, Wanted::Best));
                 assert_progress(&game, &parts, &mut Vec::new());
             }
         }
@@ -189,18 +197,35 @@ struct Nim {
     lift: i64,
 }
 
-impl PackedGame for Nim {
-    fn features(&self) -> Features {
-        Features {
-            convention: Convention::Normal,
-            has_end: false,
-            has_sums: true,
-            dimensions: Some(1),
-        }
+fn nim_search(lift: i64) -> PackedSearch<Nim> {
+    let features = Features {
+        convention: Convention::Normal,
+        has_end: false,
+        has_sums: true,
+        dimensions: Some(1),
+    };
+    PackedSearch::new(Nim { lift }, features)
+}
+
+impl Ruleset for Nim {
+    type Position = Vec<i64>;
+
+    fn options(
+        &mut self,
+        from: &Vec<i64>,
+        budget: &Budget,
+        visit: impl FnMut(Child<'_, Vec<i64>>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        unpack_options(self, from, budget, visit)
     }
 
     /// A heap of -k is worth 2^(k-1), and moves to every sum of smaller ones.
-    fn moves(&mut self, part: &[i64], _: &Budget, sink: &mut MoveSink<'_>) -> Result<()> {
+    fn options_as_words(
+        &mut self,
+        part: &[i64],
+        _: &Budget,
+        sink: &mut MoveSink<'_>,
+    ) -> Result<()> {
         let mut moves = Vec::new();
         match part[0] * self.lift {
             heap @ 0.. => (0..heap).rev().for_each(|left| moves.extend([1, left, -1])),
@@ -217,7 +242,7 @@ impl PackedGame for Nim {
 
 #[test]
 fn wide_positions_and_large_values_survive_a_stop() {
-    let (mut search, budget) = (PackedSearch::new(Nim { lift: 1 }), Budget::new(1 << 28));
+    let (mut search, budget) = (nim_search(1), Budget::new(1 << 28));
     assert_eq!(
         search.value(&[1, 2000], &Budget::new(1 << 16)).unwrap_err().kind(),
         ErrorKind::Memory
@@ -225,12 +250,19 @@ fn wide_positions_and_large_values_survive_a_stop() {
     assert_eq!(search.cheap_value(&[1, 2000], &budget), Ok(None));
     assert_eq!(search.value(&[1, 2000, 1, 1], &budget), Ok(Some(Nimber(2001))));
 
-    let mut search = PackedSearch::new(Nim { lift: -1 });
+    let mut search = nim_search(-1);
     search.expect(&[0], &[20], Quantity::Value, &budget).unwrap();
     assert_eq!(
         search.value(&[1, 18, 1, 17, 1, 2], &budget),
         Ok(Some(Nimber(1 << 17 | 1 << 16 | 2)))
     );
+}
+
+#[test]
+fn the_general_engine_reads_options_that_come_as_words() {
+    let mut search = Search::new(Nim { lift: -1 }, Convention::Normal);
+    let value = search.value(&[vec![6], vec![2]], &Budget::new(1 << 24));
+    assert_eq!(value, Ok(Some(Nimber(1 << 5 | 2))));
 }
 
 #[test]
@@ -240,16 +272,16 @@ fn backward_analysis_numbers_thousands_of_positions() {
     let options = |i: usize| {
         (1..3).filter(|_| !i.is_multiple_of(7)).map(|k| vec![(k * i * i + i / 2) % 3001]).collect()
     };
-    for spelling in 0..2 {
+    for encoding in 0..2 {
         let game = Listed {
             options: (0..3001).map(options).collect(),
             ends: Vec::new(),
             convention: Convention::Normal,
             has_sums: false,
-            spelling,
+            encoding,
         };
         let (mut plain, mut packed) =
-            (Search::new(game.clone(), game.convention), PackedSearch::new(game.clone()));
+            (Search::new(game.clone(), game.convention), packed_search(&game));
         for root in 0..3001 {
             let outcome = packed.outcome(&game.part(root), &budget).unwrap().0;
             assert_eq!(outcome, plain.outcome(&[root], &budget).unwrap());

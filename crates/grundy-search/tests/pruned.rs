@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use grundy_core::{Budget, Convention, ErrorKind, Game, Result};
-use grundy_search::{Checkpoint, Decomposing, Piece, Pruned, Search, Sums};
+use grundy_core::{Budget, Convention, Error, ErrorKind, Nimber, Result};
+use grundy_search::{Checkpoint, Child, Pruned, PrunedWords, Question, Ruleset, Search, Sums};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
@@ -43,52 +43,46 @@ impl Random {
         (0..options).map(|_| option()).collect()
     }
 
-    fn add(&self, pieces: &[u64], sums: &mut Sums<2>) {
-        let sum = sums.nimbers.len() as u32;
-        sums.nimbers.push(0);
-        let effort = |piece: u64| self.effort + 20 * (piece + 1).ilog2();
-        sums.pieces.extend(pieces.iter().map(|&piece| Piece {
-            key: [!piece, piece],
-            sum,
-            effort: effort(piece),
-        }));
-    }
-
-    fn sum(&self, pieces: &[u64]) -> Sums<2> {
+    fn sum(&self, pieces: &[u64]) -> Sums<[u64; 2]> {
         let mut sums = Sums::default();
-        self.add(pieces, &mut sums);
+        sums.push(&keys(pieces));
+        sums.pieces.iter_mut().for_each(|piece| piece.effort = self.effort(&piece.key));
         sums
     }
 
     fn plain_value(self, pieces: &[u64]) -> u32 {
-        Search::new(self, Convention::Normal)
-            .value(pieces, &Budget::new(1 << 30))
-            .unwrap()
-            .unwrap()
-            .0
+        let mut search = Search::new(self, Convention::Normal);
+        search.value(&keys(pieces), &Budget::new(1 << 30)).unwrap().unwrap().0
     }
 }
 
-impl Game for Random {
-    type Position = u64;
-
-    fn for_each_option(
-        &self,
-        &from: &u64,
-        mut visit: impl FnMut(&[u64]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.leaves(from).iter().try_for_each(|pieces| visit(pieces))
-    }
+fn keys(pieces: &[u64]) -> Vec<[u64; 2]> {
+    pieces.iter().map(|&piece| [!piece, piece]).collect()
 }
 
-impl Decomposing<2> for Random {
-    fn options(&mut self, [_, piece]: [u64; 2], options: &mut Sums<2>) -> Result<()> {
-        self.leaves(piece).iter().for_each(|pieces| self.add(pieces, options));
+impl Ruleset for Random {
+    type Position = [u64; 2];
+
+    fn options(
+        &mut self,
+        &[_, piece]: &[u64; 2],
+        _: &Budget,
+        mut visit: impl FnMut(Child<'_, [u64; 2]>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        for pieces in self.leaves(piece) {
+            if visit(Child::new(&keys(&pieces)))?.is_break() {
+                break;
+            }
+        }
         Ok(())
     }
 
-    fn share(&self) -> Option<Box<dyn Decomposing<2> + Send>> {
-        Some(Box::new(*self))
+    fn effort(&self, &[_, piece]: &[u64; 2]) -> u32 {
+        self.effort + 20 * (piece + 1).ilog2()
+    }
+
+    fn known_value(&mut self, &[_, piece]: &[u64; 2]) -> Option<Nimber> {
+        (piece < 5).then_some(Nimber(piece as u32))
     }
 }
 
@@ -126,9 +120,9 @@ proptest! {
         let (truth, sums, budget) = (game.plain_value(&pieces), game.sum(&pieces), Budget::new(1 << 24));
         let mut pruned = Pruned::default();
         for guess in guesses.into_iter().chain([truth]) {
-            prop_assert_eq!(pruned.has_value(&mut game, (&sums, 0), guess, &budget).unwrap(), guess == truth);
+            prop_assert_eq!(pruned.ask(&mut game, (&sums, 0), Question::Is(guess), &budget).unwrap() == 0, guess == truth);
         }
-        prop_assert_eq!(pruned.value(&mut game, (&sums, 0), &budget).unwrap(), truth);
+        prop_assert_eq!(pruned.ask(&mut game, (&sums, 0), Question::Value, &budget).unwrap(), truth);
     }
 }
 
@@ -140,7 +134,7 @@ proptest! {
         let budget = Budget::new(300_000).with_threads(threads);
         let pieces = [piece, piece + 1, piece + 2];
         let sums = game.sum(&pieces);
-        prop_assert_eq!(Pruned::default().value(&mut game, (&sums, 0), &budget).unwrap(), game.plain_value(&pieces));
+        prop_assert_eq!(Pruned::default().ask(&mut game, (&sums, 0), Question::Value, &budget).unwrap(), game.plain_value(&pieces));
     }
 
     #[test]
@@ -149,7 +143,7 @@ proptest! {
         let value = loop {
             pruned.keep_in(Box::new(kept.clone()), Vec::new());
             let budget = Budget::new(1 << 24);
-            match pruned.value(&mut game, (&sums, 0), &budget.portion(20_000, std::time::Duration::MAX)) {
+            match pruned.ask(&mut game, (&sums, 0), Question::Value, &budget.portion(20_000, std::time::Duration::MAX)) {
                 Ok(value) => break value,
                 Err(error) => prop_assert_eq!(error.kind(), ErrorKind::Time),
             }
@@ -182,15 +176,71 @@ fn a_search_that_is_stopped_during_a_save_does_not_save_the_same_again() {
     pruned.keep_in(Box::new(Cancelling(Arc::clone(&saves), budget.clone())), Vec::new());
 
     let sums = game.sum(&Vec::from_iter(0..10_000));
-    let error = pruned.value(&mut game, (&sums, 0), &budget).unwrap_err();
+    let error = pruned.ask(&mut game, (&sums, 0), Question::Value, &budget).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Interrupted);
     pruned.save().unwrap();
     assert_eq!(saves.load(Relaxed), 1);
 
     let sums = game.sum(&[20_000]);
-    let value = pruned.value(&mut game, (&sums, 0), &Budget::new(1 << 24));
+    let value = pruned.ask(&mut game, (&sums, 0), Question::Value, &Budget::new(1 << 24));
     assert_eq!(value, Ok(game.plain_value(&[20_000])));
     let before = saves.load(Relaxed);
     pruned.save().unwrap();
     assert_eq!(saves.load(Relaxed), before + 1);
+}
+
+/// Rows of numbers, of any length. A move takes a number away with its neighbours, which splits the
+/// row, or takes an odd one at the left end away alone. Listing fails once `listings` is spent.
+struct Rows {
+    listings: usize,
+}
+
+impl Ruleset for Rows {
+    type Position = Vec<i64>;
+
+    fn options(
+        &mut self,
+        row: &Vec<i64>,
+        _: &Budget,
+        mut visit: impl FnMut(Child<'_, Vec<i64>>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        self.listings = self.listings.checked_sub(1).ok_or(Error::input("no more listings"))?;
+        let splits = (0..row.len()).map(|i| (i.saturating_sub(1), row.len().min(i + 2)));
+        for (left, right) in splits.chain(row.first().filter(|&n| n % 2 != 0).map(|_| (0, 1))) {
+            if visit(Child::new(&[row[..left].to_vec(), row[right..].to_vec()]))?.is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn effort(&self, row: &Vec<i64>) -> u32 {
+        100 * row.len() as u32
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn positions_of_any_length_have_the_plain_value_even_after_the_rules_fail(
+        long in prop::collection::vec(prop_oneof![0..3i64, any::<i64>()], 6..45),
+        short in prop::collection::vec(0..3i64, 0..6),
+    ) {
+        let (rows, budget) = ([long, short], Budget::new(1 << 26));
+        let words: Vec<i64> = rows.iter().flat_map(|row| [&[row.len() as i64], &row[..]].concat()).collect();
+        let (mut plain, mut pruned) = (Search::new(Rows { listings: 2 }, Convention::Normal), PrunedWords::default());
+        let mut ask = |listings, question| pruned.ask(&mut Rows { listings }, &words, question, u64::MAX, &budget);
+
+        let failure = Error::input("no more listings");
+        prop_assert_eq!(plain.value(&rows, &budget), Err(failure.clone()));
+        prop_assert_eq!(ask(2, Question::Value), Err(failure));
+
+        plain.game_mut().listings = usize::MAX;
+        let Nimber(truth) = plain.value(&rows, &budget).unwrap().unwrap();
+        for guess in [truth + 1, 0, truth] {
+            prop_assert_eq!(ask(usize::MAX, Question::Is(guess)).unwrap() == Some(0), guess == truth);
+        }
+        prop_assert_eq!(ask(usize::MAX, Question::Value), Ok(Some(truth)));
+    }
 }

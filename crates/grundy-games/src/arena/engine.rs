@@ -1,17 +1,22 @@
 //! The search of one layout: pruned in normal play, and of whole positions in misère play.
 
-use std::cell::RefCell;
 use std::io::Read;
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, Convention, Game, Outcome, Result};
-use grundy_search::{Checkpoint, Decomposing, Pruned, Search, Sums};
+use grundy_core::{Budget, Convention, Outcome, Result};
+use grundy_search::{Checkpoint, Child, Pruned, Question, Ruleset, Search, Sums};
 
-/// Rules in one layout. In misère play, each position must keep the moves of the one that it stands
-/// for, except that two Nim heaps of 1 may cancel; and no heap may be larger.
-pub(crate) trait Field<const N: usize>: Decomposing<N> + Send + 'static {
+/// The effort of a place in misère play. In normal play each field has a finer measure.
+const EFFORT_PER_PLACE: u32 = 100;
+
+/// Takes positions apart in one layout, into pieces and a Nim heap of 0 or 1. In misère play, each
+/// position must keep the moves of the one that it stands for, except that two such heaps may cancel.
+pub(crate) trait Field<const N: usize>: Clone + Send + 'static {
     /// Adds the position in which these places are free.
-    fn split(&mut self, free: u128, sums: &mut Sums<N>);
+    fn split(&mut self, free: u128, sums: &mut Sums<[u64; N]>);
+
+    /// Adds each option of a piece.
+    fn split_options(&mut self, key: [u64; N], sums: &mut Sums<[u64; N]>);
 }
 
 /// Questions about sets of free places. In misère play, "has the value 0" stands for "is lost".
@@ -39,7 +44,7 @@ pub(crate) trait Arena: Send {
 struct Engine<F: Field<N>, const N: usize> {
     pruned: Pruned<N>,
     /// It holds the field, and searches only in misère play.
-    plain: Search<Wholes<F, N>>,
+    plain: Search<Pieces<F, N>>,
 }
 
 pub(crate) fn open<F: Field<N>, const N: usize>(
@@ -48,13 +53,13 @@ pub(crate) fn open<F: Field<N>, const N: usize>(
 ) -> Box<dyn Arena> {
     Box::new(Engine {
         pruned: Pruned::default(),
-        plain: Search::new(Wholes(RefCell::new(field)), convention),
+        plain: Search::new(Pieces { field, options: Sums::default() }, convention),
     })
 }
 
 impl<F: Field<N>, const N: usize> Engine<F, N> {
-    fn split(&self, positions: &[u128]) -> Sums<N> {
-        let (mut field, mut sums) = (self.plain.game().0.borrow_mut(), Sums::default());
+    fn split(&mut self, positions: &[u128]) -> Sums<[u64; N]> {
+        let (field, mut sums) = (&mut self.plain.game_mut().field, Sums::default());
         positions.iter().for_each(|&free| field.split(free, &mut sums));
         sums
     }
@@ -71,22 +76,21 @@ impl<F: Field<N>, const N: usize> Arena for Engine<F, N> {
 
     fn value(&mut self, free: u128, budget: &Budget) -> Result<u32> {
         let sums = self.split(&[free]);
-        self.pruned.value(&mut *self.plain.game().0.borrow_mut(), (&sums, 0), budget)
+        self.pruned.ask(self.plain.game_mut(), (&sums, 0), Question::Value, budget)
     }
 
     fn has_value(&mut self, free: u128, value: u32, budget: &Budget) -> Result<bool> {
         let sums = self.split(&[free]);
         if !self.has_values() {
-            return Ok(
-                self.plain.outcome(&[Whole::default().with(&sums, 0)], budget)? == Outcome::Loss
-            );
+            let parts: Vec<_> = parts_of(&sums, 0).collect();
+            return Ok(self.plain.outcome(&parts, budget)? == Outcome::Loss);
         }
-        self.pruned.has_value(&mut *self.plain.game().0.borrow_mut(), (&sums, 0), value, budget)
+        Ok(self.pruned.ask(self.plain.game_mut(), (&sums, 0), Question::Is(value), budget)? == 0)
     }
 
     fn order(&mut self, positions: &[u128], value: u32, budget: &Budget) -> Result<Vec<usize>> {
         let sums = self.split(positions);
-        sums.by_work(&mut *self.plain.game().0.borrow_mut(), value, budget)
+        sums.by_work(self.plain.game_mut(), value, budget)
     }
 
     fn read(&mut self, saved: &mut dyn Read, budget: &Budget) -> Result<bool> {
@@ -102,56 +106,60 @@ impl<F: Field<N>, const N: usize> Arena for Engine<F, N> {
     }
 }
 
-/// All the pieces of a position, in order, and perhaps a Nim heap of 1.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct Whole<const N: usize> {
-    keys: Vec<[u64; N]>,
-    has_star: bool,
+/// The rules of a field. The key of no places stands for the Nim heap of 1.
+#[derive(Clone)]
+struct Pieces<F, const N: usize> {
+    field: F,
+    /// Room for the options of one piece.
+    options: Sums<[u64; N]>,
 }
 
-impl<const N: usize> Whole<N> {
-    fn with(mut self, sums: &Sums<N>, sum: usize) -> Self {
-        self.keys.extend(sums.pieces_of(sum).map(|piece| piece.key));
-        self.keys.sort_unstable();
-        Self { has_star: self.has_star ^ (sums.nimbers[sum] == 1), ..self }
-    }
+fn parts_of<const N: usize>(sums: &Sums<[u64; N]>, sum: usize) -> impl Iterator<Item = [u64; N]> {
+    let star = (sums.nimbers[sum] == 1).then_some([0; N]);
+    sums.pieces_of(sum).map(|piece| piece.key).chain(star)
 }
 
-struct Wholes<F, const N: usize>(RefCell<F>);
+impl<F: Field<N>, const N: usize> Ruleset for Pieces<F, N> {
+    type Position = [u64; N];
 
-impl<F: Field<N>, const N: usize> Game for Wholes<F, N> {
-    type Position = Whole<N>;
-
-    fn for_each_option(
-        &self,
-        from: &Whole<N>,
-        mut visit: impl FnMut(&[Whole<N>]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let (mut options, mut listed) = (Sums::default(), Vec::new());
-        for (place, &key) in from.keys.iter().enumerate() {
-            if from.keys.get(place + 1) == Some(&key) {
-                continue;
+    fn options(
+        &mut self,
+        &key: &[u64; N],
+        _: &Budget,
+        mut visit: impl FnMut(Child<'_, [u64; N]>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        if key == [0; N] {
+            return visit(Child::new(&[])).map(drop);
+        }
+        self.options.clear();
+        self.field.split_options(key, &mut self.options);
+        let mut parts = Vec::new();
+        for sum in 0..self.options.nimbers.len() {
+            parts.clear();
+            parts.extend(parts_of(&self.options, sum));
+            if visit(Child::new(&parts))?.is_break() {
+                break;
             }
-            let mut others = from.clone();
-            others.keys.remove(place);
-            options.clear();
-            // A field's moves cannot fail.
-            let _ = self.0.borrow_mut().options(key, &mut options);
-            listed.extend((0..options.nimbers.len()).map(|sum| others.clone().with(&options, sum)));
         }
-        // The moves that leave the least come first, since they lead to the smallest searches.
-        listed.sort_by_key(|whole| {
-            whole.keys.as_flattened().iter().map(|word| word.count_ones()).sum::<u32>()
-        });
-        listed.into_iter().try_for_each(|whole| visit(&[whole]))?;
-        if from.has_star {
-            visit(&[Whole { has_star: false, ..from.clone() }])
-        } else {
-            ControlFlow::Continue(())
-        }
+        Ok(())
     }
 
-    fn heap_bytes(&self, whole: &Whole<N>) -> usize {
-        size_of_val(&whole.keys[..])
+    /// The moves that leave the least lead to the smallest searches.
+    fn effort(&self, key: &[u64; N]) -> u32 {
+        EFFORT_PER_PLACE * key.iter().map(|word| word.count_ones()).sum::<u32>()
+    }
+
+    fn star(&self) -> Option<[u64; N]> {
+        Some([0; N])
+    }
+
+    fn options_as_sums(
+        &mut self,
+        &key: &[u64; N],
+        _: &Budget,
+        sums: &mut Sums<[u64; N]>,
+    ) -> Result<()> {
+        self.field.split_options(key, sums);
+        Ok(())
     }
 }

@@ -5,6 +5,9 @@ use grundy_core::{Budget, Reservation, Result};
 use super::goal::{Aim, Goal};
 use super::stock::{Rank, Stock};
 
+/// From here up, the goal leaves no room for a byte of the pool in the first word of a key.
+const MAX_SHARING_HEAD: i64 = 1 << 55;
+
 /// How a key says which numbers are left.
 enum Form {
     /// The copies left of each number, in a field of just enough bits. The field of rank r runs
@@ -19,7 +22,7 @@ enum Form {
 /// positions that differ only in them share it.
 pub(super) struct Keys {
     form: Form,
-    key: Vec<u32>,
+    key: Vec<i64>,
     held: Reservation,
 }
 
@@ -78,7 +81,7 @@ impl Keys {
     }
 
     /// The name of the present position.
-    pub(super) fn of(&mut self, goal: Goal, budget: &Budget) -> Result<&[u32]> {
+    pub(super) fn of(&mut self, goal: Goal, budget: &Budget) -> Result<&[i64]> {
         let used = match &self.form {
             Form::Counts { .. } => &[][..],
             Form::Used(used) => &used[..used.partition_point(|&rank| rank as Rank <= goal.top)],
@@ -86,25 +89,46 @@ impl Keys {
         let key = &mut self.key;
         key.clear();
         self.held.make_room(key, used.len() + 6, budget)?;
-        // The lowest bit says whether a second word follows.
-        let head = goal.missing << 2 | u64::from(goal.aim == Aim::Reach) << 1;
-        match u32::try_from(head) {
-            Ok(short) => key.push(short),
-            Err(_) => key.extend([head as u32 | 1, (head >> 32) as u32]),
-        }
+        let head = (goal.missing as i64) << 1 | i64::from(goal.aim == Aim::Reach);
         match &self.form {
+            // A key takes the least room in the table as few words of up to 31 bits.
             Form::Counts { ends, fields } => {
-                let mut in_play = fields & ((1 << ends[goal.top]) - 1);
-                while in_play > 0 {
-                    key.push(in_play as u32);
-                    in_play >>= 32;
+                let in_play = fields & ((1 << ends[goal.top]) - 1);
+                let (first, mut rest) = match head {
+                    ..MAX_SHARING_HEAD => (head << 8 | i64::from(in_play as u8), in_play >> 8),
+                    _ => (!head, in_play),
+                };
+                key.push(first);
+                while rest > 0 {
+                    key.push(rest as i64 & i64::from(i32::MAX));
+                    rest >>= 31;
                 }
             }
             Form::Used(_) => {
-                key.push(goal.top as u32);
-                key.extend_from_slice(used);
+                key.extend([head, goal.top as i64]);
+                key.extend(used.iter().copied().map(i64::from));
             }
         }
         Ok(key)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+    use crate::testing::budget;
+
+    #[test]
+    fn goals_of_every_size_have_keys_of_their_own() {
+        let stock = Stock::new(&[1, 2, 3], &budget()).unwrap();
+        let (mut keys, mut seen) = (Keys::new(&stock, &budget()).unwrap(), HashSet::new());
+        for missing in (2..62).flat_map(|bit| [1 << bit, (1 << bit) + 1]) {
+            for aim in [Aim::Reach, Aim::StayShort] {
+                let key = keys.of(Goal { aim, missing, top: 3 }, &budget()).unwrap();
+                assert!(seen.insert(key.to_vec()), "{missing}");
+            }
+        }
     }
 }

@@ -9,7 +9,6 @@ mod goal;
 mod kernel;
 mod key;
 mod layout;
-mod memo;
 mod position;
 mod search;
 mod solver;

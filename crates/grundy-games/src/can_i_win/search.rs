@@ -1,11 +1,11 @@
 //! Depth-first search that stops at the first winning move, and wherever a theorem applies.
 
 use grundy_core::{Budget, Reservation, Result, Ticker};
+use grundy_search::WordTable;
 
 use super::candidates::Candidates;
 use super::goal::Goal;
 use super::key::Keys;
-use super::memo::Memo;
 use super::stock::{Rank, Stock};
 use super::theorems::prove_directly;
 
@@ -28,7 +28,8 @@ struct Frame {
 /// What is known about the parts of one pool, for any target and under both conventions.
 #[derive(Default)]
 pub(super) struct PrunedSearch {
-    memo: Memo,
+    /// 1 for a win and 2 for a loss. Most questions need none.
+    memo: Option<WordTable>,
     stack: Vec<Frame>,
     held: Reservation,
     visited: u64,
@@ -37,7 +38,7 @@ pub(super) struct PrunedSearch {
 impl PrunedSearch {
     /// The memory that it holds.
     pub(super) fn bytes(&self) -> usize {
-        self.memo.bytes() + self.held.bytes()
+        self.memo.as_ref().map_or(0, WordTable::bytes) + self.held.bytes()
     }
 
     /// Whether the mover loses, or `None` if `patience` positions were too few to tell.
@@ -96,7 +97,8 @@ impl PrunedSearch {
                 result = self.enter(stock, keys, goal, budget)?;
             } else {
                 if self.visited - frame.began > FORGETTABLE {
-                    self.memo.insert(keys.of(frame.goal, budget)?, !is_won, budget)?;
+                    let key = keys.of(frame.goal, budget)?;
+                    self.memo.get_or_insert_default().set(key, 1 + u32::from(!is_won), budget)?;
                 }
                 self.stack.pop();
                 result = Some(!is_won);
@@ -118,7 +120,8 @@ impl PrunedSearch {
         if let Some(proof) = prove_directly(stock, goal) {
             return Ok(Some(proof.opening.is_none()));
         }
-        let known = self.memo.is_lost(keys.of(goal, budget)?);
+        let key = keys.of(goal, budget)?;
+        let known = self.memo.as_mut().and_then(|memo| Some(memo.get(key).checked_sub(1)? == 1));
         if known.is_none() {
             self.held.make_room(&mut self.stack, 1, budget)?;
             let candidates = Candidates::new(stock, goal);

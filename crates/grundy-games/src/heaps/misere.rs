@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 
 use grundy_core::wording::abridged;
-use grundy_core::{Budget, Convention, Error, Game, Outcome, Result};
-use grundy_search::Search;
+use grundy_core::{Budget, Convention, Error, Outcome, Result};
+use grundy_search::{Child, Ruleset, Search};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -14,8 +14,7 @@ use super::leaves::cuts;
 /// The heaps that are sorted into those with no move, stars and others.
 const SORTED: u32 = 64;
 
-/// A position is its heaps, rising, without those that have no move. A star is a heap whose every
-/// move leaves only those; two stars cancel, even in misère play.
+/// A part is a heap that has a move. A star is one whose every move leaves only heaps that have none.
 struct Rules {
     code: Code,
     /// For each small heap: 0 if it has no move, the least star if it is one, and else itself.
@@ -55,38 +54,40 @@ impl Rules {
         })
     }
 
-    fn add(&self, heaps: &mut Vec<u32>, heap: u32) {
-        let heap = self.stand_ins.get(heap as usize).copied().unwrap_or(heap);
-        match heaps.binary_search(&heap) {
-            _ if heap == 0 => {}
-            Ok(place) if self.star == Some(heap) => drop(heaps.remove(place)),
-            Ok(place) | Err(place) => heaps.insert(place, heap),
-        }
+    /// The heap that stands for this one, unless it has no move.
+    fn stand_in(&self, heap: u32) -> Option<u32> {
+        Some(self.stand_ins.get(heap as usize).copied().unwrap_or(heap)).filter(|&heap| heap > 0)
     }
 }
 
-impl Game for Rules {
-    type Position = Vec<u32>;
+impl Ruleset for Rules {
+    type Position = u32;
 
-    fn for_each_option(
-        &self,
-        heaps: &Vec<u32>,
-        mut visit: impl FnMut(&[Vec<u32>]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let mut option = [Vec::new()];
-        for place in (0..heaps.len()).rev().filter(|&i| heaps.get(i + 1) != Some(&heaps[i])) {
-            for parts in self.leaves(heaps[place]) {
-                option[0].clone_from(heaps);
-                option[0].remove(place);
-                parts.into_iter().for_each(|part| self.add(&mut option[0], part));
-                visit(&option)?;
+    fn options(
+        &mut self,
+        &heap: &u32,
+        _: &Budget,
+        mut visit: impl FnMut(Child<'_, u32>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        for left in self.leaves(heap) {
+            let (mut parts, mut count) = ([0; 3], 0);
+            for part in left.into_iter().filter_map(|part| self.stand_in(part)) {
+                parts[count] = part;
+                count += 1;
+            }
+            if visit(Child::new(&parts[..count]))?.is_break() {
+                break;
             }
         }
-        ControlFlow::Continue(())
+        Ok(())
     }
 
-    fn heap_bytes(&self, heaps: &Vec<u32>) -> usize {
-        size_of_val(&heaps[..])
+    fn priority(&heap: &u32) -> u64 {
+        heap.into()
+    }
+
+    fn star(&self) -> Option<u32> {
+        self.star
     }
 }
 
@@ -107,10 +108,8 @@ impl Misere {
                     .past_limit()
             })
         };
-        let (mut heaps, mut position) =
-            (heaps.map(small).collect::<Result<Vec<u32>>>()?, Vec::new());
-        heaps.sort_unstable();
-        heaps.into_iter().for_each(|heap| self.0.game().add(&mut position, heap));
-        self.0.outcome(&[position], budget)
+        let parts = heaps
+            .filter_map(|heap| small(heap).map(|heap| self.0.game().stand_in(heap)).transpose());
+        self.0.outcome(&parts.collect::<Result<Vec<u32>>>()?, budget)
     }
 }

@@ -15,7 +15,10 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Datum, Outcome, Reservation, Result};
-use grundy_search::{Features, GridView, MoveSink, PackedGame, PackedMove, Scan, packed_moves};
+use grundy_search::{
+    Child, GridView, MoveSink, PackedMove, Ruleset, Scan, allocated_bytes, packed_moves,
+    unpack_options,
+};
 
 use self::code::{Code, Compiled};
 use self::context::{Caches, Context, FUEL, Host, ROUNDS_PER_MOVE, Stop};
@@ -333,12 +336,36 @@ struct Halt {
     blamed_polls: u64,
 }
 
-impl PackedGame for Machine {
-    fn features(&self) -> Features {
-        self.rules.features()
+impl Ruleset for Machine {
+    type Position = Vec<i64>;
+
+    fn options(
+        &mut self,
+        from: &Vec<i64>,
+        budget: &Budget,
+        visit: impl FnMut(Child<'_, Vec<i64>>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        unpack_options(self, from, budget, visit)
     }
 
-    fn moves(&mut self, part: &[i64], budget: &Budget, sink: &mut MoveSink<'_>) -> Result<()> {
+    fn has_end(&self) -> bool {
+        self.rules.interface.has_end
+    }
+
+    fn end(&mut self, part: &Vec<i64>, budget: &Budget) -> Result<Option<Outcome>> {
+        self.verdict(part, budget)
+    }
+
+    fn heap_bytes(&self, part: &Vec<i64>) -> usize {
+        allocated_bytes(part)
+    }
+
+    fn options_as_words(
+        &mut self,
+        part: &[i64],
+        budget: &Budget,
+        sink: &mut MoveSink<'_>,
+    ) -> Result<()> {
         let job = Job { entry: Entry::Moves, input: part, batch: BATCH };
         self.run(job, budget, &mut |moves, _| sink(moves))
     }

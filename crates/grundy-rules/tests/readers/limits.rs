@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use grundy_core::{Budget, Convention, ErrorKind, Source};
 use grundy_rules::{Machine, RuleFile};
-use grundy_search::PackedGame;
+use grundy_search::Ruleset;
 
 use crate::reading::compile;
 
@@ -60,7 +60,7 @@ fn a_function_cannot_outlive_its_defaults() {
 }
 
 fn run(machine: &mut Machine, n: i64, budget: &Budget) -> grundy_core::Result<()> {
-    machine.moves(&[n], budget, &mut |_| Ok(ControlFlow::Continue(())))
+    machine.options_as_words(&[n], budget, &mut |_| Ok(ControlFlow::Continue(())))
 }
 
 #[test]

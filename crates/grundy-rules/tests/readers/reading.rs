@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Convention, Datum, Error, Result, Source};
 use grundy_rules::{Evaluator, Machine, RuleFile, Rules, Successor, with_stack};
-use grundy_search::{PackedGame, packed_moves, packed_parts};
+use grundy_search::{Ruleset, packed_moves, packed_parts};
 use serde_json::json;
 
 pub fn budget() -> Budget {
@@ -57,7 +57,7 @@ pub fn read(rules: &Arc<Rules>, positions: Vec<Vec<Datum>>) -> Result<Vec<Readin
         let reading = |position: Vec<Datum>| {
             let (mut part, mut moves) = (Vec::new(), Vec::new());
             Rules::pack(rules.position(), &position, &mut part).unwrap();
-            let run = machine.moves(&part, &budget, &mut |words| {
+            let run = machine.options_as_words(&part, &budget, &mut |words| {
                 moves.extend(packed_moves(words).map(|each| Successor {
                     parts: packed_parts(each.parts).map(|part| unpack(rules, part)).collect(),
                     verdict: each.verdict,

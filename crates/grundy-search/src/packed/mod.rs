@@ -7,36 +7,29 @@
 //! into a hash table where not. [`Search`](crate::Search) is its reference implementation.
 
 mod backward;
-mod game;
 mod grid;
-mod hashed;
 mod pruning;
-mod slots;
 mod store;
 mod walk;
 mod wholes;
-mod wide;
 
 use std::ops::ControlFlow;
 
 use grundy_core::{Budget, ErrorKind, Nimber, Outcome, Quantity, Reservation, Result};
 
 use self::backward::Backward;
-pub use self::game::{Features, MoveSink, PackedGame, PackedMove, packed_moves, packed_parts};
-pub use self::grid::{FIRST_RESULT, GridView, MAX_DIMENSIONS, Scan, ScanGoal};
-use self::pruning::{Attempt, Pruning};
+use self::pruning::{Attempt, MAX_MOVES_TO_PRUNE, Pruning};
 use self::store::Entry;
 use self::walk::{Ending, Walker};
 use self::wholes::Wholes;
+use crate::ruleset::{Features, PackedMove, Ruleset, ScanGoal, packed_moves, packed_parts};
 
 /// The moves that may be spent on a value that nobody asked for: a few milliseconds.
 const CHEAP_WORK: u64 = 100_000;
 /// The moves that the full search lists before the pruned one has a turn.
 const WORK_BEFORE_PRUNING: u64 = 1 << 18;
-/// Where parts have more moves than this, they are few beside their moves, and all will be needed.
-const MAX_MOVES_TO_PRUNE: usize = 400;
 
-/// Solves a [`PackedGame`]. A position is given as its parts, each a length and that many words.
+/// Solves a [`Ruleset`] whose parts are words. A position is given as its parts, each a length and that many words.
 /// No part of it has a verdict.
 pub struct PackedSearch<G> {
     game: G,
@@ -59,17 +52,16 @@ pub enum Wanted {
     All,
 }
 
-impl<G: PackedGame> PackedSearch<G> {
+impl<G: Ruleset<Position = Vec<i64>>> PackedSearch<G> {
     /// A search that knows nothing yet.
-    pub fn new(game: G) -> Self {
-        let features = game.features();
+    pub fn new(game: G, features: Features) -> Self {
         Self {
             game,
             features,
             values: Walker::new(ScanGoal::Values, features),
             outcomes: Walker::new(ScanGoal::Outcomes, features),
             pruning: features.has_sums.then(Pruning::default),
-            backward: Backward::default(),
+            backward: Backward::new(features),
             wholes: Wholes::new(features),
             key: Vec::new(),
         }
@@ -283,7 +275,7 @@ impl<G: PackedGame> PackedSearch<G> {
             while is_cut {
                 let mut seen = 0;
                 page.clear();
-                self.game.moves(part, budget, &mut |moves| {
+                self.game.options_as_words(part, budget, &mut |moves| {
                     let new = &moves[(done - seen.min(done)).min(moves.len())..];
                     seen += moves.len();
                     held.make_room(&mut page, new.len(), budget)?;

@@ -1,34 +1,25 @@
-//! Puts the parts of a [`PackedGame`] to the pruned search, each under a number of its own.
+//! Gives the pruned search its turns at the parts that the full search has not settled.
 
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, ErrorKind, Reservation, Result};
+use grundy_core::{Budget, ErrorKind, Nimber, Result};
 
-use super::game::{PackedGame, packed_moves, packed_parts};
-use super::hashed::Hashed;
 use super::store::{Entry, Store};
-use crate::pruned::{Decomposing, Piece, Pruned, Sums};
+use crate::pruned::{PrunedWords, Question};
+use crate::ruleset::{Child, MoveSink, Ruleset, packed_moves, packed_parts, unpack_options};
 
+/// Where parts have more moves than this, they are few beside their moves, and all will be needed.
+pub(super) const MAX_MOVES_TO_PRUNE: usize = 400;
 /// The effort of the first part that is asked about, for each of its moves. That is about right for Cram.
 const EFFORT_PER_MOVE: u64 = 80;
 
 #[derive(Default)]
 pub(super) struct Pruning {
-    pruned: Pruned<2>,
-    parts: Parts,
-    /// Whether it has been the first to answer some question.
-    pub(super) has_paid: bool,
-}
-
-#[derive(Default)]
-struct Parts {
-    /// Each part's place in `words`, plus 1.
-    places: Hashed,
-    /// The parts, each after its length.
-    words: Vec<i64>,
+    pruned: PrunedWords,
     /// An effort, and the size that has it.
     scale: Option<(u64, u64)>,
-    held: Reservation,
+    /// Whether it has been the first to answer some question.
+    pub(super) has_paid: bool,
 }
 
 /// What sets, rows and text all have more of as they grow.
@@ -36,61 +27,44 @@ fn size(part: &[i64]) -> u64 {
     part.iter().map(|word| u64::from(word.count_ones())).sum()
 }
 
-struct Numbered<'a, G> {
-    game: &'a mut G,
-    /// What the full search has settled.
+/// Rules, with hints from the full search.
+struct Hinted<'a, R> {
+    rules: &'a mut R,
     store: &'a mut Store,
-    parts: &'a mut Parts,
-    budget: &'a Budget,
+    scale: (u64, u64),
 }
 
-impl Parts {
-    fn add_sum(
+impl<R: Ruleset<Position = Vec<i64>>> Ruleset for Hinted<'_, R> {
+    type Position = Vec<i64>;
+
+    fn options(
         &mut self,
-        parts: &[i64],
-        store: &mut Store,
-        sums: &mut Sums<2>,
+        from: &Vec<i64>,
         budget: &Budget,
+        visit: impl FnMut(Child<'_, Vec<i64>>) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let (mut nimber, (effort, of_size)) = (0, self.scale.unwrap_or((0, 1)));
-        for part in packed_parts(parts) {
-            if let Entry::Settled(value) = store.get(part) {
-                nimber ^= value;
-                continue;
-            }
-            let mut number = self.places.get(part);
-            if number == 0 {
-                number =
-                    u32::try_from(self.words.len() + 1).map_err(|_| budget.out_of_memory(0))?;
-                self.held.make_room(&mut self.words, 1 + part.len(), budget)?;
-                self.places.set(part, number, budget)?;
-                self.words.extend([part.len() as i64].iter().chain(part));
-            }
-            let effort = (size(part) * effort / of_size).min(u16::MAX.into()) as u32;
-            sums.pieces.push(Piece {
-                key: [number.into(), 0],
-                sum: sums.nimbers.len() as u32,
-                effort,
-            });
-        }
-        sums.nimbers.push(nimber);
-        Ok(())
+        unpack_options(self, from, budget, visit)
     }
-}
 
-impl<G: PackedGame> Decomposing<2> for Numbered<'_, G> {
-    fn options(&mut self, [number, _]: [u64; 2], options: &mut Sums<2>) -> Result<()> {
-        let Self { game, store, parts, budget } = self;
-        let part =
-            packed_parts(&parts.words[number as usize - 1..]).next().unwrap_or_default().to_vec();
-        game.moves(&part, budget, &mut |moves| {
-            packed_moves(moves)
-                .try_for_each(|option| parts.add_sum(option.parts, store, options, budget))?;
-            match options.nimbers.len() {
-                ..=super::MAX_MOVES_TO_PRUNE => Ok(ControlFlow::Continue(())),
-                more => Err(budget.out_of_memory(more as u128)),
-            }
+    fn options_as_words(
+        &mut self,
+        from: &[i64],
+        budget: &Budget,
+        sink: &mut MoveSink<'_>,
+    ) -> Result<()> {
+        let mut count = 0;
+        self.rules.options_as_words(from, budget, &mut |run| {
+            count += packed_moves(run).count();
+            if count > MAX_MOVES_TO_PRUNE { Err(budget.out_of_memory(0)) } else { sink(run) }
         })
+    }
+
+    fn effort(&self, part: &Vec<i64>) -> u32 {
+        (size(part) * self.scale.0 / self.scale.1).min(u16::MAX.into()) as u32
+    }
+
+    fn known_value(&mut self, part: &Vec<i64>) -> Option<Nimber> {
+        if let Entry::Settled(value) = self.store.get(part) { Some(Nimber(value)) } else { None }
     }
 }
 
@@ -107,29 +81,18 @@ impl Pruning {
     /// Lists about so many more moves, in search of the value or only of whether it is 0.
     pub(super) fn attempt(
         &mut self,
-        (game, store): (&mut impl PackedGame, &mut Store),
+        (rules, store): (&mut impl Ruleset<Position = Vec<i64>>, &mut Store),
         (position, is_value_asked): (&[i64], bool),
         moves: u64,
         budget: &Budget,
     ) -> Result<Attempt> {
         let mut search = || {
-            if self.parts.scale.is_none() {
-                let (largest, mut count) =
-                    (packed_parts(position).max_by_key(|part| size(part)).unwrap_or_default(), 0);
-                game.moves(largest, budget, &mut |moves| {
-                    count += packed_moves(moves).count();
-                    Ok(if count > super::MAX_MOVES_TO_PRUNE {
-                        ControlFlow::Break(())
-                    } else {
-                        ControlFlow::Continue(())
-                    })
-                })?;
-                self.parts.scale = Some((EFFORT_PER_MOVE * count as u64, size(largest).max(1)));
-            }
-            let mut sums = Sums::default();
-            self.parts.add_sum(position, store, &mut sums, budget)?;
-            let game = &mut Numbered { game, store, parts: &mut self.parts, budget };
-            self.pruned.ask_within(game, (&sums, 0), (!is_value_asked).then_some(0), moves, budget)
+            let scale = match self.scale {
+                Some(scale) => scale,
+                None => *self.scale.insert(scale_of(rules, position, budget)?),
+            };
+            let question = if is_value_asked { Question::Value } else { Question::Is(0) };
+            self.pruned.ask(&mut Hinted { rules, store, scale }, position, question, moves, budget)
         };
         match search() {
             Ok(None) => Ok(Attempt::Unfinished),
@@ -143,4 +106,23 @@ impl Pruning {
             Err(error) => Err(error),
         }
     }
+}
+
+/// The effort and the size of the largest part.
+fn scale_of(
+    rules: &mut impl Ruleset<Position = Vec<i64>>,
+    position: &[i64],
+    budget: &Budget,
+) -> Result<(u64, u64)> {
+    let largest = packed_parts(position).max_by_key(|part| size(part)).unwrap_or_default();
+    let mut count = 0;
+    rules.options_as_words(largest, budget, &mut |run| {
+        count += packed_moves(run).count();
+        Ok(if count > MAX_MOVES_TO_PRUNE {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        })
+    })?;
+    Ok((EFFORT_PER_MOVE * count as u64, size(largest).max(1)))
 }

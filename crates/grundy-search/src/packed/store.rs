@@ -2,9 +2,9 @@
 
 use grundy_core::{Budget, Result, Ticker};
 
-use super::game::packed_moves;
-use super::grid::{Bounds, FIRST_RESULT, Grid, cells_in};
-use super::hashed::Hashed;
+use super::grid::{Bounds, Grid, cells_in};
+use crate::hashing::WordTable;
+use crate::ruleset::{FIRST_RESULT, packed_moves};
 
 /// A grid of this many cells is taken without evidence that it will fill: its pages cost nothing
 /// until they are touched.
@@ -53,7 +53,7 @@ impl Entry {
 
 pub(super) struct Store {
     pub(super) grid: Grid,
-    hashed: Hashed,
+    hashed: WordTable,
     /// The box around every position so far, if positions can go in a grid.
     bounds: Option<Bounds>,
     /// How many positions have been met.
@@ -67,7 +67,7 @@ impl Store {
         let bounds = dimensions.map(|dimensions| vec![(i64::MAX, i64::MIN); dimensions]);
         Self {
             grid: Grid::default(),
-            hashed: Hashed::default(),
+            hashed: WordTable::default(),
             bounds,
             positions: 0,
             next_review: 256,
@@ -166,7 +166,7 @@ impl Store {
         else {
             return Ok(());
         };
-        let (mut rest, mut ticker) = (Hashed::default(), Ticker::default());
+        let (mut rest, mut ticker) = (WordTable::default(), Ticker::default());
         self.hashed.for_each(|key, code| {
             ticker.tick(1, budget)?;
             put(&mut grid, &mut rest, key, code, budget)
@@ -180,7 +180,7 @@ impl Store {
 #[inline]
 fn put(
     grid: &mut Grid,
-    hashed: &mut Hashed,
+    hashed: &mut WordTable,
     key: &[i64],
     code: u32,
     budget: &Budget,

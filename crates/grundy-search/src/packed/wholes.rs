@@ -2,12 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, Outcome, Result, Ticker};
+use grundy_core::{Budget, Result, Ticker};
 
-use super::game::{Features, PackedGame, PackedMove, packed_moves, packed_parts};
-
-/// Where a move leads: to the end of the game, or to a key.
-pub(super) type Step<'a> = std::result::Result<&'a [i64], Outcome>;
+use crate::ruleset::{Features, PackedMove, Ruleset, packed_moves, packed_parts};
 
 /// In a game with sums, a key is the parts in order. In any other it is the words of the one part.
 #[derive(Default)]
@@ -27,35 +24,17 @@ impl Wholes {
         if self.has_sums { sort_parts(parts, key) } else { key.extend_from_slice(&parts[1..]) }
     }
 
-    /// Visits the moves from a key, in order, until `visit` breaks.
-    pub(super) fn for_each_step(
-        &mut self,
-        game: &mut impl PackedGame,
-        key: &[i64],
-        budget: &Budget,
-        mut visit: impl FnMut(Step<'_>) -> Result<ControlFlow<()>>,
-    ) -> Result<()> {
-        self.for_each_run(game, key, budget, |run| {
-            for option in packed_moves(run) {
-                if visit(option.verdict.map_or(Ok(&option.parts[1..]), Err))?.is_break() {
-                    return Ok(ControlFlow::Break(()));
-                }
-            }
-            Ok(ControlFlow::Continue(()))
-        })
-    }
-
-    /// The same in runs of moves, each of which leaves one part: its key.
+    /// Visits the moves from a key in runs, until `visit` breaks. Each leaves one part: its key.
     #[inline]
     pub(super) fn for_each_run(
         &mut self,
-        game: &mut impl PackedGame,
+        game: &mut impl Ruleset<Position = Vec<i64>>,
         key: &[i64],
         budget: &Budget,
         mut visit: impl FnMut(&[i64]) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         if !self.has_sums {
-            return game.moves(key, budget, &mut visit);
+            return game.options_as_words(key, budget, &mut visit);
         }
         let (mut end, mut previous, mut flow) = (0, None, ControlFlow::Continue(()));
         let mut ticker = Ticker::default();
@@ -65,7 +44,7 @@ impl Wholes {
             if previous.replace(part) == Some(part) || flow.is_break() {
                 continue;
             }
-            game.moves(part, budget, &mut |moves| {
+            game.options_as_words(part, budget, &mut |moves| {
                 for option in packed_moves(moves) {
                     ticker.tick(1 + key.len() / 16, budget)?;
                     self.joined.clear();

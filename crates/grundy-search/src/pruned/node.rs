@@ -2,9 +2,9 @@
 
 use std::hint::select_unpredictable;
 
-use super::game::{DOUBLING, Piece, Sums};
 use super::known::{Known, MASKED};
 use super::table::Table;
+use crate::ruleset::{DOUBLING, Piece, Sums};
 
 /// The effort that each smaller value adds to a question, while it is not ruled out: in the first
 /// order of the options, and after a look ahead.
@@ -51,7 +51,7 @@ impl Candidate {
 #[derive(Default)]
 pub(super) struct Node<const N: usize> {
     /// A review moves each piece whose value is known into the heap of its option.
-    pub(super) options: Sums<N>,
+    pub(super) options: Sums<[u64; N]>,
     pub(super) candidates: Vec<Candidate>,
     open: Vec<Open>,
     places: Vec<usize>,
@@ -123,7 +123,7 @@ impl<const N: usize> Node<N> {
 
     /// The one open piece of an option, if it has just one.
     #[inline]
-    pub(super) fn lone_piece(&self, option: usize) -> Option<Piece<N>> {
+    pub(super) fn lone_piece(&self, option: usize) -> Option<Piece<[u64; N]>> {
         let open = self.open[option];
         (open.pieces == 1).then(|| self.options.pieces[open.last as usize])
     }

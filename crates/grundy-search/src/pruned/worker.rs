@@ -6,11 +6,11 @@
 
 use grundy_core::{Error, Nimber, ValueSet};
 
-use super::game::{Decomposing, Piece};
 use super::known::{Known, MASKED};
 use super::node::{Candidate, Node};
 use super::shared::{Member, Stop};
 use super::table::Table;
+use crate::ruleset::{Piece, Sums};
 
 /// The longest line of play. It bounds the call stack.
 const MAX_DEPTH: usize = 400;
@@ -21,8 +21,12 @@ const SHARED: u32 = 3400;
 
 type Answer<T> = Result<T, Stop>;
 
+/// Puts the options of a piece into some sums, which are empty.
+pub(super) type Lister<'a, const N: usize> =
+    dyn FnMut([u64; N], &mut Sums<[u64; N]>) -> Result<(), Error> + 'a;
+
 pub(super) struct Worker<'a, const N: usize> {
-    game: &'a mut dyn Decomposing<N>,
+    list: &'a mut Lister<'a, N>,
     table: &'a Table<N>,
     member: Member<'a, N>,
     /// Nodes that are not in use.
@@ -32,23 +36,23 @@ pub(super) struct Worker<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Worker<'a, N> {
-    pub(super) fn new(game: &'a mut dyn Decomposing<N>, member: Member<'a, N>) -> Self {
-        Self { game, table: member.table(), member, spare: Vec::new(), depth: 0 }
+    pub(super) fn new(list: &'a mut Lister<'a, N>, member: Member<'a, N>) -> Self {
+        Self { list, table: member.table(), member, spare: Vec::new(), depth: 0 }
     }
 
     /// The xor of the values of some pieces.
-    pub(super) fn total(&mut self, pieces: &[Piece<N>]) -> Answer<u32> {
+    pub(super) fn total(&mut self, pieces: &[Piece<[u64; N]>]) -> Answer<u32> {
         pieces.iter().try_fold(0, |total, &piece| Ok(total ^ self.value(piece)?))
     }
 
     /// Whether the values of some pieces, the hardest of them last, have this xor.
-    pub(super) fn total_is(&mut self, pieces: &[Piece<N>], value: u32) -> Answer<bool> {
+    pub(super) fn total_is(&mut self, pieces: &[Piece<[u64; N]>], value: u32) -> Answer<bool> {
         let Some((&hardest, others)) = pieces.split_last() else { return Ok(value == 0) };
         let wanted = value ^ self.total(others)?;
         self.is(hardest, wanted)
     }
 
-    fn value(&mut self, piece: Piece<N>) -> Answer<u32> {
+    fn value(&mut self, piece: Piece<[u64; N]>) -> Answer<u32> {
         if let Some(value) = self.table.find(piece.key).value() {
             return Ok(value);
         }
@@ -72,7 +76,7 @@ impl<'a, const N: usize> Worker<'a, N> {
         })
     }
 
-    fn is(&mut self, piece: Piece<N>, value: u32) -> Answer<bool> {
+    fn is(&mut self, piece: Piece<[u64; N]>, value: u32) -> Answer<bool> {
         let mut known = self.table.find(piece.key);
         if let Some(answer) = known.is(value) {
             return Ok(answer);
@@ -107,7 +111,7 @@ impl<'a, const N: usize> Worker<'a, N> {
     #[inline]
     fn opening<T>(
         &mut self,
-        piece: Piece<N>,
+        piece: Piece<[u64; N]>,
         work: impl FnOnce(&mut Self, &mut Node<N>) -> Answer<T>,
     ) -> Answer<T> {
         if self.depth == MAX_DEPTH {
@@ -115,7 +119,7 @@ impl<'a, const N: usize> Worker<'a, N> {
         }
         let mut node = self.spare.pop().unwrap_or_default();
         node.options.clear();
-        self.game.options(piece.key, &mut node.options)?;
+        (self.list)(piece.key, &mut node.options)?;
         self.member.count(node.options.nimbers.len())?;
         self.depth += 1;
         let result = work(self, &mut node);
@@ -129,7 +133,7 @@ impl<'a, const N: usize> Worker<'a, N> {
     fn rule_out(
         &mut self,
         node: &mut Node<N>,
-        piece: Piece<N>,
+        piece: Piece<[u64; N]>,
         value: u32,
     ) -> Answer<Option<Known>> {
         node.rank(value);
@@ -170,7 +174,7 @@ impl<'a, const N: usize> Worker<'a, N> {
     }
 
     /// The work of showing that a piece has this value, or `None` if its options show that it has not.
-    fn work_to_show(&mut self, piece: Piece<N>, value: u32) -> Answer<Option<f32>> {
+    fn work_to_show(&mut self, piece: Piece<[u64; N]>, value: u32) -> Answer<Option<f32>> {
         let (known, begun) = (self.table.find(piece.key), self.member.steps());
         if let Some(answer) = known.is(value) {
             return Ok(answer.then_some(0.0));
@@ -232,7 +236,9 @@ fn too_large(what: &str) -> Stop {
 }
 
 /// Some pieces from the easiest up, without pairs of equal ones, which cancel.
-pub(super) fn in_order<const N: usize>(pieces: impl Iterator<Item = Piece<N>>) -> Vec<Piece<N>> {
+pub(super) fn in_order<const N: usize>(
+    pieces: impl Iterator<Item = Piece<[u64; N]>>,
+) -> Vec<Piece<[u64; N]>> {
     let mut pieces: Vec<_> = pieces.collect();
     pieces.sort_unstable_by_key(|piece| (piece.effort, piece.key));
     let mut kept = 0;

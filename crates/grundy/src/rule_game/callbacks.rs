@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use grundy_core::wording::escaped;
 use grundy_core::{Budget, Datum, Error, Outcome, Reservation, Result};
-use grundy_search::{Features, MoveSink, PackedGame, packed_moves};
+use grundy_search::{
+    Child, Features, MoveSink, Ruleset, allocated_bytes, packed_moves, unpack_options,
+};
 
 use super::position::PartFormat;
 use super::runner::{Runner, Tracer, Words};
@@ -16,7 +18,7 @@ use super::wording::Label;
 /// Takes one move, and what `say` calls it.
 pub type NamedMoveSink<'a> = dyn FnMut(&[i64], Option<&str>) -> Result<ControlFlow<()>> + 'a;
 
-/// The functions of a game. Moves are words, as a [`PackedGame`] lists them.
+/// The functions of a game. Moves are words, as [`Ruleset::options_as_words`] lists them.
 pub trait Callbacks: Send + Sync {
     /// Whether the arguments are a real start.
     fn is_valid(&self, arguments: &[Datum]) -> Result<bool>;
@@ -91,12 +93,36 @@ impl Caller {
     }
 }
 
-impl PackedGame for Caller {
-    fn features(&self) -> Features {
-        self.features
+impl Ruleset for Caller {
+    type Position = Vec<i64>;
+
+    fn options(
+        &mut self,
+        from: &Vec<i64>,
+        budget: &Budget,
+        visit: impl FnMut(Child<'_, Vec<i64>>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        unpack_options(self, from, budget, visit)
     }
 
-    fn moves(&mut self, part: &[i64], budget: &Budget, sink: &mut MoveSink<'_>) -> Result<()> {
+    fn has_end(&self) -> bool {
+        self.features.has_end
+    }
+
+    fn end(&mut self, part: &Vec<i64>, budget: &Budget) -> Result<Option<Outcome>> {
+        self.verdict(part, budget)
+    }
+
+    fn heap_bytes(&self, part: &Vec<i64>) -> usize {
+        allocated_bytes(part)
+    }
+
+    fn options_as_words(
+        &mut self,
+        part: &[i64],
+        budget: &Budget,
+        sink: &mut MoveSink<'_>,
+    ) -> Result<()> {
         self.callbacks.moves(part[0], &mut |moves| {
             budget.check()?;
             self.held.resize(self.callbacks.bytes(), budget)?;

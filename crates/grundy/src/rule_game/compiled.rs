@@ -8,8 +8,8 @@ use grundy_core::wording::abridged;
 use grundy_core::{Budget, Datum, Error, Outcome, Parameter, Result};
 use grundy_rules::{Evaluator, Machine, Rules, Successor};
 use grundy_search::{
-    Features, GridView, Move, MoveSink, PackedGame, PackedMove, Position, Scan, Sequel,
-    packed_parts,
+    Child, GridView, Move, MoveSink, PackedMove, Position, Ruleset, Scan, Sequel, allocated_bytes,
+    packed_parts, unpack_options,
 };
 use num_traits::Zero;
 
@@ -89,14 +89,38 @@ impl PartFormat for Rules {
     }
 }
 
-impl PackedGame for Compiled {
-    fn features(&self) -> Features {
-        self.machine.features()
+impl Ruleset for Compiled {
+    type Position = Vec<i64>;
+
+    fn options(
+        &mut self,
+        from: &Vec<i64>,
+        budget: &Budget,
+        visit: impl FnMut(Child<'_, Vec<i64>>) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        unpack_options(self, from, budget, visit)
+    }
+
+    fn has_end(&self) -> bool {
+        self.machine.has_end()
+    }
+
+    fn end(&mut self, part: &Vec<i64>, budget: &Budget) -> Result<Option<Outcome>> {
+        self.verdict(part, budget)
+    }
+
+    fn heap_bytes(&self, part: &Vec<i64>) -> usize {
+        allocated_bytes(part)
     }
 
     #[inline]
-    fn moves(&mut self, part: &[i64], budget: &Budget, sink: &mut MoveSink<'_>) -> Result<()> {
-        self.machine.moves(part, budget, sink)
+    fn options_as_words(
+        &mut self,
+        part: &[i64],
+        budget: &Budget,
+        sink: &mut MoveSink<'_>,
+    ) -> Result<()> {
+        self.machine.options_as_words(part, budget, sink)
     }
 
     #[inline]

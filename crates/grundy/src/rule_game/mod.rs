@@ -70,7 +70,8 @@ impl<R: Runner> RuleGame<R> {
             constants: outline.constants.clone(),
             scale: outline.scale,
         };
-        Self { outline, profile, search: PackedSearch::new(runner), words: Words::default() }
+        let search = PackedSearch::new(runner, outline.features);
+        Self { outline, profile, search, words: Words::default() }
     }
 
     /// The result of the position that `arguments` start, unless `valid` refuses them.

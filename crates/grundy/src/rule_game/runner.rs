@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Datum, Error, Outcome, Parameter, Result};
-use grundy_search::{Features, Move, PackedGame, PackedMove, Sequel};
+use grundy_search::{Features, Move, PackedMove, Ruleset, Sequel};
 
 use super::position::PartFormat;
 use super::wording::Label;
@@ -34,7 +34,7 @@ pub struct Outline {
     pub starts_with_sum: bool,
 }
 
-pub(crate) trait Runner: PackedGame + Send {
+pub(crate) trait Runner: Ruleset<Position = Vec<i64>> + Send {
     /// The reason for an answer from a plain search.
     const SEARCH: &'static str;
 

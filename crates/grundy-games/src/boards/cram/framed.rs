@@ -2,8 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x8};
-use grundy_core::Result;
-use grundy_search::{Decomposing, Piece, Sums};
+use grundy_search::{Piece, Sums};
 use num_traits::PrimInt;
 
 use super::frame::{Board, Frame};
@@ -18,7 +17,7 @@ pub(crate) trait Word<const N: usize>: PrimInt + Send + Into<u128> + 'static {
     fn key(cells: Self, marked: Self) -> [u64; N];
     fn of_key(key: [u64; N]) -> [Self; 2];
     /// Has [`Framed::take_apart`] run on the best lanes for this width.
-    fn take_apart(framed: &mut Framed<Self>, list: List<Self>, sums: &mut Sums<N>);
+    fn take_apart(framed: &mut Framed<Self>, list: List<Self>, sums: &mut Sums<[u64; N]>);
 }
 
 /// The positions to take apart.
@@ -103,7 +102,7 @@ impl<W: PrimInt> Framed<W> {
         &mut self,
         lanes: B,
         list: List<W>,
-        sums: &mut Sums<N>,
+        sums: &mut Sums<[u64; N]>,
     ) where
         W: Word<N>,
     {
@@ -179,7 +178,7 @@ impl Word<2> for u64 {
         key
     }
 
-    fn take_apart(framed: &mut Framed<Self>, list: List<Self>, sums: &mut Sums<2>) {
+    fn take_apart(framed: &mut Framed<Self>, list: List<Self>, sums: &mut Sums<[u64; 2]>) {
         dispatch!(framed.level, simd => framed.take_apart(u64x8::splat(simd, 0), list, sums));
     }
 }
@@ -195,25 +194,18 @@ impl Word<4> for u128 {
         [a | b << 64, c | d << 64]
     }
 
-    fn take_apart(framed: &mut Framed<Self>, list: List<Self>, sums: &mut Sums<4>) {
+    fn take_apart(framed: &mut Framed<Self>, list: List<Self>, sums: &mut Sums<[u64; 4]>) {
         // No vectors are used, but this also chooses the instructions that count bits.
         dispatch!(framed.level, _ => framed.take_apart(0u128, list, sums));
     }
 }
 
-impl<W: Word<N>, const N: usize> Decomposing<N> for Framed<W> {
-    fn options(&mut self, key: [u64; N], options: &mut Sums<N>) -> Result<()> {
-        W::take_apart(self, List::OptionsOf(W::of_key(key)), options);
-        Ok(())
-    }
-
-    fn share(&self) -> Option<Box<dyn Decomposing<N> + Send>> {
-        Some(Box::new(self.clone()))
-    }
-}
-
 impl<W: Word<N>, const N: usize> Field<N> for Framed<W> {
-    fn split(&mut self, free: u128, sums: &mut Sums<N>) {
+    fn split_options(&mut self, key: [u64; N], options: &mut Sums<[u64; N]>) {
+        W::take_apart(self, List::OptionsOf(W::of_key(key)), options);
+    }
+
+    fn split(&mut self, free: u128, sums: &mut Sums<[u64; N]>) {
         W::take_apart(self, List::Only(W::from(free).unwrap_or_else(W::zero)), sums);
     }
 }

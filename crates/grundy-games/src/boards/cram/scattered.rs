@@ -1,8 +1,7 @@
 //! Cram on up to 128 cells that no rectangle of that size holds. It has the reductions of a `frame`,
 //! but pieces stay where they are.
 
-use grundy_core::Result;
-use grundy_search::{Decomposing, Piece, Sums};
+use grundy_search::{Piece, Sums};
 
 use super::framed::Word;
 use crate::arena::{Field, members, neighbourhood, pieces_of};
@@ -27,7 +26,7 @@ impl Scattered {
         Self { neighbours: cells.iter().map(beside).collect() }
     }
 
-    fn take_apart(&self, cells: u128, mut marked: u128, sums: &mut Sums<4>) {
+    fn take_apart(&self, cells: u128, mut marked: u128, sums: &mut Sums<[u64; 4]>) {
         for cell in members(cells & !marked) {
             let beside = self.neighbours[cell] & cells;
             if beside.is_power_of_two() && marked >> cell & 1 == 0 {
@@ -53,8 +52,8 @@ impl Scattered {
     }
 }
 
-impl Decomposing<4> for Scattered {
-    fn options(&mut self, key: [u64; 4], options: &mut Sums<4>) -> Result<()> {
+impl Field<4> for Scattered {
+    fn split_options(&mut self, key: [u64; 4], options: &mut Sums<[u64; 4]>) {
         let [cells, marked] = u128::of_key(key);
         for cell in members(cells) {
             // A marked cell may be its own partner.
@@ -63,16 +62,9 @@ impl Decomposing<4> for Scattered {
                 self.take_apart(cells & left, marked & left, options);
             }
         }
-        Ok(())
     }
 
-    fn share(&self) -> Option<Box<dyn Decomposing<4> + Send>> {
-        Some(Box::new(self.clone()))
-    }
-}
-
-impl Field<4> for Scattered {
-    fn split(&mut self, free: u128, sums: &mut Sums<4>) {
+    fn split(&mut self, free: u128, sums: &mut Sums<[u64; 4]>) {
         self.take_apart(free, 0, sums);
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use grundy_core::Game;
-use grundy_search::{Decomposing, Search, Sums};
+use grundy_search::{Search, Sums};
 use proptest::prelude::*;
 
 use super::framed::Framed;
@@ -107,9 +107,9 @@ proptest! {
         fn options<const N: usize>(mut field: impl Field<N>, free: u128) -> Vec<(Vec<u32>, Vec<[u64; 4]>)> {
             let mut whole = Sums::default();
             field.split(free, &mut whole);
-            let options_of = |piece: &grundy_search::Piece<N>| {
+            let options_of = |piece: &grundy_search::Piece<[u64; N]>| {
                 let mut options = Sums::default();
-                Decomposing::options(&mut field, piece.key, &mut options).unwrap();
+                field.split_options(piece.key, &mut options);
                 let mut pieces: Vec<_> = options.pieces.iter().map(|piece| [piece.sum.into(), piece.effort.into(), piece.key[0], piece.key[N / 2]]).collect();
                 pieces.sort_unstable();
                 (options.nimbers, pieces)

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
-use grundy_core::Result;
-use grundy_search::{Decomposing, Piece, Sums};
+use grundy_search::{Piece, Sums};
 
 use super::symmetries::automorphisms;
 use crate::arena::{Field, members, pieces_of};
@@ -83,7 +82,7 @@ impl Vertices {
 
     /// Adds a set, whose images are in `left`, as its pieces.
     #[inline(always)]
-    fn take_apart(&mut self, mut set: u128, sums: &mut Sums<2>) {
+    fn take_apart(&mut self, mut set: u128, sums: &mut Sums<[u64; 2]>) {
         let mut nimber = 0;
         for piece in pieces_of(&self.closed, set) {
             set ^= piece;
@@ -110,7 +109,7 @@ impl Vertices {
     }
 
     #[inline(always)]
-    fn list_options(&mut self, piece: u128, options: &mut Sums<2>) {
+    fn list_options(&mut self, piece: u128, options: &mut Sums<[u64; 2]>) {
         let piece = self.without_twins(piece);
         self.symmetries
             .iter()
@@ -127,20 +126,13 @@ impl Vertices {
     }
 }
 
-impl Decomposing<2> for Vertices {
-    fn options(&mut self, [low, high]: [u64; 2], options: &mut Sums<2>) -> Result<()> {
+impl Field<2> for Vertices {
+    fn split_options(&mut self, [low, high]: [u64; 2], options: &mut Sums<[u64; 2]>) {
         // No vectors are used, but this also chooses the instructions that count bits.
         dispatch!(self.level, _ => self.list_options(u128::from(high) << 64 | u128::from(low), options));
-        Ok(())
     }
 
-    fn share(&self) -> Option<Box<dyn Decomposing<2> + Send>> {
-        Some(Box::new(self.clone()))
-    }
-}
-
-impl Field<2> for Vertices {
-    fn split(&mut self, free: u128, sums: &mut Sums<2>) {
+    fn split(&mut self, free: u128, sums: &mut Sums<[u64; 2]>) {
         self.symmetries
             .iter()
             .zip(&mut self.left)

@@ -4,29 +4,18 @@ use std::ops::ControlFlow;
 
 use grundy_core::{Budget, Outcome, Result};
 
-use super::{DRAW, LOSS, Progress, WIN, Walker, outcome_of};
-use crate::packed::game::{PackedGame, packed_moves, packed_parts};
-use crate::packed::grid::ScanGoal;
+use super::walker::{Agenda, DRAW, LOSS, Progress, WIN, Walker, outcome_of};
 use crate::packed::store::{Entry, Store};
+use crate::ruleset::{Ruleset, ScanGoal, packed_moves, packed_parts};
 
 /// The words of unsettled moves that a first listing keeps. Each further one keeps four times more.
 const FIRST_KEPT: usize = 1 << 10;
-
-/// What a position is waiting for: on the stack, a set of the values seen and then some moves.
-pub(super) struct Agenda {
-    pub(super) start: usize,
-    seen_words: usize,
-    next: usize,
-    /// Whether moves were left out, so that they must all be listed again.
-    is_partial: bool,
-    can_draw: bool,
-}
 
 impl Walker {
     /// Lists the moves of the key at `start` on the stack, and settles it or gives it an agenda.
     pub(super) fn list(
         &mut self,
-        game: &mut impl PackedGame,
+        game: &mut impl Ruleset<Position = Vec<i64>>,
         start: usize,
         limit: u64,
         budget: &Budget,
@@ -84,7 +73,7 @@ impl Walker {
     /// It stops early once they would take the work past `limit`.
     fn list_values(
         &mut self,
-        game: &mut impl PackedGame,
+        game: &mut impl Ruleset<Position = Vec<i64>>,
         start: usize,
         kept: usize,
         limit: u64,
@@ -95,7 +84,7 @@ impl Walker {
         let Self { store, waiting, seen, held, .. } = self;
         seen.clear();
         let (mut count, mut decided) = (0, None);
-        game.moves(&self.stack[start..], budget, &mut |moves| {
+        game.options_as_words(&self.stack[start..], budget, &mut |moves| {
             held.make_room(waiting, moves.len(), budget)?;
             for option in packed_moves(moves) {
                 count += 1;
@@ -130,7 +119,7 @@ impl Walker {
     /// Takes in the moves up to the first that is unsettled, and keeps those from there on.
     fn list_outcomes(
         &mut self,
-        game: &mut impl PackedGame,
+        game: &mut impl Ruleset<Position = Vec<i64>>,
         start: usize,
         kept: usize,
         agenda: &mut Agenda,

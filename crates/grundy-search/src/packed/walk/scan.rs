@@ -2,38 +2,15 @@
 
 use grundy_core::{Budget, Result};
 
-use super::{LOSS, Progress, WIN, Walker};
-use crate::packed::game::PackedGame;
-use crate::packed::grid::{FIRST_RESULT, GridView, Scan, ScanGoal};
+use super::walker::{LOSS, Progress, WIN, Walker};
 use crate::packed::store::Entry;
-
-type Seen = [u32; (1 << 16) + 64];
-
-/// A set of values that a new stamp empties.
-#[derive(Default)]
-pub(super) struct Stamps {
-    seen: Option<Box<Seen>>,
-    stamp: u32,
-}
-
-impl Stamps {
-    /// The entries, and a stamp that none of them has.
-    #[inline]
-    fn fresh(&mut self) -> (&mut Seen, u32) {
-        let seen = self.seen.get_or_insert_with(bytemuck::zeroed_box);
-        self.stamp = self.stamp.checked_add(1).unwrap_or_else(|| {
-            seen.fill(0);
-            1
-        });
-        (seen, self.stamp)
-    }
-}
+use crate::ruleset::{FIRST_RESULT, GridView, Ruleset, Scan, ScanGoal};
 
 impl Walker {
     /// Scans the moves of the key at `start` on the stack. `None` means that they must be listed.
     pub(super) fn scan(
         &mut self,
-        game: &mut impl PackedGame,
+        game: &mut impl Ruleset<Position = Vec<i64>>,
         start: usize,
         budget: &Budget,
     ) -> Result<Option<Progress>> {

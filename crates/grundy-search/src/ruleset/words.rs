@@ -1,4 +1,4 @@
-//! Games that hand over their moves as words.
+//! Options as runs of words.
 //!
 //! A *part* is its length and then that many words. A *move* is the parts that it leaves, and then
 //! a negative word: the complement of a tag, whose two lowest bits are 0, or the verdict of a game
@@ -6,33 +6,12 @@
 
 use std::ops::ControlFlow;
 
-use grundy_core::{Budget, Convention, Outcome, Result};
-
-use super::grid::{GridView, Scan};
+use grundy_core::{Convention, Outcome, Result};
 
 /// Takes a run of whole moves.
 pub type MoveSink<'a> = dyn FnMut(&[i64]) -> Result<ControlFlow<()>> + 'a;
 
-/// A game whose positions are words. Equal positions must have equal words.
-pub trait PackedGame {
-    /// What the engine may assume.
-    fn features(&self) -> Features;
-
-    /// Hands over the moves from one part, in a fixed order, until `sink` breaks.
-    fn moves(&mut self, part: &[i64], budget: &Budget, sink: &mut MoveSink<'_>) -> Result<()>;
-
-    /// Looks up each move from `part` in a grid, without listing them. It may always give up.
-    fn scan(&mut self, _part: &[i64], _grid: GridView<'_>, _budget: &Budget) -> Result<Scan> {
-        Ok(Scan::GaveUp)
-    }
-
-    /// The work that listing moves has taken so far, in units of about one simple move.
-    fn work(&self) -> u64 {
-        0
-    }
-}
-
-/// What decides the engine's methods.
+/// What decides the methods of a [`PackedSearch`](crate::PackedSearch).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Features {
     /// What becomes of a player with no move.

@@ -20,7 +20,7 @@ impl Slot for u128 {
 }
 
 #[derive(Default)]
-pub(super) struct Wide {
+pub(crate) struct Wide {
     slots: Slots<u128>,
     /// Each key that fits no slot: its length in four bytes, and then its bytes.
     long_keys: Vec<u8>,
@@ -66,9 +66,13 @@ impl Wide {
         self.slots.len()
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        self.slots.bytes() + self.held.bytes()
+    }
+
     /// The result of a key, or 0.
     #[inline]
-    pub(super) fn get(&mut self, key: &[i64]) -> u32 {
+    pub(crate) fn get(&mut self, key: &[i64]) -> u32 {
         self.slot_of(key).0 as u32
     }
 
@@ -95,7 +99,7 @@ impl Wide {
     }
 
     /// Sets the result of a key. That cannot fail if the key is there.
-    pub(super) fn set(&mut self, key: &[i64], result: u32, budget: &Budget) -> Result<()> {
+    pub(crate) fn set(&mut self, key: &[i64], result: u32, budget: &Budget) -> Result<()> {
         let (old, mut head) = self.slot_of(key);
         if old != 0 {
             head = old >> 32 << 32;

@@ -1,4 +1,4 @@
-//! A hash table that pays for its memory and never pauses for long.
+//! A hash table from keys of any type to small results.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -7,10 +7,11 @@ use grundy_core::{Budget, Reservation, Result};
 use hashbrown::HashTable;
 
 /// Shards grow one at a time, so a rehash is short and needs little spare memory.
-pub(crate) const SHARDS: usize = 256;
+pub(super) const SHARDS: usize = 256;
 
 /// A map from whole keys to small results.
 pub(crate) struct Memo<K, V> {
+    /// None before the first key.
     shards: Vec<HashTable<(K, V)>>,
     len: usize,
     held: Reservation,
@@ -18,8 +19,7 @@ pub(crate) struct Memo<K, V> {
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {
-        let shards = (0..SHARDS).map(|_| HashTable::new()).collect();
-        Self { shards, len: 0, held: Reservation::default() }
+        Self { shards: Vec::new(), len: 0, held: Reservation::default() }
     }
 }
 
@@ -29,38 +29,36 @@ fn hash_of(key: &impl Hash) -> u64 {
 
 /// A table reads the top seven bits of a hash and its lowest bits, so take the shard from between.
 #[inline]
-pub(crate) fn shard_of(hash: u64) -> usize {
+pub(super) fn shard_of(hash: u64) -> usize {
     (hash >> 48) as usize % SHARDS
 }
 
-impl<K: Eq + Hash, V: Copy> Memo<K, V> {
+impl<K: Clone + Eq + Hash, V: Copy> Memo<K, V> {
     pub(crate) fn len(&self) -> usize {
         self.len
     }
 
     pub(crate) fn get(&self, key: &K) -> Option<V> {
         let hash = hash_of(key);
-        self.shards[shard_of(hash)].find(hash, |(held, _)| held == key).map(|&(_, value)| value)
+        let shard = self.shards.get(shard_of(hash))?;
+        shard.find(hash, |(held, _)| held == key).map(|&(_, value)| value)
     }
 
-    /// Replaces the result of a key that is present.
-    pub(crate) fn update(&mut self, key: &K, value: V) {
-        let hash = hash_of(key);
-        if let Some(entry) = self.shards[shard_of(hash)].find_mut(hash, |(held, _)| held == key) {
-            entry.1 = value;
-        }
-    }
-
-    /// Adds a key that is absent and owns `key_bytes` on the heap.
-    pub(crate) fn insert(
+    /// Sets the result of a key, a clone of which owns `key_bytes` on the heap, and gives the one
+    /// that it had. That cannot fail if it had one.
+    pub(crate) fn set(
         &mut self,
-        key: K,
+        key: &K,
         key_bytes: usize,
         value: V,
         budget: &Budget,
-    ) -> Result<()> {
-        let hash = hash_of(&key);
+    ) -> Result<Option<V>> {
+        let hash = hash_of(key);
+        self.shards.resize_with(SHARDS, HashTable::new);
         let shard = &mut self.shards[shard_of(hash)];
+        if let Some((_, old)) = shard.find_mut(hash, |(held, _)| held == key) {
+            return Ok(Some(std::mem::replace(old, value)));
+        }
         let rehash = |(key, _): &(K, V)| hash_of(key);
         if shard.len() == shard.capacity() {
             let before = shard.allocation_size();
@@ -73,8 +71,8 @@ impl<K: Eq + Hash, V: Copy> Memo<K, V> {
         if key_bytes > 0 {
             self.held.grow(key_bytes, budget)?;
         }
-        shard.insert_unique(hash, (key, value), rehash);
+        shard.insert_unique(hash, (key.clone(), value), rehash);
         self.len += 1;
-        Ok(())
+        Ok(None)
     }
 }

@@ -22,8 +22,9 @@ impl Slot for u64 {
     }
 }
 
+/// A map from runs of words to numbers, in which every key starts at 0.
 #[derive(Default)]
-pub(super) struct Hashed {
+pub struct WordTable {
     narrow: Slots<u64>,
     wide: Wide,
 }
@@ -40,15 +41,20 @@ fn narrow_key(key: &[i64]) -> Option<u64> {
     (length <= NARROW_KEY as usize && all >> 31 == 0).then_some(packed << 8)
 }
 
-impl Hashed {
+impl WordTable {
     /// How many slots are in use. A small key with a large result takes two.
-    pub(super) fn slots(&self) -> usize {
+    pub(crate) fn slots(&self) -> usize {
         self.narrow.len() + self.wide.len()
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        self.narrow.bytes() + self.wide.bytes()
     }
 
     /// The result of a key, or 0.
     #[inline]
-    pub(super) fn get(&mut self, key: &[i64]) -> u32 {
+    pub fn get(&mut self, key: &[i64]) -> u32 {
         match narrow_key(key).map(|head| self.narrow_result(head)) {
             None | Some(TOO_LARGE) => self.wide.get(key),
             Some(result) => result,
@@ -62,7 +68,7 @@ impl Hashed {
 
     /// Hints that a key will soon be asked for.
     #[inline]
-    pub(super) fn prefetch(&self, key: &[i64]) {
+    pub(crate) fn prefetch(&self, key: &[i64]) {
         if let Some(head) = narrow_key(key) {
             self.narrow.prefetch(head.hash());
         }
@@ -70,7 +76,7 @@ impl Hashed {
 
     /// Sets the result of a key. That cannot fail if the key is there and the result is small.
     #[inline]
-    pub(super) fn set(&mut self, key: &[i64], result: u32, budget: &Budget) -> Result<()> {
+    pub fn set(&mut self, key: &[i64], result: u32, budget: &Budget) -> Result<()> {
         let narrow = narrow_key(key);
         if narrow.is_none() || result >= TOO_LARGE {
             self.wide.set(key, result, budget)?;
@@ -82,7 +88,7 @@ impl Hashed {
     }
 
     /// Visits every key and result.
-    pub(super) fn for_each(&self, mut visit: impl FnMut(&[i64], u32) -> Result<()>) -> Result<()> {
+    pub(crate) fn for_each(&self, mut visit: impl FnMut(&[i64], u32) -> Result<()>) -> Result<()> {
         let mut key = Vec::new();
         for slot in self.narrow.iter().filter(|&slot| u32::from(slot as u8) != TOO_LARGE) {
             key.clear();
@@ -121,7 +127,7 @@ mod tests {
                 .flat_map(move |b| [vec![], vec![a], vec![b, a], vec![a, 0, 0, b]])
         });
         let (mut table, mut map, budget) =
-            (Hashed::default(), BTreeMap::new(), Budget::new(1 << 24));
+            (WordTable::default(), BTreeMap::new(), Budget::new(1 << 24));
         for (result, key) in (1..400).cycle().zip(keys) {
             assert_eq!(table.get(&key), map.get(&key).copied().unwrap_or(0));
             table.set(&key, result, &budget).unwrap();

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 use grundy_core::{Budget, Reservation, Result};
 
-use crate::memo::{SHARDS, shard_of};
+use super::memo::{SHARDS, shard_of};
 
 /// A key above a result. An empty slot is the default, which is all zeros.
 pub(super) trait Slot: Copy + Default + Eq + Zeroable {
@@ -64,6 +64,10 @@ impl<S: Slot> Shard<S> {
 impl<S: Slot> Slots<S> {
     pub(super) fn len(&self) -> usize {
         self.len
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.held.bytes()
     }
 
     /// The slot with this hash that passes the test, or else an empty one.
