@@ -6,7 +6,7 @@ use grundy_core::wording::{abridged, counted};
 use grundy_core::{Budget, Error, Result, Source, Ticker, number};
 
 use crate::comments::{before_comment, starts_with_comment};
-use crate::sheet::{self, Cells, Row, Sheet};
+use crate::sheet::{self, Cells, Row};
 use crate::{FileName, Token, Tokens, closing, thousands};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -205,14 +205,7 @@ fn for_each_row(source: &Source, budget: &Budget, visit: &mut Visit<'_>) -> Resu
         });
     }
     let delimiter = content.find_map(sheet::delimiter_of).unwrap_or(b',');
-    let mut rows = Sheet::new(source.text(), delimiter, starts_with_comment);
-    loop {
-        match rows.read() {
-            Ok(Some(row)) if visit(row)?.is_continue() => {}
-            Ok(_) => return Ok(()),
-            Err(error) => return Err(source.blame(rows.line(), error)),
-        }
-    }
+    sheet::for_each_row(source, delimiter, starts_with_comment, visit)
 }
 
 /// A plain list: items between blanks, commas or semicolons, perhaps with brackets around them all.

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 use std::io::{Cursor, SeekFrom};
+use std::ops::ControlFlow;
 
 use csv::{Position, Reader, ReaderBuilder, StringRecord};
 use grundy_core::words::unquoted;
-use grundy_core::{Error, Result};
+use grundy_core::{Error, Result, Source};
 
 /// Whether a file's name ends in a dot and these letters, in any case.
 pub fn has_extension(path: &str, extension: &str) -> bool {
@@ -103,6 +104,23 @@ pub struct Row<'a> {
     pub cells: &'a Cells,
 }
 
+/// Visits the rows of a file, as [`Sheet`] reads them. A row that cannot be read is blamed on its line.
+pub fn for_each_row(
+    source: &Source,
+    delimiter: u8,
+    is_comment: fn(&str) -> bool,
+    mut visit: impl FnMut(Row<'_>) -> Result<ControlFlow<()>>,
+) -> Result<()> {
+    let mut rows = Sheet::new(source.text(), delimiter, is_comment);
+    loop {
+        match rows.read() {
+            Ok(Some(row)) if visit(row)?.is_continue() => {}
+            Ok(_) => return Ok(()),
+            Err(error) => return Err(source.blame(rows.line, error)),
+        }
+    }
+}
+
 struct Text<'a>(Cow<'a, str>);
 
 impl AsRef<[u8]> for Text<'_> {
@@ -133,11 +151,6 @@ impl<'a> Sheet<'a> {
     /// Goes on with other text, such as the next line of a stream.
     pub fn load(&mut self, text: String) {
         (*self.reader.get_mut(), self.next) = (Cursor::new(Text(text.into())), (0, 0));
-    }
-
-    /// The line of the row that was last read or tried.
-    pub fn line(&self) -> usize {
-        self.line
     }
 
     /// The next row.

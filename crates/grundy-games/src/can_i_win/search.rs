@@ -16,7 +16,7 @@ const FORGETTABLE: u64 = 2;
 const SCANNED_PER_VISIT: usize = 32;
 
 /// A position whose moves are being tried.
-struct Frame {
+struct OpenNode {
     goal: Goal,
     candidates: Candidates,
     /// The move under trial, which is out of the stock; 0 between trials.
@@ -30,7 +30,7 @@ struct Frame {
 pub(super) struct PrunedSearch {
     /// 1 for a win and 2 for a loss. Most questions need none.
     memo: Option<WordTable>,
-    stack: Vec<Frame>,
+    stack: Vec<OpenNode>,
     held: Reservation,
     visited: u64,
 }
@@ -53,9 +53,9 @@ impl PrunedSearch {
         budget: &Budget,
     ) -> Result<Option<bool>> {
         let answer = self.walk(stock, keys, goal, self.visited.saturating_add(patience), budget);
-        for frame in self.stack.drain(..).rev().filter(|frame| frame.trying > 0) {
-            stock.put_back(frame.trying);
-            keys.put_back(frame.trying);
+        for node in self.stack.drain(..).rev().filter(|node| node.trying > 0) {
+            stock.put_back(node.trying);
+            keys.put_back(node.trying);
         }
         answer
     }
@@ -73,15 +73,15 @@ impl PrunedSearch {
         let step_cost = 1 + stock.ranks().len() / 1024;
         // Whether the position just left is lost; `None` when one has just been entered.
         let mut result = self.enter(stock, keys, root, budget)?;
-        while let Some(frame) = self.stack.last_mut() {
+        while let Some(node) = self.stack.last_mut() {
             if result.is_some() {
-                stock.put_back(frame.trying);
-                keys.put_back(frame.trying);
-                frame.trying = 0;
+                stock.put_back(node.trying);
+                keys.put_back(node.trying);
+                node.trying = 0;
             }
-            let (is_won, place) = (result == Some(true), frame.candidates.place());
-            let next = if is_won { None } else { frame.candidates.next(stock) };
-            let scan_cost = (place - frame.candidates.place()) / SCANNED_PER_VISIT;
+            let (is_won, place) = (result == Some(true), node.candidates.place());
+            let next = if is_won { None } else { node.candidates.next(stock) };
+            let scan_cost = (place - node.candidates.place()) / SCANNED_PER_VISIT;
             self.visited += scan_cost as u64;
             if ticker.is_due(step_cost + scan_cost + keys.cost() / 256) {
                 budget.report("positions", self.visited, None)?;
@@ -92,12 +92,12 @@ impl PrunedSearch {
                 }
                 keys.take(rank, budget)?;
                 stock.take(rank);
-                frame.trying = rank;
-                let goal = frame.goal.after(stock, rank);
+                node.trying = rank;
+                let goal = node.goal.after(stock, rank);
                 result = self.enter(stock, keys, goal, budget)?;
             } else {
-                if self.visited - frame.began > FORGETTABLE {
-                    let key = keys.of(frame.goal, budget)?;
+                if self.visited - node.began > FORGETTABLE {
+                    let key = keys.of(node.goal, budget)?;
                     self.memo.get_or_insert_default().set(key, 1 + u32::from(!is_won), budget)?;
                 }
                 self.stack.pop();
@@ -125,7 +125,7 @@ impl PrunedSearch {
         if known.is_none() {
             self.held.make_room(&mut self.stack, 1, budget)?;
             let candidates = Candidates::new(stock, goal);
-            self.stack.push(Frame { goal, candidates, trying: 0, began });
+            self.stack.push(OpenNode { goal, candidates, trying: 0, began });
         }
         Ok(known)
     }

@@ -7,12 +7,12 @@ use grundy_core::{Budget, Error, Quantity, Result, Ticker};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::chunks::CHUNK;
 use super::formula::Formula;
 use super::period::Period;
 use super::runs::{Runs, up_to};
 use super::sequence::{MAX_SWEPT, Sequence};
 use super::set::MoveSet;
-use super::sweep::CHUNK;
 use super::swept::{Access, Swept};
 
 /// The most heaps that are swept for a value that nobody asked for.

@@ -3,6 +3,7 @@
 //! `solver` and `ranges` answer questions from a `sequence` of entries, one for each heap, which
 //! `heaps` chooses: a `formula`, or a `swept` one, whose kernels are in `sweep`.
 
+mod chunks;
 mod family;
 mod formula;
 mod heaps;

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use grundy_core::{Budget, Quantity, Reservation, Result, Ticker};
 
+use super::chunks::{CHUNK, bits_from, with_room};
 use super::runs::Runs;
-use super::sweep::{CHUNK, bits_from, with_room};
 use super::tape::Tape;
 
 /// A proved period: heaps `n` and `n + length` have the same entry for all `n` from `start` on.

@@ -17,12 +17,12 @@ use grundy_search::{
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use super::chunks::with_room;
 use super::heaps::Heaps;
 use super::ranges::{self, Span};
 use super::runs::Run;
 use super::sequence::remainder;
 use super::set::MoveSet;
-use super::sweep::with_room;
 use super::swept::Access;
 use crate::heap_list::{self, HeapList};
 use crate::naturals::naturals;

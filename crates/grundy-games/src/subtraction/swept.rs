@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Quantity, Result, Ticker};
 
+use super::chunks::CHUNK;
 use super::period::{Period, Watch, preperiod};
 use super::runs::{Run, Runs};
 use super::sequence::{MAX_SWEPT, Sequence};
-use super::sweep::CHUNK;
 use super::tape::Tape;
 use super::totals::Totals;
 

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use grundy_core::{Budget, Quantity, Reservation, Result};
 
+use super::chunks::{CHUNK, WORDS, bits_from, forget, zero_to};
 use super::runs::Runs;
-use super::sweep::{CHUNK, Sweep, WORDS, bits_from, forget, zero_to};
+use super::sweep::Sweep;
 use super::totals::Totals;
 
 /// A sweep, and the entries of the heaps in `start..end`. Both are multiples of [`CHUNK`].

@@ -1,10 +1,17 @@
-//! What a fitter is given: points, and the result due at each.
+//! What a fitter is given, which is points and the result due at each, and what it gives back.
 
 use foldhash::{HashMap, HashSet};
 use grundy_core::Kind;
 use grundy_terms::{Interpreter, Term, Value, is_number};
 
 use super::bits::POINTS;
+
+/// A term, and how unlikely it is beforehand, in about bits.
+#[derive(Clone, Debug)]
+pub(super) struct Fit {
+    pub(super) term: Term,
+    pub(super) weight: u32,
+}
 
 pub(crate) struct Data<'a> {
     pub(crate) kinds: &'a [Kind],

@@ -10,6 +10,7 @@ mod atoms;
 mod bank;
 mod bits;
 mod data;
+mod effort;
 mod exceptions;
 mod lattice;
 mod leaves;
@@ -28,42 +29,17 @@ use grundy_terms::Term;
 use self::atoms::Atoms;
 use self::bank::Bank;
 use self::bits::Bits;
+use self::data::Fit;
 pub(crate) use self::data::{Data, surprise};
+pub(crate) use self::effort::{EFFORTS, Effort};
 use self::exceptions::Verdict;
-pub(crate) use self::parts::{is_additive, xor_of_parts};
+pub(crate) use self::parts::is_additive;
 use self::polish::{idiomatic, polished};
 pub(crate) use self::sequence::{periodic, periodicity};
 use self::tree::Tree;
 
-/// A term, and how unlikely it is beforehand, in about bits.
-#[derive(Clone, Debug)]
-struct Fit {
-    term: Term,
-    weight: u32,
-}
-
-/// How hard to look.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Effort {
-    terms: usize,
-    atoms: usize,
-    /// How many of the simplest conditions are tried as a case split, and how deep splits nest.
-    splits: usize,
-    depth: u32,
-    /// The heaviest term to accept. A heavier one waits for an effort that could beat it.
-    heaviest: u32,
-    /// How often to try again, with the points that refuted the last attempt.
-    rounds: u32,
-}
-
 /// What listing the terms and conditions of one round counts as in the budget.
 const STEPS_PER_ATOM: u64 = 80;
-
-pub(crate) const EFFORTS: [Effort; 3] = [
-    Effort { terms: 700, atoms: 5_000, splits: 40, depth: 1, heaviest: 22, rounds: 5 },
-    Effort { terms: 7_000, atoms: 50_000, splits: 300, depth: 2, heaviest: 44, rounds: 5 },
-    Effort { terms: 40_000, atoms: 250_000, splits: 1_000, depth: 3, heaviest: 80, rounds: 5 },
-];
 
 /// The shortest term that is found to agree with every point.
 pub(crate) fn fit(data: &Data<'_>, effort: Effort, budget: &Budget) -> Result<Option<Term>> {
@@ -82,6 +58,15 @@ pub(crate) fn fit(data: &Data<'_>, effort: Effort, budget: &Budget) -> Result<Op
     found.extend(search(data, if found.is_empty() { effort } else { EFFORTS[0] }, budget)?);
     let shortest = found.into_iter().map(|term| polished(term, data)).min_by_key(length);
     Ok(shortest.map(|term| term.rewritten(&idiomatic)))
+}
+
+/// The law of the values as an xor, with a fitted function of each part.
+pub(crate) fn xor_of_parts(
+    data: &Data<'_>,
+    effort: Effort,
+    budget: &Budget,
+) -> Result<Option<Term>> {
+    parts::xor_law(data, &|part| fit(part, effort, budget), budget)
 }
 
 fn search(data: &Data<'_>, effort: Effort, budget: &Budget) -> Result<Vec<Term>> {

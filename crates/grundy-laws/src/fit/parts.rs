@@ -8,8 +8,11 @@ use grundy_core::{Budget, Kind, Result};
 use grundy_terms::compose::{choice, mapped};
 use grundy_terms::{Binding, Interpreter, Op, Term, Value};
 
+use super::Data;
 use super::leaves::{in_order, plain_fields, views};
-use super::{Data, Effort, fit};
+
+/// Finds a term for the table of one part.
+type Fitter<'a> = &'a dyn Fn(&Data<'_>) -> Result<Option<Term>>;
 
 /// The equations that must hold beyond those that settle the unknowns.
 const MIN_CHECKS: usize = 20;
@@ -172,8 +175,7 @@ impl View {
         &self,
         which: usize,
         known: &HashMap<Unknown, i64>,
-        effort: Effort,
-        budget: &Budget,
+        fit: Fitter<'_>,
     ) -> Result<Option<Term>> {
         let mut entries: Vec<_> = known
             .iter()
@@ -195,15 +197,10 @@ impl View {
             alphabet: &[],
             hints: &[],
         };
-        fit(&data, effort, budget)
+        fit(&data)
     }
 
-    fn law(
-        &self,
-        known: &HashMap<Unknown, i64>,
-        effort: Effort,
-        budget: &Budget,
-    ) -> Result<Option<Term>> {
+    fn law(&self, known: &HashMap<Unknown, i64>, fit: Fitter<'_>) -> Result<Option<Term>> {
         let applied = |function: Term, own: &mut dyn Iterator<Item = Term>| {
             function.applied_to(
                 &own.chain(self.parameters.iter().copied().map(Term::Argument)).collect::<Vec<_>>(),
@@ -213,7 +210,7 @@ impl View {
             Parts::Numbers(places) => {
                 let mut terms = Vec::new();
                 for (which, &place) in places.iter().enumerate() {
-                    let Some(function) = self.function(which, known, effort, budget)? else {
+                    let Some(function) = self.function(which, known, fit)? else {
                         return Ok(None);
                     };
                     terms.push(applied(function, &mut [Term::Argument(place)].into_iter()));
@@ -221,20 +218,16 @@ impl View {
                 terms.retain(|term| *term != Term::Int(0));
                 Ok(terms.into_iter().reduce(|total, term| total.with(Op::BitXor, term)))
             }
-            Parts::Row(row, binding) => {
-                Ok(self.function(0, known, effort, budget)?.map(|function| {
-                    let body = applied(function, &mut (0..binding.width()).map(Term::Item));
-                    mapped(row.clone(), *binding, body).then(Op::Xor)
-                }))
-            }
-            Parts::Places(text, c) => {
-                Ok(self.function(0, known, effort, budget)?.map(|function| {
-                    let is_there = Term::Item(0).with(Op::Equal, Term::Character(*c));
-                    let own = applied(function, &mut [Term::Item(1)].into_iter());
-                    mapped(text.clone(), Binding::Numbered, choice(is_there, own, 0.into()))
-                        .then(Op::Xor)
-                }))
-            }
+            Parts::Row(row, binding) => Ok(self.function(0, known, fit)?.map(|function| {
+                let body = applied(function, &mut (0..binding.width()).map(Term::Item));
+                mapped(row.clone(), *binding, body).then(Op::Xor)
+            })),
+            Parts::Places(text, c) => Ok(self.function(0, known, fit)?.map(|function| {
+                let is_there = Term::Item(0).with(Op::Equal, Term::Character(*c));
+                let own = applied(function, &mut [Term::Item(1)].into_iter());
+                mapped(text.clone(), Binding::Numbered, choice(is_there, own, 0.into()))
+                    .then(Op::Xor)
+            })),
         }
     }
 }
@@ -250,16 +243,11 @@ pub(crate) fn is_additive(data: &Data<'_>, budget: &Budget) -> Result<bool> {
 }
 
 /// The law of the values as an xor, by the first few views in which they add.
-pub(crate) fn xor_of_parts(
-    data: &Data<'_>,
-    effort: Effort,
-    budget: &Budget,
-) -> Result<Option<Term>> {
+pub(super) fn xor_law(data: &Data<'_>, fit: Fitter<'_>, budget: &Budget) -> Result<Option<Term>> {
     let mut attempts = 2;
     for view in all_views(data) {
         let Some(known) = view.solve(data, budget)? else { continue };
-        let law =
-            view.law(&known, effort, budget)?.filter(|law| data.mismatches(law).next().is_none());
+        let law = view.law(&known, fit)?.filter(|law| data.mismatches(law).next().is_none());
         attempts -= 1;
         if law.is_some() || attempts == 0 {
             return Ok(law);

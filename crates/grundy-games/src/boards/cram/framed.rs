@@ -5,8 +5,8 @@ use fearless_simd::{Level, dispatch, u64x8};
 use grundy_search::{Piece, Sums};
 use num_traits::PrimInt;
 
-use super::frame::{Board, Frame};
 use super::lanes::Bits;
+use super::rectangle::{Board, Rectangle};
 use crate::arena::Field;
 
 /// The most boards in a vector.
@@ -29,7 +29,7 @@ pub(crate) enum List<W> {
 
 #[derive(Clone)]
 pub(super) struct Framed<W> {
-    frame: Frame<W>,
+    frame: Rectangle<W>,
     level: Level,
     /// Whether a piece that the second player wins by mirror play is left out.
     mirrors: bool,
@@ -48,7 +48,7 @@ impl<W: PrimInt> Framed<W> {
     pub(super) fn new(size: (u32, u32), mirrors: bool, level: Level) -> Self {
         let area = (size.0 * size.1) as usize;
         let room = (3 * area + 1) * (area / 2 + 1) + 2 * LANES;
-        let frame = Frame::new(size, |cells| W::from(cells).unwrap_or_else(W::zero));
+        let frame = Rectangle::new(size, |cells| W::from(cells).unwrap_or_else(W::zero));
         Self {
             frame,
             level,

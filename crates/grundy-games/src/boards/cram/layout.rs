@@ -18,7 +18,7 @@ const CELLS: u8 = 2;
 #[derive(PartialEq)]
 pub(super) enum Board {
     /// A rectangle, row by row, with no more rows than columns.
-    Frame { rows: u8, columns: u8 },
+    Rectangle { rows: u8, columns: u8 },
     /// Some cells, in rising order.
     Cells(Vec<Cell>),
 }
@@ -26,7 +26,7 @@ pub(super) enum Board {
 impl Layout for Board {
     fn open(&self, convention: Convention) -> Box<dyn Arena> {
         let (size, mirrors) = match *self {
-            Self::Frame { rows, columns } => {
+            Self::Rectangle { rows, columns } => {
                 ((rows.into(), columns.into()), arena::has_mirror_play(convention))
             }
             Self::Cells(ref cells) => return arena::open(Scattered::new(cells), convention),
@@ -39,7 +39,7 @@ impl Layout for Board {
 
     fn saved(&self) -> (u8, usize, Vec<u8>) {
         match self {
-            Self::Frame { rows, columns } => (FRAME, 2, vec![*rows, *columns]),
+            Self::Rectangle { rows, columns } => (FRAME, 2, vec![*rows, *columns]),
             Self::Cells(cells) => {
                 let items = cells.iter().flatten().flat_map(|at| at.to_le_bytes());
                 (CELLS, cells.len(), items.collect())
@@ -52,7 +52,7 @@ impl Layout for Board {
             (FRAME, 2) => {
                 let [rows, columns] = item(items)?;
                 let fits = usize::from(rows) * usize::from(columns) <= MAX_PLACES;
-                (fits && (1..=columns).contains(&rows)).then_some(Self::Frame { rows, columns })
+                (fits && (1..=columns).contains(&rows)).then_some(Self::Rectangle { rows, columns })
             }
             (CELLS, _) => {
                 let cell = |_| Some([item(items)?, item(items)?].map(u16::from_le_bytes));
@@ -66,7 +66,7 @@ impl Layout for Board {
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Frame { rows, columns } => write!(f, "{rows}x{columns} boards"),
+            Self::Rectangle { rows, columns } => write!(f, "{rows}x{columns} boards"),
             Self::Cells(cells) => write!(f, "another board, of {}", counted(cells.len(), "cell")),
         }
     }

@@ -4,11 +4,11 @@
 //! else as `scattered` cells.
 
 mod drawing;
-mod frame;
 mod framed;
 mod lanes;
 mod layout;
 mod reading;
+mod rectangle;
 mod scattered;
 
 #[cfg(test)]
@@ -122,7 +122,7 @@ impl Cram {
         let holds_all = |cells: &[Cell]| drawing.free.iter().all(|cell| cells.contains(cell));
         let layout = match self.arenas.layout() {
             _ if rows * columns <= MAX_PLACES => {
-                Board::Frame { rows: rows.min(columns) as u8, columns: rows.max(columns) as u8 }
+                Board::Rectangle { rows: rows.min(columns) as u8, columns: rows.max(columns) as u8 }
             }
             Some(Board::Cells(cells)) if holds_all(cells) => Board::Cells(cells.clone()),
             _ => Board::Cells(drawing.free.clone()),

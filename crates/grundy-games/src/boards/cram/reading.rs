@@ -3,10 +3,12 @@
 //! A row is one run of cells, or single cells with the same thing between them. A line, a `/` or a
 //! closing bracket ends it. Runs side by side are rows if they are quoted or the drawing is one line.
 
+use std::ops::ControlFlow;
+
 use grundy_core::wording::{abridged, counted};
 use grundy_core::{Error, Result, Source};
 use grundy_formats::comments::starts_with_error_value;
-use grundy_formats::sheet::{self, Sheet};
+use grundy_formats::sheet;
 
 use super::drawing::{Drawing, HELP, cell};
 
@@ -105,34 +107,24 @@ fn size_in(line: &str) -> Option<[usize; 2]> {
 fn add_sheet(drawing: &mut Drawing, source: &Source, delimiter: u8) -> Result<()> {
     let mut rows = source.text().lines().filter(|line| !is_comment(line.trim_start()));
     let marks_free_cells = rows.any(|line| line.chars().any(|c| cell(c) == Some(true)));
-    let mut sheet = Sheet::new(source.text(), delimiter, is_comment);
     // The empty columns before the board, and whether an empty row has followed it.
     let (mut margin, mut is_over) = (None, false);
-    loop {
-        let added = match sheet.read() {
-            Ok(None) => return Ok(()),
-            Err(error) => Err(error),
-            Ok(Some(row)) if row.cells.width() == 0 && marks_free_cells => {
-                is_over = margin.is_some();
-                Ok(())
-            }
-            Ok(Some(row)) => {
-                let own = row.cells.iter().take_while(|cell| cell.is_empty()).count();
-                let cells: Vec<&str> = row.cells.iter().skip(own).collect();
-                let is_padded = cells.len() < row.cells.full_width();
-                if is_over
-                    || cells.contains(&"")
-                    || *margin.get_or_insert(own) != own
-                    || is_padded && !marks_free_cells
-                {
-                    Err(empty_cell())
-                } else {
-                    add_rows(drawing, &cells.join(" "), false)
-                }
-            }
-        };
-        added.map_err(|error| source.blame(sheet.line(), error))?;
-    }
+    sheet::for_each_row(source, delimiter, is_comment, |row| {
+        if row.cells.width() == 0 && marks_free_cells {
+            is_over = margin.is_some();
+            return Ok(ControlFlow::Continue(()));
+        }
+        let own = row.cells.iter().take_while(|cell| cell.is_empty()).count();
+        let cells: Vec<&str> = row.cells.iter().skip(own).collect();
+        let is_padded = cells.len() < row.cells.full_width();
+        let has_hole = is_over
+            || cells.contains(&"")
+            || *margin.get_or_insert(own) != own
+            || is_padded && !marks_free_cells;
+        let added =
+            if has_hole { Err(empty_cell()) } else { add_rows(drawing, &cells.join(" "), false) };
+        added.map(ControlFlow::Continue).map_err(|error| source.blame(row.line, error))
+    })
 }
 
 fn empty_cell() -> Error {

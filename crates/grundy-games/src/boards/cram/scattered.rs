@@ -1,4 +1,4 @@
-//! Cram on up to 128 cells that no rectangle of that size holds. It has the reductions of a `frame`,
+//! Cram on up to 128 cells that no rectangle of that size holds. It has the reductions of a `rectangle`,
 //! but pieces stay where they are.
 
 use grundy_search::{Piece, Sums};

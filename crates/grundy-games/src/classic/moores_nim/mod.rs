@@ -17,6 +17,7 @@ use grundy_terms::{Binding, Each, Op, Term};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
+use self::few_heaps::filled;
 use self::options::Options;
 use self::rules::Rules;
 use super::{Classic, Numbers, Stream, signature, solver, value_out_of_reach};
@@ -86,10 +87,6 @@ enum Formula {
 
 fn xor(at: &[BigUint]) -> BigUint {
     at.iter().fold(BigUint::ZERO, |total, heap| total ^ heap)
-}
-
-fn filled(at: &[BigUint]) -> impl Iterator<Item = &BigUint> + Clone {
-    at.iter().filter(|heap| !heap.is_zero())
 }
 
 impl MooresNim {

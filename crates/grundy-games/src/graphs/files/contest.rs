@@ -8,7 +8,7 @@ use grundy_core::wording::{abridged, counted};
 use grundy_core::{Budget, Error, Result, Source};
 use grundy_formats::sheet::Row;
 
-use super::bad_row;
+use super::lines::bad_row;
 use super::syntax::Syntax;
 use crate::graphs::graph::{Direction, Graph};
 

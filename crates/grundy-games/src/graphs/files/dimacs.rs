@@ -3,8 +3,8 @@
 use grundy_core::wording::abridged;
 use grundy_core::{Budget, Error, Result, Source, Ticker};
 
-use super::content;
 use super::contest::Counted;
+use super::lines::content;
 use crate::graphs::graph::{Direction, Graph};
 
 /// The lines that are not comments, as their first words.

@@ -7,8 +7,10 @@ use grundy_core::{Budget, Error, Result, Source};
 use grundy_formats::sheet::{Row, is_missing_value, is_named_as_one};
 
 use super::first_row::{self, Header};
+use super::format::{Format, chosen_direction};
+use super::lines::{PLAIN_EDGE_LIST, bad_row};
 use super::syntax::Syntax;
-use super::{Format, PLAIN_EDGE_LIST, bad_row, contest, vertex_name};
+use super::{contest, vertex_name};
 use crate::graphs::canonical::canonical;
 use crate::graphs::graph::{Direction, Graph};
 use crate::graphs::names::NameList;
@@ -43,7 +45,7 @@ pub(super) fn read(file: &Source, format: Option<Format>, budget: &Budget) -> Re
     let Reader { mut graph, batch, is_undirected, .. } = reader;
     let direction = if is_undirected == Some(true) { Direction::TwoWay } else { direction };
     graph.add_rows(&batch, budget).map_err(|error| error.at(file.name()))?;
-    graph.direction = super::chosen_direction(direction, format);
+    graph.direction = chosen_direction(direction, format);
     let flaw = |cause: &str, help: String| Err(Error::input(cause).at(file.name()).with_help(help));
     let path = file.name();
     if graph.order == 0 {

@@ -9,8 +9,8 @@ use std::ops::ControlFlow;
 use grundy_core::{Budget, Result, Source};
 use grundy_formats::sheet::{Cells, Row};
 
-use super::bad_row;
 use super::columns::Columns;
+use super::lines::bad_row;
 use super::syntax::Syntax;
 use super::vertex_name::doubt;
 use crate::graphs::canonical::canonical;

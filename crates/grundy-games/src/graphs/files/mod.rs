@@ -9,7 +9,9 @@ mod contest;
 mod dimacs;
 mod edge_list;
 mod first_row;
+mod format;
 mod graph6;
+mod lines;
 mod pairs;
 mod syntax;
 mod vertex_name;
@@ -18,32 +20,11 @@ mod words;
 #[cfg(test)]
 mod tests;
 
-use grundy_core::wording::abridged;
-use grundy_core::{Budget, Error, Result, Source};
+use grundy_core::{Budget, Result};
 use grundy_formats::FileName;
-use grundy_formats::sheet::Row;
 
-use super::graph::{Direction, Graph};
-
-/// What a user may say about an edge list that can be read in two ways.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Format {
-    /// Every row is an edge or a vertex.
-    Edges,
-    /// The first row names the columns.
-    Header,
-    /// The first row is `n m`, or `n` alone for a tree.
-    Contest,
-    /// The first row starts with `n`, and `n - 1` edges follow.
-    Tree,
-}
-
-const FORMATS: [(&str, Format); 4] = [
-    ("edges", Format::Edges),
-    ("header", Format::Header),
-    ("contest", Format::Contest),
-    ("tree", Format::Tree),
-];
+use self::format::{FORMATS, Format, chosen_direction};
+use super::graph::Graph;
 
 /// Reads the file that `name` names, whose text `files` gives.
 pub(super) fn read(
@@ -65,32 +46,4 @@ pub(super) fn read(
         None if let Some(graph) = graph6::read(file, budget)? => Ok(graph),
         _ => edge_list::read(file, format, budget),
     }
-}
-
-/// To call the rows edges is to say that their arrows mean no more than their order does.
-fn chosen_direction(own: Direction, format: Option<Format>) -> Direction {
-    if (own, format) == (Direction::OneWay, Some(Format::Edges)) {
-        Direction::Unstated
-    } else {
-        own
-    }
-}
-
-/// The error for a row, whose text starts the message.
-fn bad_row(row: Row<'_>, cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("`{}` {cause}", abridged(row.text.trim()))).with_help(PLAIN_EDGE_LIST)
-}
-
-const PLAIN_EDGE_LIST: &str = "a plain edge list has two names on each line; put a name with blanks or \
-    punctuation in quotes, and start any other line with #";
-
-/// The lines of a file that are not blank or comments, with their numbers.
-fn content(file: &Source) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let is_content = |line: &str| {
-        let line = line.trim_start();
-        !(line.is_empty()
-            || line.starts_with('%')
-            || grundy_formats::comments::starts_with_comment(line))
-    };
-    (1..).zip(file.text().lines()).filter(move |(_, line)| is_content(line))
 }

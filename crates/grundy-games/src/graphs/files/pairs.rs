@@ -7,7 +7,7 @@ use grundy_formats::comments::starts_with_comment;
 use grundy_formats::sheet::{Cells, Row};
 use grundy_formats::{Token, Tokens, closing};
 
-use super::content;
+use super::lines::content;
 
 const HELP: &str = "write pairs in brackets, as in [(1, 2), (2, 3)], or a plain edge list with two names on each line";
 

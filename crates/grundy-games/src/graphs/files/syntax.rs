@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 
 use grundy_core::{Budget, Error, Result, Source, Ticker};
 use grundy_formats::comments::starts_with_comment;
-use grundy_formats::sheet::{self, Cells, Row, Sheet};
+use grundy_formats::sheet::{self, Cells, Row};
 
+use super::lines::{bad_row, content};
 use super::pairs::{self, Visit};
-use super::{content, words};
+use super::words;
 use crate::graphs::graph::Direction;
 
 /// How many lines may come before the first that shows a comma or a semicolon to be the delimiter.
@@ -79,14 +80,8 @@ impl Syntax {
             Self::Words => for_each_line(file, &mut visit),
             Self::Pairs => pairs::for_each(file, &mut visit).map(|()| Direction::Unstated),
             Self::Delimited(delimiter) => {
-                let mut rows = Sheet::new(file.text(), delimiter, is_comment_in_a_sheet);
-                loop {
-                    match rows.read() {
-                        Ok(Some(row)) if visit(row)?.is_continue() => {}
-                        Ok(_) => return Ok(Direction::Unstated),
-                        Err(error) => return Err(file.blame(rows.line(), error)),
-                    }
-                }
+                sheet::for_each_row(file, delimiter, is_comment_in_a_sheet, visit)?;
+                Ok(Direction::Unstated)
             }
         }
     }
@@ -98,8 +93,7 @@ fn for_each_line(file: &Source, visit: &mut Visit<'_>) -> Result<Direction> {
         let own = words::split(text, &mut cells).map_err(|error| file.blame(line, error))?;
         let row = Row { line, text, cells: &cells };
         if cells.width() > 1 && *direction.get_or_insert(own) != own {
-            let error =
-                super::bad_row(row, "joins its names in another way than the first edge does");
+            let error = bad_row(row, "joins its names in another way than the first edge does");
             return Err(file.blame(
                 line,
                 error.with_help("write every edge with ->, or with --, or with neither"),

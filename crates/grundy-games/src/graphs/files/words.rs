@@ -5,7 +5,7 @@ use grundy_core::{Error, Result};
 use grundy_formats::comments::starts_with_comment;
 use grundy_formats::sheet::Cells;
 
-use super::PLAIN_EDGE_LIST;
+use super::lines::PLAIN_EDGE_LIST;
 use crate::graphs::graph::Direction::{self, OneWay, TwoWay, Unstated};
 
 /// None starts with one that comes before it. A lone dash needs a blank after it, as names may hold dashes.

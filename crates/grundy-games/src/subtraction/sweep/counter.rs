@@ -9,7 +9,8 @@ use std::collections::BinaryHeap;
 use grundy_core::wording::grouped;
 use grundy_core::{Budget, Error, Reservation, Result, Ticker};
 
-use super::{CHUNK, Plane, Runs, WORDS, forget, with_room, zero_to};
+use crate::subtraction::chunks::{CHUNK, Plane, WORDS, forget, with_room, zero_to};
+use crate::subtraction::runs::Runs;
 
 /// The largest move for which values and counts are sure to fit 32 bits.
 const MAX_REACH: u64 = u32::MAX as u64 - 1;

@@ -6,7 +6,7 @@ use grundy_core::{Budget, Reservation, Result, Ticker};
 use super::past::Past;
 use super::plan::{Plan, VECTOR};
 use super::sieve::{GRAIN, LosingList};
-use super::{CHUNK, Plane, WORDS, bits_from, forget, with_room, zero_to};
+use crate::subtraction::chunks::{CHUNK, Plane, WORDS, bits_from, forget, with_room, zero_to};
 
 /// A sliding window on the losing heaps, of little more than a bit for each heap that a move spans.
 pub(super) struct Layer {

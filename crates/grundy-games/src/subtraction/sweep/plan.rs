@@ -4,8 +4,8 @@ use fearless_simd::Level;
 use grundy_core::{Budget, Reservation, Result, Ticker};
 
 use super::tier::Tier;
-use super::{CHUNK, Runs};
-use crate::subtraction::runs::Run;
+use crate::subtraction::chunks::CHUNK;
+use crate::subtraction::runs::{Run, Runs};
 
 /// The heaps that the smallest tier marks at once: one vector.
 pub(super) const VECTOR: u64 = 512;

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::past::Past;
 use super::sieve::{self, GRAIN, LosingList};
 use super::vector::Shifts;
-use super::{with_room, zero_to};
+use crate::subtraction::chunks::{with_room, zero_to};
 
 /// Work of fewer cycles than this is not worth waking another thread.
 const SHARED_FROM: f64 = 400_000.0;

@@ -4,9 +4,9 @@ mod numbers;
 mod rows;
 
 use grundy_core::Kind;
-use grundy_terms::{MAX_ITEMS, Op, Term, is_plain};
+use grundy_terms::{Op, Term, is_plain};
 
-pub(super) use self::rows::{in_order, views};
+pub(super) use self::rows::{in_order, plain_fields, views};
 use super::{Data, Fit};
 
 #[derive(Default)]
@@ -37,16 +37,6 @@ pub(super) fn leaves(data: &Data<'_>) -> Vec<Fit> {
     }
     leaves.0.sort_by_key(|leaf| leaf.weight);
     leaves.0
-}
-
-/// How many fields a record has, if a comprehension can take them all.
-pub(super) fn plain_fields(kind: &Kind) -> Option<usize> {
-    match kind {
-        Kind::Record(fields) if fields.iter().all(is_plain) => {
-            Some(fields.len()).filter(|width| (2..MAX_ITEMS).contains(width))
-        }
-        _ => None,
-    }
 }
 
 impl Leaves {

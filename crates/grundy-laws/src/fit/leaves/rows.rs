@@ -2,9 +2,19 @@
 
 use grundy_core::Kind;
 use grundy_terms::compose::mapped;
-use grundy_terms::{Binding, Each, Op, Term};
+use grundy_terms::{Binding, Each, MAX_ITEMS, Op, Term, is_plain};
 
-use super::{Leaves, plain_fields};
+use super::Leaves;
+
+/// How many fields a record has, if a comprehension can take them all.
+pub(in crate::fit) fn plain_fields(kind: &Kind) -> Option<usize> {
+    match kind {
+        Kind::Record(fields) if fields.iter().all(is_plain) => {
+            Some(fields.len()).filter(|width| (2..MAX_ITEMS).contains(width))
+        }
+        _ => None,
+    }
+}
 
 /// The rows that may be the heaps of a game in disguise: the items, their gaps, and every other one
 /// of either. Each has its weight.

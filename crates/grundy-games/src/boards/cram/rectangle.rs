@@ -16,7 +16,7 @@ pub(super) struct Board<B> {
 
 /// A rectangle with no more rows than columns, with a bit for each cell, row by row.
 #[derive(Clone)]
-pub(super) struct Frame<W> {
+pub(super) struct Rectangle<W> {
     pub(super) columns: u32,
     pub(super) has_left: W,
     pub(super) has_right: W,
@@ -43,7 +43,7 @@ fn reversal(length: u32) -> Vec<(u128, u32)> {
     swaps
 }
 
-impl<W: Copy> Frame<W> {
+impl<W: Copy> Rectangle<W> {
     pub(super) fn new((rows, columns): (u32, u32), narrow: fn(u128) -> W) -> Self {
         let mask = |has: &dyn Fn(u32, u32) -> bool| {
             let cells = (0..rows * columns).filter(|cell| has(cell / columns, cell % columns));
