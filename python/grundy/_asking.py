@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from grundy import _kinds, _running
 from grundy._callbacks import Callbacks, HasSums
-from grundy._errors import BudgetError, Error, InputError
+from grundy._errors import BudgetError, InputError
 from grundy._functions import Functions
 from grundy._native import Budget, Game, Question
 from grundy._sources import Source, remember
@@ -72,6 +72,7 @@ def ask(
         key = (
             source.name,
             source.text,
+            source.shifts,
             misere,
             settings.misere is None,
             settings.memory,
@@ -105,12 +106,12 @@ def open_game(
 ) -> Game:
     """Opens a game that is no callback."""
     misere = settings.is_misere(source)
-    game = Game(source.name, source.text, overrides, misere, budget)
+    game = Game(source.name, source.text, source.shifts, overrides, misere, budget)
     if settings.misere is None or misere or not game.is_misere:
         return game
     # The keyword overrides the file.
     normal = [*(dict(overrides) | {"MISERE": "0"}).items()]
-    return Game(source.name, source.text, normal, False, budget)
+    return Game(source.name, source.text, source.shifts, normal, False, budget)
 
 
 def run(
@@ -120,13 +121,7 @@ def run(
     nature: _running.Nature,
     quiet: bool,
 ) -> T:
-    """Runs work on a game. An error in a function's rules gets its place in the user's own file."""
-    try:
-        return _running.run(work, budget, "calling" if source.callbacks else nature, quiet)
-    except Error as error:
-        if (located := source.located(error)) is error:
-            raise
-        raise located from None
+    return _running.run(work, budget, "calling" if source.callbacks else nature, quiet)
 
 
 def position_for(source: Source, position: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -49,8 +49,8 @@ class Block(NamedTuple):
 
 
 class Capture:
-    """`text` is the rule file. A function keeps its line numbers there wherever it can, so that
-    moves and messages name its own lines; `shifts` has the file and the lines of each."""
+    """`text` is the rule file. A function keeps its line numbers there wherever it can, so that a
+    certificate has them too; `shifts` has the file and the lines of each."""
 
     def __init__(self, functions: Functions) -> None:
         self.text = ""

@@ -10,6 +10,8 @@ class Error(Exception):
     """A question got no answer. `message` has the place and the cause, and `help` a way forward."""
 
     kind: ClassVar[str]
+    _fault: tuple[str, str, int] | None = None
+    """For an error in the rules: its cause, its file and its line."""
 
     def __init__(self, message: str, help: str | None = None) -> None:
         super().__init__(message, help)
@@ -71,8 +73,12 @@ def _as_keyword(flag: re.Match[str]) -> str:
     )
 
 
-def of_kind(kind: str, message: str, help: str | None) -> BaseException:
+def of_kind(
+    kind: str, message: str, help: str | None, fault: tuple[str, str, int] | None = None
+) -> BaseException:
     """The library's error, with the keywords of Python in place of the flags in its help."""
     if kind == "interrupted":
         return Stopped(message)
-    return _CLASSES[kind](message, help and _FLAG.sub(_as_keyword, help))
+    error = _CLASSES[kind](message, help and _FLAG.sub(_as_keyword, help))
+    error._fault = fault
+    return error

@@ -52,6 +52,7 @@ class Game:
         cls,
         name: str,
         rules: str | None,
+        origins: tuple[tuple[int, str, int], ...] | None,
         constants: list[tuple[str, str]],
         misere: bool,
         budget: Budget,

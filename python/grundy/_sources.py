@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import re
 import stat
 import time
 import warnings
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from grundy import _kinds, _native
 from grundy._capture import Capture
-from grundy._errors import CallbackWarning, Error, InputError
+from grundy._errors import CallbackWarning, InputError
 from grundy._functions import CACHED, Function, Functions, Refusal, innermost, name_of, place_of
 
 K = TypeVar("K")
@@ -24,8 +23,6 @@ _MAX_PARAMETERS = 32
 # In nanoseconds, for file systems whose times have fractions of a second, and for the others.
 _FINE_TICK, _COARSE_TICK = 50 * 10**6, 3 * 10**9
 _NO_HELPERS = (None, None, None, None)
-_LOCATION = re.compile(r"^( *--> ).*:(\d+):(\d+)$|^( *\d+)(?= \|)", re.MULTILINE)
-_LINE = re.compile(r"(?<=\(line )\d+(?=\))|(?<= on line )\d+")
 
 
 class Source(NamedTuple):
@@ -39,32 +36,6 @@ class Source(NamedTuple):
     """Whether the module of its functions sets `MISERE`."""
     shifts: tuple[tuple[int, str, int], ...] | None = None
     """For text that was written from functions: a line of it, and the file and line behind that."""
-
-    def place(self, line: int) -> tuple[str, int]:
-        shifts = self.shifts or [(1, self.name, 1)]
-        start, file, first = max((each for each in shifts if each[0] <= line), default=shifts[0])
-        return file, max(first + line - start, 1)
-
-    def with_own_lines(self, reason: str | None) -> str | None:
-        """Why a law is not proved, with the lines of the functions' own files."""
-        if not (reason and self.shifts):
-            return reason
-        return _LINE.sub(lambda found: str(self.place(int(found[0]))[1]), reason)
-
-    def located(self, error: Error) -> Error:
-        """The error, with the functions' own files and lines."""
-
-        def moved(found: re.Match[str]) -> str:
-            file, line = self.place(int(found[2] or found[4]))
-            return f"{found[1]}{file}:{line}:{found[3]}" if found[1] else f"{line:{len(found[4])}}"
-
-        if (
-            self.shifts
-            and f"--> {self.name}:" in error.message
-            and "--> formula:" not in error.message
-        ):
-            return type(error)(_LOCATION.sub(moved, error.message), error.help)
-        return error
 
 
 class _Captured(NamedTuple):
@@ -171,12 +142,11 @@ def _capture(functions: Functions, position: Sequence[Any]) -> _Captured:
 
 
 def _try_to_compile(source: Source, start: tuple[str, int]) -> None:
+    budget = _native.Budget(None, None, None)
     try:
-        _native.Game(source.name, source.text, [], False, _native.Budget(None, None, None))
+        _native.Game(source.name, source.text, source.shifts, [], False, budget)
     except InputError as error:
-        found = _LOCATION.search(error.message)
-        place = source.place(int(found[2])) if found and found[2] else start
-        raise Refusal(error.message.partition("\n")[0], *place, error.help) from None
+        raise Refusal(*(error._fault or (error.message, *start)), error.help) from None
 
 
 def _warn(moves: Function, refusal: Refusal) -> None:

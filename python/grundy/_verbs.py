@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, Literal
 
 from grundy import _native, _running
@@ -160,7 +159,7 @@ def law(
     file = _certificate_file(certificate, source, checkpoint)
     question = Question("law", values=values, emit=emit, certificate=file)
     found: Law = ask(source, question, (), settings)
-    return replace(found, unproved=source.with_own_lines(found.unproved))
+    return found
 
 
 def check(
@@ -196,7 +195,7 @@ def check(
     file = _certificate_file(certificate, source, checkpoint)
     question = Question("check", values=values, certificate=file)
     checked: Check = ask(source, question, (formula,), settings)
-    return replace(checked, unproved=source.with_own_lines(checked.unproved))
+    return checked
 
 
 def verify(

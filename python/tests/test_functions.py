@@ -151,6 +151,13 @@ def test_a_fault_in_a_helper_names_the_helper_s_file(tmp_path):
         grundy.solve(lambda n: [half(n)], 3)
 
 
+def test_the_same_function_in_another_file_is_blamed_there(tmp_path):
+    for path in (tmp_path / "one.py", tmp_path / "two.py"):
+        path.write_text("def moves(n):\n    yield n - 2\n")
+        with pytest.raises(grundy.InputError, match=f"{path.name}:2:11"):
+            grundy.solve(runpy.run_path(str(path))["moves"], 5)
+
+
 def test_the_helpers_of_an_installed_game_come_along(tmp_path):
     path = tmp_path / "site-packages" / "game.py"
     path.parent.mkdir()

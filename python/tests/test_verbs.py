@@ -77,6 +77,48 @@ def test_integers_are_of_any_size():
 def test_text_is_one_argument_whatever_it_holds():
     assert grundy.solve("examples/flip.py", "++ [,+").moves[0].to == ["-- [,+"]
     assert grundy.solve("examples/flip.py", "").outcome == grundy.LOSS
+    assert grundy.solve("examples/flip.py", "'++\"").moves[0].to == ["'--\""]
+
+
+def test_digits_in_text_are_not_taken_for_a_large_integer():
+    assert grundy.solve("examples/flip.py", "++", "+", "nim", 2**64).moves[0].to == [1]
+    rows = grundy.table("examples/flip.py", f"'{2**64}'")
+    assert rows[0].position == [str(2**64)]
+
+
+@pytest.mark.parametrize(
+    ("verb", "game", "data", "text"),
+    [
+        (grundy.solve, "nim", (3, "4 5", 2**70), "3 4 5 2^70"),
+        (grundy.solve, "nim", (3, -1), "3 -1"),
+        (grundy.solve, "nim", (3, [1]), "3 [1]"),
+        (grundy.solve, "nim", (True,), "True"),
+        (grundy.solve, "nim", (3, "+ kayles", 7, "2 + nim 1", 4), "3 + kayles 7 2 + nim 1 4"),
+        (grundy.solve, "nim", (3, "+", COINS, "TAKES=2,5", 9), f"3 + {COINS} TAKES=2,5 9"),
+        (grundy.solve, "nim", (3, "+", "examples/flip.py", "+", "+"), "3 + examples/flip.py + +"),
+        (grundy.solve, "nim", (3, "+", 4), "3 + 4"),
+        (grundy.solve, "wythoff", ([3, 4],), "[3,4]"),
+        (grundy.solve, "wythoff", (3, 4, 5), "3 4 5"),
+        (grundy.solve, "can-i-win", ("2,3,5", 9), "2,3,5 9"),
+        (grundy.solve, "can-i-win", ([2, -3], 9), "[2,-3] 9"),
+        (grundy.solve, "chomp", (3, 2, 2), "3 2 2"),
+        (grundy.table, "wythoff", (range(3), 4), "0..2 4"),
+        (grundy.table, "wythoff", (range(-1, 3), "1..2"), "-1..2 1..2"),
+        (grundy.table, "wythoff", (range(3),), "0..2"),
+        (grundy.table, "examples/flip.py", (range(1, 4),), "1..3"),
+        (grundy.table, "stone-game", (range(3),), "0..2"),
+        (grundy.table, "stone-game", ([3, 1],), "[3,1]"),
+        (grundy.count, "cram", (2, range(1, 5)), "2x1..4"),
+    ],
+)
+def test_data_gets_the_answer_or_the_error_of_its_text(verb, game, data, text):
+    def answer(*given):
+        try:
+            return verb(game, *given)
+        except grundy.InputError as error:
+            return str(error)
+
+    assert answer(*data) == answer(text)
 
 
 def test_a_certificate_is_written_and_verified(tmp_path):

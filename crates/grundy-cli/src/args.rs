@@ -341,13 +341,13 @@ pub struct GameArgs {
 #[command(next_help_heading = "Budget")]
 pub struct Limits {
     /// Stop after this many seconds (or 90s, 5m, 2h)
-    #[arg(long, value_name = "SECONDS", value_parser = units::time)]
+    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| units::time(text))]
     time: Option<Duration>,
     /// Use at most this much memory, such as 512M or 4G [default: half of what the process may use]
-    #[arg(long, value_name = "SIZE", value_parser = units::size)]
+    #[arg(long, value_name = "SIZE", value_parser = |text: &str| units::size(text))]
     memory: Option<usize>,
     /// Use at most this many threads [default: every core]
-    #[arg(long, value_name = "N", value_parser = units::threads)]
+    #[arg(long, value_name = "N", value_parser = |text: &str| units::threads(text))]
     threads: Option<usize>,
     /// Show no progress bar
     #[arg(long, short)]

@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal, Write};
 
 use anstyle::{Ansi256Color, AnsiColor, Style};
 use grundy::Outcome;
-use grundy_core::number;
 use grundy_core::wording::escaped;
 use grundy_plot::{Axis, Cell, Colour, Grid, outcome_colour, value_colour};
 
@@ -12,31 +11,17 @@ use crate::failure::Failure;
 use crate::output::Output;
 
 /// The most rows that are held back to make a grid unasked.
-const MAX_ROWS: usize = 200;
+const MAX_ROWS: u64 = 200;
 
-/// How many numbers each of the typed ranges has that has more than one. `None` if any is of another kind.
-pub fn sides(ranges: &str) -> Option<Vec<usize>> {
-    let side = |word| {
-        let (first, last) = number::span(word, number::integer).ok()?;
-        Some(usize::try_from(last - first + 1).unwrap_or(usize::MAX))
-    };
-    let sides = ranges
-        .split([' ', 'x'])
-        .filter(|word| !word.is_empty())
-        .map(side)
-        .collect::<Option<Vec<_>>>()?;
-    Some(sides.into_iter().filter(|&side| side > 1).collect())
-}
-
-/// Whether these ranges are best shown as a grid: two vary, and a terminal is wide enough.
-pub fn suits_a_grid(ranges: &str, values: bool) -> bool {
+/// Whether ranges with these sides are best shown as a grid: two vary, and a terminal is wide enough.
+pub fn suits_a_grid(sides: &[u64], values: bool) -> bool {
     let width =
-        terminal_size::terminal_size_of(io::stdout()).map_or(80, |(width, _)| usize::from(width.0));
-    let fits = |columns: usize| {
+        terminal_size::terminal_size_of(io::stdout()).map_or(80, |(width, _)| u64::from(width.0));
+    let fits = |columns: u64| {
         columns.saturating_mul(if values { 4 } else { 2 }) <= width.saturating_sub(8)
     };
     io::stdout().is_terminal()
-        && matches!(sides(ranges).as_deref(), Some(&[rows, columns]) if rows <= MAX_ROWS && fits(columns))
+        && matches!(*sides, [rows, columns] if rows <= MAX_ROWS && fits(columns))
 }
 
 /// The nearest colour of the cube that nearly every terminal has, with text that stands out on it.

@@ -38,7 +38,7 @@ fn thinking<T>(
 
 pub fn run(args: &PlayArgs, out: &mut Output) -> Result<(), Failure> {
     let solver = thinking(args, |budget| open(&args.game, args.misere, &args.position, budget))?;
-    let play = thinking(args, |budget| Play::new(solver, &joined(&args.position), budget))?;
+    let play = thinking(args, |budget| Play::new(solver, &*joined(&args.position), budget))?;
     writeln!(out, "Type a move's number, the move itself, or hint, undo or quit.")?;
     Session { args, play: ManuallyDrop::new(play), history: Vec::new(), prompt: Prompt::new(), out }
         .run()

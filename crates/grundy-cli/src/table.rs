@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use grundy::internal::{FileKind, inner_budget};
+use grundy::internal::{FileKind, Ranges, inner_budget};
 use grundy::{Budget, Outcome, Solver, TableOptions};
 use grundy_plot::{Collector, ImageFormat, MAX_CELLS};
 
@@ -22,18 +22,12 @@ pub fn run(args: &TableArgs, out: &mut Output) -> Result<(), Failure> {
     let format = choose_format(args)?;
     let image = args.plot.as_deref().map(ImageFormat::of).transpose()?;
     let file = destination(FileKind::Picture, args.plot.as_deref(), &args.game, &args.ranges)?;
-    let is_drawn = is_drawn(args, format);
-    if grid::sides(&joined(&args.ranges)).is_some_and(|sides| {
-        is_drawn && sides.into_iter().fold(1, usize::saturating_mul) > MAX_CELLS
-    }) {
-        return Err(grundy_plot::too_many(MAX_CELLS).into());
-    }
-    let answers =
-        if is_drawn && args.format.is_none() { Answers::AtTheEnd } else { Answers::Streamed };
+    let is_held = args.plot.is_some() && args.format.is_none();
+    let answers = if is_held { Answers::AtTheEnd } else { Answers::Streamed };
     let (watcher, budget) = Watcher::start(&args.limits, answers, format == Format::Json);
     let rows = |solver: &mut Solver| write(solver, (args, format), (&watcher, &budget), out);
     let (drawn, saved) = ask(&args.game, &args.ranges, (&watcher, &budget), rows)?;
-    let Some(drawn) = drawn else { return saved };
+    let Some((drawn, format)) = drawn else { return saved };
     drop(watcher);
     let grid = drawn.finish(&inner_budget(budget))?;
     if let Some((image, file)) = image.zip(file) {
@@ -45,21 +39,25 @@ pub fn run(args: &TableArgs, out: &mut Output) -> Result<(), Failure> {
     saved
 }
 
-fn is_drawn(args: &TableArgs, format: Format) -> bool {
-    args.plot.is_some() || format == Format::Grid
-}
-
-/// Writes the rows, and gives them too if they are to be drawn.
+/// Writes the rows, and gives them too if they are to be drawn, with the format that was settled on.
 fn write(
     solver: &mut Solver,
-    (args, format): (&TableArgs, Format),
+    (args, mut format): (&TableArgs, Format),
     (watcher, budget): (&Watcher, &Budget),
     out: &mut Output,
-) -> Result<Option<Collector>, Failure> {
-    let ranges = joined(&args.ranges);
-    let mut names: Vec<String> =
-        solver.columns(&ranges, budget)?.into_iter().map(Into::into).collect();
-    let mut drawn = is_drawn(args, format).then(|| Collector::new(&names, MAX_CELLS));
+) -> Result<Option<(Collector, Format)>, Failure> {
+    let ranges = Ranges::new(solver, joined(&args.ranges).as_str().into(), budget)?;
+    let (mut names, sides) = (ranges.columns.clone(), ranges.sides().unwrap_or_default());
+    let is_plain = args.format.is_none() && !args.game.json && !args.losing && args.plot.is_none();
+    if is_plain && grid::suits_a_grid(&sides, args.values) {
+        format = Format::Grid;
+        watcher.hold_answers();
+    }
+    let is_drawn = args.plot.is_some() || format == Format::Grid;
+    if is_drawn && sides.into_iter().fold(1, u64::saturating_mul) > MAX_CELLS as u64 {
+        return Err(grundy_plot::too_many(MAX_CELLS).into());
+    }
+    let mut drawn = is_drawn.then(|| Collector::new(&names, MAX_CELLS));
     names.extend(["outcome", "value"][..1 + usize::from(args.values)].iter().map(|&n| n.into()));
     // With a picture, the rows are written only if a format is named.
     let has_rows =
@@ -71,7 +69,7 @@ fn write(
         .trust_law(args.trust_law);
     let (mut written, mut is_noted, mut is_wanted) = (Ok(()), false, true);
     let inner = inner_budget(budget.clone());
-    let made = solver.table(&ranges, options, budget, |row| {
+    let made = ranges.table(options, budget, |row| {
         if row.from_checked_law && !std::mem::replace(&mut is_noted, true) {
             let _ = writeln!(
                 io::stderr(),
@@ -98,7 +96,7 @@ fn write(
     written?;
     table.finish(made.is_ok() && has_rows)?;
     made?;
-    Ok(drawn)
+    Ok(drawn.map(|drawn| (drawn, format)))
 }
 
 fn title(args: &TableArgs) -> String {
@@ -115,13 +113,6 @@ fn choose_format(args: &TableArgs) -> Result<Format, Failure> {
     let varies = |range: &String| range.contains("..") && !range.starts_with('[');
     match (args.format, args.game.json) {
         (None | Some(Format::Json), true) => Ok(Format::Json),
-        (None, false)
-            if !args.losing
-                && args.plot.is_none()
-                && grid::suits_a_grid(&joined(&args.ranges), args.values) =>
-        {
-            Ok(Format::Grid)
-        }
         (None, false) => Ok(Format::Text),
         (Some(_), true) => {
             Err(Failure::input("--json and --format disagree", "leave out one of them"))

@@ -41,6 +41,7 @@ struct Flags {
     interrupted: Arc<AtomicBool>,
     ticked: AtomicBool,
     saves: AtomicBool,
+    shares_terminal: AtomicBool,
 }
 
 impl Watcher {
@@ -48,7 +49,8 @@ impl Watcher {
     pub fn start(limits: &Limits, answers: Answers, json: bool) -> (Self, Budget) {
         let (budget, flags) = (limits.budget(), Arc::new(Flags::default()));
         let shares_terminal = answers == Answers::Streamed && io::stdout().is_terminal();
-        let shows_bar = !limits.quiet && io::stderr().is_terminal() && !shares_terminal;
+        flags.shares_terminal.store(shares_terminal, Relaxed);
+        let shows_bar = !limits.quiet && io::stderr().is_terminal();
         let (watched, seen) = (budget.clone(), Arc::clone(&flags));
         let watch = move || watch(&watched, &seen, shows_bar, json);
         let thread = thread::Builder::new().stack_size(256 << 10).spawn(watch).ok();
@@ -59,6 +61,11 @@ impl Watcher {
             let _ = flag::register(SIGINT, Arc::clone(&flags.interrupted));
         }
         (Self { flags, thread }, budget)
+    }
+
+    /// Says that the answers come at the end after all.
+    pub fn hold_answers(&self) {
+        self.flags.shares_terminal.store(false, Relaxed);
     }
 
     /// Makes SIGTERM an interrupt too, and lets work that stops take the time to save itself.
@@ -102,7 +109,8 @@ fn watch(budget: &Budget, flags: &Flags, shows_bar: bool, json: bool) {
             if stopped.get_or_insert_with(Instant::now).elapsed() > grace {
                 give_up(error, json);
             }
-        } else if shows_bar && started.elapsed() > PATIENCE {
+        } else if shows_bar && !flags.shares_terminal.load(Relaxed) && started.elapsed() > PATIENCE
+        {
             bar.show(budget.progress(), started.elapsed());
         }
         thread::park_timeout(TICK);

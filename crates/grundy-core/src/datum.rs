@@ -9,7 +9,7 @@ use serde::ser::{Serialize, Serializer};
 /// An argument of a game, a position, or a piece of one.
 ///
 /// It is displayed as a user would type it, and serialised as JSON with integers from 2^53 up as
-/// decimal strings.
+/// decimal strings. A binary format gets those as bytes: two's complement, the lowest first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Datum {
@@ -117,7 +117,8 @@ impl Serialize for Datum {
             // JavaScript, and so most JSON readers, would round anything larger.
             Self::Int(number) => match number.to_i64() {
                 Some(small) if small.unsigned_abs() < 1 << 53 => out.serialize_i64(small),
-                _ => out.collect_str(number),
+                _ if out.is_human_readable() => out.collect_str(number),
+                _ => out.serialize_bytes(&number.to_signed_bytes_le()),
             },
             Self::List(items) => out.collect_seq(items),
             Self::Bool(truth) => out.serialize_bool(*truth),

@@ -29,4 +29,4 @@ pub use outcome::{Convention, Nimber, Outcome, ValueSet};
 pub use quantity::{PerQuantity, Quantity};
 pub use range::{Order, Range, box_size, for_each_in_box};
 pub use signature::{Kind, Parameter, Signature};
-pub use source::Source;
+pub use source::{Origin, Source};

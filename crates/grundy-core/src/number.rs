@@ -53,8 +53,13 @@ fn has_groups_of_digits(text: &str) -> bool {
 
 /// Reads an integer from 0 up.
 pub fn natural(text: &str) -> Result<BigUint> {
-    match integer(text)?.into_parts() {
-        (Sign::Minus, _) => Err(Error::input(format!("{} is negative", abridged(text)))
+    refuse_negative(integer(text)?, text)
+}
+
+/// The number, unless it is negative. A message calls it `shown`.
+pub fn refuse_negative(number: BigInt, shown: impl std::fmt::Display) -> Result<BigUint> {
+    match number.into_parts() {
+        (Sign::Minus, _) => Err(Error::input(format!("{} is negative", abridged(shown)))
             .with_help("use a number from 0 up")),
         (_, size) => Ok(size),
     }
@@ -109,11 +114,14 @@ fn expression(text: &str) -> std::result::Result<BigInt, Flaw> {
         }
         total += BigInt::from_biguint(sign, product);
     }
+    if is_too_large(&total) { Err(Flaw::TooLarge) } else { Ok(total) }
+}
+
+/// Whether it has more than [`MAX_DIGITS`].
+pub fn is_too_large(number: &BigInt) -> bool {
     // Counting bits is enough except within a few bits of the limit.
-    if total.bits() + 16 > MAX_BITS && total.magnitude().to_string().len() > MAX_DIGITS {
-        return Err(Flaw::TooLarge);
-    }
-    Ok(total)
+    number.bits() > MAX_BITS
+        || number.bits() + 16 > MAX_BITS && number.magnitude().to_string().len() > MAX_DIGITS
 }
 
 fn power(text: &str) -> std::result::Result<BigUint, Flaw> {

@@ -2,37 +2,55 @@
 
 use std::time::Duration;
 
-/// A positive amount, scaled by whichever of `units` follows it.
-fn amount(text: &str, units: &[(&str, f64)]) -> Option<f64> {
-    let text = text.trim().to_lowercase().replace('_', "");
-    let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let &(_, scale) = units.iter().find(|(unit, _)| *unit == &text[digits.len()..])?;
-    let number: f64 = digits.trim().parse().ok()?;
-    (number > 0.0).then_some(number * scale)
+/// A number, and then perhaps a unit.
+#[derive(Clone, Debug)]
+pub struct Amount {
+    number: f64,
+    unit: String,
+}
+
+impl From<f64> for Amount {
+    fn from(number: f64) -> Self {
+        Self { number, unit: String::new() }
+    }
+}
+
+impl From<&str> for Amount {
+    fn from(text: &str) -> Self {
+        let text = text.trim().to_lowercase().replace('_', "");
+        let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+        Self {
+            number: digits.trim().parse().unwrap_or(f64::NAN),
+            unit: text[digits.len()..].into(),
+        }
+    }
 }
 
 /// Seconds, or a number with a unit. The error is a way forward.
-pub fn time(text: &str) -> Result<Duration, &'static str> {
+pub fn time(amount: impl Into<Amount>) -> Result<Duration, &'static str> {
+    let Amount { number, unit } = amount.into();
     let units = [("", 1.0), ("s", 1.0), ("ms", 1e-3), ("m", 60.0), ("min", 60.0), ("h", 3600.0)];
-    let seconds = amount(text, &units).ok_or("write a positive time, such as 10, 0.5, 5m or 2h")?;
-    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+    let known = units.iter().find(|(name, _)| *name == unit && number > 0.0);
+    let (_, scale) = known.ok_or("write a positive time, such as 10, 0.5, 5m or 2h")?;
+    Ok(Duration::try_from_secs_f64(number * scale).unwrap_or(Duration::MAX))
 }
 
 /// Bytes. Every prefix is a power of 1,024, however it is spelt.
-pub fn size(text: &str) -> Result<usize, &'static str> {
-    let text = text.trim().to_lowercase();
-    let bare = text.strip_suffix("ib").or(text.strip_suffix('b')).unwrap_or(&text);
-    let units = ["", "k", "m", "g", "t"];
-    let units: Vec<_> = units.into_iter().zip((0..).map(|power| 1024f64.powi(power))).collect();
-    match amount(bare, &units) {
+pub fn size(amount: impl Into<Amount>) -> Result<usize, &'static str> {
+    let Amount { number, unit } = amount.into();
+    let prefix = unit.strip_suffix("ib").or(unit.strip_suffix('b')).unwrap_or(&unit);
+    let power = ["", "k", "m", "g", "t"].iter().position(|name| *name == prefix);
+    match power.map(|power| number * 1024f64.powi(power as i32)) {
         Some(bytes) if bytes >= 1024.0 => Ok(bytes as usize),
         _ => Err("write a size with its unit, such as 512M or 4G"),
     }
 }
 
 /// A count from 1 up.
-pub fn threads(text: &str) -> Result<usize, &'static str> {
-    text.trim().parse().ok().filter(|&threads| threads > 0).ok_or("write a whole number from 1 up")
+pub fn threads(amount: impl Into<Amount>) -> Result<usize, &'static str> {
+    let Amount { number, unit } = amount.into();
+    let is_count = unit.is_empty() && number >= 1.0 && number.fract() == 0.0;
+    is_count.then_some(number as usize).ok_or("write a whole number from 1 up")
 }
 
 #[cfg(test)]

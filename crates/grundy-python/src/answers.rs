@@ -1,194 +1,216 @@
-//! The library's answers as the package's result classes, whose attributes are the JSON keys.
+//! The library's answers as Python's objects, by the `Serialize` that also writes their JSON.
+//!
+//! A struct becomes the dataclass of its name in `grundy._results`. The crate `pythonize` cannot do
+//! that, since it makes only mappings, and it would give a large integer as the string that JSON has.
 
-use grundy::internal::{Played, Turn};
-use grundy::{
-    Automaton, Check, Clues, Count, Datum, Explanation, GameInfo, Law, Move, Solution, Status,
-    Survey, Verification,
-};
-use pyo3::intern;
+use std::fmt::{self, Display};
+
+use grundy::BigInt;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyType;
+use pyo3::types::{IntoPyDict, PyList, PyString};
+use pyo3::{IntoPyObjectExt, intern};
+use serde::ser::{self, Impossible, Serialize, Serializer};
 
-use crate::data::{list, to_python};
+type Object<'py> = Bound<'py, PyAny>;
+type Result<T> = std::result::Result<T, Unconverted>;
 
-type Made<'py> = PyResult<Bound<'py, PyAny>>;
+/// For a game of callbacks: the object whose method `shown` gives the positions behind their numbers.
+pub type Show<'a> = Option<&'a Py<PyAny>>;
 
-/// Fills in a frozen dataclass as unpickling does, which is far quicker than its `__init__`.
-macro_rules! result {
-    ($py:expr, $class:literal { $($name:literal: $value:expr),* $(,)? }) => {{
-        static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-        let class = CLASS.import($py, "grundy._results", $class)?;
-        let made = class.call_method1(intern!($py, "__new__"), (class,))?;
-        let fields = made.getattr(intern!($py, "__dict__"))?;
-        $(fields.set_item(intern!($py, $name), $value)?;)*
-        Ok(made)
-    }};
+pub fn to_python<'py>(py: Python<'py>, value: &(impl Serialize + ?Sized)) -> PyResult<Object<'py>> {
+    with_moves(py, value, None)
 }
 
-/// Turns where a move leads into what the user should see.
-pub type Show<'a, 'py> = &'a dyn Fn(&Datum) -> Made<'py>;
-
-fn moved<'py>(py: Python<'py>, found: &Move, show: Show<'_, 'py>) -> Made<'py> {
-    // The later games of a sum are named, and so are not callbacks.
-    let to = if found.part > Some(0) { to_python(py, &found.to) } else { show(&found.to) };
-    result!(py, "Move" { "text": &found.text, "to": to?, "part": found.part })
-}
-
-fn moves<'py>(
+/// The same, for an answer that may have moves in it.
+pub fn with_moves<'py>(
     py: Python<'py>,
-    all: &[Move],
-    show: Show<'_, 'py>,
-) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    all.iter().map(|found| moved(py, found, show)).collect()
+    value: &(impl Serialize + ?Sized),
+    show: Show<'_>,
+) -> PyResult<Object<'py>> {
+    value.serialize(Converter { py, show }).map_err(|Unconverted(error)| error)
 }
 
-pub fn solution<'py>(py: Python<'py>, solution: Solution, show: Show<'_, 'py>) -> Made<'py> {
-    let explained = solution.explanation.as_ref().map(|found| explanation(py, found, show));
-    let value = solution.value.map(|value| to_python(py, &value.into()));
-    result!(py, "Solution" {
-        "outcome": solution.outcome.as_str(),
-        "value": value.transpose()?,
-        "moves": moves(py, &solution.moves, show)?,
-        "method": solution.method,
-        "why": solution.why,
-        "distance": solution.distance,
-        "explanation": explained.transpose()?,
-    })
-}
+#[derive(Debug)]
+struct Unconverted(PyErr);
 
-fn explanation<'py>(py: Python<'py>, found: &Explanation, show: Show<'_, 'py>) -> Made<'py> {
-    let refutation = |each: &grundy::Refutation| {
-        result!(py, "Refutation" {
-            "move": moved(py, &each.r#move, show)?,
-            "outcome": each.outcome.as_str(),
-            "reply": each.reply.as_ref().map(|reply| moved(py, reply, show)).transpose()?,
-        })
-    };
-    result!(py, "Explanation" {
-        "refutations": found.refutations.iter().map(refutation).collect::<PyResult<Vec<_>>>()?,
-        "refutations_complete": found.refutations_complete,
-        "line": moves(py, &found.line, show)?,
-        "line_complete": found.line_complete,
-    })
-}
-
-pub fn count(py: Python<'_>, count: Count) -> Made<'_> {
-    result!(py, "Count" {
-        "positions": count.positions,
-        "losing": count.losing,
-        "drawn": count.drawn,
-        "max_value": count.max_value,
-        "value_sum": count.value_sum,
-        "from_checked_law": count.from_checked_law,
-    })
-}
-
-fn status(status: Status) -> &'static str {
-    match status {
-        Status::Proved => "proved",
-        Status::Checked => "checked",
-        Status::Refuted => "refuted",
-        _ => "none",
+impl From<PyErr> for Unconverted {
+    fn from(error: PyErr) -> Self {
+        Self(error)
     }
 }
 
-pub fn law(py: Python<'_>, law: Law, code: Option<String>) -> Made<'_> {
-    let natural = |number: Option<grundy::BigUint>| {
-        number.map(|number| to_python(py, &number.into())).transpose()
+impl Display for Unconverted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Unconverted {}
+
+impl ser::Error for Unconverted {
+    fn custom<T: Display>(cause: T) -> Self {
+        Self(PyTypeError::new_err(cause.to_string()))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Converter<'a, 'py> {
+    py: Python<'py>,
+    show: Show<'a>,
+}
+
+macro_rules! scalars {
+    ($($method:ident: $kind:ty),*) => {$(
+        fn $method(self, value: $kind) -> Result<Object<'py>> {
+            Ok(value.into_bound_py_any(self.py)?)
+        }
+    )*};
+}
+
+/// Shapes that no answer has.
+macro_rules! refused {
+    ($($method:ident $(<$item:ident>)? ($($given:ty),*) -> $made:ident),*) => {$(
+        fn $method$(<$item: Serialize + ?Sized>)?(self, name: &'static str $(, _: $given)*) -> Result<Self::$made> {
+            Err(ser::Error::custom(format_args!("`{name}` has no form in Python")))
+        }
+    )*};
+}
+
+impl<'a, 'py> Serializer for Converter<'a, 'py> {
+    type Ok = Object<'py>;
+    type Error = Unconverted;
+    type SerializeSeq = Items<'a, 'py>;
+    type SerializeTuple = Items<'a, 'py>;
+    type SerializeMap = Items<'a, 'py>;
+    type SerializeStruct = Fields<'a, 'py>;
+    type SerializeTupleStruct = Impossible<Self::Ok, Unconverted>;
+    type SerializeTupleVariant = Impossible<Self::Ok, Unconverted>;
+    type SerializeStructVariant = Impossible<Self::Ok, Unconverted>;
+
+    scalars!(
+        serialize_i8: i8, serialize_i16: i16, serialize_i32: i32, serialize_i64: i64,
+        serialize_u8: u8, serialize_u16: u16, serialize_u32: u32, serialize_u64: u64,
+        serialize_f32: f32, serialize_f64: f64,
+        serialize_bool: bool, serialize_char: char, serialize_str: &str
+    );
+    refused!(
+        serialize_unit_struct() -> Ok,
+        serialize_newtype_struct<T>(&T) -> Ok,
+        serialize_newtype_variant<T>(u32, &'static str, &T) -> Ok,
+        serialize_tuple_struct(usize) -> SerializeTupleStruct,
+        serialize_tuple_variant(u32, &'static str, usize) -> SerializeTupleVariant,
+        serialize_struct_variant(u32, &'static str, usize) -> SerializeStructVariant
+    );
+
+    /// So a large integer comes as bytes.
+    fn is_human_readable(&self) -> bool {
+        false
+    }
+
+    fn serialize_bytes(self, bytes: &[u8]) -> Result<Object<'py>> {
+        Ok(BigInt::from_signed_bytes_le(bytes).into_bound_py_any(self.py)?)
+    }
+
+    fn serialize_none(self) -> Result<Object<'py>> {
+        Ok(self.py.None().into_bound(self.py))
+    }
+
+    fn serialize_unit(self) -> Result<Object<'py>> {
+        self.serialize_none()
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Object<'py>> {
+        value.serialize(self)
+    }
+
+    fn serialize_unit_variant(self, _: &str, _: u32, name: &'static str) -> Result<Object<'py>> {
+        self.serialize_str(name)
+    }
+
+    fn serialize_seq(self, length: Option<usize>) -> Result<Items<'a, 'py>> {
+        Ok(Items(self, Vec::with_capacity(length.unwrap_or(0))))
+    }
+
+    fn serialize_tuple(self, length: usize) -> Result<Items<'a, 'py>> {
+        self.serialize_seq(Some(length))
+    }
+
+    fn serialize_map(self, _: Option<usize>) -> Result<Items<'a, 'py>> {
+        self.serialize_seq(None)
+    }
+
+    /// Fills in a frozen dataclass as unpickling does, which is far quicker than its `__init__`.
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Fields<'a, 'py>> {
+        static CLASSES: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+        let py = self.py;
+        let classes =
+            CLASSES.get_or_try_init(py, || py.import("grundy._results").map(Bound::unbind))?;
+        let class = classes.bind(py).getattr(PyString::intern(py, name))?;
+        let object = class.call_method1(intern!(py, "__new__"), (&class,))?;
+        let all = object.getattr(intern!(py, "__dict__"))?;
+        Ok(Fields { converter: self, object, all, show: self.show.filter(|_| name == "Move") })
+    }
+}
+
+/// The items of a list, or the keys and the values of a dict in turn.
+struct Items<'a, 'py>(Converter<'a, 'py>, Vec<Object<'py>>);
+
+macro_rules! collection {
+    ($shape:ident, $($add:ident),+ => |$py:ident, $items:ident| $made:expr) => {
+        impl<'py> ser::$shape for Items<'_, 'py> {
+            type Ok = Object<'py>;
+            type Error = Unconverted;
+
+            $(fn $add<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<()> {
+                value.serialize(self.0).map(|item| self.1.push(item))
+            })+
+
+            fn end(self) -> Result<Object<'py>> {
+                let ($py, $items) = (self.0.py, self.1);
+                Ok($made?.into_any())
+            }
+        }
     };
-    result!(py, "Law" {
-        "status": status(law.status),
-        "formula": law.formula,
-        "draw_formula": law.draw_formula,
-        "checked": law.checked,
-        "why": law.why,
-        "period": natural(law.period)?,
-        "preperiod": natural(law.preperiod)?,
-        "saltus": law.saltus,
-        "unproved": law.unproved,
-        "automaton": law.automaton.map(|found| automaton(py, found)).transpose()?,
-        "clues": law.clues.map(|found| clues(py, found)).transpose()?,
-        "survey": law.survey.map(|found| survey(py, found)).transpose()?,
-        "code": code,
-    })
+}
+collection!(SerializeSeq, serialize_element => |py, items| PyList::new(py, items));
+collection!(SerializeTuple, serialize_element => |py, items| PyList::new(py, items));
+collection!(SerializeMap, serialize_key, serialize_value => |py, items| {
+    items.as_chunks().0.iter().map(|[key, value]| (key, value)).into_py_dict(py)
+});
+
+struct Fields<'a, 'py> {
+    converter: Converter<'a, 'py>,
+    object: Object<'py>,
+    all: Object<'py>,
+    /// Only for a move.
+    show: Show<'a>,
 }
 
-fn automaton(py: Python<'_>, automaton: Automaton) -> Made<'_> {
-    result!(py, "Automaton" {
-        "recurrence": automaton.recurrence,
-        "numbers": automaton.numbers,
-        "accepting": automaton.accepting,
-        "transitions": automaton.transitions,
-    })
-}
+impl<'py> ser::SerializeStruct for Fields<'_, 'py> {
+    type Ok = Object<'py>;
+    type Error = Unconverted;
 
-fn clues(py: Python<'_>, clues: Clues) -> Made<'_> {
-    result!(py, "Clues" {
-        "first": clues.first.iter().map(|each| list(py, each)).collect::<PyResult<Vec<_>>>()?,
-        "values": clues.values,
-        "positions": clues.positions,
-        "losing": clues.losing,
-        "guess": clues.guess,
-    })
-}
+    fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<()> {
+        let key = PyString::intern(self.all.py(), key);
+        Ok(self.all.set_item(key, value.serialize(self.converter)?)?)
+    }
 
-fn survey(py: Python<'_>, survey: Survey) -> Made<'_> {
-    let rare = survey.rare.map(|rare| -> Made<'_> {
-        result!(py, "RareValues" {
-            "mask": rare.mask,
-            "with_parity": rare.with_parity,
-            "count": rare.count,
-            "last": rare.last,
-        })
-    });
-    result!(py, "Survey" {
-        "heaps": survey.heaps,
-        "max_value": survey.max_value,
-        "max_at": survey.max_at,
-        "rare": rare.transpose()?,
-    })
-}
+    /// A key that JSON leaves out has the default of its class.
+    fn skip_field(&mut self, key: &str) -> Result<()> {
+        let key = PyString::intern(self.all.py(), key);
+        Ok(self.all.set_item(&key, self.object.getattr(&key)?)?)
+    }
 
-pub fn check<'py>(py: Python<'py>, check: Check, show: Show<'_, 'py>) -> Made<'py> {
-    result!(py, "Check" {
-        "status": status(check.status),
-        "counterexample": check.counterexample.map(|at| list(py, &at)).transpose()?,
-        "smallest": check.smallest,
-        "move": check.r#move.map(|found| moved(py, &found, show)).transpose()?,
-        "checked": check.checked,
-        "why": check.why,
-        "unproved": check.unproved,
-    })
-}
-
-pub fn verification(py: Python<'_>, verification: Verification) -> Made<'_> {
-    result!(py, "Verification" { "holds": verification.holds, "reason": verification.reason })
-}
-
-pub fn turn<'py>(py: Python<'py>, turn: Turn, show: Show<'_, 'py>) -> Made<'py> {
-    result!(py, "Turn" {
-        "position": turn.position,
-        "picture": turn.picture,
-        "outcome": turn.outcome.as_str(),
-        "moves": moves(py, &turn.moves, show)?,
-        "moves_complete": turn.moves_complete,
-        "repeats": turn.repeats,
-    })
-}
-
-pub fn played(py: Python<'_>, played: Played) -> Made<'_> {
-    result!(py, "Played" { "text": played.text, "outcome": played.outcome.as_str() })
-}
-
-pub fn game_info(py: Python<'_>, game: GameInfo) -> Made<'_> {
-    result!(py, "GameInfo" {
-        "name": game.name,
-        "summary": game.summary,
-        "about": game.about,
-        "syntax": game.syntax,
-        "method": game.method,
-        "examples": game.examples,
-        "rule_file": game.rule_file,
-    })
+    fn end(self) -> Result<Object<'py>> {
+        // The later games of a sum are named, and so are not callbacks.
+        if let Some(rules) = self.show
+            && !self.all.get_item("part")?.is_truthy()?
+        {
+            let to = rules.call_method1(self.all.py(), "shown", (self.all.get_item("to")?,))?;
+            self.all.set_item("to", to)?;
+        }
+        Ok(self.object)
+    }
 }

@@ -8,7 +8,6 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::budget::Budget;
-use crate::data::to_python;
 use crate::failure::Answer;
 use crate::question::{Question, Reply};
 
@@ -42,7 +41,7 @@ pub fn ask_each<'py>(
                     Some((_, solver)) => solver,
                     None => Solver::builder(&game).misere(misere).budget(&own).build()?,
                 };
-                let reply = question.put(&mut solver, &arguments, &own)?;
+                let reply = question.put(&mut solver, arguments, &own)?;
                 last = Some((game, solver));
                 Ok(reply)
             });
@@ -55,7 +54,7 @@ pub fn ask_each<'py>(
     });
     budget.refuse_if_interrupted()?;
     let result = |reply: Answer<Reply>| match reply {
-        Ok(reply) => reply.into_python(py, &|to| to_python(py, to)),
+        Ok(reply) => reply.into_python(py, None),
         Err(failure) => Ok(PyErr::from(failure).into_value(py).into_bound(py).into_any()),
     };
     Ok(replies.into_iter().map(result).collect::<PyResult<_>>()?)

@@ -3,8 +3,10 @@
 use std::time::Duration;
 
 use grundy::internal::inner_budget;
-use grundy_core::{Error, units};
+use grundy_core::Error;
+use grundy_core::units::{self, Amount};
 use pyo3::prelude::*;
+use pyo3::types::PyBool;
 
 use crate::failure::Answer;
 
@@ -31,12 +33,15 @@ impl Budget {
 fn read<T>(
     given: Option<Bound<'_, PyAny>>,
     name: &str,
-    parse: fn(&str) -> Result<T, &'static str>,
+    parse: fn(Amount) -> Result<T, &'static str>,
 ) -> Answer<Option<T>> {
     let Some(given) = given else { return Ok(None) };
-    let text = given.str()?.to_string();
-    let refuse = |help| Error::input(format!("`{name}` cannot be {text}")).with_help(help);
-    Ok(Some(parse(&text).map_err(refuse)?))
+    let amount = match given.extract::<f64>() {
+        Ok(number) if !given.is_instance_of::<PyBool>() => number.into(),
+        _ => given.str()?.to_str()?.into(),
+    };
+    let refuse = |help| Error::input(format!("`{name}` cannot be {given}")).with_help(help);
+    Ok(Some(parse(amount).map_err(refuse)?))
 }
 
 #[pymethods]
@@ -48,10 +53,9 @@ impl Budget {
         memory: Option<Bound<'_, PyAny>>,
         threads: Option<Bound<'_, PyAny>>,
     ) -> Answer<Self> {
-        let endless =
-            |text: &str| if text == "inf" { Ok(Duration::MAX) } else { units::time(text) };
         // A limit that no clock reaches would read as none, for which `law` has a default.
-        let time = read(time, "time", endless)?.map(|time| time.min(Duration::from_secs(1 << 32)));
+        let time =
+            read(time, "time", units::time)?.map(|time| time.min(Duration::from_secs(1 << 32)));
         let budget = time.into_iter().fold(grundy::Budget::new(), grundy::Budget::time);
         let budget =
             read(memory, "memory", units::size)?.into_iter().fold(budget, grundy::Budget::memory);

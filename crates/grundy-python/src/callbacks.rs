@@ -9,11 +9,12 @@ use pyo3::exceptions::PyException;
 use pyo3::intern;
 use pyo3::prelude::*;
 
-use crate::data::{Reader, list, to_python};
+use crate::answers::to_python;
+use crate::data::Reader;
 use crate::failure::Answer;
 
 pub struct Functions {
-    rules: Py<PyAny>,
+    pub rules: Py<PyAny>,
     /// The exception that stopped the engine.
     raised: Mutex<Option<PyErr>>,
     bytes: AtomicUsize,
@@ -72,11 +73,6 @@ impl Functions {
         self.raised.lock().unwrap_or_else(PoisonError::into_inner).take().map_or(Ok(()), Err)
     }
 
-    /// What a move leaves, with the parts themselves in place of their numbers.
-    pub fn shown<'py>(&self, py: Python<'py>, to: &Datum) -> PyResult<Bound<'py, PyAny>> {
-        self.rules.bind(py).call_method1("shown", (to_python(py, to)?,))
-    }
-
     /// An exception is kept for the caller. The engine sees an interrupt, which nothing recovers from.
     fn call<T>(&self, work: impl FnOnce(&Bound<'_, PyAny>) -> Answer<T>) -> Result<T> {
         Python::attach(|py| work(self.rules.bind(py))).map_err(|failure| match failure {
@@ -93,7 +89,7 @@ impl Functions {
         T: for<'a, 'py> FromPyObject<'a, 'py, Error = PyErr>,
     {
         self.call(|rules| {
-            Ok(rules.call_method1(method, (list(rules.py(), arguments)?,))?.extract()?)
+            Ok(rules.call_method1(method, (to_python(rules.py(), arguments)?,))?.extract()?)
         })
     }
 }

@@ -1,41 +1,14 @@
-//! Python's values as the library's data and words, and back.
+//! Python's values as the library's data.
 
-use grundy::internal::{DEEPEST, LONGEST_LIST, inner_budget};
+use grundy::internal::{DEEPEST, LONGEST_LIST, Piece, inner_budget};
 use grundy::{BigInt, Datum};
-use grundy_core::number::{MAX_BITS, MAX_DIGITS};
+use grundy_core::number::{MAX_DIGITS, is_too_large};
 use grundy_core::wording::{abridged, grouped};
 use grundy_core::{Budget, Error, Reservation};
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyFrozenSet, PyList, PyRange, PySet, PyString, PyTuple};
+use pyo3::types::{PyBool, PyFrozenSet, PyList, PyRange, PySet, PyString, PyTuple};
 
 use crate::failure::Answer;
-
-/// Lists stay lists, and a sum is `{"sum": [...]}`, as in JSON.
-pub fn to_python<'py>(py: Python<'py>, datum: &Datum) -> PyResult<Bound<'py, PyAny>> {
-    match datum {
-        Datum::Int(number) => match i64::try_from(number) {
-            Ok(small) => small.into_bound_py_any(py),
-            Err(_) => number.into_bound_py_any(py),
-        },
-        Datum::Bool(truth) => truth.into_bound_py_any(py),
-        Datum::Str(text) => text.into_bound_py_any(py),
-        Datum::Sum(parts) => {
-            let sum = PyDict::new(py);
-            sum.set_item("sum", list(py, parts)?)?;
-            Ok(sum.into_any())
-        }
-        other => list(py, other.as_list().unwrap_or_default()),
-    }
-}
-
-pub fn list<'py>(py: Python<'py>, items: &[Datum]) -> PyResult<Bound<'py, PyAny>> {
-    items
-        .iter()
-        .map(|item| to_python(py, item))
-        .collect::<PyResult<Vec<_>>>()?
-        .into_bound_py_any(py)
-}
 
 /// Reads Python's values within a budget, since a `range`, or one list many times over, is far
 /// larger as data than it is in Python.
@@ -55,28 +28,41 @@ impl Reader {
         Self { budget: budget.clone(), held: Reservation::default() }
     }
 
-    /// Pays twice, since the data is then written out as words.
     fn charge(&mut self, bytes: usize) -> Answer<()> {
-        Ok(self.held.grow(bytes.saturating_mul(2), &self.budget)?)
+        Ok(self.held.grow(bytes, &self.budget)?)
     }
 
-    /// What the library would refuse to read is refused here, which spares writing it out.
     pub fn datum(&mut self, value: &Bound<'_, PyAny>) -> Answer<Datum> {
         self.nested(value, 0)
     }
 
-    /// The same, except that a `range` is written as on the command line.
-    pub fn range(&mut self, value: &Bound<'_, PyAny>) -> Answer<Datum> {
+    pub fn position(&mut self, values: &Bound<'_, PyTuple>) -> Answer<Vec<Datum>> {
+        values.iter().map(|each| self.datum(&each)).collect()
+    }
+
+    /// One of a table's ranges: a `range`, one value, or text as on the command line.
+    pub fn range(&mut self, value: &Bound<'_, PyAny>) -> Answer<Piece> {
         if !value.is_instance_of::<PyRange>() {
-            return self.datum(value);
+            return Ok(match self.datum(value)? {
+                Datum::Str(words) => Piece::Typed(words),
+                other => Piece::Value(other),
+            });
         } else if value.getattr("step")?.ne(1)? || !value.is_truthy()? {
             let help = "give a range that has a step of 1 and at least one number";
             return Err(Error::input("this range is empty, or skips numbers")
                 .with_help(help)
                 .into());
         }
-        let (first, last) = (self.datum(&value.get_item(0)?)?, self.datum(&value.get_item(-1)?)?);
-        Ok(Datum::Str(format!("{first}..{last}")))
+        let mut end = |place: isize| self.integer(value.get_item(place)?.extract()?);
+        Ok(Piece::Span(end(0)?, end(-1)?))
+    }
+
+    fn integer(&mut self, number: BigInt) -> Answer<BigInt> {
+        if is_too_large(&number) {
+            let help = format!("the limit is {} digits", grouped(MAX_DIGITS));
+            return Err(Error::input("this number is too large").with_help(help).into());
+        }
+        self.charge(number.bits() as usize / 8).map(|()| number)
     }
 
     fn nested(&mut self, value: &Bound<'_, PyAny>, depth: usize) -> Answer<Datum> {
@@ -118,12 +104,7 @@ impl Reader {
         } else if depth < DEEPEST && value.hasattr("tolist")? {
             return self.nested(&value.call_method0("tolist")?, depth + 1);
         } else if let Ok(number) = value.extract::<BigInt>() {
-            if number.bits() > MAX_BITS {
-                let help = format!("the limit is {} digits", grouped(MAX_DIGITS));
-                return Err(Error::input("this number is too large").with_help(help).into());
-            }
-            self.charge(number.bits() as usize / 3)?;
-            return Ok(number.into());
+            return self.integer(number).map(Datum::Int);
         } else if value.hasattr("__fspath__")? {
             let word = format!("@{}", value.extract::<std::path::PathBuf>()?.display());
             return Ok(Datum::Str(grundy_core::words::as_one_word(&word)));
@@ -140,19 +121,19 @@ impl Reader {
     }
 }
 
-/// Some values as the words of a command line. Text is taken as typed, unless it `is_quoted`.
-pub fn words(values: &[Datum], is_quoted: impl Fn(usize) -> bool) -> Answer<String> {
+/// A constant's value as on the command line, which is how titles and certificates hold it.
+pub fn word(value: Datum) -> Answer<String> {
     fn has_both_quotes(value: &Datum) -> bool {
         match value {
             Datum::Str(text) => text.contains('\'') && text.contains('"'),
             other => other.as_list().unwrap_or_default().iter().any(has_both_quotes),
         }
     }
-    let word = |(place, value): (usize, &Datum)| match value {
-        Datum::Str(text) if !is_quoted(place) => Ok(text.clone()),
-        _ if has_both_quotes(value) => Err(Error::input("text cannot hold both kinds of quote")
-            .with_help("use another character for one of them")),
+    match value {
+        Datum::Str(text) => Ok(text),
+        _ if has_both_quotes(&value) => Err(Error::input("text cannot hold both kinds of quote")
+            .with_help("use another character for one of them")
+            .into()),
         _ => Ok(value.to_string()),
-    };
-    Ok(values.iter().enumerate().map(word).collect::<Result<Vec<_>, _>>()?.join(" "))
+    }
 }

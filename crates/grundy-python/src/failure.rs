@@ -42,8 +42,9 @@ impl From<Failure> for PyErr {
             ErrorKind::Interrupted => "interrupted",
             _ => "input",
         };
+        let fault = error.excerpt().map(|at| (error.headline(), &at.file, at.line));
         Python::attach(|py| {
-            let details = (kind, error.to_string(), error.help());
+            let details = (kind, error.to_string(), error.help(), fault);
             let made =
                 py.import("grundy._errors").and_then(|all| all.call_method1("of_kind", details));
             made.map_or_else(|failed| failed, PyErr::from_value)

@@ -1,85 +1,24 @@
 //! An open game.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use grundy::Solver;
 use grundy::internal::{self, Destination, FileKind, public_budget};
-use grundy::{Datum, Solver};
-use grundy_core::Error;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::budget::Budget;
 use crate::callbacks::Functions;
-use crate::data::{Reader, to_python, words};
+use crate::data::{Reader, word};
 use crate::destination::words_of;
 use crate::failure::Answer;
+use crate::open::{Open, closed};
 use crate::play::Play;
-use crate::question::{Question, position_words};
+use crate::question::Question;
 
 #[pyclass(module = "grundy._native")]
 pub struct Game(Open<Solver>);
-
-/// A solver, or what holds one, with what it needs to be called from Python.
-pub struct Open<S> {
-    /// `None` once it is closed. The lock is only there to make it `Sync`.
-    inner: Mutex<Option<S>>,
-    functions: Option<Arc<Functions>>,
-    /// Every question draws on this budget's memory, so it tells what the solver holds.
-    account: grundy_core::Budget,
-}
-
-impl<S: Send> Open<S> {
-    fn inner(&mut self) -> &mut Option<S> {
-        self.inner.get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn work<T: Send>(
-        &mut self,
-        py: Python<'_>,
-        has_pauses: bool,
-        budget: &Budget,
-        work: impl FnOnce(&mut S, &grundy::Budget) -> Answer<T> + Send,
-    ) -> Answer<T> {
-        self.work_or_close(py, has_pauses, budget, |inner, budget| {
-            work(inner.as_mut().ok_or_else(closed)?, budget)
-        })
-    }
-
-    fn work_or_close<T: Send>(
-        &mut self,
-        py: Python<'_>,
-        has_pauses: bool,
-        budget: &Budget,
-        work: impl FnOnce(&mut Option<S>, &grundy::Budget) -> Answer<T> + Send,
-    ) -> Answer<T> {
-        let calls_back = self.functions.is_some();
-        let own = budget.inner.clone().with_memory_of(&self.account);
-        // No other thread may wait for the GIL while this one holds it.
-        let own = public_budget(if calls_back { own.with_threads(1) } else { own });
-        let inner = self.inner();
-        // Steady callbacks let other threads run anyway, and to take the GIL anew for each would mean
-        // a wait of milliseconds beside a busy thread.
-        let answer = match calls_back && !has_pauses {
-            true => work(inner, &own),
-            false => py.detach(|| work(inner, &own)),
-        };
-        self.functions.as_ref().map_or(Ok(()), |functions| functions.reraise())?;
-        budget.refuse_if_interrupted().and(answer)
-    }
-
-    /// Where a move leads, as the user should see it.
-    pub fn shown<'py>(&self, py: Python<'py>, to: &Datum) -> PyResult<Bound<'py, PyAny>> {
-        match &self.functions {
-            Some(functions) => functions.shown(py, to),
-            None => to_python(py, to),
-        }
-    }
-}
-
-fn closed() -> Error {
-    Error::input("this game is closed")
-}
 
 #[pymethods]
 impl Game {
@@ -88,12 +27,14 @@ impl Game {
         py: Python<'_>,
         name: &str,
         rules: Option<&str>,
+        origins: Option<Vec<(usize, String, usize)>>,
         constants: Vec<(String, String)>,
         misere: bool,
         budget: &Budget,
     ) -> Answer<Self> {
         let builder =
             Solver::builder(name).misere(misere).budget(&public_budget(budget.inner.clone()));
+        let builder = internal::with_origins(builder, origins.unwrap_or_default());
         let builder = rules.into_iter().fold(builder, |builder, text| builder.rules(text));
         let builder =
             constants.iter().fold(builder, |builder, (name, value)| builder.constant(name, value));
@@ -118,7 +59,7 @@ impl Game {
     /// A value as an override is written on the command line.
     #[staticmethod]
     fn word(value: &Bound<'_, PyAny>) -> Answer<String> {
-        words(&[Reader::default().datum(value)?], |_| false)
+        word(Reader::default().datum(value)?)
     }
 
     /// The bytes that its tables take up.
@@ -163,20 +104,18 @@ impl Game {
     ) -> Answer<Bound<'py, PyAny>> {
         let (py, arguments) = (arguments.py(), question.read(arguments, budget)?);
         let reply = self.0.work(py, question.has_pauses(), budget, |solver, budget| {
-            question.put(solver, &arguments, budget)
+            question.put(solver, arguments, budget)
         })?;
-        Ok(reply.into_python(py, &|to| self.0.shown(py, to))?)
+        Ok(reply.into_python(py, self.0.show())?)
     }
 
     /// Starts play from a position. The solver goes to the result, so this game is then closed.
     fn play(&mut self, position: &Bound<'_, PyTuple>, budget: &Budget) -> Answer<Play> {
-        let (py, mut reader) = (position.py(), Reader::new(&budget.inner));
-        let position: Vec<_> =
-            position.iter().map(|each| reader.datum(&each)).collect::<Answer<_>>()?;
+        let (py, position) = (position.py(), Reader::new(&budget.inner).position(position)?);
         let play = self.0.work_or_close(py, false, budget, |solver, budget| {
             let solver = solver.take().ok_or_else(closed)?;
-            let start = position_words(&solver, &position)?;
-            Ok(internal::Play::new(solver, &start, budget)?)
+            let start = internal::pieces(&solver, position);
+            Ok(internal::Play::new(solver, &start[..], budget)?)
         })?;
         let (functions, account) = (self.0.functions.clone(), self.0.account.clone());
         Ok(Play(Open { inner: Mutex::new(Some(play)), functions, account }))

@@ -9,6 +9,7 @@ mod data;
 mod destination;
 mod failure;
 mod game;
+mod open;
 mod play;
 mod question;
 mod records;
@@ -30,8 +31,8 @@ fn is_built_in(game: &str) -> bool {
 }
 
 #[pyfunction]
-fn games(py: Python<'_>) -> PyResult<Vec<Bound<'_, PyAny>>> {
-    grundy::games().map(|game| answers::game_info(py, game)).collect()
+fn games(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+    answers::to_python(py, &Vec::from_iter(grundy::games()))
 }
 
 /// The text of the rule file that `game` names, if it names one.
@@ -47,7 +48,7 @@ fn verify(py: Python<'_>, path: PathBuf, budget: &budget::Budget) -> Answer<Py<P
         let file = internal::open_certificate(&path)?;
         Ok(grundy::verify(file, &path.to_string_lossy(), &budget)?)
     })?;
-    Ok(answers::verification(py, verification)?.unbind())
+    Ok(answers::to_python(py, &verification)?.unbind())
 }
 
 /// Text with its control characters escaped, apart from line feeds and tabs.

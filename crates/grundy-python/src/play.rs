@@ -3,10 +3,10 @@
 use grundy::internal;
 use pyo3::prelude::*;
 
-use crate::answers;
+use crate::answers::{to_python, with_moves};
 use crate::budget::Budget;
 use crate::failure::Answer;
-use crate::game::Open;
+use crate::open::Open;
 
 #[pyclass(module = "grundy._native")]
 pub struct Play(pub Open<internal::Play>);
@@ -22,12 +22,12 @@ impl Play {
     ) -> Answer<Bound<'py, PyAny>> {
         let turn =
             self.0.work(py, false, budget, |play, budget| Ok(play.turn(max_moves, budget)?))?;
-        Ok(answers::turn(py, turn, &|to| self.0.shown(py, to))?)
+        Ok(with_moves(py, &turn, self.0.show())?)
     }
 
-    fn best<'py>(&mut self, py: Python<'py>, budget: &Budget) -> Answer<Option<Bound<'py, PyAny>>> {
+    fn best<'py>(&mut self, py: Python<'py>, budget: &Budget) -> Answer<Bound<'py, PyAny>> {
         let best = self.0.work(py, false, budget, |play, budget| Ok(play.best(budget)?))?;
-        Ok(best.map(|best| answers::played(py, best)).transpose()?)
+        Ok(to_python(py, &best)?)
     }
 
     fn make<'py>(
@@ -38,7 +38,7 @@ impl Play {
     ) -> Answer<Bound<'py, PyAny>> {
         let played =
             self.0.work(py, false, budget, |play, budget| Ok(play.make(typed, budget)?))?;
-        Ok(answers::played(py, played)?)
+        Ok(to_python(py, &played)?)
     }
 
     fn undo(&mut self, py: Python<'_>, budget: &Budget) -> Answer<bool> {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use grundy::internal;
+use grundy::internal::{self, Piece, Ranges};
 use grundy::{
     Budget, Check, CheckOptions, Count, CountOptions, Datum, Language, Law, LawOptions, Solution,
     SolveOptions, Solver, Status, TableOptions,
@@ -12,8 +12,8 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
-use crate::answers::{self, Show};
-use crate::data::{Reader, words};
+use crate::answers::{Show, to_python, with_moves};
+use crate::data::Reader;
 use crate::destination::Destination;
 use crate::failure::Answer;
 use crate::records::Records;
@@ -37,9 +37,12 @@ pub enum Reply {
     Check(Check),
 }
 
-/// A position as the words of a command line.
-pub fn position_words(solver: &Solver, position: &[Datum]) -> Answer<String> {
-    words(position, |place| internal::is_text_due(solver, place))
+/// What a question is about.
+#[derive(Default)]
+pub struct Subject {
+    position: Vec<Datum>,
+    ranges: Vec<Piece>,
+    formula: String,
 }
 
 fn language(name: &str) -> Result<Language, Error> {
@@ -107,45 +110,48 @@ impl Question {
         &self,
         arguments: &Bound<'_, PyTuple>,
         budget: &crate::budget::Budget,
-    ) -> Answer<Vec<Datum>> {
-        let mut reader = Reader::new(&budget.inner);
+    ) -> Answer<Subject> {
+        let (mut reader, mut subject) = (Reader::new(&budget.inner), Subject::default());
         let refuse = |cause| Err(PyTypeError::new_err(cause).into());
-        match self.0 {
-            Verb::Table { .. } | Verb::Count(_) => {
-                arguments.iter().map(|each| reader.range(&each)).collect()
+        match (&self.0, &Vec::from_iter(arguments)[..]) {
+            (Verb::Solve(_), _) => subject.position = reader.position(arguments)?,
+            (Verb::Table { .. } | Verb::Count(_), all) => {
+                subject.ranges =
+                    all.iter().map(|each| reader.range(each)).collect::<Answer<_>>()?;
             }
-            Verb::Law { .. } if !arguments.is_empty() => refuse("`law` takes no position"),
-            Verb::Check { .. }
-                if arguments.len() != 1 || !arguments.get_item(0)?.is_instance_of::<PyString>() =>
-            {
-                refuse("`check` takes one formula, as text such as \"n % 4 == 0\"")
-            }
-            _ => arguments.iter().map(|each| reader.datum(&each)).collect(),
+            (Verb::Law { .. }, []) => {}
+            (Verb::Law { .. }, _) => return refuse("`law` takes no position"),
+            (_, [text]) if text.is_instance_of::<PyString>() => subject.formula = text.extract()?,
+            _ => return refuse("`check` takes one formula, as text such as \"n % 4 == 0\""),
         }
+        Ok(subject)
     }
 
-    pub fn put(&self, solver: &mut Solver, arguments: &[Datum], budget: &Budget) -> Answer<Reply> {
-        let text = &match self.0 {
-            Verb::Solve(_) => position_words(solver, arguments),
-            _ => words(arguments, |_| false),
-        }?;
+    pub fn put(&self, solver: &mut Solver, subject: Subject, budget: &Budget) -> Answer<Reply> {
+        let Subject { position, ranges, formula } = subject;
         let save = |file: &Option<internal::Destination>, certificate: Option<&str>| {
             let both = file.as_ref().zip(certificate);
             both.map_or(Ok(()), |(file, text)| file.write_bytes(text.as_bytes()))
         };
         Ok(match &self.0 {
-            Verb::Solve(options) => Reply::Solution(solver.solve(text, *options, budget)?),
+            Verb::Solve(options) => {
+                let position = internal::pieces(solver, position);
+                Reply::Solution(internal::solve(solver, position[..].into(), *options, budget)?)
+            }
             Verb::Table { options, values } => {
-                let columns = solver.columns(text, budget)?.into_iter().map(Into::into).collect();
-                let (mut records, mut added) = (Records::new(columns, *values), Ok(()));
+                let ranges = Ranges::new(solver, ranges[..].into(), budget)?;
+                let (mut records, mut added) =
+                    (Records::new(ranges.columns.clone(), *values), Ok(()));
                 let inner = internal::inner_budget(budget.clone());
-                solver.table(text, *options, budget, |row| {
+                ranges.table(*options, budget, |row| {
                     added = records.add(row, &inner);
                     if added.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
                 })?;
                 added.map(|()| Reply::Table(records))?
             }
-            Verb::Count(options) => Reply::Count(solver.count(text, *options, budget)?),
+            Verb::Count(options) => Reply::Count(
+                Ranges::new(solver, ranges[..].into(), budget)?.count(*options, budget)?,
+            ),
             Verb::Law { options, emit, certificate } => {
                 let law = solver.law(*options, budget)?;
                 save(certificate, law.certificate())?;
@@ -153,7 +159,7 @@ impl Question {
                 Reply::Law(Box::new(law), code.transpose()?)
             }
             Verb::Check { options, certificate } => {
-                let check = solver.check(text, *options, budget)?;
+                let check = solver.check(&formula, *options, budget)?;
                 save(certificate, check.certificate())?;
                 Reply::Check(check)
             }
@@ -162,17 +168,16 @@ impl Question {
 }
 
 impl Reply {
-    pub fn into_python<'py>(
-        self,
-        py: Python<'py>,
-        show: Show<'_, 'py>,
-    ) -> PyResult<Bound<'py, PyAny>> {
+    pub fn into_python<'py>(self, py: Python<'py>, show: Show<'_>) -> PyResult<Bound<'py, PyAny>> {
         match self {
-            Self::Solution(solution) => answers::solution(py, solution, show),
+            Self::Solution(solution) => with_moves(py, &solution, show),
             Self::Table(records) => records.into_python(py).map(Bound::into_any),
-            Self::Count(count) => answers::count(py, count),
-            Self::Law(law, code) => answers::law(py, *law, code),
-            Self::Check(check) => answers::check(py, check, show),
+            Self::Count(count) => to_python(py, &count),
+            Self::Law(law, code) => {
+                let law = to_python(py, &law)?;
+                law.getattr("__dict__")?.set_item("code", code).map(|()| law)
+            }
+            Self::Check(check) => with_moves(py, &check, show),
         }
     }
 }

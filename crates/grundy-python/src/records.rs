@@ -10,7 +10,8 @@ use grundy_plot::{Collector, Grid, ImageFormat, MAX_CELLS};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
-use crate::data::{Reader, list};
+use crate::answers::to_python;
+use crate::data::Reader;
 use crate::destination::Destination;
 use crate::failure::Answer;
 
@@ -95,7 +96,7 @@ impl Records {
         fields.set_item("columns", self.columns)?;
         fields.set_item("values", self.values)?;
         fields.set_item("data", PyBytes::new(py, &self.bytes))?;
-        fields.set_item("objects", list(py, &self.objects)?)?;
+        fields.set_item("objects", to_python(py, &self.objects)?)?;
         fields.set_item("has_objects", self.has_objects)?;
         fields.set_item("from_checked_law", self.from_checked_law)?;
         Ok(fields)

@@ -69,21 +69,26 @@ impl Diagnostic {
     /// The error, with the lines that it is about.
     pub(crate) fn render(&self, sources: &Sources) -> Error {
         let label = (!self.label.is_empty()).then_some(self.label.as_str());
-        let (source, range) = sources.find(self.span);
-        let line =
-            1 + source.text().bytes().take(range.start).filter(|&byte| byte == b'\n').count();
-        let mut marks = vec![(source, AnnotationKind::Primary.span(range).label(label))];
-        marks.extend(self.callers.iter().map(|&caller| {
-            let (source, range) = sources.find(caller);
-            (source, AnnotationKind::Context.span(range).label("called here"))
-        }));
-        let snippets = marks.chunk_by(|a, b| std::ptr::eq(a.0, b.0)).map(|marks| {
-            let snippet = Snippet::source(marks[0].0.text()).path(marks[0].0.name());
-            snippet.annotations(marks.iter().map(|(_, mark)| mark.clone()))
+        let mark = |span, kind: AnnotationKind, label| {
+            let (source, range) = sources.find(span);
+            let origin = source.origin(range.start);
+            let (text, start) = (&source.text()[origin.start..], range.start - origin.start);
+            (origin, text, start, kind.span(start..start + range.len()).label(label))
+        };
+        let callers = self.callers.iter();
+        let mut marks = vec![mark(self.span, AnnotationKind::Primary, label)];
+        marks.extend(callers.map(|&span| mark(span, AnnotationKind::Context, Some("called here"))));
+        let snippets = marks.chunk_by(|a, b| std::ptr::eq(a.1, b.1)).map(|marks| {
+            let (origin, text, ..) = &marks[0];
+            let snippet = Snippet::source(*text).path(&origin.file).line_start(origin.line);
+            snippet.annotations(marks.iter().map(|(.., mark)| mark.clone()))
         });
+        let (origin, text, start, _) = &marks[0];
+        let (file, line) =
+            (origin.file.clone(), origin.line + text[..*start].matches('\n').count());
         let text = Renderer::plain().render(&[Group::with_level(Level::ERROR).elements(snippets)]);
         Error::new(self.kind, &self.cause)
-            .with_excerpt(Excerpt { file: source.name().into(), line, text })
+            .with_excerpt(Excerpt { file, line, text })
             .with_help(&self.help)
     }
 }

@@ -27,7 +27,7 @@ impl RuleFile {
         let _working = Reservation::new(source.text().len() * WORK_PER_BYTE, budget)?;
         // As in CPython, every end of a line is `\n`, even within a string.
         let text = source.text().replace("\r\n", "\n").replace('\r', "\n");
-        let sources = Sources { file: Source::file(source.name(), text), formula: None };
+        let sources = Sources { file: source.with_text(text), formula: None };
         let items =
             syntax::parse(sources.file.text(), false).map_err(|error| error.render(&sources))?;
         Ok(Self { sources, items })

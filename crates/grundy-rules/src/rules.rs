@@ -117,7 +117,9 @@ impl Rules {
     }
 
     pub(crate) fn line_of(&self, span: Span) -> usize {
-        self.line_ends.partition_point(|&end| end < span.start as usize) + 1
+        let lines_before = |at: usize| self.line_ends.partition_point(|&end| end < at);
+        let origin = self.sources.file.origin(span.start as usize);
+        origin.line + lines_before(span.start as usize) - lines_before(origin.start)
     }
 
     /// Appends the words of values for `parameters`, unless a number needs more than 64 bits.

@@ -2,7 +2,8 @@
 
 /**
  * @typedef {{game?: string, rules?: string, misere: boolean}} Game
- * @typedef {{kind: string, message: string, help: string | null, line: number | null}} Problem
+ * @typedef {{kind: string, message: string, help: string | null, line: number | null,
+ *   headline?: string, excerpt?: string | null}} Problem
  * @typedef {{unit: string, done: number, total: number | null} | null} Progress
  * @typedef {"win" | "loss" | "draw"} Outcome
  * @typedef {{name: string, rules: string, game?: string, about?: string}} Example

@@ -70,14 +70,14 @@ export function withCode(text) {
  * @param {import("./api.js").Problem} problem
  * @returns {HTMLElement}
  */
-export function problemBox({ message, help, line }) {
-  const [cause = "", ...source] = message.split("\n");
+export function problemBox({ message, help, line, headline: cause = message, excerpt }) {
   const box = element(
     "div",
     "problem",
     element("strong", "", ...withCode(line ? `Line ${line}: ${cause}` : sentence(cause))),
   );
-  if (source.length > 1) box.append(element("pre", "", source.slice(1).join("\n")));
+  // An excerpt starts with the name of its file, which has none on the page.
+  if (excerpt) box.append(element("pre", "", excerpt.slice(excerpt.indexOf("\n") + 1)));
   if (help) box.append(element("p", "", ...withCode(sentence(help))));
   return box;
 }

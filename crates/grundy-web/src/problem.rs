@@ -17,6 +17,9 @@ pub(crate) struct Problem {
     help: Option<String>,
     /// The line of the rules that it is about, from 1.
     line: Option<usize>,
+    /// The two parts of the message.
+    headline: String,
+    excerpt: Option<String>,
 }
 
 impl Problem {
@@ -28,7 +31,14 @@ impl Problem {
             }
             _ => help,
         };
-        Self { kind, message, help: help.map(Into::into), line: None }
+        Self {
+            kind,
+            headline: message.clone(),
+            message,
+            help: help.map(Into::into),
+            line: None,
+            excerpt: None,
+        }
     }
 
     pub(crate) fn refusal(message: impl Into<String>, help: impl AsRef<str>) -> Self {
@@ -50,7 +60,8 @@ impl From<grundy_core::Error> for Problem {
     fn from(error: grundy_core::Error) -> Self {
         let line =
             error.excerpt().filter(|excerpt| excerpt.file == RULES).map(|excerpt| excerpt.line);
-        Self { line, ..Self::new(error.kind(), error.to_string(), error.help()) }
+        let (message, excerpt) = (error.to_string(), error.excerpt().map(|own| own.text.clone()));
+        Self { message, line, excerpt, ..Self::new(error.kind(), error.headline(), error.help()) }
     }
 }
 

@@ -3,9 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use grundy::internal::{
-    Play, inner_budget, inner_error, position_of, share_theories, small_ranges,
-};
+use grundy::internal::{Play, Ranges, inner_budget, position_of, share_theories, small_ranges};
 use grundy::{Budget, CheckOptions, Datum, ErrorKind, LawOptions, Outcome, Solver, TableOptions};
 use grundy_core::Reservation;
 use grundy_plot::{Collector, Grid};
@@ -70,13 +68,13 @@ pub(crate) fn map(question: MapQuestion, budget: &Budget) -> Answer {
         .ranges
         .filter(|ranges| !ranges.trim().is_empty())
         .unwrap_or_else(|| small_ranges(&mut solver));
-    let names: Vec<String> = solver.columns(&ranges, budget)?.into_iter().map(Into::into).collect();
+    let read = Ranges::new(&mut solver, ranges.as_str().into(), budget)?;
+    let names = read.columns.clone();
     let (mut rows, mut added, mut count) = (Collector::new(&names, MAX_MAPPED), Ok(()), 0);
     // An account of its own lets it be drawn as far as it has come when the game's runs out.
     let own =
         grundy_core::Budget::new(inner_budget(budget.clone()).free_memory() / MAP_MEMORY_DIVISOR);
-    let made = solver.table(
-        &ranges,
+    let made = read.table(
         TableOptions::new().values(question.values),
         &budget.clone().time(MAP_TIME),
         |row| {
@@ -91,7 +89,7 @@ pub(crate) fn map(question: MapQuestion, budget: &Budget) -> Answer {
         },
     );
     added?;
-    let cut = match made.map_err(inner_error) {
+    let cut = match made {
         // An error that shows a line of the rules says more than a part of the map would.
         Err(error)
             if count > 1
@@ -196,7 +194,7 @@ pub(crate) struct PlayQuestion {
 }
 
 pub(crate) fn play(question: PlayQuestion, budget: &Budget) -> Answer {
-    let mut play = Play::new(question.game.open(budget)?, &question.position, budget)?;
+    let mut play = Play::new(question.game.open(budget)?, &*question.position, budget)?;
     let start = play.turn(0, budget)?.outcome;
     let mut played = question
         .moves

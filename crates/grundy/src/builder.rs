@@ -22,13 +22,21 @@ pub struct SolverBuilder {
     convention: Convention,
     budget: Option<Budget>,
     rules: Option<String>,
+    pub(crate) origins: Vec<(usize, String, usize)>,
     constants: Vec<(String, String)>,
 }
 
 impl SolverBuilder {
     pub(crate) fn new(game: &str) -> Self {
         let (game, convention) = (game.into(), Convention::Normal);
-        Self { game, convention, budget: None, rules: None, constants: Vec::new() }
+        Self {
+            game,
+            convention,
+            budget: None,
+            rules: None,
+            origins: Vec::new(),
+            constants: Vec::new(),
+        }
     }
 
     /// Plays so that a player with no move wins.
@@ -80,6 +88,11 @@ impl SolverBuilder {
                 ));
             }
         };
-        OpenGame::rule_file(source, &self.constants, self.convention, &budget)
+        OpenGame::rule_file(
+            source.with_origins(self.origins),
+            &self.constants,
+            self.convention,
+            &budget,
+        )
     }
 }

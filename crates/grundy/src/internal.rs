@@ -2,22 +2,26 @@
 //!
 //! Nothing here is part of that API, and all of it changes without notice.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Datum, Result};
+use grundy_core::{Datum, Range, Result};
 use grundy_rules::MAX_BYTES;
 pub use grundy_search::{Features, MoveSink, PackedMove};
 
 pub use crate::certificate::disk::open_certificate;
 pub use crate::destination::{Destination, FileKind, is_also_output};
-pub use crate::input::{DEEPEST, LONGEST_LIST};
+pub use crate::input::{DEEPEST, Given, LONGEST_LIST, Piece};
 pub use crate::judge::Judge;
 pub use crate::laws::LAW_TIME;
 use crate::open_game::OpenGame;
 pub use crate::play::{Play, Played, Turn};
 pub use crate::portfolio::Theories;
 pub use crate::rule_game::{Callbacks, NamedMoveSink, Outline};
-use crate::{Budget, Error, Solution, Solver, catalogue, input};
+use crate::{
+    Budget, Count, CountOptions, Error, Row, Solution, SolveOptions, Solver, SolverBuilder,
+    TableOptions, catalogue, input,
+};
 
 /// The public form of a budget.
 pub fn public_budget(budget: grundy_core::Budget) -> Budget {
@@ -59,20 +63,79 @@ pub fn small_ranges(solver: &mut Solver) -> String {
 
 /// The arguments of a table's row, as `solve` and `play` take them.
 pub fn position_of(solver: &mut Solver, arguments: &[Datum]) -> String {
-    let separator =
-        solver.portfolio.opened.game.notation().map_or(" ", |notation| notation.separator());
+    let separator = input::separator(&mut *solver.portfolio.opened.game);
     arguments.iter().map(Datum::to_string).collect::<Vec<_>>().join(separator)
 }
 
-/// Whether text is due as the word at `place` of a position, and so should be in quotes.
-pub fn is_text_due(solver: &Solver, place: usize) -> bool {
+/// Some values as a position. A string is typed words, unless the game has text in its place.
+pub fn pieces(solver: &Solver, position: Vec<Datum>) -> Vec<Piece> {
     let signature = solver.portfolio.opened.game.signature();
-    let parameter = match &signature.parameters[..] {
-        // The items of a lone collection need no brackets.
-        [only] if only.kind != grundy_core::Kind::Str => Some(only),
-        all => all.get(place),
-    };
-    !signature.has_notation && parameter.is_some_and(|each| each.kind.has_text())
+    (0..).zip(position).map(|(place, value)| Piece::of(value, place, signature)).collect()
+}
+
+/// [`Solver::solve`], for a position that need not be text.
+pub fn solve(
+    solver: &mut Solver,
+    position: Given<'_>,
+    options: SolveOptions,
+    budget: &Budget,
+) -> Result<Solution> {
+    solver.answer(position, options, &budget.0)
+}
+
+/// Ranges that have been read for a solver.
+pub struct Ranges<'a> {
+    /// As from [`Solver::columns`].
+    pub columns: Vec<String>,
+    solver: &'a mut Solver,
+    read: input::Read<Range>,
+}
+
+impl<'a> Ranges<'a> {
+    /// Reads them by the game's signature.
+    pub fn new(solver: &'a mut Solver, given: Given<'_>, budget: &Budget) -> Result<Self> {
+        let game = &mut *solver.portfolio.opened.game;
+        let read = input::ranges(given, game, &budget.0)?;
+        let parameters = game.signature().parameters_for(read.items.len());
+        Ok(Self {
+            columns: parameters.iter().map(|each| each.name.clone()).collect(),
+            solver,
+            read,
+        })
+    }
+
+    /// The sizes of those that have more than one value, if all are ranges of numbers.
+    pub fn sides(&self) -> Option<Vec<u64>> {
+        let ranges = self.read.items.iter();
+        let sizes = ranges.clone().map(|range| range.size().unwrap_or(u64::MAX));
+        let are_numbers =
+            ranges.clone().all(|range| matches!(range, Range::Integers { .. } | Range::Bools));
+        are_numbers.then(|| sizes.filter(|&size| size > 1).collect())
+    }
+
+    /// [`Solver::table`].
+    pub fn table(
+        self,
+        options: TableOptions,
+        budget: &Budget,
+        visit: impl FnMut(Row<'_>) -> ControlFlow<()>,
+    ) -> Result<()> {
+        self.solver.table_over(&self.read.items, options, budget, visit).map_err(inner_error)
+    }
+
+    /// [`Solver::count`].
+    pub fn count(self, options: CountOptions, budget: &Budget) -> Result<Count> {
+        self.solver.count_over(&self.read.items, options, budget).map_err(inner_error)
+    }
+}
+
+/// Lets messages name the files that the rules were copied from, as in `Source::with_origins`.
+pub fn with_origins(
+    mut builder: SolverBuilder,
+    origins: Vec<(usize, String, usize)>,
+) -> SolverBuilder {
+    builder.origins = origins;
+    builder
 }
 
 /// The text of the rule file that `game` names, or `None` if it names none.

@@ -14,14 +14,14 @@ const LARGE_BITS: u64 = 16;
 
 pub(crate) fn solve(
     portfolio: &mut Portfolio,
-    text: &str,
+    given: input::Given<'_>,
     options: SolveOptions,
     budget: &Budget,
 ) -> Result<Solution> {
     budget.clear_progress();
     budget.check()?;
     let input::Read { items: arguments, held: _held } =
-        input::position(text, &mut *portfolio.opened.game, budget)?;
+        input::position(given, &mut *portfolio.opened.game, budget)?;
     let game = &portfolio.opened.game;
     let signature = game.signature();
     let is_listed_pool = signature

@@ -4,11 +4,11 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use grundy_core::{ErrorKind, Quantity};
+use grundy_core::{ErrorKind, Quantity, Range};
 use grundy_formats::Lines;
 use grundy_search::{AnyPosition, AnySolver, Position, TableQuery, Tally};
 
-use crate::input::{self, Batch, Line};
+use crate::input::{self, Batch, Given, Line};
 use crate::open_game::OpenGame;
 use crate::portfolio::{Need, Portfolio, Size};
 use crate::solve::{solution, solve};
@@ -62,19 +62,9 @@ impl Solver {
 
     /// The names of the arguments in a table of `ranges`, one for each item of [`Row::position`].
     pub fn columns(&mut self, ranges: &str, budget: &Budget) -> Result<Vec<&str>, Error> {
-        let given = input::ranges(ranges, &mut *self.portfolio.opened.game, &budget.0)
-            .map_err(Error)?
-            .items
-            .len();
-        Ok(self
-            .portfolio
-            .opened
-            .game
-            .signature()
-            .parameters_for(given)
-            .iter()
-            .map(|each| each.name.as_str())
-            .collect())
+        let game = &mut *self.portfolio.opened.game;
+        let given = input::ranges(ranges.into(), game, &budget.0).map_err(Error)?.items.len();
+        Ok(game.signature().parameters_for(given).iter().map(|each| each.name.as_str()).collect())
     }
 
     /// Finds who wins a position, and a winning move.
@@ -96,26 +86,26 @@ impl Solver {
         options: SolveOptions,
         budget: &Budget,
     ) -> Result<Solution, Error> {
-        self.answer(position, options, &budget.0).map_err(Error)
+        self.answer(position.into(), options, &budget.0).map_err(Error)
     }
 
-    fn answer(
+    pub(crate) fn answer(
         &mut self,
-        text: &str,
+        given: Given<'_>,
         options: SolveOptions,
         budget: &grundy_core::Budget,
     ) -> grundy_core::Result<Solution> {
         budget.clear_progress();
         let of_sum =
-            self.with_sum(text, budget, &mut |sum, start| solution(sum, start, options, budget))?;
-        of_sum.map_or_else(|| solve(&mut self.portfolio, text, options, budget), Ok)
+            self.with_sum(given, budget, &mut |sum, start| solution(sum, start, options, budget))?;
+        of_sum.map_or_else(|| solve(&mut self.portfolio, given, options, budget), Ok)
     }
 
-    /// Does some work at a position of the game, or of the sum of games, that starts with the typed
+    /// Does some work at a position of the game, or of the sum of games, that starts with the
     /// position `start`. Without `at`, the position is that one.
     pub(crate) fn with_game<T>(
         &mut self,
-        start: &str,
+        start: Given<'_>,
         at: Option<&AnyPosition>,
         budget: &grundy_core::Budget,
         work: &mut dyn FnMut(
@@ -148,7 +138,7 @@ impl Solver {
     /// Does some work on the sum of games that a typed position is, if it is one.
     pub(crate) fn with_sum<T>(
         &mut self,
-        start: &str,
+        start: Given<'_>,
         budget: &grundy_core::Budget,
         work: &mut sum::Work<'_, T>,
     ) -> grundy_core::Result<Option<T>> {
@@ -184,8 +174,7 @@ impl Solver {
         options: SolveOptions,
         budget: &'a Budget,
     ) -> impl Iterator<Item = (String, Result<Solution, Error>)> + 'a {
-        let separator =
-            self.portfolio.opened.game.notation().map_or(" ", |notation| notation.separator());
+        let separator = input::separator(&mut *self.portfolio.opened.game);
         let (mut lines, mut batch) = (Some(Lines::new(input)), Batch::new(name, separator));
         std::iter::from_fn(move || {
             loop {
@@ -203,9 +192,11 @@ impl Solver {
                         };
                         let (answer, is_last) = match held {
                             Ok(Line::Nothing) => continue,
-                            Ok(Line::Typed) => (self.answer(text, options, &budget.0), false),
+                            Ok(Line::Typed) => {
+                                (self.answer(text.into(), options, &budget.0), false)
+                            }
                             Ok(Line::Cells(cells)) => {
-                                (self.answer(&cells, options, &budget.0), false)
+                                (self.answer(cells[..].into(), options, &budget.0), false)
                             }
                             Ok(Line::BadHeader(error)) => (Err(error), true),
                             Err(error) => (Err(error), false),
@@ -246,21 +237,30 @@ impl Solver {
         ranges: &str,
         options: TableOptions,
         budget: &Budget,
+        visit: impl FnMut(Row<'_>) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let ranges = input::ranges(ranges.into(), &mut *self.portfolio.opened.game, &budget.0);
+        self.table_over(&ranges.map_err(Error)?.items, options, budget, visit)
+    }
+
+    pub(crate) fn table_over(
+        &mut self,
+        ranges: &[Range],
+        options: TableOptions,
+        budget: &Budget,
         mut visit: impl FnMut(Row<'_>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         budget.0.clear_progress();
-        let ranges =
-            input::ranges(ranges, &mut *self.portfolio.opened.game, &budget.0).map_err(Error)?;
         let quantity = Quantity::value_if(options.values);
         let query = TableQuery { quantity, losing_only: options.losing };
-        let trusts = options.trust_law && self.suits_a_conjecture(&ranges.items);
-        let need = Need { quantity, trusts, size: &|| Size::of_table(&ranges.items) };
+        let trusts = options.trust_law && self.suits_a_conjecture(ranges);
+        let need = Need { quantity, trusts, size: &|| Size::of_table(ranges) };
         until_break(|pass_on| {
             // A method that takes over starts at the first row, so those already given are passed over.
             let mut given = 0u64;
             self.portfolio.ask(&need, &budget.0, &mut |attempt| {
                 let (from_checked_law, mut made) = (attempt.is_conjecture, 0);
-                attempt.game.table(&ranges.items, query, attempt.budget, &mut |row| {
+                attempt.game.table(ranges, query, attempt.budget, &mut |row| {
                     made += 1;
                     if made <= given {
                         return Ok(());
@@ -274,7 +274,7 @@ impl Solver {
         .map_err(Error)
     }
 
-    fn suits_a_conjecture(&self, ranges: &[grundy_core::Range]) -> bool {
+    fn suits_a_conjecture(&self, ranges: &[Range]) -> bool {
         !self.portfolio.opened.game.signature().uses_optional(ranges.len())
     }
 
@@ -294,16 +294,24 @@ impl Solver {
         options: CountOptions,
         budget: &Budget,
     ) -> Result<Count, Error> {
+        let ranges = input::ranges(ranges.into(), &mut *self.portfolio.opened.game, &budget.0);
+        self.count_over(&ranges.map_err(Error)?.items, options, budget)
+    }
+
+    pub(crate) fn count_over(
+        &mut self,
+        ranges: &[Range],
+        options: CountOptions,
+        budget: &Budget,
+    ) -> Result<Count, Error> {
         budget.0.clear_progress();
-        let ranges =
-            input::ranges(ranges, &mut *self.portfolio.opened.game, &budget.0).map_err(Error)?;
-        let trusts = options.trust_law && self.suits_a_conjecture(&ranges.items);
+        let trusts = options.trust_law && self.suits_a_conjecture(ranges);
         let quantity = Quantity::value_if(options.values);
-        let need = Need { quantity, trusts, size: &|| Size::of_count(&ranges.items) };
+        let need = Need { quantity, trusts, size: &|| Size::of_count(ranges) };
         self.portfolio
             .ask(&need, &budget.0, &mut |attempt| {
                 let Tally { positions, losing, drawn, max_value, value_sum } =
-                    attempt.game.count(&ranges.items, quantity, attempt.budget)?;
+                    attempt.game.count(ranges, quantity, attempt.budget)?;
                 Ok(Count {
                     positions,
                     losing,

@@ -173,7 +173,7 @@ proptest! {
 
         let (near, periods) = (start as u64 + 140 + offset, BigUint::from(10u32).pow(40));
         let far = &periods * length + near;
-        let position = HeapList(vec![far.clone().into()]);
+        let position = HeapList(vec![far.clone()]);
         let verdict = solver.decide(&position, Want::Value, &budget).unwrap();
         prop_assert_eq!(verdict.value, Some(values[near as usize].into()));
         let found = winning_texts(&mut solver, &position, false);

@@ -5,8 +5,9 @@ use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Result, Signature};
 use grundy_formats::comments::before_hash;
 use grundy_formats::thousands;
 
+use super::given::Given;
 use super::tree::Item;
-use super::values::{Read, Reader};
+use super::values::{Read, Reader, example_of};
 
 /// The position on a line of a batch, or `None` for a blank line or a comment.
 pub(crate) fn without_comment<'a>(line: &'a str, signature: &Signature) -> Option<&'a str> {
@@ -21,13 +22,17 @@ pub(crate) fn without_comment<'a>(line: &'a str, signature: &Signature) -> Optio
     position.contains(|c: char| !c.is_whitespace() && c != ',' && c != ';').then_some(position)
 }
 
-/// The arguments that a typed position stands for.
-pub(super) fn by_types(text: &str, signature: &Signature, budget: &Budget) -> Result<Read<Datum>> {
+/// The arguments that a position stands for.
+pub(super) fn by_types(
+    position: Given<'_>,
+    signature: &Signature,
+    budget: &Budget,
+) -> Result<Read<Datum>> {
     if !signature.parameters.iter().any(|each| each.kind.has_text()) {
-        thousands::refuse(text)?;
+        position.texts().try_for_each(thousands::refuse)?;
     }
     let mut reader = Reader::new(budget);
-    let mut items = reader.items(text)?;
+    let mut items = reader.items(position)?;
     let given = match &items[..] {
         [Item::List(all)] if !signature.parameters.iter().any(|each| is_list(&each.kind)) => {
             all.len()
@@ -59,8 +64,8 @@ pub(super) fn by_types(text: &str, signature: &Signature, budget: &Budget) -> Re
             vec![read.map_err(|error| error.at(&only.noun))?]
         }
         [only] if only.kind == Kind::Str => match &items[..] {
-            [Item::Word(text) | Item::Quoted(text)] => {
-                vec![reader.value(&Item::Quoted(text), &only.kind)?]
+            [word @ (Item::Word(_) | Item::Quoted(_) | Item::Number(_))] => {
+                vec![reader.value(word, &only.kind)?]
             }
             // What JSON shows under `to`. Without the quotes, the brackets may be part of the text.
             [Item::List(all)] if let [quoted @ Item::Quoted(_)] = &all[..] => {
@@ -68,7 +73,7 @@ pub(super) fn by_types(text: &str, signature: &Signature, budget: &Budget) -> Re
             }
             _ => {
                 refuse_late_override(&items)?;
-                return Err(Error::input(format!("`{}` is not one word", abridged(text)))
+                return Err(Error::input(format!("`{}` is not one word", abridged(position)))
                     .at(&only.noun)
                     .with_help(
                         "text with blanks, commas or brackets needs quotes that the shell \
@@ -77,9 +82,11 @@ pub(super) fn by_types(text: &str, signature: &Signature, budget: &Budget) -> Re
             }
         },
         parameters => {
-            if items.len() > parameters.len() && !text.contains(['[', '(', '{']) {
-                items =
-                    lists_without_brackets(&mut reader, text, parameters.len())?.unwrap_or(items);
+            if items.len() > parameters.len()
+                && !position.texts().any(|text| text.contains(['[', '(', '{']))
+            {
+                items = lists_without_brackets(&mut reader, position, parameters.len())?
+                    .unwrap_or(items);
             }
             // What JSON shows under `to` is all the arguments in one list.
             if let [Item::List(inner)] = &mut items[..]
@@ -108,7 +115,7 @@ pub(crate) fn constant(text: &str, kind: &Kind, budget: &Budget) -> Result<Datum
         return Ok(Datum::Str(text.into()));
     }
     let mut reader = Reader::new(budget);
-    match reader.items(text)? {
+    match reader.items(text.into())? {
         mut items if is_list(kind) => lone(&mut reader, &mut items, kind),
         items if items.len() == 1 => reader.value(&items[0], kind),
         items => Err(Error::input(format!("one value is due here, not {}", items.len()))
@@ -143,31 +150,17 @@ pub(super) fn refuse_late_override(items: &[Item<'_>]) -> Result<()> {
 /// Reads `2,3,5 10` as `[2,3,5] 10`, if that gives the `wanted` number of items.
 fn lists_without_brackets<'t>(
     reader: &mut Reader<'_>,
-    text: &'t str,
+    position: Given<'t>,
     wanted: usize,
 ) -> Result<Option<Vec<Item<'t>>>> {
-    if text.split_whitespace().count() != wanted {
+    if position.words().count() != wanted {
         return Ok(None);
     }
     let group = |word| {
         let mut items = reader.items(word)?;
         Ok(if items.len() == 1 { items.remove(0) } else { Item::List(items) })
     };
-    text.split_whitespace().map(group).collect::<Result<_>>().map(Some)
-}
-
-/// A value of this kind, to show in messages.
-pub(crate) fn example_of(kind: &Kind) -> String {
-    match (kind, kind.item()) {
-        (Kind::Record(fields), _) => {
-            format!("[{}]", fields.iter().map(example_of).collect::<Vec<_>>().join(","))
-        }
-        (_, Some(Kind::Natural | Kind::Signed)) => "[3,1,4]".into(),
-        (_, Some(item)) => format!("[{}]", example_of(item)),
-        (Kind::Bool, _) => "True".into(),
-        (Kind::Str, _) => "abc".into(),
-        _ => "5".into(),
-    }
+    position.words().map(group).collect::<Result<_>>().map(Some)
 }
 
 fn wrong_number(given: usize, signature: &Signature) -> Error {

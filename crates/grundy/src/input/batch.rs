@@ -7,6 +7,7 @@ use grundy_formats::sheet::{self, Sheet};
 use grundy_formats::{is_bracket, separates, thousands};
 
 use super::arguments::is_list;
+use super::given::{Given, Piece};
 use super::header::{Header, is_header, takes_any_number};
 
 /// What a line of a batch holds.
@@ -14,7 +15,7 @@ pub(crate) enum Line {
     /// A position as it would be typed.
     Typed,
     /// This position, in cells.
-    Cells(String),
+    Cells(Vec<Piece>),
     /// A comment, a header, or no cell that is filled.
     Nothing,
     /// A header that leaves every later row in doubt.
@@ -137,38 +138,46 @@ impl Batch {
     }
 }
 
-/// The text of the position that has these cells.
-fn position(mut cells: Vec<&str>, signature: &Signature, separator: &str) -> Result<String> {
+/// The position that has these cells.
+fn position(mut cells: Vec<&str>, signature: &Signature, separator: &str) -> Result<Vec<Piece>> {
     let least = if takes_any_number(signature) { 1 } else { signature.parameters.len() };
     while cells.len() > least && cells.pop_if(|cell| cell.is_empty()).is_some() {}
     let parameters = signature.parameters_for(cells.len());
-    let word = |(place, &cell): (usize, &&str)| {
-        let kind = match &parameters[..] {
-            all if all.len() == cells.len() => Some(&all[place].kind),
-            [only] => only.kind.item(),
-            _ => None,
-        };
-        let is_for_a_list = kind.is_some_and(|kind| is_list(kind) || *kind == Kind::Pool)
-            || signature.repeats && cells.len() == 1 && cell.contains(' ');
-        match kind {
-            Some(Kind::Str) if !signature.has_notation => Ok(Datum::Str(cell.into()).to_string()),
-            _ if cell.is_empty() => {
-                Err(Error::input("the cell is empty")
-                    .with_help("fill it in, with 0 for an empty heap"))
+    let piece =
+        |(place, &cell): (usize, &&str)| {
+            let kind = match &parameters[..] {
+                all if all.len() == cells.len() => Some(&all[place].kind),
+                [only] => only.kind.item(),
+                _ => None,
+            };
+            let is_for_a_list = kind.is_some_and(|kind| is_list(kind) || *kind == Kind::Pool)
+                || signature.repeats && cells.len() == 1 && cell.contains(' ');
+            match kind {
+                Some(Kind::Str) if !signature.has_notation => {
+                    return Ok(Piece::Value(Datum::Str(cell.into())));
+                }
+                _ if cell.is_empty() => Err(Error::input("the cell is empty")
+                    .with_help("fill it in, with 0 for an empty heap")),
+                _ if signature.has_notation => Ok(as_one_word(cell)),
+                _ if !cell.contains(separates) || cell.starts_with(is_bracket) => Ok(cell.into()),
+                _ if let Err(error) = thousands::refuse_in_cell(cell) => Err(error),
+                _ if is_for_a_list => Ok(format!("[{cell}]")),
+                _ => Err(Error::input(format!(
+                    "`{}` is not one number: it may be several, or have decimals",
+                    abridged(cell)
+                ))
+                .with_help(
+                    "put one whole number in each cell, with one kind of delimiter in the file",
+                )),
             }
-            _ if signature.has_notation => Ok(as_one_word(cell)),
-            _ if !cell.contains(separates) || cell.starts_with(is_bracket) => Ok(cell.into()),
-            _ if let Err(error) = thousands::refuse_in_cell(cell) => Err(error),
-            _ if is_for_a_list => Ok(format!("[{cell}]")),
-            _ => Err(Error::input(format!(
-                "`{}` is not one number: it may be several, or have decimals",
-                abridged(cell)
-            ))
-            .with_help(
-                "put one whole number in each cell, with one kind of delimiter in the file",
-            )),
-        }
-        .map_err(|error| error.at(format_args!("cell {}", place + 1)))
-    };
-    Ok(cells.iter().enumerate().map(word).collect::<Result<Vec<_>>>()?.join(separator))
+            .map(Piece::Typed)
+            .map_err(|error| error.at(format_args!("cell {}", place + 1)))
+        };
+    let pieces = cells.iter().enumerate().map(piece).collect::<Result<Vec<_>>>()?;
+    let words = pieces.chunks(1).map(|piece| Given::from(piece).to_string());
+    Ok(if separator == " " {
+        pieces
+    } else {
+        vec![Piece::Typed(Vec::from_iter(words).join(separator))]
+    })
 }

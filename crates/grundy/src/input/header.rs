@@ -5,6 +5,7 @@ use grundy_core::{Error, Result, Signature};
 use grundy_formats::sheet::{self, Cells, column_key};
 
 use super::arguments::is_list;
+use super::tree::Item;
 use super::values::truth;
 
 pub(super) struct Header {
@@ -31,7 +32,7 @@ pub(super) fn is_header(cells: &Cells, signature: &Signature) -> bool {
     let is_name = |cell: &str| {
         let is_word = cell.starts_with(char::is_alphabetic) && !cell.contains('=');
         matches!(cell, "" | "#")
-            || is_word && truth(cell).is_none() && !sheet::is_missing_value(cell)
+            || is_word && truth(&Item::Word(cell)).is_none() && !sheet::is_missing_value(cell)
     };
     // A data frame without names numbers its columns from 0, and leaves that of its index empty.
     let is_data_frame = cells.get(0).is_empty()

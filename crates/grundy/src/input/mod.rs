@@ -1,7 +1,8 @@
-//! Reading what people type and save: positions, ranges, files and streams.
+//! Reading what people type, pass and save: positions, ranges, files and streams.
 
 mod arguments;
 mod batch;
+mod given;
 mod header;
 mod numbers;
 mod ranges;
@@ -14,40 +15,54 @@ use grundy_core::words::sum_is_for_solve;
 use grundy_core::{Budget, Datum, Range, Reservation, Result};
 use grundy_search::AnySolver;
 
-pub(crate) use arguments::{constant, example_of, without_comment};
+pub(crate) use arguments::{constant, without_comment};
 pub(crate) use batch::{Batch, Line};
+pub use given::{Given, Piece};
 pub(crate) use grundy_formats::MAX_BYTES;
 pub(crate) use numbers::Numbers;
 pub(crate) use ranges::small_ranges;
 pub(crate) use sums::{Heading, cut_at_plus, heading};
 pub(crate) use text::{read_file, read_text};
+pub(crate) use tree::BYTES_PER_ITEM;
 pub use tree::DEEPEST;
 pub use values::LONGEST_LIST;
-pub(crate) use values::{BYTES_PER_ITEM, Read};
+pub(crate) use values::{Read, example_of};
 
-/// The arguments that a typed position stands for.
+/// The arguments that a position stands for.
 pub(crate) fn position(
-    text: &str,
+    given: Given<'_>,
     game: &mut dyn AnySolver,
     budget: &Budget,
 ) -> Result<Read<Datum>> {
     let Some(notation) = game.notation() else {
-        return arguments::by_types(text, game.signature(), budget);
+        return arguments::by_types(given, game.signature(), budget);
     };
+    // A board or a graph has a notation of its own, and no other form.
+    let text = given.to_string();
     let held = Reservation::new(text.len().saturating_mul(BYTES_PER_ITEM), budget)?;
-    let items =
-        notation.arguments(text.trim(), &|path| read_file(path, MAX_BYTES, budget), budget)?;
+    let items = notation.arguments(&text, &|path| read_file(path, MAX_BYTES, budget), budget)?;
     Ok(Read { items, held })
 }
 
-/// The box that typed ranges stand for: one range for each parameter.
-pub(crate) fn ranges(text: &str, game: &mut dyn AnySolver, budget: &Budget) -> Result<Read<Range>> {
+/// The box that some ranges stand for: one range for each parameter.
+pub(crate) fn ranges(
+    given: Given<'_>,
+    game: &mut dyn AnySolver,
+    budget: &Budget,
+) -> Result<Read<Range>> {
+    budget.clear_progress();
     let Some(notation) = game.notation() else {
-        return ranges::by_types(text, game.signature(), budget);
+        return ranges::by_types(given, game.signature(), budget);
     };
+    let text = given.to_string();
     if text.split_whitespace().any(|word| word == "+") {
         return Err(sum_is_for_solve());
     }
-    let items = notation.ranges(text.trim(), &|path| read_file(path, MAX_BYTES, budget), budget)?;
+    let items = notation.ranges(&text, &|path| read_file(path, MAX_BYTES, budget), budget)?;
     Ok(Read { items, held: Reservation::default() })
+}
+
+/// What stands between the arguments of a table's row, to make them a position.
+pub(crate) fn separator(game: &mut dyn AnySolver) -> &'static str {
+    game.notation().map_or(" ", |notation| notation.separator())
 }

@@ -2,18 +2,23 @@
 
 use grundy_core::wording::{abridged, counted, listed};
 use grundy_core::words::sum_is_for_solve;
-use grundy_core::{Budget, Datum, Error, Kind, Order, Range, Result, Signature, number};
+use grundy_core::{Budget, Datum, Error, Kind, Order, Range, Result, Signature};
 use grundy_formats::thousands;
 
 use super::arguments::refuse_late_override;
-use super::tree::Item;
-use super::values::{BYTES_PER_ITEM, LONGEST_LIST, Read, Reader, integer, list_too_long, truth};
+use super::given::Given;
+use super::tree::{BYTES_PER_ITEM, Item};
+use super::values::{LONGEST_LIST, Read, Reader, integer, list_too_long, truth};
 
-/// The box that typed ranges stand for: one range for each parameter.
-pub(super) fn by_types(text: &str, signature: &Signature, budget: &Budget) -> Result<Read<Range>> {
-    thousands::refuse(text)?;
+/// The box that some ranges stand for: one range for each parameter.
+pub(super) fn by_types(
+    given: Given<'_>,
+    signature: &Signature,
+    budget: &Budget,
+) -> Result<Read<Range>> {
+    given.texts().try_for_each(thousands::refuse)?;
     let mut reader = Reader::new(budget);
-    let items = reader.items(text)?;
+    let items = reader.items(given)?;
     let parameters = signature.parameters_for(items.len());
     let is_text = |place: usize| parameters.get(place).is_some_and(|each| each.kind == Kind::Str);
     if items.iter().enumerate().any(|(place, item)| *item == Item::Word("+") && !is_text(place)) {
@@ -33,8 +38,8 @@ pub(super) fn by_types(text: &str, signature: &Signature, budget: &Budget) -> Re
     let mut ranges = Vec::new();
     for (item, parameter) in items.iter().zip(parameters) {
         let range = match item {
-            Item::Word(word) => range(word, &parameter.kind, &signature.alphabet),
-            _ => reader.value(item, &parameter.kind).map(Range::Only),
+            Item::Quoted(_) | Item::List(_) => reader.value(item, &parameter.kind).map(Range::Only),
+            _ => range(item, &parameter.kind, &signature.alphabet),
         };
         let range =
             range.map_err(|error| error.at(format_args!("the range of `{}`", parameter.name)))?;
@@ -96,26 +101,30 @@ fn largest_bytes(range: &Range) -> usize {
     }
 }
 
-fn range(word: &str, kind: &Kind, alphabet: &[char]) -> Result<Range> {
+fn range(word: &Item<'_>, kind: &Kind, alphabet: &[char]) -> Result<Range> {
     let flaw =
         |cause: String| Error::input(cause).with_help(format!("for example: {}", example_of(kind)));
-    let (sizes, items) =
-        word.split_once(':').map_or((word, None), |(sizes, items)| (sizes, Some(items)));
+    let (sizes, items) = match word {
+        Item::Word(word) if let Some((sizes, items)) = word.split_once(':') => {
+            (&Item::Word(sizes), Some(items))
+        }
+        _ => (word, None),
+    };
     match (kind, kind.item()) {
         (Kind::Bool, _) => {
-            let read = |end: &str| {
+            let read = |end: &Item<'_>| {
                 truth(end).ok_or_else(|| flaw(format!("`{}` is not a bool", abridged(end))))
             };
-            number::span(word, read).map(|(first, last)| {
+            word.ends(read).map(|(first, last)| {
                 if first == last { Range::Only(Datum::Bool(first)) } else { Range::Bools }
             })
         }
         // A word that gives no lengths is the one text that it spells.
         (Kind::Str, _)
-            if !word.starts_with(|c: char| c.is_ascii_digit())
-                || items.is_none() && !word.contains("..") =>
+            if matches!(word, Item::Word(word) if !word.starts_with(|c: char| c.is_ascii_digit()))
+                || items.is_none() && !word.is_span() =>
         {
-            Ok(Range::Only(Datum::Str(word.into())))
+            Ok(Range::Only(Datum::Str(word.to_string())))
         }
         (Kind::Str, _) => {
             let mut characters = Vec::new();
@@ -128,9 +137,12 @@ fn range(word: &str, kind: &Kind, alphabet: &[char]) -> Result<Range> {
             Ok(Range::Text { sizes: lengths(sizes)?, alphabet: characters })
         }
         (Kind::Record(fields), _) => {
-            let mut words: Vec<&str> = word.split('/').collect();
+            let mut words = match word {
+                Item::Word(word) => word.split('/').map(Item::Word).collect(),
+                _ => vec![word.clone()],
+            };
             if words.len() == 1 {
-                words.resize(fields.len(), word);
+                words.resize(fields.len(), word.clone());
             } else if words.len() != fields.len() {
                 return Err(flaw(format!(
                     "{} are due here, not {}",
@@ -150,7 +162,8 @@ fn range(word: &str, kind: &Kind, alphabet: &[char]) -> Result<Range> {
                 Error::input(format!("`{}` does not say how many items there are", abridged(word)))
                     .with_help(format!("write SIZES:ITEMS, as in {}", example_of(kind)))
             })?;
-            let (sizes, items) = (lengths(sizes)?, Box::new(range(items, item, alphabet)?));
+            let (sizes, items) =
+                (lengths(sizes)?, Box::new(range(&Item::Word(items), item, alphabet)?));
             let order = match kind {
                 Kind::Bag => Order::Sorted,
                 Kind::Set(_) => Order::Rising,
@@ -161,14 +174,13 @@ fn range(word: &str, kind: &Kind, alphabet: &[char]) -> Result<Range> {
             }
             Ok(Range::Lists { order, sizes, items })
         }
-        _ => number::span(word, |end| integer(end, kind))
-            .map(|(first, last)| Range::integers(first, last)),
+        _ => word.ends(|end| integer(end, kind)).map(|(first, last)| Range::integers(first, last)),
     }
 }
 
-fn lengths(word: &str) -> Result<(usize, usize)> {
-    number::span(word, |end| {
-        let length = usize::try_from(number::natural(end)?).ok();
+fn lengths(word: &Item<'_>) -> Result<(usize, usize)> {
+    word.ends(|end| {
+        let length = usize::try_from(integer(end, &Kind::Natural)?).ok();
         length.filter(|&length| length <= LONGEST_LIST).ok_or_else(|| list_too_long(word))
     })
 }

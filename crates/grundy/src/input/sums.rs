@@ -1,4 +1,4 @@
-//! Cuts a typed sum of games at its `+` signs: `3 5 + coins.py TAKES=2,5 100`.
+//! Cuts a sum of games at its `+` signs: `3 5 + coins.py TAKES=2,5 100`.
 //!
 //! Only a game's parameters tell a `+` that joins from one that is text, so a sum is read one game
 //! at a time.
@@ -7,45 +7,61 @@ use grundy_core::words::{as_override, unquoted};
 use grundy_core::{Budget, Error, Kind, Reservation, Result, Signature, Ticker};
 use grundy_formats::{is_bracket, separates};
 
+use super::given::{Given, Piece};
 use super::tree;
 
 /// What follows a `+`.
 pub(crate) struct Heading<'a> {
-    /// A built-in name or a path.
+    /// A built-in name or a path. It is empty if data stands in its place.
     pub(crate) game: &'a str,
     pub(crate) constants: Vec<(&'a str, &'a str)>,
     /// The position, and any further games.
-    pub(crate) rest: &'a str,
+    pub(crate) rest: Given<'a>,
 }
 
-/// The position that `text` starts with, and all that follows the `+` after it, if there is one.
+/// The position that `given` starts with, and all that follows the `+` after it, if there is one.
 pub(crate) fn cut_at_plus<'a>(
-    text: &'a str,
+    given: Given<'a>,
     signature: &Signature,
     budget: &Budget,
-) -> Result<(&'a str, Option<&'a str>)> {
-    let mut rest = if text.contains('+') { text.trim_start() } else { "" };
-    while !rest.is_empty() {
-        let before = &text[..text.len() - rest.len()];
-        let (word, after) = first_word(rest, budget)?;
-        if word == "+" && !is_text_due(before, signature, budget)? {
-            return Ok((before, Some(&rest[1..])));
+) -> Result<(Given<'a>, Option<Given<'a>>)> {
+    let typed = (1..).zip(given.pieces).filter_map(|(after, piece)| match piece {
+        Piece::Typed(text) => Some((after, &**text)),
+        _ => None,
+    });
+    for (after, text) in [(0, given.head)].into_iter().chain(typed) {
+        let mut rest = if text.contains('+') { text.trim_start() } else { "" };
+        while !rest.is_empty() {
+            let tail = &text[..text.len() - rest.len()];
+            let before = match after {
+                0 => tail.into(),
+                _ => Given { pieces: &given.pieces[..after - 1], tail, ..given },
+            };
+            let (word, next) = first_word(rest, budget)?;
+            if word == "+" && !is_text_due(before, signature, budget)? {
+                let others = Given { head: &rest[1..], pieces: &given.pieces[after..], ..given };
+                return Ok((before, Some(others)));
+            }
+            rest = next;
         }
-        rest = after;
     }
-    Ok((text, None))
+    Ok((given, None))
 }
 
 /// Reads the game and its overrides from what follows a `+`.
-pub(crate) fn heading<'a>(text: &'a str, budget: &Budget) -> Result<Heading<'a>> {
-    let (game, mut rest) = first_word(text.trim_start(), budget)?;
-    if game.is_empty() || game == "+" {
+pub(crate) fn heading<'a>(given: Given<'a>, budget: &Budget) -> Result<Heading<'a>> {
+    let next = |given: Given<'a>| {
+        let given = given.trimmed();
+        first_word(given.head, budget).map(|(word, head)| (word, Given { head, ..given }))
+    };
+    let (game, mut rest) = next(given)?;
+    if game.is_empty() && rest.pieces.is_empty() || game == "+" {
         return Err(Error::input("a `+` has no game after it")
             .with_help("name a game and its position, as in `+ subtraction:1,4 9`"));
     }
     let mut constants = Vec::new();
     loop {
-        let (word, after) = first_word(rest, budget)?;
+        let (word, after) = next(rest)?;
         let Some((name, value)) = as_override(word) else { break };
         constants.push((name, unquoted(value)));
         rest = after;
@@ -78,7 +94,7 @@ fn first_word<'a>(text: &'a str, budget: &Budget) -> Result<(&'a str, &'a str)> 
 }
 
 /// Whether the position that starts with `before` is incomplete, and goes on with a `str`.
-fn is_text_due(before: &str, signature: &Signature, budget: &Budget) -> Result<bool> {
+fn is_text_due(before: Given<'_>, signature: &Signature, budget: &Budget) -> Result<bool> {
     let kinds: Vec<&Kind> = match &signature.parameters[..] {
         [only] if let Kind::Record(fields) = &only.kind => fields.iter().collect(),
         [only] => vec![only.kind.item().unwrap_or(&only.kind)],
@@ -89,7 +105,7 @@ fn is_text_due(before: &str, signature: &Signature, budget: &Budget) -> Result<b
     }
     let items = tree::items(before, &mut Reservation::default(), budget)?.len();
     // A list without brackets, such as `2,3,5`, is several items and one argument.
-    let places = [items, before.split_whitespace().count()];
+    let places = [items, before.words().count()];
     if !places.iter().any(|&place| kinds.get(place) == Some(&&Kind::Str)) {
         return Ok(false);
     }

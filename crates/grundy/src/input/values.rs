@@ -1,12 +1,12 @@
-//! Reads typed words as values of a kind.
+//! Reads items as values of a kind.
 
 use grundy_core::wording::{abridged, counted, grouped};
 use grundy_core::{Budget, Datum, Error, Kind, Reservation, Result, Ticker, number};
+use num_bigint::BigInt;
 
-use super::tree::{self, Item};
+use super::given::Given;
+use super::tree::{self, BYTES_PER_ITEM, Item};
 
-/// What one typed number costs in all: its word, and its copies in a position and in a move.
-pub(crate) const BYTES_PER_ITEM: usize = 256;
 /// The longest list that a range such as `1..1000` may stand for.
 pub const LONGEST_LIST: usize = 10_000_000;
 
@@ -25,11 +25,11 @@ pub(super) struct Reader<'a> {
 
 fn due(what: &str, item: &Item<'_>) -> Error {
     Error::input(match item {
-        Item::Word(word) => format!("{what} is due here, not `{}`", abridged(word)),
         Item::Quoted(text) => {
             format!("{what} is due here, not the quoted text '{}'", abridged(text))
         }
         Item::List(_) => format!("{what} is due here, not a list"),
+        word => format!("{what} is due here, not `{}`", abridged(word)),
     })
 }
 
@@ -38,29 +38,25 @@ impl<'a> Reader<'a> {
         Self { budget, held: Reservation::default(), ticker: Ticker::default(), numbers: 0 }
     }
 
-    pub(super) fn items<'t>(&mut self, text: &'t str) -> Result<Vec<Item<'t>>> {
-        tree::items(text, &mut self.held, self.budget)
+    pub(super) fn items<'t>(&mut self, given: Given<'t>) -> Result<Vec<Item<'t>>> {
+        tree::items(given, &mut self.held, self.budget)
     }
 
     pub(super) fn value(&mut self, item: &Item<'_>, kind: &Kind) -> Result<Datum> {
         match (kind, item) {
             (Kind::Pool, Item::List(items)) => self.list(items, &Kind::Natural),
-            (Kind::Pool, Item::Word(word)) if word.contains("..") => {
+            (Kind::Pool, _) if item.is_span() => {
                 self.list(std::slice::from_ref(item), &Kind::Natural)
             }
             (Kind::Natural | Kind::Signed | Kind::Pool, _) => self.number(item, kind),
-            (Kind::Bool, Item::Word(word) | Item::Quoted(word))
-                if let Some(truth) = truth(word) =>
-            {
-                Ok(Datum::Bool(truth))
-            }
+            (Kind::Bool, _) if let Some(truth) = truth(item) => Ok(Datum::Bool(truth)),
             (Kind::Bool, _) => Err(due("a bool", item).with_help("write True or False")),
-            (Kind::Str, Item::Word(text) | Item::Quoted(text)) => {
-                self.held.grow(32 * text.len(), self.budget)?;
-                Ok(Datum::Str((*text).into()))
+            (Kind::Str, Item::List(_)) => {
+                Err(due("a str", item).with_help("put text that holds brackets in quotes"))
             }
             (Kind::Str, _) => {
-                Err(due("a str", item).with_help("put text that holds brackets in quotes"))
+                let text = item.to_string();
+                self.held.grow(32 * text.len(), self.budget).map(|()| Datum::Str(text))
             }
             (Kind::Record(kinds), Item::List(items)) if items.len() == kinds.len() => {
                 let field = |(place, (item, kind)): (usize, _)| {
@@ -78,23 +74,21 @@ impl<'a> Reader<'a> {
                     "a list of {} is due here{found}",
                     counted(kinds.len(), "item")
                 ))
-                .with_help(format!("write it as {}", super::example_of(kind))))
+                .with_help(format!("write it as {}", example_of(kind))))
             }
             (Kind::Bag, Item::List(items)) => self.list(items, &Kind::Natural),
             (Kind::Row(kind) | Kind::Set(kind), Item::List(items)) => self.list(items, kind),
-            _ => Err(due("a list", item).with_help(format!(
-                "put its items in brackets, as in {}",
-                super::example_of(kind)
-            ))),
+            _ => Err(due("a list", item)
+                .with_help(format!("put its items in brackets, as in {}", example_of(kind)))),
         }
     }
 
     fn number(&mut self, item: &Item<'_>, kind: &Kind) -> Result<Datum> {
         let number = match item {
-            Item::Word(word) if word.contains("..") => {
+            _ if item.is_span() => {
                 return Err(Error::input(format!(
                     "a number is due here, not the range {}",
-                    abridged(word)
+                    abridged(item)
                 ))
                 .with_help("`table` and `count` take ranges"));
             }
@@ -102,11 +96,7 @@ impl<'a> Reader<'a> {
                 return Err(due("a number", item)
                     .with_help("`NAME=value` goes straight after the rule file"));
             }
-            Item::Word(word) | Item::Quoted(word) => integer(word.trim(), kind)?.into(),
-            Item::List(_) => {
-                let help = "leave out the brackets; for many numbers, give `table` a range";
-                return Err(due("a number", item).with_help(help));
-            }
+            _ => integer(item, kind)?.into(),
         };
         self.pay_for(&number, 0)?;
         Ok(number)
@@ -139,16 +129,13 @@ impl<'a> Reader<'a> {
         let mut values = Vec::new();
         for (place, item) in (1..).zip(items) {
             let locate = |error: Error| error.at(format_args!("item {place}"));
-            let word = match (kind, item) {
-                (Kind::Natural | Kind::Signed, Item::Word(word)) if word.contains("..") => word,
-                _ => {
-                    values.push(self.value(item, kind).map_err(locate)?);
-                    continue;
-                }
-            };
-            let (mut next, last) = number::span(word, |end| integer(end, kind)).map_err(locate)?;
+            if !matches!(kind, Kind::Natural | Kind::Signed) || !item.is_span() {
+                values.push(self.value(item, kind).map_err(locate)?);
+                continue;
+            }
+            let (mut next, last) = item.ends(|end| integer(end, kind)).map_err(locate)?;
             if &last - &next + values.len() >= LONGEST_LIST.into() {
-                return Err(list_too_long(word));
+                return Err(list_too_long(item));
             }
             while next <= last {
                 let number = Datum::from(next.clone());
@@ -161,23 +148,51 @@ impl<'a> Reader<'a> {
     }
 }
 
-pub(super) fn integer(word: &str, kind: &Kind) -> Result<num_bigint::BigInt> {
+pub(super) fn integer(item: &Item<'_>, kind: &Kind) -> Result<BigInt> {
+    let number = match item {
+        Item::Word(word) | Item::Quoted(word) => number::integer(word.trim())?,
+        Item::Number(number) => (*number).clone(),
+        _ => {
+            let help = "leave out the brackets; for many numbers, give `table` a range";
+            return Err(due("a number", item).with_help(help));
+        }
+    };
     if *kind == Kind::Signed {
-        number::integer(word)
+        Ok(number)
     } else {
-        number::natural(word).map(Into::into)
+        number::refuse_negative(number, item).map(Into::into)
     }
 }
 
-pub(super) fn truth(word: &str) -> Option<bool> {
-    match word.to_lowercase().as_str() {
-        "true" | "1" => Some(true),
-        "false" | "0" => Some(false),
+pub(super) fn truth(item: &Item<'_>) -> Option<bool> {
+    match *item {
+        Item::Word(word) | Item::Quoted(word) => match word.to_lowercase().as_str() {
+            "true" | "1" => Some(true),
+            "false" | "0" => Some(false),
+            _ => None,
+        },
+        Item::Number(number) => {
+            u8::try_from(number).ok().filter(|&bit| bit < 2).map(|bit| bit == 1)
+        }
         _ => None,
     }
 }
 
-pub(super) fn list_too_long(word: &str) -> Error {
-    Error::input(format!("{} makes too long a list", abridged(word)))
+/// A value of this kind, to show in messages.
+pub(crate) fn example_of(kind: &Kind) -> String {
+    match (kind, kind.item()) {
+        (Kind::Record(fields), _) => {
+            format!("[{}]", fields.iter().map(example_of).collect::<Vec<_>>().join(","))
+        }
+        (_, Some(Kind::Natural | Kind::Signed)) => "[3,1,4]".into(),
+        (_, Some(item)) => format!("[{}]", example_of(item)),
+        (Kind::Bool, _) => "True".into(),
+        (Kind::Str, _) => "abc".into(),
+        _ => "5".into(),
+    }
+}
+
+pub(super) fn list_too_long(range: &Item<'_>) -> Error {
+    Error::input(format!("{} makes too long a list", abridged(range)))
         .with_help(format!("the limit is {} items", grouped(LONGEST_LIST)))
 }

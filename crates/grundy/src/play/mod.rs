@@ -7,6 +7,7 @@ use grundy_core::{Datum, Kind, Outcome, Reservation, Result};
 use grundy_search::{AnyMove, AnyPosition, AnySolver, Position, Want};
 use serde::Serialize;
 
+use crate::input::{Given, Piece};
 use crate::sum_position::SumPosition;
 use crate::{Budget, Error, Move, Solver};
 
@@ -32,8 +33,8 @@ const MAX_POOL: usize = 1 << 16;
 /// ```
 pub struct Play {
     solver: Solver,
-    /// What was typed. It names the games of a sum.
-    start: String,
+    /// What was given. It names the games of a sum.
+    start: Vec<Piece>,
     /// The positions so far, before the current one.
     past: Vec<AnyPosition>,
     position: AnyPosition,
@@ -76,17 +77,18 @@ pub struct Played {
 
 impl Play {
     /// Starts a game from a position, which may be a sum of games.
-    pub fn new(
+    pub fn new<'a>(
         mut solver: Solver,
-        start: &str,
+        start: impl Into<Given<'a>>,
         budget: &Budget,
     ) -> std::result::Result<Self, Error> {
+        let start = start.into();
         let position = solver
             .with_game(start, None, &budget.0, &mut |_, first, _| Ok(first.clone()))
             .map_err(Error)?;
         Ok(Self {
             solver,
-            start: start.into(),
+            start: start.to_pieces(),
             past: Vec::new(),
             position,
             held: Reservation::default(),
@@ -100,7 +102,7 @@ impl Play {
     ) -> std::result::Result<T, Error> {
         budget.0.clear_progress();
         self.solver
-            .with_game(&self.start, Some(&self.position), &budget.0, &mut question)
+            .with_game(self.start[..].into(), Some(&self.position), &budget.0, &mut question)
             .map_err(Error)
     }
 
@@ -183,7 +185,7 @@ impl Play {
             return Ok(None);
         };
         let Some(own) = at.parts.get(part) else { return Ok(None) };
-        let found = self.solver.with_sum(&self.start, budget, &mut |sum, _| {
+        let found = self.solver.with_sum(self.start[..].into(), budget, &mut |sum, _| {
             sum.0.ask_part(part, own, budget, |game, budget| typed::find(game, own, rest, budget))
         })?;
         Ok(found.map(|found| at.widen(part, found).erased()))

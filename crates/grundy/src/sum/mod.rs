@@ -17,7 +17,7 @@ use grundy_search::{AnyPosition, Erased, GameSolver};
 use self::game::Sum;
 use self::parts::Parts;
 pub(crate) use self::summands::Summands;
-use crate::input;
+use crate::input::{self, Given};
 use crate::open_game::OpenGame;
 use crate::portfolio::Portfolio;
 use crate::sum_position::place;
@@ -33,7 +33,7 @@ pub(crate) type Work<'a, T> = dyn FnMut(&mut Erased<Sum<'_>>, &AnyPosition) -> R
 pub(crate) fn with_sum<T>(
     first: &mut Portfolio,
     summands: &mut Summands,
-    (position, others): (&str, &str),
+    (position, others): (Given<'_>, Given<'_>),
     budget: &Budget,
     work: &mut Work<'_, T>,
 ) -> Result<T> {
@@ -69,8 +69,8 @@ impl Typed {
     fn read(
         first: &mut OpenGame,
         summands: &mut Summands,
-        position: &str,
-        others: &str,
+        position: Given<'_>,
+        others: Given<'_>,
         budget: &Budget,
     ) -> Result<Self> {
         let (mut typed, mut others) = (Self::default(), Some(others));
@@ -99,11 +99,10 @@ impl Typed {
         &mut self,
         game: usize,
         opened: &mut OpenGame,
-        position: &str,
+        position: Given<'_>,
         budget: &Budget,
     ) -> Result<()> {
-        let input::Read { items, held } =
-            input::position(position.trim(), &mut *opened.game, budget)?;
+        let input::Read { items, held } = input::position(position, &mut *opened.game, budget)?;
         let bytes = held.bytes();
         drop(held);
         self.held.grow(bytes, budget)?;

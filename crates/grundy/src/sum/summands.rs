@@ -82,12 +82,14 @@ impl Summands {
         let (mut start, mut kept) = (0, input::without_comment(line, signature)?);
         for _ in 0..if line.contains('#') { MAX_PARTS } else { 0 } {
             // Whatever goes wrong here is met again, and reported, when the line is solved.
-            let Ok((_, Some(others))) = input::cut_at_plus(kept, signature, budget) else { break };
-            let others = &line[start + kept.len() - others.len()..];
-            let Ok(heading) = input::heading(others, budget) else { break };
+            let Ok((_, Some(others))) = input::cut_at_plus(kept.into(), signature, budget) else {
+                break;
+            };
+            let others = &line[start + kept.len() - others.head.len()..];
+            let Ok(heading) = input::heading(others.into(), budget) else { break };
             let Ok((_, opened)) = self.open(&heading, first.convention, budget) else { break };
-            (start, signature) = (line.len() - heading.rest.len(), opened.game.signature());
-            kept = input::without_comment(heading.rest, signature).unwrap_or_default();
+            (start, signature) = (line.len() - heading.rest.head.len(), opened.game.signature());
+            kept = input::without_comment(heading.rest.head, signature).unwrap_or_default();
         }
         Some(line[..start + kept.len()].trim_end())
     }
@@ -95,12 +97,14 @@ impl Summands {
 
 /// The one place where a position has a game opened, which may read a file.
 fn open(heading: &Heading<'_>, convention: Convention, budget: &Budget) -> Result<OpenGame> {
-    let Heading { game, constants, .. } = heading;
-    if game.starts_with(|c: char| c.is_ascii_digit() || c == '[')
-        && !catalogue::is_path(game, budget)
+    let Heading { game, constants, rest } = heading;
+    let data = rest.words().next().filter(|_| game.is_empty());
+    if data.is_some()
+        || game.starts_with(|c: char| c.is_ascii_digit() || c == '[')
+            && !catalogue::is_path(game, budget)
     {
-        let cause = format!("a game is due after `+`, not `{}`", abridged(game));
-        return Err(Error::input(cause).with_help(
+        let found = abridged(data.unwrap_or((*game).into()));
+        return Err(Error::input(format!("a game is due after `+`, not `{found}`")).with_help(
             "heaps of one game need no `+` between them, and a number has no blanks, as in 2^61+1",
         ));
     }
