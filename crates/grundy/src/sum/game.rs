@@ -24,14 +24,14 @@ pub(crate) struct Sum<'a> {
 }
 
 impl<'a> Sum<'a> {
-    pub(super) fn new(parts: Parts<'a>, budget: &Budget) -> Self {
+    pub(super) fn new(parts: Parts<'a>) -> Self {
         let convention = parts.convention();
         let profile = Profile {
             has_values: parts.have_values(),
             may_cycle: true,
             ..Profile::new(parts.signature(), convention)
         };
-        let search = Search::new(Graph::new(parts, budget), convention);
+        let search = Search::new(Graph::new(parts), convention);
         Self { profile, values: Values::default(), search, start: Vec::new(), can_cycle: None }
     }
 
@@ -43,7 +43,7 @@ impl<'a> Sum<'a> {
         budget: &Budget,
         question: impl FnMut(&mut dyn AnySolver, &Budget) -> Result<T>,
     ) -> Result<T> {
-        self.search.game().parts().ask(part, at, budget, question)
+        self.search.game_mut().parts.ask(part, at, budget, question)
     }
 
     fn appraise<'p>(
@@ -51,18 +51,17 @@ impl<'a> Sum<'a> {
         at: &'p SumPosition,
         budget: &Budget,
     ) -> Result<Option<Appraisal<'p>>> {
-        self.values.of(&mut self.search.game().parts(), &at.parts, budget)
+        self.values.of(&mut self.search.game_mut().parts, &at.parts, budget)
     }
 
-    fn pieces(&self, at: &SumPosition, budget: &Budget) -> Result<Vec<u32>> {
-        self.search.game().pieces(&at.parts, budget)
+    fn pieces(&mut self, at: &SumPosition, budget: &Budget) -> Result<Vec<u32>> {
+        self.search.game_mut().pieces(&at.parts, budget)
     }
 
     fn can_cycle(&mut self, budget: &Budget) -> Result<bool> {
-        let graph = self.search.game();
         let can_cycle = match self.can_cycle {
             Some(known) => known,
-            None => graph.can_cycle(&graph.pieces(&self.start, budget)?, budget)?,
+            None => self.search.game_mut().can_cycle(&self.start, budget)?,
         };
         Ok(*self.can_cycle.insert(can_cycle))
     }
@@ -77,8 +76,7 @@ impl<'a> Sum<'a> {
         for candidate in self.moves(from, usize::MAX, budget)? {
             budget.check()?;
             let pieces = self.pieces(&candidate.to, budget)?;
-            let is_accepted = accepts(&mut self.search, &pieces);
-            if self.search.game().checked(is_accepted)? {
+            if accepts(&mut self.search, &pieces)? {
                 return Ok(Some(candidate));
             }
         }
@@ -104,8 +102,7 @@ impl<'a> Sum<'a> {
             });
         }
         let pieces = self.pieces(from, budget)?;
-        let ruling = self.search.best_play(&pieces, budget);
-        let (_, length) = self.search.game().checked(ruling)?;
+        let (_, length) = self.search.best_play(&pieces, budget)?;
         self.first_move_to(from, budget, |search, to| {
             let (outcome, left) = search.best_play(to, budget)?;
             Ok(outcome == Outcome::Loss && left < length)
@@ -127,7 +124,7 @@ impl GameSolver for Sum<'_> {
         };
         let parts: Vec<_> = arguments.iter().enumerate().map(start).collect::<Result<_>>()?;
         (self.start, self.can_cycle) = (parts.clone(), None);
-        let name = |part| self.search.game().parts().opened(part).name.clone();
+        let name = |part| self.search.game().parts.opened(part).name.clone();
         let names = Uncompared((0..parts.len()).map(name).collect());
         Ok(SumPosition { parts, moved: Uncompared(None), names })
     }
@@ -137,17 +134,16 @@ impl GameSolver for Sum<'_> {
             return Ok(appraisal.verdict());
         }
         let pieces = self.pieces(position, budget)?;
-        let outcome = self.search.outcome(&pieces, budget);
+        let outcome = self.search.outcome(&pieces, budget)?;
         let (graph, has_values) = (self.search.game(), self.profile.has_values);
         let why = match graph.ending(&pieces) {
             Some(_) => "one of the games is over, which ends them all",
             None if has_values => "a search of the games together, since play can cycle",
-            None if graph.parts().convention().is_misere() => {
+            None if graph.parts.convention().is_misere() => {
                 "a search of the games together, since misère play has no values"
             }
             None => "a search of the games together, since the end of one ends them all",
         };
-        let outcome = graph.checked(outcome)?;
         Ok(Verdict::new(outcome, None, Method::Search, why))
     }
 
@@ -184,8 +180,7 @@ impl GameSolver for Sum<'_> {
         let Some(appraisal) = self.appraise(position, budget)? else {
             return self.searched_move(position, budget);
         };
-        let mut parts = self.search.game().parts();
-        let found = appraisal.winning_move(&mut parts, budget)?;
+        let found = appraisal.winning_move(&mut self.search.game_mut().parts, budget)?;
         Ok(found.map(|(part, found)| position.widen(part, found)))
     }
 
@@ -213,9 +208,9 @@ impl GameSolver for Sum<'_> {
                 }
             });
         };
-        let (mut parts, mut flow) = (self.search.game().parts(), ControlFlow::Continue(()));
+        let (parts, mut flow) = (&mut self.search.game_mut().parts, ControlFlow::Continue(()));
         for part in 0..parts.len() {
-            appraisal.winning_moves(&mut parts, part, budget, &mut |found| {
+            appraisal.winning_moves(parts, part, budget, &mut |found| {
                 flow = visit(position.widen(part, found))?;
                 Ok(flow)
             })?;

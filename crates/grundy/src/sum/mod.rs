@@ -40,7 +40,7 @@ pub(crate) fn with_sum<T>(
     let mut attempt = |summands: &mut Summands| {
         let mut typed = Typed::read(&mut first.opened, summands, position, others, budget)?;
         let members = std::iter::once(&mut *first).chain(summands.members()).collect();
-        let mut sum = Erased(Sum::new(Parts::new(members, typed.games)?, budget));
+        let mut sum = Erased(Sum::new(Parts::new(members, typed.games)?));
         with_stack(|| {
             let start = sum.start(&std::mem::take(&mut typed.arguments), budget)?;
             work(&mut sum, &start)
