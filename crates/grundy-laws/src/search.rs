@@ -97,7 +97,7 @@ impl<'a> Search<'a, '_> {
         self.begin(budget)?;
         let (mut budget, mut idle_stages) = (budget.clone(), 0);
         while self.table.stages < MAX_STAGES {
-            if self.has_theory() {
+            if self.has_theory() && self.table.stages > 1 {
                 budget = budget.portion(STEPS_AFTER_A_PROOF, time_for(STEPS_AFTER_A_PROOF));
             }
             let budget = &budget;

@@ -4,7 +4,7 @@ use grundy_core::Convention;
 use grundy_rules::MAX_BYTES;
 
 use crate::open_game::OpenGame;
-use crate::{Budget, Error, Solver, catalogue, input};
+use crate::{Budget, Error, Solver, input};
 
 /// Opens a [`Solver`] with more than a name.
 ///
@@ -26,19 +26,21 @@ pub struct SolverBuilder {
     constants: Vec<(String, String)>,
 }
 
-impl SolverBuilder {
-    pub(crate) fn new(game: &str) -> Self {
-        let (game, convention) = (game.into(), Convention::Normal);
-        Self {
-            game,
-            convention,
-            budget: None,
-            rules: None,
-            origins: Vec::new(),
-            constants: Vec::new(),
-        }
+impl Solver {
+    /// Opens a built-in game such as `subtraction:1,4`, or the rule file at a path.
+    pub fn new(game: &str) -> Result<Self, Error> {
+        Self::builder(game).build()
     }
 
+    /// Starts to open a game with further settings.
+    pub fn builder(game: &str) -> SolverBuilder {
+        let (budget, rules, origins, constants) = Default::default();
+        let (game, convention) = (game.into(), Convention::Normal);
+        SolverBuilder { game, convention, budget, rules, origins, constants }
+    }
+}
+
+impl SolverBuilder {
     /// Plays so that a player with no move wins.
     #[must_use]
     pub fn misere(mut self, on: bool) -> Self {
@@ -69,30 +71,21 @@ impl SolverBuilder {
 
     /// Opens the game.
     pub fn build(self) -> Result<Solver, Error> {
-        self.open().map(Solver::of).map_err(Error)
-    }
-
-    pub(crate) fn open(self) -> grundy_core::Result<OpenGame> {
-        let (name, budget) = (&self.game, self.budget.unwrap_or_default().0);
-        let source = match (self.rules, self.constants.first()) {
-            (Some(text), _) => input::read_text(name, text.as_bytes(), MAX_BYTES, &budget)?,
-            _ if catalogue::is_path(name, &budget) => input::read_file(name, MAX_BYTES, &budget)?,
-            (_, None) => return OpenGame::built_in(name, self.convention, &budget),
-            (_, Some((constant, _))) => {
-                catalogue::open(name, self.convention, &budget)?;
-                return Err(grundy_core::Error::input(format!(
-                    "a built-in game has no constant `{constant}`"
-                ))
-                .with_help(
-                    "`NAME=value` is for rule files; `grundy games NAME` prints one to start from",
-                ));
+        let Self { game, convention, budget, rules, origins, constants } = self;
+        let budget = &budget.unwrap_or_default().0;
+        let opened = match rules {
+            None => OpenGame::named(&game, &constants, convention, budget),
+            Some(text) => {
+                input::read_text(&game, text.as_bytes(), MAX_BYTES, budget).and_then(|source| {
+                    OpenGame::rule_file(
+                        source.with_origins(origins),
+                        &constants,
+                        convention,
+                        budget,
+                    )
+                })
             }
         };
-        OpenGame::rule_file(
-            source.with_origins(self.origins),
-            &self.constants,
-            self.convention,
-            &budget,
-        )
+        opened.map(Solver::of).map_err(Error)
     }
 }

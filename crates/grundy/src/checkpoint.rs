@@ -9,9 +9,9 @@ use grundy_core::wording::abridged;
 use grundy_core::{Budget, Error, Result};
 use grundy_search::{Checkpoint, Resumable};
 
-use crate::destination::{Destination, FileKind};
+use crate::destination::Destination;
+use crate::file_kind::{CHECKPOINT_MAGIC as MAGIC, FileKind};
 
-pub(crate) const MAGIC: &[u8] = b"grundy-checkpoint\n";
 const VERSION: u32 = 1;
 /// The bytes before the subject, and those of the checksum.
 const HEAD: u64 = MAGIC.len() as u64 + 8;

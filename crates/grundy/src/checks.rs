@@ -12,7 +12,7 @@ use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
 
 use crate::certificate::{self, Grounds};
-use crate::laws::{self, MEMORY_RAN_OUT, timed};
+use crate::laws::{MEMORY_RAN_OUT, timed};
 use crate::open_game::OpenGame;
 use crate::portfolio::{Portfolio, Proofs, ProvedGame};
 use crate::wrong_part::counterexample_from_part;
@@ -215,7 +215,7 @@ fn by_proof(
         return Err(error);
     }
     if proofs.known(quantity).is_none() {
-        match laws::prove(opened, Some(formula), quantity, budget)? {
+        match opened.prove(Some(formula), quantity, budget)? {
             Ok(theory) => proofs.keep(theory),
             Err(Unproved::Because(reason)) => return Ok(Err(reason)),
             Err(Unproved::Refuted(lesson)) => {

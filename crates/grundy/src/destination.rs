@@ -1,65 +1,20 @@
 //! The one way to write a file, such that no other file is lost and none is left half written.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use grundy_core::{Error, Result};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
-use crate::{certificate, checkpoint};
+use crate::file_kind::FileKind;
 
-/// The bytes at the start of a file that tell its kind.
-const HEAD: u64 = 1 << 20;
 const MAX_LINKS: usize = 40;
 /// A draft is named after so many characters of its file's name, then random ones, then a suffix.
 const MAX_DRAFT_STEM: usize = 48;
 const DRAFT_RANDOM_CHARACTERS: usize = 6;
 const DRAFT_SUFFIX: &str = ".grundy-draft";
-
-/// A kind of file that grundy writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FileKind {
-    /// A proof.
-    Certificate,
-    /// The work of a long run.
-    Checkpoint,
-    /// A PNG or SVG image.
-    Picture,
-}
-
-impl FileKind {
-    fn noun(self) -> &'static str {
-        match self {
-            Self::Certificate => "certificate",
-            Self::Checkpoint => "checkpoint",
-            Self::Picture => "picture",
-        }
-    }
-
-    /// The kind of a regular file, by its contents.
-    fn of_file(path: &Path) -> io::Result<Option<Self>> {
-        let mut head = Vec::new();
-        File::open(path)?.take(HEAD).read_to_end(&mut head)?;
-        let text = String::from_utf8_lossy(&head);
-        let text = text.trim_start_matches('\u{feff}').trim_start();
-        Ok(if head.starts_with(checkpoint::MAGIC) {
-            Some(Self::Checkpoint)
-        } else if head.starts_with(b"\x89PNG\r\n\x1a\n") || is_svg(text) {
-            Some(Self::Picture)
-        } else {
-            certificate::is_certificate(text).then_some(Self::Certificate)
-        })
-    }
-}
-
-/// Whether text is XML whose first element is `svg`.
-fn is_svg(text: &str) -> bool {
-    let mut tags = text.split('<').skip(1);
-    text.starts_with('<')
-        && tags.find(|tag| !tag.starts_with(['?', '!'])).is_some_and(|tag| tag.starts_with("svg"))
-}
 
 /// Where a file is to be written.
 ///

@@ -9,8 +9,9 @@ use grundy_core::{Datum, Range, Result};
 use grundy_rules::MAX_BYTES;
 pub use grundy_search::{Features, MoveSink, PackedMove};
 
-pub use crate::certificate::disk::open_certificate;
-pub use crate::destination::{Destination, FileKind, is_also_output};
+pub use crate::certificate::open_certificate;
+pub use crate::destination::{Destination, is_also_output};
+pub use crate::file_kind::FileKind;
 pub use crate::input::{DEEPEST, Given, LONGEST_LIST, Piece};
 pub use crate::judge::Judge;
 pub use crate::laws::LAW_TIME;

@@ -6,10 +6,7 @@ use grundy_automata::Dfa;
 use grundy_codegen::Language;
 use grundy_core::wording::counted;
 use grundy_core::{Budget, Datum, Parameter, Quantity, Result};
-use grundy_laws::{Finding, Provable, Subject, Unproved};
-use grundy_proofs::Theory;
-use grundy_rules::{Formula, with_stack};
-use grundy_search::{AnySolver, Erased};
+use grundy_laws::Finding;
 use grundy_terms::Term;
 use num_bigint::BigUint;
 use serde::Serialize;
@@ -18,9 +15,8 @@ use crate::Error;
 use crate::answers::optional;
 use crate::automaton::Automaton;
 use crate::certificate::{self, Grounds};
-use crate::open_game::OpenGame;
 use crate::portfolio::Portfolio;
-use crate::rule_game::RuleGame;
+use crate::subject::Proving;
 use crate::survey::Survey;
 
 /// How long `law` and `check` work if the budget sets no time.
@@ -169,67 +165,6 @@ pub(crate) fn timed(budget: &Budget) -> Budget {
     }
 }
 
-/// Does some work on a game, or on `other` in its place, with what proofs need if `proves`.
-fn with_subject<T>(
-    opened: &mut OpenGame,
-    other: Option<RuleGame>,
-    normal_play: Option<RuleGame>,
-    proves: bool,
-    work: impl FnOnce(Subject<'_>) -> Result<T>,
-) -> Result<T> {
-    let rules =
-        opened.rule_source.as_ref().map(|rule_source| &rule_source.rules).filter(|_| proves);
-    let parts = |budget: &Budget| {
-        let rules = rules.cloned().expect("only a rule file is asked for its parts");
-        Ok(Box::new(Erased(RuleGame::of_parts(rules, budget)?)) as Box<dyn AnySolver>)
-    };
-    let (mut other, mut normal_play) = (other.map(Erased), normal_play.map(Erased));
-    let subject = Subject {
-        game: if let Some(other) = &mut other { other } else { &mut *opened.game },
-        normal_play: normal_play.as_mut().map(|normal_play| normal_play as _),
-        file: &opened.file,
-        convention: opened.convention,
-        provable: rules.map(|rules| Provable { rules, parts: &parts }),
-    };
-    with_stack(|| work(subject))
-}
-
-pub(crate) fn find(
-    opened: &mut OpenGame,
-    quantity: Quantity,
-    proves: bool,
-    budget: &Budget,
-) -> Result<Finding> {
-    opened.admit_laws()?;
-    let normal_play = opened.normal_play(budget);
-    with_subject(opened, None, normal_play, proves, |subject| {
-        grundy_laws::find(subject, quantity, budget)
-    })
-}
-
-/// Proves a rule file's law, or says why not. The game's own searches are left as they are.
-pub(crate) fn prove(
-    opened: &mut OpenGame,
-    guess: Option<&Formula>,
-    quantity: Quantity,
-    budget: &Budget,
-) -> Result<std::result::Result<Theory, Unproved>> {
-    let fresh = match opened
-        .rule_source
-        .as_ref()
-        .map(|rule_source| with_stack(|| RuleGame::new(rule_source.rules.clone(), budget)))
-        .transpose()
-    {
-        Err(error) if error.is_over_budget() => {
-            return Ok(Err(Unproved::Because("the budget ran out first".into())));
-        }
-        other => other?,
-    };
-    with_subject(opened, fresh, None, true, |subject| {
-        grundy_laws::prove(subject, guess, quantity, budget)
-    })
-}
-
 pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget) -> Result<Law> {
     let Portfolio { opened, proofs, .. } = portfolio;
     let Finding {
@@ -243,7 +178,7 @@ pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget
         density,
         lacked_memory,
         survey,
-    } = find(opened, quantity, true, &timed(budget))?;
+    } = opened.find_law(quantity, Proving::Wanted(proofs.known(quantity)), &timed(budget))?;
     theory.iter().for_each(|theory| proofs.keep(theory.clone()));
     let parameters = opened.game.signature().parameters.clone();
     let written =

@@ -50,6 +50,7 @@ mod checks;
 mod destination;
 mod error;
 mod explain;
+mod file_kind;
 mod input;
 #[doc(hidden)]
 pub mod internal;
@@ -64,6 +65,7 @@ mod rule_game;
 mod search;
 mod solve;
 mod solver;
+mod subject;
 mod sum;
 mod sum_position;
 mod survey;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grundy_core::{Budget, Convention, Datum, Error, Quantity, Result, Source};
-use grundy_rules::{Formula, RuleFile, Rules, with_stack};
+use grundy_rules::{Formula, MAX_BYTES, RuleFile, Rules, with_stack};
 use grundy_search::{AnySolver, Erased, GameSolver};
 
 use crate::rule_game::{Callbacks, Caller, Outline, RuleGame};
@@ -30,6 +30,24 @@ pub(crate) struct RuleSource {
 }
 
 impl OpenGame {
+    /// Opens a built-in game, or the rule file at a path.
+    pub(crate) fn named(
+        name: &str,
+        constants: &[(String, String)],
+        convention: Convention,
+        budget: &Budget,
+    ) -> Result<Self> {
+        if catalogue::is_path(name, budget) {
+            let source = input::read_file(name, MAX_BYTES, budget)?;
+            return Self::rule_file(source, constants, convention, budget);
+        }
+        let opened = Self::built_in(name, convention, budget)?;
+        let Some((constant, _)) = constants.first() else { return Ok(opened) };
+        Err(Error::input(format!("a built-in game has no constant `{constant}`")).with_help(
+            "`NAME=value` is for rule files; `grundy games NAME` prints one to start from",
+        ))
+    }
+
     pub(crate) fn built_in(name: &str, convention: Convention, budget: &Budget) -> Result<Self> {
         let game = catalogue::open(name, convention, budget)?;
         Ok(Self {

@@ -15,7 +15,7 @@ use crate::solve::{solution, solve};
 use crate::sum::{self, Summands};
 use crate::{
     Budget, Check, CheckOptions, Count, CountOptions, Error, Law, LawOptions, Row, Solution,
-    SolveOptions, SolverBuilder, TableOptions, checkpoint, checks, laws,
+    SolveOptions, TableOptions, checkpoint, checks, laws,
 };
 
 /// A game that is ready for questions. It keeps what it works out for the next one.
@@ -29,16 +29,6 @@ pub struct Solver {
 impl Solver {
     pub(crate) fn of(opened: OpenGame) -> Self {
         Self { portfolio: Portfolio::new(opened), summands: Summands::default() }
-    }
-
-    /// Opens a built-in game such as `subtraction:1,4`, or the rule file at a path.
-    pub fn new(game: &str) -> Result<Self, Error> {
-        Self::builder(game).build()
-    }
-
-    /// Starts to open a game with further settings.
-    pub fn builder(game: &str) -> SolverBuilder {
-        SolverBuilder::new(game)
     }
 
     /// Takes up the work that this file holds, if it exists, and from now on saves to it at

@@ -34,6 +34,8 @@ pub struct Provable<'a> {
     pub rules: &'a Arc<Rules>,
     /// Opens a game whose arguments are its positions, whatever `start` and `valid` say.
     pub parts: &'a dyn Fn(&Budget) -> Result<Box<dyn AnySolver>>,
+    /// A proof that is at hand, so that only a formula is still to be found.
+    pub known: Option<&'a Theory>,
 }
 
 /// What a prover makes of a formula.
@@ -155,7 +157,9 @@ impl<'a> Prover<'a> {
                         &mut Decider::new(numeration, &share),
                         budget,
                     )?;
-                    let (domains, learner, rounds, lessons, theory) = Default::default();
+                    let (domains, learner, rounds, lessons) = Default::default();
+                    let theory =
+                        source.known.filter(|known| known.proof().quantity() == quantity).cloned();
                     let (logic, reason) = (
                         Arc::new(logic),
                         "the prover found no pattern that holds at every size".into(),

@@ -1,14 +1,18 @@
 //! The verb `verify`: checks a certificate again from the rules in it.
 
-use std::io::Read;
+use std::fs;
+use std::io::{self, Read};
+use std::path::Path;
 
 use grundy_core::wording::abridged;
-use grundy_core::{Budget, Convention, Datum, ErrorKind, Quantity, Reservation, Result, Source};
+use grundy_core::{
+    Budget, Convention, Datum, Error, ErrorKind, Quantity, Reservation, Result, Source,
+};
 use grundy_proofs::{Comparison, Measure, Proof, Theory};
 use grundy_rules::MAX_BYTES;
 use serde::Serialize;
 
-use super::{Claim, Evidence, File, Rank, damaged, parse};
+use super::format::{Claim, Evidence, File, Rank, damaged, parse};
 use crate::open_game::{OpenGame, RuleSource};
 use crate::{input, theorem};
 
@@ -26,6 +30,17 @@ pub struct Verification {
     pub holds: bool,
     /// What it proves, or the first flaw.
     pub reason: String,
+}
+
+/// Opens a certificate to read it.
+pub fn open_certificate(path: &Path) -> Result<fs::File> {
+    let file =
+        if path.is_dir() { Err(io::ErrorKind::IsADirectory.into()) } else { fs::File::open(path) };
+    file.map_err(|error| {
+        Error::input(format!("cannot read the certificate: {error}"))
+            .at(path.display())
+            .with_help("check the path and its permissions")
+    })
 }
 
 /// Checks a certificate again from the rules in it. It learns nothing, and trusts nothing in the file.

@@ -10,8 +10,8 @@ use grundy_rules::{Formula, RuleFile};
 use grundy_search::{AnySolver, GameSolver, Method, Move, Moves, Profile, Target, Verdict, Want};
 use num_bigint::{BigInt, BigUint};
 
-use crate::laws;
 use crate::open_game::OpenGame;
+use crate::subject::Proving;
 
 /// The most that finding the law may take of a longer budget.
 const FINDING_TIME: Duration = Duration::from_secs(10);
@@ -68,10 +68,11 @@ impl Conjecture {
         time: Duration,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let found = match laws::find(opened, quantity, false, &budget.portion(u64::MAX, time)) {
-            Err(error) if error.is_out_of_reach() => return Ok(None),
-            other => other?,
-        };
+        let found =
+            match opened.find_law(quantity, Proving::Skipped, &budget.portion(u64::MAX, time)) {
+                Err(error) if error.is_out_of_reach() => return Ok(None),
+                other => other?,
+            };
         let (Some(grundy_laws::Law { term: Some(term), drawn, .. }), None) =
             (&found.law, &found.theorem)
         else {

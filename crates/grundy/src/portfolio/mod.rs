@@ -1,6 +1,6 @@
 //! The one place that chooses how a question is answered.
 //!
-//! A question is a closure over a [`AnySolver`]. The portfolio puts it to the game's own methods for
+//! A question is a closure over an [`AnySolver`]. The portfolio puts it to the game's own methods for
 //! a moment, then to a `proved` law, then to a `conjecture` if that may be trusted, and at last to the
 //! game's own methods for as long as the budget allows. `proofs` looks for the law, and keeps it.
 
@@ -55,12 +55,14 @@ pub(crate) struct Attempt<'a> {
 /// It may be asked again after an error, and must then give no part of its answer twice.
 pub(crate) type Question<'q, T> = dyn FnMut(Attempt<'_>) -> Result<T> + 'q;
 
-/// The result, unless it is an error that another method might avoid.
-fn unless_out_of_reach<T>(result: Result<T>) -> std::result::Result<Result<T>, Error> {
-    match result {
-        Err(error) if error.is_out_of_reach() => Err(error),
-        settled => Ok(settled),
-    }
+/// Why the game's own methods have not answered yet.
+enum Setback {
+    /// They have not had the time.
+    Unfinished,
+    /// A brief try ran out of memory, and a full one may not.
+    Tight,
+    /// They cannot.
+    Final(Error),
 }
 
 impl Portfolio {
@@ -68,6 +70,7 @@ impl Portfolio {
         Self { opened, proofs: Proofs::default(), conjectures: Conjectures::default() }
     }
 
+    /// Gives the answer of the first solver that has one.
     pub(crate) fn ask<T>(
         &mut self,
         need: &Need<'_>,
@@ -83,35 +86,33 @@ impl Portfolio {
             return put(&mut *opened.game, budget, false);
         }
         let size = (need.size)();
-        // Why the game's own methods have not answered, unless it is only for want of time.
-        let mut obstacle = None;
+        let mut setback = Setback::Unfinished;
         if size.positions <= BRIEF_STEPS as f64 {
-            let steps = if proofs.known(quantity).is_some() {
-                BRIEF_STEPS_BESIDE_PROOF
-            } else {
-                BRIEF_STEPS
-            };
+            let has_proof = proofs.known(quantity).is_some();
+            let steps = if has_proof { BRIEF_STEPS_BESIDE_PROOF } else { BRIEF_STEPS };
             let brief = budget.portion(steps, budget.share_of_time(0.25).min(BRIEF_TIME));
-            match unless_out_of_reach(put(&mut *opened.game, &brief, false)) {
-                Ok(settled) => return settled,
-                Err(error) => {
-                    obstacle = Some(error).filter(|error| error.kind() != ErrorKind::Time)
-                }
-            }
+            setback = match put(&mut *opened.game, &brief, false) {
+                Err(error) if error.kind() == ErrorKind::Time => Setback::Unfinished,
+                Err(error) if error.is_over_budget() => Setback::Tight,
+                Err(error) if error.is_out_of_reach() => Setback::Final(error),
+                settled => return settled,
+            };
             budget.check()?;
         }
         let might_exist = proofs.might_exist(opened, quantity, budget);
-        let mut is_final = obstacle.as_ref().is_some_and(|error| !error.is_over_budget());
-        if obstacle.is_none() && !need.trusts && !(might_exist && proofs.beats_search(&size)) {
-            match unless_out_of_reach(put(&mut *opened.game, budget, false)) {
-                Ok(settled) => return settled,
-                Err(error) if error.kind() == ErrorKind::Time => return Err(error),
-                Err(error) => (obstacle, is_final) = (Some(error), true),
+        // While a search could still answer, a proof is worth only the time that it would save.
+        let mut rival =
+            Some(&size).filter(|_| matches!(setback, Setback::Unfinished) && !need.trusts);
+        if rival.is_some() && !(might_exist && proofs.beats_search(&size)) {
+            match put(&mut *opened.game, budget, false) {
+                Err(error) if error.is_out_of_reach() && error.kind() != ErrorKind::Time => {
+                    (setback, rival) = (Setback::Final(error), None);
+                }
+                settled => return settled,
             }
         }
-        let worth = Some(&size).filter(|_| obstacle.is_none() && !need.trusts);
         if might_exist
-            && let Some(theory) = proofs.theory(opened, quantity, worth, budget)?
+            && let Some(theory) = proofs.theory(opened, quantity, rival, budget)?
             && let Some(game) = ProvedGame::new(opened, theory)
         {
             return with_stack(|| put(&mut Erased(game), budget, false));
@@ -122,6 +123,9 @@ impl Portfolio {
             return put(&mut Erased(game), budget, true);
         }
         budget.clear_progress();
-        obstacle.filter(|_| is_final).map_or_else(|| put(&mut *opened.game, budget, false), Err)
+        match setback {
+            Setback::Final(error) => Err(error),
+            Setback::Unfinished | Setback::Tight => put(&mut *opened.game, budget, false),
+        }
     }
 }

@@ -8,7 +8,6 @@ use grundy_proofs::Theory;
 use grundy_rules::FIRST_COUNTER;
 
 use super::size::Size;
-use crate::laws;
 use crate::open_game::OpenGame;
 
 /// The least and the most time, and the largest share of what is left, that looking may take.
@@ -130,7 +129,7 @@ impl Proofs {
             }
             let began = Instant::now();
             self.failures[quantity] =
-                match laws::prove(opened, None, quantity, &budget.portion(u64::MAX, time))? {
+                match opened.prove(None, quantity, &budget.portion(u64::MAX, time))? {
                     Ok(theory) => {
                         self.keep(theory);
                         None

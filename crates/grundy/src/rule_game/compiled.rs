@@ -4,7 +4,6 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use grundy_core::wording::abridged;
 use grundy_core::{Budget, Datum, Error, Outcome, Parameter, Result};
 use grundy_rules::{Evaluator, Machine, Rules, Successor};
 use grundy_search::{
@@ -13,10 +12,9 @@ use grundy_search::{
 };
 use num_traits::Zero;
 
-use super::RuleGame;
 use super::describer::Describer;
 use super::position::{PartFormat, RulePosition};
-use super::runner::{Outline, Runner, Tracer, Words};
+use super::runner::{Outline, Runner, Tracer, Words, too_large};
 use super::sequels::after_start;
 
 pub(crate) struct Compiled {
@@ -26,17 +24,12 @@ pub(crate) struct Compiled {
     is_of_parts: bool,
 }
 
-impl RuleGame {
-    pub(crate) fn new(rules: Arc<Rules>, budget: &Budget) -> Result<Self> {
-        Self::compiled(rules, false, budget)
-    }
-
-    /// The game whose arguments are its positions.
-    pub(crate) fn of_parts(rules: Arc<Rules>, budget: &Budget) -> Result<Self> {
-        Self::compiled(rules, true, budget)
-    }
-
-    fn compiled(rules: Arc<Rules>, is_of_parts: bool, budget: &Budget) -> Result<Self> {
+impl Compiled {
+    pub(super) fn new(
+        rules: Arc<Rules>,
+        is_of_parts: bool,
+        budget: &Budget,
+    ) -> Result<(Self, Outline)> {
         let outline = Outline {
             features: rules.features(),
             position: rules.position().into(),
@@ -47,15 +40,8 @@ impl RuleGame {
             starts_with_sum: rules.starts_with_sum(),
         };
         let machine = Machine::new(rules.clone(), budget)?;
-        Ok(Self::run_by(Compiled { rules, machine, is_of_parts }, outline))
+        Ok((Self { rules, machine, is_of_parts }, outline))
     }
-}
-
-pub(super) fn too_large(values: &[Datum]) -> Error {
-    let shown: Vec<String> = values.iter().map(abridged).collect();
-    Error::input(format!("the position {} overflows 64 bits", abridged(shown.join(" "))))
-        .with_help("search works on 64-bit integers; ask about a smaller position")
-        .past_limit()
 }
 
 fn is_blank(value: &Datum) -> bool {

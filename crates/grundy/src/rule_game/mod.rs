@@ -11,11 +11,13 @@ mod runner;
 mod sequels;
 mod wording;
 
+use std::sync::Arc;
+
 use grundy_core::{
     Budget, Datum, Error, Outcome, Quantity, Range, Result, Signature, Ticker, box_size,
     for_each_in_box,
 };
-use grundy_rules::with_stack;
+use grundy_rules::{Rules, with_stack};
 use grundy_search::{
     GameSolver, Label, Method, Move, Moves, PackedSearch, Profile, Row, RowSink, Sequel,
     TableQuery, Tables, Target, UserRules, Verdict, Visit, Want, Wanted, first_of, packed_moves,
@@ -41,6 +43,17 @@ pub(crate) struct RuleGame<R = Compiled> {
     profile: Profile,
     search: PackedSearch<R>,
     words: Words,
+}
+
+impl RuleGame {
+    pub(crate) fn new(rules: Arc<Rules>, budget: &Budget) -> Result<Self> {
+        Compiled::new(rules, false, budget).map(|(runner, outline)| Self::run_by(runner, outline))
+    }
+
+    /// The game whose arguments are its positions.
+    pub(crate) fn of_parts(rules: Arc<Rules>, budget: &Budget) -> Result<Self> {
+        Compiled::new(rules, true, budget).map(|(runner, outline)| Self::run_by(runner, outline))
+    }
 }
 
 impl<R: Runner> RuleGame<R> {

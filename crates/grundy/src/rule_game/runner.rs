@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use grundy_core::wording::abridged;
 use grundy_core::{Budget, Datum, Error, Outcome, Parameter, Result};
 use grundy_search::{Features, Move, PackedMove, Ruleset, Sequel};
 
@@ -99,4 +100,11 @@ pub(crate) trait Runner: Ruleset<Position = Vec<i64>> + Send {
     ) -> Result<Option<Move<Datum>>> {
         Ok(None)
     }
+}
+
+pub(super) fn too_large(values: &[Datum]) -> Error {
+    let shown: Vec<String> = values.iter().map(abridged).collect();
+    Error::input(format!("the position {} overflows 64 bits", abridged(shown.join(" "))))
+        .with_help("search works on 64-bit integers; ask about a smaller position")
+        .past_limit()
 }

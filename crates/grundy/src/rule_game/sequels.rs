@@ -9,7 +9,7 @@ use grundy_core::{Budget, Datum, Kind, Outcome, Parameter, Result};
 use grundy_rules::{Machine, Rules};
 use grundy_search::{Sequel, packed_moves, packed_parts};
 
-use super::compiled::too_large;
+use super::runner::too_large;
 
 /// What the first `most` moves from valid arguments lead to.
 pub(super) fn after_start(

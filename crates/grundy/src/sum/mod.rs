@@ -16,14 +16,12 @@ use grundy_search::{AnyPosition, Erased, GameSolver};
 
 use self::game::Sum;
 use self::parts::Parts;
+use self::summands::MAX_PARTS;
 pub(crate) use self::summands::Summands;
 use crate::input::{self, Given};
 use crate::open_game::OpenGame;
 use crate::portfolio::Portfolio;
 use crate::sum_position::place;
-
-/// The most games in one sum.
-const MAX_PARTS: usize = 1_000;
 
 /// Takes a sum and its starting position.
 pub(crate) type Work<'a, T> = dyn FnMut(&mut Erased<Sum<'_>>, &AnyPosition) -> Result<T> + 'a;

@@ -3,12 +3,13 @@
 use grundy_core::wording::abridged;
 use grundy_core::{Budget, Convention, Error, Result};
 
-use super::MAX_PARTS;
+use crate::catalogue;
 use crate::input::{self, Heading};
 use crate::open_game::OpenGame;
 use crate::portfolio::Portfolio;
-use crate::{Solver, catalogue};
 
+/// The most games in one sum.
+pub(super) const MAX_PARTS: usize = 1_000;
 /// How many games are kept for later questions.
 const MAX_KEPT: usize = 64;
 
@@ -44,7 +45,8 @@ impl Summands {
         self.games.len() < before
     }
 
-    /// The game that `heading` names, and its place among the [`members`](Self::members).
+    /// The game that `heading` names, and its place among the [`members`](Self::members). This is the
+    /// one place where a position has a game opened, which may read a file.
     pub(super) fn open(
         &mut self,
         heading: &Heading<'_>,
@@ -57,7 +59,9 @@ impl Summands {
             |summand: &Summand| summand.game == heading.game && summand.constants == constants;
         let place = self.games.iter().position(is_same).unwrap_or(self.games.len());
         if place == self.games.len() {
-            let portfolio = Portfolio::new(open(heading, convention, budget)?);
+            require_game(heading, budget)?;
+            let portfolio =
+                Portfolio::new(OpenGame::named(heading.game, &constants, convention, budget)?);
             let game = heading.game.into();
             self.games.push(Summand { game, constants, portfolio, question: 0 });
         }
@@ -95,9 +99,9 @@ impl Summands {
     }
 }
 
-/// The one place where a position has a game opened, which may read a file.
-fn open(heading: &Heading<'_>, convention: Convention, budget: &Budget) -> Result<OpenGame> {
-    let Heading { game, constants, rest } = heading;
+/// Refuses a position where a game's name is due.
+fn require_game(heading: &Heading<'_>, budget: &Budget) -> Result<()> {
+    let Heading { game, rest, .. } = heading;
     let data = rest.words().next().filter(|_| game.is_empty());
     if data.is_some()
         || game.starts_with(|c: char| c.is_ascii_digit() || c == '[')
@@ -108,7 +112,5 @@ fn open(heading: &Heading<'_>, convention: Convention, budget: &Budget) -> Resul
             "heaps of one game need no `+` between them, and a number has no blanks, as in 2^61+1",
         ));
     }
-    let builder =
-        Solver::builder(game).misere(convention.is_misere()).budget(&crate::Budget(budget.clone()));
-    constants.iter().fold(builder, |builder, (name, value)| builder.constant(name, value)).open()
+    Ok(())
 }

@@ -156,6 +156,23 @@ fn a_law_is_proved_once() {
 }
 
 #[test]
+fn a_law_takes_up_the_proof_that_answered_a_position() {
+    let steps_of_law = |solver: &mut Solver| {
+        let budget = grundy::internal::inner_budget(ample());
+        let law = solver.law(LawOptions::new(), &grundy::internal::public_budget(budget.clone()));
+        (law.map(|law| (law.status, law.formula)).unwrap(), budget.steps())
+    };
+    for rules in GAMES {
+        let mut solver = open(rules);
+        solver.solve("10^30 10^31", SolveOptions::new(), &ample()).unwrap();
+        let ((again, fewer), (fresh, steps)) =
+            (steps_of_law(&mut solver), steps_of_law(&mut open(rules)));
+        assert_eq!(again, fresh, "{rules}");
+        assert!(fewer < steps, "{fewer} steps against {steps} for {rules}");
+    }
+}
+
+#[test]
 fn a_sum_lists_the_moves_that_raise_a_value_too() {
     // The heap has the value 0, and moves to heaps with the values 2, 2 and 1.
     let moves = open(COINS).solve("7*10^20+7 + nim 2", SolveOptions::new().all(true), &ample());

@@ -7,7 +7,7 @@ use grundy_core::Kind;
 use grundy_terms::{Op, Term, is_plain};
 
 pub(super) use self::rows::{in_order, plain_fields, views};
-use super::{Data, Fit};
+use super::data::{Data, Fit};
 
 #[derive(Default)]
 struct Leaves(Vec<Fit>);

@@ -1,0 +1,82 @@
+//! An open game as the subject of a search for laws and proofs.
+
+use grundy_core::{Budget, Quantity, Result};
+use grundy_laws::{Finding, Provable, Subject, Unproved};
+use grundy_proofs::Theory;
+use grundy_rules::{Formula, with_stack};
+use grundy_search::{AnySolver, Erased};
+
+use crate::open_game::OpenGame;
+use crate::rule_game::RuleGame;
+
+/// Whether a search for a law also looks for its proof.
+#[derive(Clone, Copy)]
+pub(crate) enum Proving<'a> {
+    Skipped,
+    /// With the proof that an earlier question has found, if there is one.
+    Wanted(Option<&'a Theory>),
+}
+
+impl OpenGame {
+    pub(crate) fn find_law(
+        &mut self,
+        quantity: Quantity,
+        proving: Proving<'_>,
+        budget: &Budget,
+    ) -> Result<Finding> {
+        self.admit_laws()?;
+        let normal_play = self.normal_play(budget);
+        self.with_subject(None, normal_play, proving, |subject| {
+            grundy_laws::find(subject, quantity, budget)
+        })
+    }
+
+    /// Proves a rule file's law, or says why not. The game's own searches are left as they are.
+    pub(crate) fn prove(
+        &mut self,
+        guess: Option<&Formula>,
+        quantity: Quantity,
+        budget: &Budget,
+    ) -> Result<std::result::Result<Theory, Unproved>> {
+        let rules = self.rule_source.as_ref().map(|source| source.rules.clone());
+        let fresh = match rules.map(|rules| with_stack(|| RuleGame::new(rules, budget))).transpose()
+        {
+            Err(error) if error.is_over_budget() => {
+                return Ok(Err(Unproved::Because("the budget ran out first".into())));
+            }
+            other => other?,
+        };
+        self.with_subject(fresh, None, Proving::Wanted(None), |subject| {
+            grundy_laws::prove(subject, guess, quantity, budget)
+        })
+    }
+
+    /// Does some work on the game, or on `other` in its place.
+    fn with_subject<T>(
+        &mut self,
+        other: Option<RuleGame>,
+        normal_play: Option<RuleGame>,
+        proving: Proving<'_>,
+        work: impl FnOnce(Subject<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let rules = self.rule_source.as_ref().map(|source| &source.rules);
+        let parts = |budget: &Budget| {
+            let rules = rules.cloned().expect("only a rule file is asked for its parts");
+            Ok(Box::new(Erased(RuleGame::of_parts(rules, budget)?)) as Box<dyn AnySolver>)
+        };
+        let (mut other, mut normal_play) = (other.map(Erased), normal_play.map(Erased));
+        let subject = Subject {
+            game: if let Some(other) = &mut other { other } else { &mut *self.game },
+            normal_play: normal_play.as_mut().map(|normal_play| normal_play as _),
+            file: &self.file,
+            convention: self.convention,
+            provable: match proving {
+                Proving::Skipped => None,
+                Proving::Wanted(known) => {
+                    rules.map(|rules| Provable { rules, parts: &parts, known })
+                }
+            },
+        };
+        with_stack(|| work(subject))
+    }
+}
