@@ -5,6 +5,7 @@
 mod baselines;
 mod boards;
 mod core_games;
+mod engines;
 mod heaps;
 mod laws;
 mod measure;
@@ -27,6 +28,7 @@ fn main() -> std::process::ExitCode {
     let all = core_games::BENCHMARKS
         .into_iter()
         .chain(rule_files::BENCHMARKS)
+        .chain(engines::BENCHMARKS)
         .chain(laws::BENCHMARKS)
         .chain(proofs::BENCHMARKS)
         .chain(heaps::BENCHMARKS)
