@@ -57,6 +57,8 @@ def len(items):
         return _arity(items)
     if _is(items, "set"):
         return _plus(_bits(items).bit_count(), _size(items))
+    if _is(items, "dict or view"):
+        return _bits(items) & 0xFFFFFFFF
     if _is(items, "range"):
         start, stop, step = _fields(items)
         return max(stop - start, 0) if step == 1 else max(-((start - stop) // step), 0)
@@ -160,6 +162,8 @@ def reversed(items):
         start, stop, step = _fields(items)
         last = stop - 1 if step == 1 else start + (len(items) - 1) * step
         return _forward(range(last, start - step, -step))
+    if _is(items, "dict or view"):
+        return _dict_walk(items, _bits(items), range(_size(items) - 1, -1, -1))
     _require_sequence(items)
     row = _row(items)
     return _backward(row, _size(row))

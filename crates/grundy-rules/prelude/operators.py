@@ -11,6 +11,8 @@ def _equal(a, b):
             "this may be a list or a tuple, and the two are never equal",
             "wrap it in `tuple(...)` first",
         )
+    if _is(a, "view") or _is(b, "view"):
+        return _as_operand(a) == _as_operand(b)
     if not _alike(a, b):
         return False
     if _is(a, "record") and _is(b, "record"):
@@ -24,6 +26,8 @@ def _equal(a, b):
         return _bits(a) == _bits(b) and _equal_rows(_as_tuple(a), _as_tuple(b))
     if _is(a, "sequence"):
         return _equal_rows(a, b)
+    if _is(a, "dict"):
+        return _dict_equal(a, b)
     if _is(a, "range"):
         return len(a) == len(b) and _equal_rows(a[:2], b[:2])
     _refuse("{0} cannot be compared", "turn it into a tuple first", a)
@@ -63,6 +67,8 @@ def _order_rows(a: Row, b: Row):
 
 
 def _less(a, b, or_equal):
+    if _is(a, "view") or _is(b, "view"):
+        return _less(_as_operand(a), _as_operand(b), or_equal)
     if _is(a, "set") and _is(b, "set"):
         return not a - b and (or_equal or len(a) < len(b))
     _require_order(a)
@@ -81,6 +87,10 @@ def _require_order(x):
 def _contains(container, x):
     if _is(container, "set"):
         return _set_contains(container, x)
+    if _is(container, "dict") or _is(container, "keys"):
+        return _dict_find(container, x)[0] >= 0
+    if _is(container, "items") and _is(x, "tuple"):
+        return len(x) == 2 and _dict_has_item(container, x)
     if _is(container, "str"):
         if not _is(x, "str"):
             _refuse("only a str can be in a str, not {0}", "use `str(...)`", x)
@@ -97,6 +107,10 @@ def _contains(container, x):
 
 
 def _binary(symbol, a, b):
+    if _is(a, "view") or _is(b, "view"):
+        return _binary(symbol, _as_operand(a), _as_operand(b))
+    if symbol == "|" and _is(a, "dict") and _is(b, "dict"):
+        return {**a, **b}
     if _is(a, "set") and _is(b, "set"):
         if symbol == "|":
             return _combine(a, b, _bits(a) | _bits(b), True, True, True)
@@ -125,9 +139,14 @@ def _binary(symbol, a, b):
 
 
 def _update(symbol, a, b):
-    """An augmented assignment to a list or a set, which changes it in place."""
+    """An augmented assignment to a list, a set or a dict, which changes it in place."""
     if _is(a, "list") and symbol == "+":
         a.extend(b)
+    elif _is(a, "dict") and symbol == "|":
+        a.update(b)
+    elif _is(b, "view"):
+        # A set leaves this to the view, which makes a new one.
+        return _binary(symbol, a, b)
     else:
         result = _binary(symbol, a, b)
         _replace_contents(_changing(a), result)
@@ -176,24 +195,23 @@ def _replace_contents(target, source):
 def _changing(container):
     _note_change(container)
     if _is_constant(container):
-        _fail(
-            "this changes a constant of the file",
-            "change a copy: `list(...)` or `set(...)`",
-        )
+        _fail_for_constant(container)
     if _is_cached(container):
         _fail(
             "this changes the result of a function that has a cache, and so its later results",
-            "change a copy: `list(...)` or `set(...)`; or leave out the cache",
+            "change a copy: `list(...)`, `set(...)` or `dict(...)`; or leave out the cache",
         )
     return container
 
 
-def _offset(items, i):
+def _offset(items, i: int):
     """Python's index as an offset. One that is too low stays as it is, for the message."""
     return _select((i < 0) & (_plus(i, _size(items)) >= 0), _plus(i, _size(items)), i)
 
 
 def _index(items, i):
+    if _is(items, "dict"):
+        return _dict_at(items, i)
     if not _is(i, "int"):
         _refuse("an index must be an int, not {0}", "for a grid, write `grid[y][x]`", i)
     if _is(items, "range"):
@@ -207,7 +225,7 @@ def _index(items, i):
 
 
 def _require_sequence(items):
-    if _is(items, "set") or _is(items, "generator"):
+    if _is(items, "set") or _is(items, "generator") or _is(items, "dict or view"):
         _refuse("{0} has no indices", "make it a list first: `sorted(...)` or `list(...)`", items)
     if not _is(items, "sequence"):
         _refuse(
@@ -254,14 +272,18 @@ def _pick(items: Row, start, stop, step):
 
 
 def _require_list(items):
+    if _is(items, "dict or view"):
+        _require_sequence(items)
     if not _is(items, "list"):
         _refuse("{0} cannot be changed", "change a copy: `after = list(...)`", items)
     return _changing(items)
 
 
-def _assign_item(items, i: int, x):
-    _require_list(items)
-    _store(items, _offset(items, i), x)
+def _assign_item(items, i, x):
+    if _is(items, "dict"):
+        _dict_put(_changing(items), i, x)
+    else:
+        _store(_require_list(items), _offset(items, i), x)
 
 
 def _assign_slice(items, start, stop, step, values: Row):
@@ -283,8 +305,8 @@ def _assign_slice(items, start, stop, step, values: Row):
         _store(items, low + i * stride, x)
 
 
-def _delete_item(items, i: int):
-    _require_list(items).pop(i)
+def _delete_item(items, i):
+    (items if _is(items, "dict") else _require_list(items)).pop(i)
 
 
 def _delete_slice(items, start, stop, step):

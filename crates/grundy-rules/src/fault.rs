@@ -8,7 +8,7 @@ use num_traits::Zero;
 use crate::Rules;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::ir::{Checked, Entry, Role, Site, SiteId};
-use crate::show::{Memory, Origin, loop_variables};
+use crate::show::{Memory, Origin, loop_variables, shown};
 use crate::stream::Word;
 
 /// How many of the calls that led to a fault are kept, at each end.
@@ -68,7 +68,7 @@ impl Rules {
             (Cause::Failure(_), Role::BigLiteral) => true,
             _ => false,
         };
-        let (kind, cause, value, help) = describe(fault.cause, role, entry);
+        let (kind, cause, value, help) = describe(fault.cause, role, entry, memory);
 
         let mut values = self.named_values(entry, input);
         // A helper's parameters may have the same names as the position's, and other values.
@@ -104,6 +104,7 @@ fn describe(
     cause: Cause,
     role: &Role,
     entry: Entry,
+    memory: &impl Memory,
 ) -> (ErrorKind, String, Option<String>, String) {
     const SMALLER: &str = "search works on 64-bit integers; keep the numbers smaller, or reduce them with `%` as you go";
     let [a, b] = match cause {
@@ -143,6 +144,11 @@ fn describe(
             format!("index {x} is out of range for a length of {y}"),
             None,
             "indices run from 0 to `len(...) - 1`; guard it with an `if`".into(),
+        ),
+        Role::MissingKey(key) => (
+            format!("the dict has no key {}", shown(key, memory)),
+            None,
+            "test with `in` first, or use `get` with a default".into(),
         ),
         Role::Negative if entry == Entry::Samples => (
             "this sample has a negative number".into(),

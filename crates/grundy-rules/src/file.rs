@@ -113,7 +113,7 @@ impl Rules {
 
 /// The collection that a constant is written as, and its items as far as they are written out.
 fn collection(value: &Expr) -> Option<(&str, &[Expr])> {
-    let name = |display| ["tuple", "list", "set"][display as usize];
+    let name = |display| ["tuple", "list", "set", "dict"][display as usize];
     match &value.kind {
         ExprKind::Display(display, items) => Some((name(*display), items)),
         ExprKind::Comprehension(Some(display), ..) => Some((name(*display), &[])),
@@ -122,7 +122,7 @@ fn collection(value: &Expr) -> Option<(&str, &[Expr])> {
             let ExprKind::Name(callee) = &callee.kind else { return None };
             let items = arguments.first().and_then(collection).map_or(&[][..], |(_, items)| items);
             match &**callee {
-                "tuple" | "list" | "set" | "frozenset" => Some((callee, items)),
+                "tuple" | "list" | "set" | "frozenset" | "dict" => Some((callee, items)),
                 "range" | "Bag" => Some(("tuple", items)),
                 "sorted" => Some(("list", items)),
                 _ => None,

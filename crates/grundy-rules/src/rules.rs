@@ -106,14 +106,10 @@ impl Rules {
     /// The parameters that an entry was given, each as `n = 5`.
     pub(crate) fn named_values<W: Word>(&self, entry: Entry, input: &[W]) -> Vec<String> {
         let mut words = input.iter();
-        let named = |(name, kind): (&str, &Kind)| {
-            format!("{name} = {}", abridged(decode(&mut words, kind)))
+        let named = |each: &Parameter| {
+            format!("{} = {}", each.name, abridged(decode(&mut words, &each.kind)))
         };
-        self.parameters_of(entry)
-            .iter()
-            .map(|each| (each.name.as_str(), &each.kind))
-            .map(named)
-            .collect()
+        self.parameters_of(entry).iter().map(named).collect()
     }
 
     pub(crate) fn line_of(&self, span: Span) -> usize {

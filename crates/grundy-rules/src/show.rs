@@ -31,11 +31,11 @@ pub(crate) trait Memory {
 
 /// The loop variables at a site, each as `k = 4`.
 pub(crate) fn loop_variables(site: &Site, memory: &impl Memory) -> Vec<String> {
-    let show = |watch: &Watch| {
-        let value = show(&watch.ty, &watched(watch, memory), memory);
-        format!("{} = {}", watch.name, abridged(value))
-    };
-    site.watches.iter().map(show).collect()
+    site.watches.iter().map(|watch| format!("{} = {}", watch.name, shown(watch, memory))).collect()
+}
+
+pub(crate) fn shown(watch: &Watch, memory: &impl Memory) -> String {
+    abridged(show(&watch.ty, &watched(watch, memory), memory))
 }
 
 fn watched<M: Memory>(watch: &Watch, memory: &M) -> Vec<M::Word> {
@@ -56,11 +56,9 @@ fn show<M: Memory>(ty: &Ty, words: &[M::Word], memory: &M) -> String {
             let (_, _, text) = memory.buffer(&words[0], 1, 1000).unwrap_or_default();
             return Datum::Str(text.iter().map(character).collect()).to_string();
         }
-        Ty::Record(fields) => {
-            let mut rest = words;
-            let field =
-                |ty: &Ty| show(ty, rest.split_off(..ty.width()).unwrap_or_default(), memory);
-            return format!("({})", fields.iter().map(field).collect::<Vec<_>>().join(", "));
+        Ty::Record(fields) => return format!("({})", show_each(fields, words, memory).join(", ")),
+        Ty::Collection(flavour, entry) if ty.is_dict_or_view() => {
+            return show_dict(*flavour, entry, &words[0], memory);
         }
         Ty::Collection(Flavour::List, item) => (item, ['[', ']']),
         Ty::Collection(_, item) => (item, if ty.is_set() { ['{', '}'] } else { ['(', ')'] }),
@@ -76,6 +74,30 @@ fn show<M: Memory>(ty: &Ty, words: &[M::Word], memory: &M) -> String {
     items.splice(negatives..negatives, small.map(|bit| bit.to_string()));
     items.extend((length > MAX_SHOWN).then(|| "...".into()));
     format!("{open}{}{close}", items.join(", "))
+}
+
+fn show_each<M: Memory>(fields: &[Ty], mut words: &[M::Word], memory: &M) -> Vec<String> {
+    let field = |ty: &Ty| show(ty, words.split_off(..ty.width()).unwrap_or_default(), memory);
+    fields.iter().map(field).collect()
+}
+
+fn show_dict<M: Memory>(flavour: Flavour, entry: &Ty, dict: &M::Word, memory: &M) -> String {
+    let (fields, width) =
+        (if let Ty::Record(all) = entry { &all[..2] } else { &[] }, entry.width());
+    let (_, length, words) = memory.buffer(dict, width, MAX_ITEMS * width).unwrap_or_default();
+    let is_present = |entry: &&[M::Word]| memory.int(&entry[width - 3]).sign() != Sign::Minus;
+    let mut entries = words.chunks_exact(width.max(1)).filter(is_present);
+    let item = |entry| match (flavour, show_each(fields, entry, memory)) {
+        (Flavour::Dict, pair) => pair.join(": "),
+        (Flavour::Items, pair) => format!("({})", pair.join(", ")),
+        (_, mut pair) => pair.swap_remove(usize::from(flavour == Flavour::Values)),
+    };
+    let mut items: Vec<_> = entries.by_ref().take(MAX_SHOWN).map(item).collect();
+    items.extend((entries.next().is_some() || length > MAX_ITEMS).then(|| "...".into()));
+    match flavour {
+        Flavour::Dict => format!("{{{}}}", items.join(", ")),
+        view => format!("dict_{}([{}])", format!("{view:?}").to_lowercase(), items.join(", ")),
+    }
 }
 
 /// Where in the file a move comes from.

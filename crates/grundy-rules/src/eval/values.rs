@@ -150,6 +150,9 @@ impl Value {
             Total::Or => (x | y).into(),
             Total::Xor => (x ^ y).into(),
             Total::Add => (x + y).into(),
+            Total::Mix => Self::Small(
+                y.iter_u64_digits().fold(a.clamped(), |code, word| op.on_words(code, word as i64)),
+            ),
             _ => Self::Small(op.on_words(x.cmp(&y) as i64, 0)),
         }
     }

@@ -30,6 +30,9 @@ pub(crate) enum Total {
     LessOrEqual,
     /// Addition that is known to stay within 64 bits, such as of lengths.
     Add,
+    /// Mixes the second operand into a hash. Each reader may choose any function, so it is never
+    /// folded.
+    Mix,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,6 +94,9 @@ impl Checked {
 }
 
 impl Total {
+    /// 2^64 divided by the golden ratio.
+    pub(crate) const MULTIPLIER: i64 = 0x9e37_79b9_7f4a_7c15_u64 as i64;
+
     pub(crate) fn on_words(self, a: i64, b: i64) -> i64 {
         match self {
             Self::And => a & b,
@@ -101,6 +107,10 @@ impl Total {
             Self::Less => (a < b).into(),
             Self::LessOrEqual => (a <= b).into(),
             Self::Add => a.wrapping_add(b),
+            Self::Mix => {
+                let product = (a ^ b).wrapping_mul(Self::MULTIPLIER);
+                product ^ (product as u64 >> 32) as i64
+            }
         }
     }
 }

@@ -75,7 +75,7 @@ pub(crate) struct Function {
     /// What it returns, yields, or as a formula puts.
     pub(crate) result: Ty,
     pub(crate) is_generator: bool,
-    /// Whether it changes a list or a set that other code can see.
+    /// Whether it changes a collection that other code can see.
     pub(crate) changes_collections: bool,
     /// Its name, if it is a shared built-in.
     pub(crate) built_in: Option<Name>,

@@ -34,6 +34,8 @@ pub(crate) enum Role {
     Index,
     /// A cause and a way forward, in which `{0}` and `{1}` stand for the operands.
     Message(String, String),
+    /// A dict lacks the key that this holds.
+    MissingKey(Watch),
     /// A position holds the first operand, which is negative.
     Negative,
     /// A loop, a call, an allocation or a move: only a budget stops it.

@@ -50,6 +50,12 @@ pub(crate) enum Flavour {
     Frozenset,
     /// A set on some paths and a frozenset on others.
     AnySet,
+    /// Its items are entries: a key, a value, and three ints that `prelude/dicts.py` describes.
+    Dict,
+    /// The three views of a dict, each of which is the dict's own buffer.
+    Keys,
+    Values,
+    Items,
     /// A generator with a frame of its own. Every other flavour is held in a buffer.
     Generator,
 }
@@ -121,6 +127,10 @@ impl Ty {
         self.is(&[Flavour::Set, Flavour::Frozenset, Flavour::AnySet])
     }
 
+    pub(crate) fn is_dict_or_view(&self) -> bool {
+        self.is(&[Flavour::Dict, Flavour::Keys, Flavour::Values, Flavour::Items])
+    }
+
     pub(crate) fn is_tuple(&self) -> bool {
         matches!(self, Self::Record(_) | Self::Collection(Flavour::Tuple | Flavour::Bag, _))
     }
@@ -129,12 +139,17 @@ impl Ty {
         self.is_str() || self.is_tuple() || self.is(&[Flavour::List, Flavour::Sequence])
     }
 
+    /// Whether it has a `len`.
+    pub(crate) fn is_sized(&self) -> bool {
+        self.is_sequence() || self.is_buffer() || *self == Self::Range
+    }
+
     pub(crate) fn is_buffer(&self) -> bool {
         self.flavour().is_some_and(|flavour| flavour != Flavour::Generator)
     }
 
     pub(crate) fn is_changeable(&self) -> bool {
-        self.is(&[Flavour::List, Flavour::Set])
+        self.is(&[Flavour::List, Flavour::Set]) || self.is_dict_or_view()
     }
 
     /// Whether it is, or may be, a collection that can change.
@@ -198,8 +213,9 @@ impl Ty {
         let is_list = |ty: &Self| ty.is(&[Flavour::List, Flavour::Sequence]);
         let is_tuple = |ty: &Self| ty.is_tuple() || ty.is(&[Flavour::Sequence]);
         let is_verdict = |ty: &Self| matches!(ty, Self::None | Self::Verdict);
-        let kinds: [fn(&Self) -> bool; 6] =
-            [Self::is_int, Self::is_str, Self::is_set, is_list, is_tuple, is_verdict];
+        let is_dict = |ty: &Self| ty.is(&[Flavour::Dict]);
+        let kinds: [fn(&Self) -> bool; 7] =
+            [Self::is_int, Self::is_str, Self::is_set, is_dict, is_list, is_tuple, is_verdict];
         kinds.iter().any(|is| is(self) && is(other))
             || std::mem::discriminant(self) == std::mem::discriminant(other)
                 && !self.is_buffer()

@@ -240,6 +240,8 @@ impl Runner<'_> {
     fn total(&mut self, op: Total, a: Linear, b: Linear, state: &State) -> Linear {
         let op = match op {
             Total::Add => return a + b,
+            // With every key in one chain, a look-up only compares keys, which logic can follow.
+            Total::Mix => return 0.into(),
             Total::Equal => return Linear::truth(Prop::equal(a, b)),
             Total::NotEqual => return Linear::truth(!Prop::equal(a, b)),
             Total::Less => return Linear::truth(Prop::less(a, b)),

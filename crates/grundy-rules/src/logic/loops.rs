@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::refusal::{Cause, Loop, Result, Stop};
-use super::run::Runner;
+use super::run::{Runner, is_on_dict};
 use super::state::{Blame, Buffer, Exit, Exits, State, Value};
 use crate::diagnostic::Span;
 use crate::ir::{Cycle, Each, Operand, Stmt, Ty, Var};
@@ -167,6 +167,9 @@ impl Runner<'_> {
             Ok(())
         };
         let Err(error) = self.attempt(exits, unrolled)? else { return Ok(()) };
+        if is_on_dict(&self.rules.program.sites[cycle.site as usize].built_in) {
+            return Err(error);
+        }
         let counted = |this: &mut Self, exits: &mut Exits| {
             let strides = this.strides(whole, cycle, &state)?;
             for endless in this.all_rounds(whole, &strides, None, cycle, state, exits)? {

@@ -36,6 +36,7 @@ pub(super) enum Cause {
     /// A loop with no fixed number of rounds sets a variable that is read in another round or later.
     ValueOfLoop(Loop),
     CollectionInLoop(Loop),
+    DictInLoop(Loop),
     PartsInLoop(Loop),
     UnknownValue,
     Recursion,
@@ -47,6 +48,7 @@ pub(super) enum Cause {
     LargeExpression,
     ManyCases,
     LongLoop(Loop),
+    LargeDict,
 }
 
 /// A loop, as its author knows it.
@@ -58,10 +60,21 @@ pub(super) enum Loop {
 }
 
 impl Stop {
+    /// The same stop, where it came within the work on a dict `at` this place.
+    pub(super) fn within_dict(self, at: Span) -> Self {
+        match self {
+            Self::Refused(Cause::CollectionInLoop(kind), span) => {
+                Self::Refused(Cause::DictInLoop(kind), span)
+            }
+            _ if self.is_size() => Self::Refused(Cause::LargeDict, at),
+            _ => self,
+        }
+    }
+
     /// Whether it says only that the reading grew too large, and not why.
     pub(super) fn is_size(&self) -> bool {
-        use Cause::{LargeExpression, LongLoop, ManyCases};
-        matches!(self, Self::Refused(LargeExpression | ManyCases | LongLoop(_), _))
+        use Cause::{LargeDict, LargeExpression, LongLoop, ManyCases};
+        matches!(self, Self::Refused(LargeDict | LargeExpression | ManyCases | LongLoop(_), _))
     }
 }
 
@@ -109,9 +122,10 @@ impl Rules {
                 "{}, and the prover cannot carry a value from one to the next, or out of it",
                 varying_loop(kind)
             ),
-            Cause::CollectionInLoop(kind) => format!(
-                "{}, and the prover cannot follow a collection that it builds or changes",
-                varying_loop(kind)
+            Cause::CollectionInLoop(kind) | Cause::DictInLoop(kind) => format!(
+                "{}, and the prover cannot follow a {} that it builds or changes",
+                varying_loop(kind),
+                if cause == Cause::DictInLoop(kind) { "dict" } else { "collection" }
             ),
             Cause::PartsInLoop(kind) => {
                 format!("{}, and the prover needs a fixed number of parts", varying_loop(kind))
@@ -131,6 +145,9 @@ impl Rules {
                  the prover"
             ),
             Cause::LargeExpression => format!("{code} grows too large for the prover"),
+            Cause::LargeDict => {
+                format!("{code} uses a dict with too many keys or cases for the prover")
+            }
             Cause::LongLoop(kind) => {
                 format!("{} has too many rounds or cases for the prover", the_loop(kind))
             }

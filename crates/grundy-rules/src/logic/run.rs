@@ -11,7 +11,7 @@ use super::refusal::{Cause, Loop, Result, Stop};
 use super::state::{Blame, Buffer, Exit, Exits, Inputs, LOST, State, Uses, Value};
 use super::watched::Watched;
 use crate::Rules;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Name, Span};
 use crate::ir::{Block, Entry, FunctionId, Op, Operand, SiteId, Stmt};
 
 /// The limits of a reading: statements run, paths at once, clauses, and the depth of calls.
@@ -50,6 +50,10 @@ pub(super) struct Runner<'a> {
     steps: usize,
     /// The functions that are running, each called by the one before.
     open: Vec<FunctionId>,
+}
+
+pub(super) fn is_on_dict(built_in: &Option<Name>) -> bool {
+    built_in.as_ref().is_some_and(|name| name.starts_with("_dict_"))
 }
 
 impl<'a> Runner<'a> {
@@ -216,8 +220,10 @@ impl<'a> Runner<'a> {
         let caller = std::mem::replace(&mut self.function, function);
         let (is_recursive, at) = (self.open.contains(&function), self.at);
         self.open.push(function);
-        let ends = self.block(&definition.body, state, &mut exits).map_err(|stop| {
-            if is_recursive && stop.is_size() { Stop::Refused(Cause::Recursion, at) } else { stop }
+        let ends = self.block(&definition.body, state, &mut exits).map_err(|stop| match () {
+            () if is_on_dict(&definition.built_in) => stop.within_dict(at),
+            () if is_recursive && stop.is_size() => Stop::Refused(Cause::Recursion, at),
+            () => stop,
         });
         self.open.pop();
         self.function = caller;

@@ -97,7 +97,7 @@ impl<'a> Survey<'a> {
             _ => return Ok(()),
         };
         let site = self.site(site);
-        let is_explicit = matches!(site.role, Role::Message(..));
+        let is_explicit = matches!(site.role, Role::Message(..) | Role::MissingKey(_));
         let is_loop = matches!(statement, Stmt::Loop(_));
         if site.built_in.is_some() && !is_explicit && (is_loop || !is_in(site, &UNGUARDED)) {
             // The built-in sees to it.

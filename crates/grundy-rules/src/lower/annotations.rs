@@ -55,7 +55,7 @@ impl Lowerer<'_> {
     /// Whether the value of a top-level assignment is a type.
     pub(super) fn is_annotation(&self, value: &Expr) -> bool {
         matches!(&value.kind, ExprKind::Index(name, _)
-            if matches!(self.plain_name(name), Some("tuple" | "frozenset" | "list" | "set")))
+            if matches!(self.plain_name(name), Some("tuple" | "frozenset" | "list" | "set" | "dict")))
     }
 
     fn kind_of(&mut self, annotation: &Expr, depth: usize) -> Flow<Kind> {
@@ -98,6 +98,9 @@ impl Lowerer<'_> {
                 }
                 (Some("frozenset" | "set"), _) => {
                     "write `frozenset[int]`; a set that `moves` yields is converted"
+                }
+                (Some("dict"), _) => {
+                    "write `frozenset[tuple[int, int]]`, yield `d.items()`, and read it with `dict(...)`"
                 }
                 (None, _) if matches!(head.kind, ExprKind::Name(_)) => {
                     this.expr(head).map(|_| KINDS)?

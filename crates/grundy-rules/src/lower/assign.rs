@@ -58,7 +58,7 @@ impl Lowerer<'_> {
 
     fn update(&mut self, operator: Operator, old: Val, change: Val) -> Flow<Val> {
         match old.ty {
-            Ty::Open(Flavour::List | Flavour::Set, _) => {
+            Ty::Open(Flavour::List | Flavour::Set | Flavour::Dict, _) => {
                 let symbol = self.symbol(operator, &old, &change)?;
                 self.call_prelude("_update", vec![symbol, old, change])
             }

@@ -65,6 +65,11 @@ impl Lowerer<'_> {
                 }
                 self.at_node(callee.span, |this| match owner.ty {
                     Ty::Module(module) => this.member(module, name),
+                    _ if &**name == "fromkeys"
+                        && this.built_in_name(&owner).as_deref() == Some("dict") =>
+                    {
+                        Ok(this.built_in("_dict_fromkeys"))
+                    }
                     _ => {
                         items.push((owner.clone(), false));
                         this.method(&owner, name)
@@ -77,12 +82,11 @@ impl Lowerer<'_> {
             return self.say(arguments, keywords);
         }
         items.extend(self.items(arguments)?);
-        let keywords = keywords.iter().map(|(name, value)| Ok((name.clone(), self.expr(value)?)));
-        let keywords = keywords.collect::<Flow<_>>()?;
+        let keywords = self.keywords(&function, keywords)?;
         self.call(&function, items, keywords)
     }
 
-    fn method(&mut self, owner: &Val, name: &str) -> Flow<Val> {
+    pub(super) fn method(&mut self, owner: &Val, name: &str) -> Flow<Val> {
         let methods = prelude::methods(&owner.ty);
         let found = methods.clone().find(|&(_, method)| method == name);
         if let Some(def) = found.and_then(|(kind, _)| prelude::get(&format!("_{kind}_{name}"))) {
@@ -102,9 +106,20 @@ impl Lowerer<'_> {
         Err(self.refuse(cause, help))
     }
 
-    pub(super) fn call_prelude(&mut self, name: &str, arguments: Vec<Val>) -> Flow<Val> {
+    pub(super) fn built_in(&mut self, name: &str) -> Val {
         let def = prelude::get(name).unwrap_or_else(|| panic!("the prelude defines `{name}`"));
-        let function = self.function_value(def, None);
+        self.function_value(def, None)
+    }
+
+    /// The name of a function, if it is one of the prelude.
+    pub(super) fn built_in_name(&self, function: &Val) -> Option<Name> {
+        let Ty::Function(closure) = function.ty else { return None };
+        let def = &self.hints.defs[closure.def];
+        def.is_prelude.then(|| def.name.clone())
+    }
+
+    pub(super) fn call_prelude(&mut self, name: &str, arguments: Vec<Val>) -> Flow<Val> {
+        let function = self.built_in(name);
         self.call_with(&function, arguments)
     }
 
@@ -119,6 +134,12 @@ impl Lowerer<'_> {
         keywords: Vec<(Name, Val)>,
     ) -> Flow<Val> {
         let Ty::Function(closure) = function.ty else {
+            // Only `sort_key` puts a hidden built-in in a record.
+            if let [method, owner] = &self.fields(function)[..]
+                && self.built_in_name(method).is_some_and(|name| name.starts_with('_'))
+            {
+                return self.call(method, [vec![(owner.clone(), false)], items].concat(), keywords);
+            }
             let cause = format!("{} cannot be called", self.describe(function));
             return Err(self.refuse(
                 cause,
@@ -139,7 +160,12 @@ impl Lowerer<'_> {
             arguments = arguments.into_iter().map(|val| self.settle(val)).collect::<Flow<_>>()?;
         }
         if def.is_generator {
-            let all = Val::record(arguments);
+            let arguments = def
+                .parameters
+                .iter()
+                .zip(arguments)
+                .map(|(each, val)| self.started(&def, each.passing, val));
+            let all = Val::record(arguments.collect::<Flow<Vec<_>>>()?);
             let Ty::Record(types) = all.ty else { return Err(super::Dead) };
             return Ok(Val { ty: Ty::Pending(closure, types), words: all.words });
         }
@@ -293,7 +319,10 @@ impl Lowerer<'_> {
         {
             return Err(self.refuse(
                 "a default that can be changed is outside the subset",
-                "use a tuple or a frozenset",
+                match val.ty.is(&[Flavour::Dict]) {
+                    true => "pass the dict at each call; to remember results, use `@cache`",
+                    false => "use a tuple or a frozenset",
+                },
             ));
         }
         Ok(val)

@@ -161,6 +161,15 @@ impl Types {
                 Flavour::Set => of("set", ""),
                 Flavour::Frozenset => of("frozenset", ""),
                 Flavour::AnySet => "set that may be frozen".into(),
+                Flavour::Dict => match self.item(ty) {
+                    Ty::Record(entry) => {
+                        format!("dict[{}, {}]", self.name(&entry[0]), self.name(&entry[1]))
+                    }
+                    _ => "dict".into(),
+                },
+                Flavour::Keys => "view of a dict's keys".into(),
+                Flavour::Values => "view of a dict's values".into(),
+                Flavour::Items => "view of a dict's items".into(),
                 Flavour::Generator => "generator".into(),
             },
             Ty::Pending(..) => "generator".into(),

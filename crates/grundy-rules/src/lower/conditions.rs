@@ -1,6 +1,6 @@
 //! Truth, comparison, and the expressions that branch.
 
-use super::{Dead, Flow, Lowerer, Mark, Val};
+use super::{Dead, Flow, Lowerer, Mark, Val, prelude};
 use crate::ir::{Label, Operand, Total, Ty};
 use crate::syntax::{Comparison, Expr, ExprKind};
 
@@ -36,10 +36,15 @@ impl Lowerer<'_> {
                 ));
             }
             Ty::Sum(None, _) => return Err(self.refuse_sum("tested")),
-            Ty::Range => self.call_prelude("len", vec![val])?.first(),
-            ty if ty.is_sequence() || ty.is_set() => self.call_prelude("len", vec![val])?.first(),
+            ty if ty.is_sized() => self.call_prelude("len", vec![val])?.first(),
             _ => Operand::Int(1),
         })
+    }
+
+    /// The truth of a value as 0 or 1.
+    pub(super) fn truth_as_bit(&mut self, val: Val) -> Flow<Operand> {
+        let truth = self.truth(val)?;
+        Ok(self.total(Total::NotEqual, truth, Operand::Int(0)))
     }
 
     /// A position that meets a `Sum` on another path becomes one, and is then no longer itself.
@@ -127,7 +132,7 @@ impl Lowerer<'_> {
         };
         if let Some(vague) = [&a, &b].into_iter().find(|val| val.ty == Ty::Truth) {
             let cause = format!("{} can be tested but not compared", self.describe(vague));
-            return Err(self.refuse(cause, "wrap it in `bool(...)`"));
+            return Err(self.refuse(cause, prelude::TRUTH_ONLY));
         }
         let holds_sum = |val: &Val| self.hints.types.any(&val.ty, &|ty| matches!(ty, Ty::Sum(..)));
         if !matches!(comparison, C::Is | C::IsNot) && (holds_sum(&a) || holds_sum(&b)) {

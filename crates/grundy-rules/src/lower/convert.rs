@@ -1,6 +1,6 @@
 //! Changing how a value is held, to fit a wider type.
 
-use super::{Flow, Lowerer, Val};
+use super::{Flow, Lowerer, Val, prelude};
 use crate::ir::{Flavour, Op, Operand, Stmt, Ty, Unary};
 
 impl Lowerer<'_> {
@@ -71,7 +71,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Makes a list or a set able to hold `val`, and converts `val` to its type of item.
+    /// Makes a list, a set or a dict able to hold `val`, and converts `val` to its type of item.
     pub(super) fn admit(&mut self, container: &Val, val: Val) -> Flow<Val> {
         let val = self.settle(val)?;
         let item = self.admit_type(container, &val.ty)?;
@@ -84,11 +84,22 @@ impl Lowerer<'_> {
             _ => None,
         };
         widened.ok_or_else(|| {
-            let types = &self.hints.types;
-            let (held, new) = (types.describe(&types.item(&container.ty)), types.describe(ty));
-            let cause = match types.item(&container.ty) {
-                Ty::Never => format!("{new} would hold itself, or nest too deeply"),
-                _ => format!("this mixes {held} and {new} in one collection"),
+            let types = &mut self.hints.types;
+            let (mut held, mut new, mut place) =
+                (types.item(&container.ty), ty.clone(), "in one collection");
+            if let Ty::Record(entry) = ty
+                && container.ty.is_dict_or_view()
+            {
+                let old = |field: usize| {
+                    if let Ty::Record(old) = &held { old[field].clone() } else { Ty::Never }
+                };
+                let field = usize::from(types.join(&old(0), &entry[0]).is_some());
+                place = ["in the keys of a dict", "in the values of a dict"][field];
+                (held, new) = (old(field), entry[field].clone());
+            }
+            let cause = match (&held, types.describe(&new)) {
+                (Ty::Never, new) => format!("{new} would hold itself, or nest too deeply"),
+                (_, new) => format!("this mixes {} and {new} {place}", types.describe(&held)),
             };
             self.refuse(cause, "give all the items one type; a tuple of fixed length may mix types")
         })
@@ -171,7 +182,8 @@ impl Lowerer<'_> {
         }
         let help = match () {
             () if val.ty.is_str() => "`int(text)` reads a number",
-            () if val.ty.is_sequence() || val.ty.is_set() => "did you mean its `len`, or one item?",
+            () if val.ty.is_sized() => "did you mean its `len`, or one item?",
+            () if val.ty == Ty::Truth => prelude::TRUTH_ONLY,
             () => "pass a whole number",
         };
         Err(self.refuse(format!("an int is due here, not {}", self.describe(val)), help))

@@ -6,7 +6,7 @@ use grundy_core::{Convention, Kind, Parameter};
 use super::positions::type_of;
 use super::{Dead, Flow, Lowerer, Place, Val};
 use crate::diagnostic::Span;
-use crate::ir::{Action, Entry, Interface, MAX_WORDS, Op, Operand, Role, Stmt, Total, Ty};
+use crate::ir::{Action, Entry, Interface, MAX_WORDS, Op, Operand, Role, Stmt, Ty};
 use crate::syntax::{Def, Item, StmtKind, count_statements};
 
 pub(super) fn record_of(parameters: &[Parameter]) -> Kind {
@@ -95,8 +95,7 @@ impl Lowerer<'_> {
                 let val = valid.as_ref().map_or(Ok(Val::bool(true)), |(valid, _)| {
                     this.call_with(valid, this.fields(&given))
                 })?;
-                let truth = this.truth(val)?;
-                let truth = this.total(Total::NotEqual, truth, Operand::Int(0));
+                let truth = this.truth_as_bit(val)?;
                 this.put_word(truth);
                 Ok(())
             },
@@ -157,10 +156,8 @@ impl Lowerer<'_> {
             this.iterate(all, &|this, sample| {
                 let sample = this.fitted(sample, &kinds)?;
                 let kind = Kind::Record(kinds.clone());
-                let (block, flow) = this.block(|this| this.put(&sample, &kind, Operand::Int(0)));
+                this.put_part(&sample, &kind, Operand::Int(0))?;
                 let site = this.site(Role::Work);
-                this.emit(Stmt::Part(block, site));
-                flow?;
                 this.emit(Stmt::Move(Operand::Int(0), site));
                 Ok(())
             })
@@ -252,14 +249,18 @@ impl Lowerer<'_> {
                     Op::Select([Operand::Var(first), Operand::Var(first), verdict]),
                 ));
             }
-            let (block, flow) = this.block(|this| this.put(&part, &kind, verdict));
-            let site = this.site(Role::Work);
-            this.emit(Stmt::Part(block, site));
-            flow
+            this.put_part(&part, &kind, verdict)
         })?;
         let site = self.site(Role::Work);
         self.emit(Stmt::Move(first.map_or(Operand::Int(0), Operand::Var), site));
         Ok(())
+    }
+
+    fn put_part(&mut self, part: &Val, kind: &Kind, verdict: Operand) -> Flow<()> {
+        let (block, flow) = self.block(|this| this.put(part, kind, verdict));
+        let site = self.site(Role::Work);
+        self.emit(Stmt::Part(block, site));
+        flow
     }
 
     fn verdict(&mut self, position: &Val) -> Flow<Operand> {

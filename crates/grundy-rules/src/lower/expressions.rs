@@ -56,14 +56,16 @@ impl Lowerer<'_> {
             ExprKind::Name(name) => self.read_name(name),
             ExprKind::Attribute(owner, name) => match self.expr(owner)?.ty {
                 Ty::Module(module) => self.member(module, name),
-                ty => Err(self.refuse(
+                _ => Err(self.refuse(
                     format!("`.{name}` without a call is outside the subset"),
-                    match ty.is_sequence() && matches!(&**name, "count" | "index") {
-                        true => format!("call it, or pass `lambda x: items.{name}(x)`"),
-                        false => format!("call it, or pass `lambda x: x.{name}()`"),
+                    match &**name {
+                        "count" | "index" => format!("call it, or pass `lambda x: items.{name}(x)`"),
+                        "get" => "call it, or pass `lambda x: d[x]`".into(),
+                        _ => format!("call it, or pass `lambda x: x.{name}()`"),
                     },
                 )),
             },
+            ExprKind::Display(Display::Dict, items) => self.dict_display(items),
             ExprKind::Display(display, items) => {
                 let items = self.items(items)?;
                 self.display(*display, items)
@@ -75,6 +77,7 @@ impl Lowerer<'_> {
                 match display {
                     None => Ok(items),
                     Some(Display::Set) => self.call_prelude("set", vec![items]),
+                    Some(Display::Dict) => self.call_prelude("dict", vec![items]),
                     Some(_) => self.call_prelude("list", vec![items]),
                 }
             }

@@ -7,7 +7,7 @@ use grundy_core::{Parameter, Quantity};
 
 use super::entries::record_of;
 use super::{Flow, Lowerer};
-use crate::ir::{Entry, Interface, Operand, Total, Ty};
+use crate::ir::{Entry, Interface, Ty};
 use crate::syntax::Def;
 
 impl Lowerer<'_> {
@@ -32,10 +32,7 @@ impl Lowerer<'_> {
             let val = this.call_with(&function, this.fields(&given))?;
             let word = match quantity {
                 Quantity::Value if val.ty.is_int() => val.first(),
-                Quantity::Outcome if !val.ty.is_generator() => {
-                    let truth = this.truth(val)?;
-                    this.total(Total::NotEqual, truth, Operand::Int(0))
-                }
+                Quantity::Outcome if !val.ty.is_generator() => this.truth_as_bit(val)?,
                 _ => {
                     let (due, help) = match quantity {
                         Quantity::Value => ("a value", "with --values, it must give a number"),

@@ -30,6 +30,10 @@ impl Lowerer<'_> {
                     })
                 })
             }
+            ty if ty.is_dict_or_view() => {
+                let iterator = self.call_prelude("_dict_iterator", vec![over])?;
+                self.iterate(iterator, body)
+            }
             Ty::Collection(..) | Ty::Open(..) => self.loop_over(&over, false, body),
             Ty::Pending(closure, _) => {
                 let def = self.def(*closure);
@@ -44,7 +48,7 @@ impl Lowerer<'_> {
                 format!("{} cannot be looped over", self.describe(&over)),
                 match over.ty.is_int() {
                     true => "count with `range(n)`; for a parameter that is a row, write `row: tuple[int, ...]`",
-                    false => "loop over a range, a sequence, a set or a generator",
+                    false => "loop over a range, a sequence, a set, a dict or a generator",
                 },
             )),
         }

@@ -12,6 +12,7 @@ mod calls;
 mod cells;
 mod conditions;
 mod convert;
+mod dicts;
 mod emit;
 mod entries;
 mod expressions;
@@ -188,9 +189,9 @@ enum Mark {
     NeverNone,
     /// The operands of this `and` or `or` have no common type.
     TruthOnly,
-    /// Of the file: a constant holds a list or a set.
+    /// Of the file: a constant holds a list, a set or a dict.
     ChangeableConstants,
-    /// Of the file: the result of a cached function holds a list or a set.
+    /// Of the file: the result of a cached function holds a list, a set or a dict.
     CachedCollections,
     /// Of the file: it has a `yield from` of a generator that other code may hold.
     Delegates,

@@ -107,6 +107,7 @@ impl Lowerer<'_> {
         let Some(&(module, _)) = MODULES.iter().find(|(name, _)| *name == module) else {
             let help = match module {
                 "typing" => "annotate with the built-in `tuple[...]` and `frozenset[...]`".into(),
+                "collections" => prelude::COUNTING.into(),
                 "sys" => {
                     "the search needs no recursion limit, and a rule file has no input or output"
                         .into()
@@ -213,8 +214,7 @@ impl Lowerer<'_> {
                 return Err(self.unknown(name));
             }
         }
-        let def = prelude::get(name).unwrap_or_else(|| panic!("the prelude defines `{name}`"));
-        Ok(self.function_value(def, None))
+        Ok(self.built_in(name))
     }
 
     fn unknown(&mut self, name: &str) -> Dead {

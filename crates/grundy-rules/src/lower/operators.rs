@@ -1,6 +1,6 @@
 //! Arithmetic, and the operations on tuples of fixed length. The prelude has all the others.
 
-use super::{Dead, Flow, Lowerer, Val};
+use super::{Dead, Flow, Lowerer, Val, prelude};
 use crate::ir::{Checked, Operand, Role, Total, Ty};
 use crate::syntax::{Operator, Sign};
 
@@ -50,11 +50,14 @@ impl Lowerer<'_> {
 
     pub(super) fn mismatch(&mut self, symbol: &str, a: &Val, b: &Val) -> Dead {
         let help = match () {
+            () if a.ty.is_dict_or_view() || b.ty.is_dict_or_view() => {
+                "dicts take only `|` with other dicts; did you mean one value, as in `d[key]`?"
+            }
             () if a.ty.is_set() || b.ty.is_set() => {
                 "sets take `|`, `&`, `-` and `^` with other sets, as in `s - {x}`"
             }
             () if a.ty.is_str() || b.ty.is_str() => "convert with `int(text)` or `str(number)`",
-            () if a.ty == Ty::Truth || b.ty == Ty::Truth => "wrap it in `bool(...)`",
+            () if a.ty == Ty::Truth || b.ty == Ty::Truth => prelude::TRUTH_ONLY,
             () if a.ty == Ty::None || b.ty == Ty::None => "does a function lack its `return`?",
             () => "arithmetic is on ints; work on one item at a time",
         };

@@ -5,7 +5,7 @@
 
 use grundy_core::Kind;
 
-use super::{Flow, Lowerer, Place, Val};
+use super::{Flow, Lowerer, Place, Val, prelude};
 use crate::ir::{Flavour, MAX_WORDS, Op, Operand, Role, Stmt, Total, Ty, Unary};
 
 /// The type that inference gives an annotated kind.
@@ -17,12 +17,12 @@ impl Lowerer<'_> {
     /// Converts a value to a kind, at every depth, as a move's result is.
     fn conform(&mut self, val: Val, kind: &Kind) -> Flow<Val> {
         let ty = type_of(kind);
-        let is_iterable =
-            val.ty.is_sequence() || val.ty.is_set() || val.ty.is_generator() || val.ty == Ty::Range;
+        let is_dict = val.ty.is(&[Flavour::Dict]);
+        let is_iterable = val.ty.is_sized() && !is_dict || val.ty.is_generator();
         match kind {
             _ if self.already_fits(&val.ty, kind) => Ok(Val { ty, words: val.words }),
             Kind::Bool if val.ty.is_int() || val.ty == Ty::Truth => {
-                Ok(Val::word(ty, self.total(Total::NotEqual, val.first(), Operand::Int(0))))
+                Ok(Val::word(ty, self.truth_as_bit(val)?))
             }
             Kind::Str if val.ty.is_str() => self.convert(val, &ty),
             Kind::Bag | Kind::Set(_) if is_iterable => {
@@ -59,6 +59,10 @@ impl Lowerer<'_> {
             _ => {
                 let (due, found) = (self.hints.types.describe(&ty), self.describe(&val));
                 let help = match kind {
+                    _ if is_dict => {
+                        "a position holds no dict; give its `items()`, `keys()` or `values()`"
+                    }
+                    _ if val.ty == Ty::Truth => prelude::TRUTH_ONLY,
                     Kind::Natural if val.ty.is_str() => {
                         "a parameter of `moves` with no annotation is an int; annotate it, as in `row: str`"
                     }
@@ -81,7 +85,7 @@ impl Lowerer<'_> {
         match (kind, ty) {
             (Kind::Natural | Kind::Signed, _) => ty.is_int(),
             (Kind::Bool | Kind::Str, _) => *ty == type_of(kind),
-            (Kind::Row(item), _) => !ty.is_set() && items_fit(item),
+            (Kind::Row(item), _) => ty.is_sequence() && items_fit(item),
             (Kind::Set(item), _) => ty.is_set() && items_fit(item),
             (Kind::Record(kinds), Ty::Record(types)) => {
                 kinds.len() == types.len()

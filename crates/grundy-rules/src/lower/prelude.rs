@@ -7,9 +7,10 @@ use foldhash::HashMap;
 use crate::ir::{Action, Flavour, Ty};
 use crate::syntax::{Def, Item, Name, parse};
 
-const SOURCES: [&str; 7] = [
+const SOURCES: [&str; 8] = [
     include_str!("../../prelude/builtins.py"),
     include_str!("../../prelude/collections.py"),
+    include_str!("../../prelude/dicts.py"),
     include_str!("../../prelude/grundy.py"),
     include_str!("../../prelude/itertools.py"),
     include_str!("../../prelude/math.py"),
@@ -18,8 +19,8 @@ const SOURCES: [&str; 7] = [
 ];
 
 /// The names that need no import.
-pub(super) const BUILTINS: &str = "abs all any bin bool divmod enumerate frozenset int len list map \
-    max min pow range reversed set sorted str sum tuple zip";
+pub(super) const BUILTINS: &str = "abs all any bin bool dict divmod enumerate frozenset int len list \
+    map max min pow range reversed set sorted str sum tuple zip";
 
 /// Each module that may be imported, with its members.
 pub(super) const MODULES: [(&str, &str); 4] = [
@@ -32,6 +33,13 @@ pub(super) const MODULES: [(&str, &str); 4] = [
         partitions",
     ),
 ];
+
+pub(super) const COUNTING: &str =
+    "use a dict: `d[x] = d.get(x, 0) + 1` counts, and `d.setdefault(x, []).append(y)` groups";
+
+/// The way forward for a value of which only the truth is known.
+pub(super) const TRUTH_ONLY: &str = "wrap it in `bool(...)`; for `d.get(key)`, test `key in d`, or \
+    give a default of the values' type";
 
 pub(super) fn get(name: &str) -> Option<&'static Arc<Def>> {
     static DEFS: LazyLock<HashMap<Name, Arc<Def>>> = LazyLock::new(|| {
@@ -69,6 +77,11 @@ pub(super) fn methods(
         ),
         (ty.is_sequence() && !ty.is_str(), "sequence", "count index"),
         (matches!(ty, Ty::Open(Flavour::Set, _)), "set", "add discard"),
+        (
+            ty.is(&[Flavour::Dict]),
+            "dict",
+            "clear copy get items keys pop popitem setdefault update values",
+        ),
         (ty.is_str(), "str", "count endswith index isdigit islower join replace split startswith"),
         (ty.is_int(), "int", "bit_count bit_length"),
     ];
@@ -111,7 +124,7 @@ pub(super) fn name_advice(name: &str) -> Option<&'static str> {
         "sqrt" => "use `isqrt`",
         "log" | "log2" => "use `n.bit_length()` or `valuation`",
         "inf" => "use a large number, such as `10**18`",
-        "dict" | "Counter" | "defaultdict" => "index a tuple, or count with `items.count(x)`",
+        "Counter" | "defaultdict" => COUNTING,
         "filter" => "use a comprehension with `if`",
         "next" | "iter" => "use a `for` loop, and leave it with `break` or `return`",
         "ord" | "chr" => "index an alphabet: `LETTERS.index(c)` and `LETTERS[i]`",

@@ -4,6 +4,15 @@ use super::{Flow, Lowerer, Mark, Val};
 use crate::ir::{Flavour, Op, Operand, Role, Stmt, Total, Ty, Unary};
 use crate::syntax::{Expr, ExprKind};
 
+const CHANGED_CONSTANT: &str = "this changes a constant of the file";
+
+fn advice_on_constant(ty: &Ty) -> &'static str {
+    match ty.is_dict_or_view() {
+        true => "change a copy: `dict(...)`; to remember results between calls, use `@cache`",
+        false => "change a copy: `list(...)` or `set(...)`",
+    }
+}
+
 impl Lowerer<'_> {
     pub(super) fn primitive(&mut self, name: &str, arguments: &[Expr]) -> Flow<Val> {
         // Kinds and messages are written as literals, and read here and now.
@@ -42,8 +51,12 @@ impl Lowerer<'_> {
             ("_word", [val], _) => int(val.first()),
             ("_character", [code], _) => Val::word(Ty::Character, code.first()),
             ("_character_class", [c], _) => int(self.unary(Unary::CharacterClass, c.first())),
-            ("_as_item", [set, word], _) => Val::word(self.hints.types.item(&set.ty), word.first()),
             ("_plus", [a, b], _) => int(self.total(Total::Add, a.first(), b.first())),
+            ("_mix", [code, val], _) => {
+                int(self.compute(Ty::Int, Op::Total(Total::Mix, code.first(), val.first())))
+            }
+            ("_truth", [val], _) => Val::word(Ty::Truth, self.truth(val.clone())?),
+            ("_fail_for_key", [key], _) => return Err(self.fail_for_key(key.clone())),
             ("_multiply_modulo", [a, b, m], _) => {
                 let site = self.site(Role::Work);
                 int(self.compute(Ty::Int, Op::MultiplyModulo([a, b, m].map(Val::first), site)))
@@ -96,10 +109,12 @@ impl Lowerer<'_> {
             }
             // Through a parameter or another collection, only the run can tell.
             ("_is_constant", []) if matches!(buffer, Operand::Global(_)) => {
-                return Err(self.refuse(
-                    "this changes a constant of the file",
-                    "change a copy: `list(...)` or `set(...)`",
-                ));
+                return Err(self.refuse(CHANGED_CONSTANT, advice_on_constant(&val.ty)));
+            }
+            ("_fail_for_constant", []) => {
+                let role =
+                    Role::Message(CHANGED_CONSTANT.into(), advice_on_constant(&val.ty).into());
+                return Err(self.fail(role, [Operand::Int(0); 2]));
             }
             ("_is_constant", []) => {
                 return Ok(Val::word(Ty::Bool, self.unary(Unary::IsConstant, buffer)));
@@ -112,6 +127,10 @@ impl Lowerer<'_> {
             ("_as_frozenset", []) => return Ok(self.view(&val, Flavour::Frozenset)),
             ("_as_str", []) => return Ok(self.cast(&val, Ty::str())),
             ("_as_set", []) => return Ok(self.with_flavour(&val, Flavour::Set)),
+            ("_as_dict", []) => return Ok(self.with_flavour(&val, Flavour::Dict)),
+            ("_as_keys", []) => return Ok(self.with_flavour(&val, Flavour::Keys)),
+            ("_as_values", []) => return Ok(self.with_flavour(&val, Flavour::Values)),
+            ("_as_items", []) => return Ok(self.with_flavour(&val, Flavour::Items)),
             ("_like", [list]) => {
                 return Ok(match val.ty {
                     Ty::Collection(Flavour::Str, _) => self.cast(list, Ty::str()),
@@ -154,6 +173,7 @@ impl Lowerer<'_> {
             "int" => ty.is_int(),
             "bool" => *ty == Ty::Bool,
             "int or bool" => *ty == Ty::IntOrBool,
+            "None" => *ty == Ty::None,
             "verdict" => matches!(ty, Ty::Verdict | Ty::None),
             "str" => ty.is_str(),
             "range" => *ty == Ty::Range,
@@ -167,6 +187,12 @@ impl Lowerer<'_> {
             "undecided" => matches!(ty, Ty::Collection(Flavour::Sequence, _)),
             "set" => ty.is_set(),
             "set of strs" => types.item(ty).is_str(),
+            "dict" => ty.is(&[Flavour::Dict]),
+            "keys" => ty.is(&[Flavour::Keys]),
+            "values" => ty.is(&[Flavour::Values]),
+            "items" => ty.is(&[Flavour::Items]),
+            "view" => ty.is(&[Flavour::Keys, Flavour::Values, Flavour::Items]),
+            "dict or view" => ty.is_dict_or_view(),
             "generator" => ty.is_generator(),
             "holding sets" => types.any(ty, &Ty::is_set),
             "unhashable" => types.any(ty, &Ty::is_unhashable),

@@ -22,9 +22,7 @@ pub(super) struct Said {
 
 impl Lowerer<'_> {
     pub(super) fn is_say(&self, function: &Val) -> bool {
-        let Ty::Function(closure) = function.ty else { return false };
-        let def = &self.hints.defs[closure.def];
-        def.is_prelude && &*def.name == "say"
+        self.built_in_name(function).as_deref() == Some("say")
     }
 
     pub(super) fn refuse_call_of_say(&mut self) -> Dead {
@@ -112,6 +110,10 @@ impl Lowerer<'_> {
             }
             ExprKind::Index(row, index) => {
                 let (row, ty) = this.piece(row, mentioned)?;
+                if ty.is_dict_or_view() {
+                    let cause = "the words of a move cannot look up a key of a dict";
+                    return Err(this.refuse(cause, "put the value in a variable first"));
+                }
                 let index = this.int_piece(index, mentioned)?;
                 let item = match (&row, &ty, &index) {
                     (Piece::Text(_), ..) => return Err(this.refuse_piece()),

@@ -165,6 +165,13 @@ impl Rewriter<'_> {
             }
             (_, Some(("list" | "set", []))) => {}
             (_, Some(("range", _))) => add(StmtKind::YieldFrom(expr.clone())),
+            (
+                ExprKind::Display(Display::Dict, _)
+                | ExprKind::Comprehension(Some(Display::Dict), ..),
+                _,
+            ) => {
+                return None;
+            }
             (ExprKind::Display(_, items), _) if items.iter().all(|item| self.is_steady(item)) => {
                 items.iter().for_each(|item| add(StmtKind::Yield(item.clone())));
             }

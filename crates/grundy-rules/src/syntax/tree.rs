@@ -182,6 +182,8 @@ pub(crate) enum Display {
     Tuple,
     List,
     Set,
+    /// Each item is a tuple of a key and a value, or is starred for `**`.
+    Dict,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -48,6 +48,8 @@ fn a_change_to_a_cached_result_fails() {
         ("[1]", "del made(n)[:]"),
         ("[2, 1]", "[row.sort() for row in [made(n)]]"),
         ("{1}", "made(n).add(2)"),
+        ("{1: 2}", "made(n)[1] += 1"),
+        ("{1: [2]}", "made(n)[1].pop()"),
         ("{1}", "members = made(n)\nmembers -= {1}"),
         ("(n, [[1]])", "list(made(n)[1])[0].pop()"),
         ("tuple([k] for k in range(n))", "made(n)[2].append(2)"),
@@ -62,6 +64,7 @@ fn a_cached_closure_fails_where_its_variables_change() {
     for (before, body, change, cause) in [
         ("k = 1", "return k", "k = 2", "`k`, which it uses, has changed"),
         ("k = [[1]]", "return k[0][0]", "k[0][0] = 2", "`k`, which it uses, has changed"),
+        ("k = {1: 2}", "return k[1]", "k[1] = 3", "`k`, which it uses, has changed"),
         ("k = {1}", "return len(k)", "k.add(2)", "`k`, which it uses, has changed"),
         (
             "k = 1\ndef near(): return k",
@@ -84,6 +87,7 @@ fn a_cached_closure_fails_where_its_variables_change() {
 fn a_cached_function_takes_only_what_cannot_change() {
     for (argument, cause) in [
         ("[n]", "cannot hash"),
+        ("{n: 1}", "cannot hash"),
         ("(1, {n})", "cannot hash"),
         ("[n] if n else (1, 2)", "cannot hash"),
         ("k for k in range(n)", "something else the next time"),
@@ -123,6 +127,55 @@ fn values_that_python_treats_otherwise_are_refused() {
         ("'ʕ'.islower()", "versions of Python disagree"),
     ] {
         assert_stops(&game("", lines), cause);
+    }
+}
+
+#[test]
+fn a_dict_stops_with_the_cause() {
+    let constants = "MEMO = {}\nROWS = {1: [2]}\ndef put(d):\n    d[0] = 0\n    return d";
+    for (lines, cause) in [
+        ("{(1, 'a'): 2}[n, 'bc']", "the dict has no key (3, 'bc')"),
+        ("del {}[n]", "the dict has no key 3"),
+        ("d = {1: 2}\nmax([1, n], key=d.get)", "the dict has no key 3"),
+        ("d = {1: 2}\nfor k in d:\n    d[n] = 0", "changed size during a loop"),
+        ("d = {1: 2}\nfor k in d:\n    d[n] = d.pop(k)", "keys changed during a loop"),
+        ("MEMO[n] = 1", "changes a constant"),
+        ("put(MEMO)", "changes a constant"),
+        ("ROWS[1].append(n)", "changes a constant"),
+        ("{[n]: 1}", "a list[int] cannot be a key"),
+        ("(1, {n}) in {}", "cannot be a key"),
+        ("{{1: n}}", "a set cannot hold a dict[int, int]"),
+        ("{1: 2, 'a': 3}", "mixes an int and a str in the keys"),
+        ("d = {1: 2}\nd[2] = [n]", "mixes an int and a list[int] in the values"),
+        ("d = {}\nd[1] = d", "would hold itself"),
+        ("{1: 2}.get(n) is None", "can be tested but not compared"),
+        ("{1: 2}.get(n, 'a')", "on one path"),
+        ("{1: 2}.get(n, default=0)", "no keyword arguments"),
+        ("map({1: 2}.get, [n])", "`.get` without a call"),
+        ("{**[(1, n)]}", "`**` unpacks a dict"),
+        ("{1: n} < {1: 2}", "has no order"),
+        ("{1: n}.values() == {1: n}.values()", "a view of a dict's values"),
+        ("{1: n}.keys()[0]", "has no indices"),
+        ("{1: n}[:1]", "has no indices"),
+        ("{1: n} + {1: n}", "`+` does not apply"),
+        ("yield {1: n}", "not a dict[int, int]"),
+        ("d = {1: n}\nyield say(f'{d[1]}', 0)", "cannot look up a key"),
+    ] {
+        assert_stops(&game(constants, lines), cause);
+    }
+}
+
+#[test]
+fn a_message_shows_a_dict_as_python_does() {
+    let lines =
+        "d = {'a': [n], 'b': [], 'cd': [1]}\ndel d['b']\nfor e, v in [(d, d.items())]:\n    e['x']";
+    let rules = compile(&game("", lines)).unwrap();
+    let reading = read(&rules, vec![vec![3u64.into()]]).unwrap().remove(0);
+    for error in [reading.native, reading.exact].map(|run| run.unwrap_err().to_string()) {
+        assert!(
+            error.contains("e = {'a': [3], 'cd': [1]} and v = dict_items([('a', [3]), "),
+            "{error}"
+        );
     }
 }
 

@@ -110,3 +110,21 @@ fn a_large_frame_at_many_yields_counts_against_the_memory_budget() {
     let error = run(&mut Machine::new(rules, &budget).unwrap(), 1, &budget).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Memory);
 }
+
+/// A look-up, a removal or a `popitem` that scanned the dict would make this take hours.
+#[test]
+fn a_dict_holds_a_million_keys() {
+    let text = moves(
+        "d = {(k << 40, k % 7): k for k in range(n)}\n\
+         for k in range(n):\n    d[k << 40, k % 7] += 1\n    d[-1, 0] = k\n    del d[-1, 0]\n\
+         yield sum(d.popitem()[1] for _ in range(n))",
+    );
+    let (budget, mut words) = (Budget::new(1 << 30), Vec::new());
+    let mut machine = Machine::new(compile(&text).unwrap(), &budget).unwrap();
+    let run = machine.options_as_words(&[1_000_000], &budget, &mut |moves| {
+        words.extend_from_slice(moves);
+        Ok(ControlFlow::Continue(()))
+    });
+    run.unwrap();
+    assert!(words.contains(&500_000_500_000), "{words:?}");
+}

@@ -1,3 +1,6 @@
+SEEN = {}
+
+
 def moves(n):
-    seen = {}
+    SEEN[n] = True
     yield n - 1

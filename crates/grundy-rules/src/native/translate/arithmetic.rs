@@ -127,6 +127,13 @@ impl Translator<'_> {
             Total::Or => return self.b.ins().bor(a, b),
             Total::Xor => return self.b.ins().bxor(a, b),
             Total::Add => return self.b.ins().iadd(a, b),
+            Total::Mix => {
+                let both = self.b.ins().bxor(a, b);
+                let product = self.b.ins().imul_imm_s(both, Total::MULTIPLIER);
+                let half = self.int(32);
+                let high = self.b.ins().ushr(product, half);
+                return self.b.ins().bxor(product, high);
+            }
             Total::Equal => IntCC::Equal,
             Total::NotEqual => IntCC::NotEqual,
             Total::Less => IntCC::SignedLessThan,

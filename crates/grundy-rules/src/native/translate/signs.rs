@@ -36,7 +36,7 @@ impl Translator<'_> {
             | Op::Select([_, a, b]) => is(a) && is(b),
             Op::Checked(Checked::Modulo, _, b, _) => is(b),
             Op::Total(Total::And, a, b) => is(a) || is(b),
-            Op::Total(op, ..) => *op != Total::Add,
+            Op::Total(op, ..) => !matches!(op, Total::Add | Total::Mix),
             Op::Unary(Unary::Length | Unary::BitLength | Unary::BitCount, _) => true,
             // A scan starts inside its grid.
             Op::Take(_) => {

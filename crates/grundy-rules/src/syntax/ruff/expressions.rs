@@ -65,12 +65,28 @@ impl Converter<'_> {
             E::Tuple(items) => ExprKind::Display(Display::Tuple, self.exprs(&items.elts)?),
             E::List(items) => ExprKind::Display(Display::List, self.exprs(&items.elts)?),
             E::Set(items) => ExprKind::Display(Display::Set, self.exprs(&items.elts)?),
+            E::Dict(dict) => {
+                let items = dict.items.iter().map(|item| match &item.key {
+                    Some(key) => self.element(Some(key), &item.value),
+                    None => Ok(Expr {
+                        span: span(item),
+                        kind: ExprKind::Starred(self.boxed(&item.value)?),
+                    }),
+                });
+                ExprKind::Display(Display::Dict, items.collect::<Result<_>>()?)
+            }
             E::Generator(made) => self.comprehension(None, &made.elt, &made.generators, expr)?,
             E::ListComp(made) => {
                 self.comprehension(Some(Display::List), &made.elt, &made.generators, expr)?
             }
             E::SetComp(made) => {
                 self.comprehension(Some(Display::Set), &made.elt, &made.generators, expr)?
+            }
+            E::DictComp(made) if made.key.is_none() => {
+                return refuse("`**` in a comprehension is", "add a `for` over its `items()`");
+            }
+            E::DictComp(made) => {
+                self.comprehension(Some(Display::Dict), &made.value, &made.generators, expr)?
             }
             E::Starred(rest) => ExprKind::Starred(self.boxed(&rest.value)?),
             E::UnaryOp(unary) => {
@@ -129,15 +145,6 @@ impl Converter<'_> {
                 })?;
                 ExprKind::Lambda(Arc::new(def))
             }
-            E::Dict(dict) if dict.items.is_empty() => {
-                return refuse(
-                    "a dict is",
-                    "an empty set is `set()`; to remember results, use `@cache`",
-                );
-            }
-            E::Dict(_) | E::DictComp(_) => {
-                return refuse("a dict is", "index a tuple, or loop over a tuple of pairs");
-            }
             E::FString(literal) => ExprKind::Format(self.format(literal)?),
             E::TString(_) => return refuse("a t-string is", "join with `+` and `str()`"),
             E::BytesLiteral(_) => return refuse("a bytes literal is", "use a str"),
@@ -149,6 +156,13 @@ impl Converter<'_> {
             }
             E::Await(_) | E::IpyEscapeCommand(_) => return refuse("this is", "leave it out"),
         })
+    }
+
+    /// An item of a collection, which for a dict is the pair of its key and its value.
+    fn element(&mut self, key: Option<&py::Expr>, value: &py::Expr) -> Result<Expr> {
+        let Some(key) = key else { return self.expr(value) };
+        let kind = ExprKind::Display(Display::Tuple, vec![self.expr(key)?, self.expr(value)?]);
+        Ok(Expr { span: span(&key.range().cover(value.range())), kind })
     }
 
     fn comprehension(
@@ -165,6 +179,7 @@ impl Converter<'_> {
         if clauses.iter().map(|each| 1 + each.ifs.len()).sum::<usize>() + self.depth > DEEPEST {
             return Err(nesting::too_deep(span(whole)));
         }
+        let key = whole.as_dict_comp_expr().and_then(|made| made.key.as_deref());
         // No Python name looks like this one.
         let source: Name = "(source)".into();
         let parameter = Parameter {
@@ -177,7 +192,8 @@ impl Converter<'_> {
         };
         let mut def = self.function(Form::Comprehension, span(whole), vec![parameter], |this| {
             (this.function.is_generator, this.function.loops) = (true, clauses.len());
-            let mut body = Stmt { span: span(item), kind: StmtKind::Yield(this.expr(item)?) };
+            let item = this.element(key, item)?;
+            let mut body = Stmt { span: item.span, kind: StmtKind::Yield(item) };
             for (i, clause) in clauses.iter().enumerate().rev() {
                 for test in clause.ifs.iter().rev() {
                     let kind = StmtKind::If(vec![(this.expr(test)?, vec![body])], Vec::new());
