@@ -6,6 +6,7 @@ use foldhash::fast::FixedState;
 use grundy_core::logic::Var;
 use grundy_core::{Budget, Result};
 use hashbrown::HashTable;
+use itertools::Itertools;
 
 use crate::Dfa;
 use crate::dfa::{Alphabet, DEAD, Draft, too_large};
@@ -49,9 +50,7 @@ impl Dfa {
     /// Both relations joined, on the tracks of either.
     pub fn join(&self, join: Join, other: &Self, budget: &Budget) -> Result<Self> {
         assert_eq!(self.numeration, other.numeration);
-        let mut tracks = [&self.tracks[..], &other.tracks].concat();
-        tracks.sort_unstable();
-        tracks.dedup();
+        let tracks = self.tracks.iter().merge(&other.tracks).dedup().copied().collect_vec();
         let alphabet = Alphabet::new(self.numeration, tracks.len())?;
         let [ours, theirs] = [self, other]
             .map(|dfa| alphabet.restricted(&dfa.places_in(&tracks), self.numeration.radix()));
@@ -73,9 +72,8 @@ impl Dfa {
 
     /// The same relation, with these tracks as well, on which anything goes.
     pub fn widened(&self, tracks: impl IntoIterator<Item = Var>, budget: &Budget) -> Result<Self> {
-        let mut tracks: Vec<Var> =
-            tracks.into_iter().filter(|track| !self.tracks.contains(track)).collect();
-        tracks.sort_unstable();
+        let tracks =
+            tracks.into_iter().filter(|new| !self.tracks.contains(new)).sorted().collect_vec();
         if tracks.is_empty() {
             return Ok(self.clone());
         }

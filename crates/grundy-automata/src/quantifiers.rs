@@ -5,6 +5,7 @@
 
 use grundy_core::Result;
 use grundy_core::logic::{Linear, Prop, Relation, Symbol, Var};
+use itertools::Itertools;
 use num_traits::{One, Signed};
 
 use crate::{Decider, Dfa, Join, Solutions};
@@ -117,13 +118,8 @@ impl Decider {
         };
         loop {
             let around = |var: &Var| {
-                let mut tracks: Vec<Var> = factors
-                    .iter()
-                    .filter(|dfa| dfa.tracks.contains(var))
-                    .flat_map(|dfa| dfa.tracks.clone())
-                    .collect();
-                tracks.sort_unstable();
-                tracks.dedup();
+                let parts = factors.iter().filter(|dfa| dfa.tracks.contains(var));
+                let tracks = parts.flat_map(Dfa::tracks).copied().sorted().dedup().collect_vec();
                 (!tracks.is_empty()).then_some((*var, tracks))
             };
             let Some((var, tracks)) =

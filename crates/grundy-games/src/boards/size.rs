@@ -5,6 +5,7 @@ use grundy_core::{
     Budget, Convention, Datum, Error, Kind, Parameter, Range, Result, Signature, number,
 };
 use grundy_search::{Files, Notation, Profile};
+use itertools::Itertools;
 
 /// The most rows and columns that are drawn.
 const DRAWN: (usize, usize) = (20, 40);
@@ -94,5 +95,5 @@ pub(crate) fn picture(
         cells.trim_end().to_owned()
     };
     let is_drawn = (1..=DRAWN.0).contains(&rows) && (1..=DRAWN.1).contains(&columns);
-    is_drawn.then(|| (0..rows).map(row).collect::<Vec<_>>().join("\n"))
+    is_drawn.then(|| (0..rows).map(row).join("\n"))
 }

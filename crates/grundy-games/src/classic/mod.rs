@@ -17,6 +17,7 @@ use std::ops::RangeInclusive;
 use grundy_core::{Budget, Datum, Error, Parameter, Quantity, Result, Signature};
 use grundy_search::Visit;
 use grundy_terms::Term;
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, One};
 
@@ -53,7 +54,7 @@ trait Classic: Send + 'static {
 
     /// What a move leaves, in words.
     fn remainder(after: &[BigUint]) -> String {
-        after.iter().map(BigUint::to_string).collect::<Vec<_>>().join(" ")
+        after.iter().join(" ")
     }
 
     /// Whether the player to move loses, and why.

@@ -2,6 +2,7 @@
 
 use grundy_core::wording::{abridged, grouped, nearest};
 use grundy_core::{Budget, Datum, Error, Reservation, Result, Ticker};
+use itertools::Itertools;
 
 use super::canonical::canonical;
 use super::names::{NameList, Names};
@@ -119,10 +120,7 @@ impl Graph {
                 Some(likely) if name.parse::<i64>().is_err() => {
                     format!("did you mean `{}`?", abridged(likely))
                 }
-                _ => format!(
-                    "its vertices are {}",
-                    abridged(self.names().take(50).collect::<Vec<_>>().join(", "))
-                ),
+                _ => format!("its vertices are {}", abridged(self.names().take(50).join(", "))),
             };
             Error::input(format!("the graph has no vertex `{}`", abridged(name))).with_help(help)
         })
@@ -186,9 +184,6 @@ impl Adjacency {
 
     /// Where the arcs from a vertex lead, each place once and in rising order.
     pub(super) fn targets(&self, vertex: u32) -> Vec<u32> {
-        let mut targets: Vec<u32> = self.from(vertex).iter().map(|arc| arc.to).collect();
-        targets.sort_unstable();
-        targets.dedup();
-        targets
+        self.from(vertex).iter().map(|arc| arc.to).sorted_unstable().dedup().collect()
     }
 }

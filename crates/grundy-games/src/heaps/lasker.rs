@@ -1,6 +1,7 @@
 //! Lasker's Nim, in which a heap may also be split: the values are 0, 1, 2, 4, 3, 5, 6, 8, 7, ...
 
 use grundy_core::{Budget, Result};
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::CheckedSub;
@@ -31,15 +32,9 @@ impl Kernel for Lasker {
 
 /// The smaller parts of the splits of `heap` that have the value `target`, rising.
 pub(super) fn splits_to(heap: &BigUint, target: &BigUint) -> impl Iterator<Item = BigUint> + use<> {
-    let mut streams: Vec<_> =
-        (1..=4).filter_map(|rest| with_rest(heap, target, rest)).map(Iterator::peekable).collect();
     let half = heap / 2u32;
-    let merged = std::iter::from_fn(move || {
-        let heads = streams.iter_mut().enumerate().filter_map(|(i, each)| Some((each.peek()?, i)));
-        let (_, least) = heads.min()?;
-        streams[least].next()
-    });
-    merged.take_while(move |part| *part <= half)
+    let parts = (1..=4).filter_map(|rest| with_rest(heap, target, rest)).kmerge();
+    parts.take_while(move |part| *part <= half)
 }
 
 /// The parts `4 i + rest` among those, with the larger parts too.

@@ -17,6 +17,7 @@ use grundy_search::{
     Theorems, Verdict, Visit, Want, first_of, offer, scan_moves,
 };
 use grundy_terms::{Op, Term};
+use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -71,15 +72,9 @@ impl Position for Shape {
 
 fn bite(shape: &Shape, square: Square) -> Move<Shape> {
     let left = shape.bitten(square);
-    let lengths: Vec<String> = left.0.iter().take(100).map(u32::to_string).collect();
+    let lengths = abridged(left.0.iter().take(100).join(" "));
     let [row, column] = square.map(|at| at + 1);
-    Move {
-        text: format!(
-            "bite at row {row}, column {column}, leaving {}",
-            abridged(lengths.join(" "))
-        ),
-        to: left,
-    }
+    Move { text: format!("bite at row {row}, column {column}, leaving {lengths}"), to: left }
 }
 
 fn side(length: &BigInt, most: u32, what: &str) -> Result<u32> {

@@ -1,8 +1,7 @@
 //! A bar of chocolate as its row lengths, and the shapes that a theorem decides.
 
-use std::collections::BTreeSet;
-
 use grundy_core::Outcome;
+use itertools::Itertools;
 
 /// A row and a column, from 0. The square at `[0, 0]` is poisoned.
 pub(super) type Square = [u32; 2];
@@ -96,6 +95,6 @@ impl Shape {
             self.bitten(bite).by_theorem().is_some_and(|(outcome, _)| outcome == Outcome::Loss)
         };
         let bites = bites.into_iter().filter(|&bite| bite != [0, 0] && self.has(bite));
-        bites.filter(wins).collect::<BTreeSet<_>>().into_iter().collect()
+        bites.filter(wins).sorted().dedup().collect()
     }
 }

@@ -9,6 +9,7 @@ use grundy_core::wording::{abridged, counted};
 use grundy_core::{Error, Result, Source};
 use grundy_formats::comments::starts_with_error_value;
 use grundy_formats::sheet;
+use itertools::Itertools;
 
 use super::drawing::{Drawing, HELP, cell};
 
@@ -23,13 +24,8 @@ fn ends_row(c: char) -> bool {
 
 /// A comment has a word before any cell, and a row that starts with `#` has at most some mistaken cells.
 fn is_comment(line: &str) -> bool {
-    let letters = |word: &str| {
-        let mut letters: Vec<char> =
-            word.chars().filter(|c| c.is_alphanumeric()).take(64).collect();
-        letters.sort_unstable();
-        letters.dedup();
-        letters.len()
-    };
+    let letters =
+        |word: &str| word.chars().filter(|c| c.is_alphanumeric()).take(64).unique().count();
     let is_word = |word: &str, least: usize| {
         word.contains(|c: char| c.is_alphanumeric() && cell(c).is_none()) && letters(word) >= least
     };

@@ -1,6 +1,7 @@
 //! The lost positions: pair d is ⌊dφ⌋ and ⌊dφ⌋ + d, in either order.
 
 use grundy_core::Convention;
+use itertools::Itertools;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -63,13 +64,8 @@ impl Pairs {
                 vec![small.clone(), small + gap]
             })
         };
-        let mut rising = pairs(gaps(a, b)).peekable();
-        let mut falling = pairs(gaps(b, a)).map(|pair| pair.into_iter().rev().collect()).peekable();
-        let merged = std::iter::from_fn(move || {
-            let is_next = |pair: &Numbers| falling.peek().is_none_or(|other| pair < other);
-            rising.next_if(is_next).or_else(|| falling.next())
-        });
-        Box::new(self.first_within(a, b).into_iter().chain(merged))
+        let falling = pairs(gaps(b, a)).map(|pair| pair.into_iter().rev().collect());
+        Box::new(self.first_within(a, b).into_iter().chain(pairs(gaps(a, b)).merge(falling)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Which two columns under a header hold the ends of an edge.
 
 use grundy_formats::sheet::{Cells, column_key, is_index_column};
+use itertools::Itertools;
 
 /// How many columns are looked at.
 const MAX_COLUMNS: usize = 64;
@@ -94,7 +95,7 @@ impl Columns {
     /// The ends, unless two other columns might be them just as well.
     pub(super) fn ends(&self) -> Option<[usize; 2]> {
         let (roles, candidates) = (self.by_roles(), self.candidates());
-        let only = |pairs: Vec<[usize; 2]>| <[_; 1]>::try_from(pairs).ok().map(|[pair]| pair);
+
         let plain = roles.iter().filter(|(_, rest)| rest.is_empty()).map(|&(pair, _)| pair);
         let named = roles
             .iter()
@@ -106,9 +107,10 @@ impl Columns {
             let mut before = candidates.iter().take_while(|column| !pair.contains(column));
             before.all(|&column| is_index_column(&self.0[column]))
         };
-        only(plain.collect())
-            .or_else(|| only(named.collect()).filter(comes_first))
-            .or_else(|| <[usize; 2]>::try_from(candidates).ok())
+        let plain = plain.exactly_one().ok();
+        plain
+            .or_else(|| named.exactly_one().ok().filter(comes_first))
+            .or_else(|| candidates.iter().copied().collect_array())
     }
 
     /// The column in which Gephi says whether an edge is directed.

@@ -4,6 +4,7 @@
 //! for each of its edges. By the colon principle, a bridge is worth one more than what it carries.
 
 use grundy_core::{Budget, Reservation, Result, Ticker};
+use itertools::Itertools;
 
 use super::stalks::Stalks;
 use crate::graphs::graph::Adjacency;
@@ -87,13 +88,8 @@ impl Picture {
 
     /// The edges that stand, in rising order.
     pub(super) fn edges(&self) -> Vec<u32> {
-        let mut edges: Vec<u32> = self.nodes[1..]
-            .iter()
-            .map(|node| node.edge)
-            .chain(self.chords.iter().map(|chord| chord.edge))
-            .collect();
-        edges.sort_unstable();
-        edges
+        let tree = self.nodes[1..].iter().map(|node| node.edge);
+        tree.chain(self.chords.iter().map(|chord| chord.edge)).sorted_unstable().collect()
     }
 
     /// The edges whose cut leaves this value, in rising order.
