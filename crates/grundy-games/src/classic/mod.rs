@@ -14,7 +14,7 @@ pub(crate) mod wythoff;
 
 use std::ops::RangeInclusive;
 
-use grundy_core::{Budget, Datum, Error, Parameter, Quantity, Result, Signature};
+use grundy_core::{Budget, Datum, Error, Kind, Parameter, Quantity, Result, Signature};
 use grundy_search::Visit;
 use grundy_terms::Term;
 use itertools::Itertools;
@@ -30,9 +30,6 @@ type Side = RangeInclusive<BigUint>;
 
 /// A game under one convention, with its theorems.
 trait Classic: Send + 'static {
-    /// Its name in full.
-    fn name(&self) -> String;
-
     /// The position that the numbers among the arguments name.
     fn start(&self, numbers: Numbers) -> Result<Numbers> {
         Ok(numbers)
@@ -105,15 +102,13 @@ trait Classic: Send + 'static {
 }
 
 fn signature(parameters: Vec<Parameter>, example: &str) -> Signature {
-    let example = example.into();
-    Signature {
-        parameters,
-        optional: None,
-        repeats: false,
-        example,
-        alphabet: Vec::new(),
-        has_notation: false,
-    }
+    Signature { parameters, example: example.into(), ..Signature::default() }
+}
+
+/// That of a game on two numbers.
+fn pair_signature(example: &str) -> Signature {
+    let parameter = |name| Parameter::new(name, &format!("`{name}`"), Kind::Natural);
+    signature(vec![parameter("a"), parameter("b")], example)
 }
 
 /// The numbers from `first` to `last`, both included.

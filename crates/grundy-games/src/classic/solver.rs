@@ -12,15 +12,19 @@ use num_traits::Zero;
 use super::{Classic, Numbers, Side};
 use crate::naturals::naturals;
 
+/// `name` is the name in full, with any variant.
 pub(super) fn open(
+    name: &str,
     game: impl Classic,
     signature: Signature,
     convention: Convention,
 ) -> Result<Box<dyn AnySolver>> {
-    Ok(Box::new(Erased(Solver { game, profile: Profile::new(signature, convention) })))
+    let profile = Profile::new(signature, convention);
+    Ok(Box::new(Erased(Solver { name: name.into(), game, profile })))
 }
 
 struct Solver<G> {
+    name: String,
     game: G,
     profile: Profile,
 }
@@ -116,7 +120,7 @@ impl<G: Classic> Theorems for Solver<G> {
         Ok(law.map(|(term, why)| Theorem {
             term: Some(term),
             periodicity: None,
-            game: self.game.name(),
+            game: self.name.clone(),
             why: why.into(),
         }))
     }

@@ -4,14 +4,14 @@ mod count;
 #[cfg(test)]
 mod tests;
 
-use grundy_core::{Budget, Convention, Datum, Error, Kind, Parameter, Quantity, Result};
+use grundy_core::{Budget, Convention, Datum, Error, Quantity, Result};
 use grundy_search::{Visit, offer};
 use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
 use super::golden::{Fibonacci, exceeds_phi_times};
-use super::{Classic, Numbers, Side, Stream, signature, solver, up_to};
+use super::{Classic, Numbers, Side, Stream, pair_signature, solver, up_to};
 use crate::Entry;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -32,9 +32,7 @@ pub(crate) const ENTRY: Entry = Entry {
     rule_file: include_str!("rules.py"),
     has_variants: false,
     open: |_, convention, _| {
-        let parameters =
-            ["a", "b"].map(|name| Parameter::new(name, &format!("`{name}`"), Kind::Natural));
-        solver::open(Euclid(convention), signature(parameters.into(), "20 48"), convention)
+        solver::open(ENTRY.name, Euclid(convention), pair_signature("20 48"), convention)
     },
 };
 
@@ -100,10 +98,6 @@ impl Euclid {
 }
 
 impl Classic for Euclid {
-    fn name(&self) -> String {
-        ENTRY.name.into()
-    }
-
     fn start(&self, numbers: Numbers) -> Result<Numbers> {
         match numbers.iter().position(Zero::is_zero) {
             None => Ok(numbers),

@@ -43,11 +43,8 @@ pub(crate) const ENTRY: Entry = Entry {
             optional: Some(Parameter::new("cap", "cap", Kind::Natural)),
             ..signature(vec![Parameter::new("n", "heap", Kind::Natural)], "100")
         };
-        solver::open(
-            FibonacciNim { convention, table: ValueTable::default() },
-            signature,
-            convention,
-        )
+        let game = FibonacciNim { convention, table: ValueTable::default() };
+        solver::open(ENTRY.name, game, signature, convention)
     },
 };
 
@@ -80,10 +77,6 @@ impl FibonacciNim {
 }
 
 impl Classic for FibonacciNim {
-    fn name(&self) -> String {
-        ENTRY.name.into()
-    }
-
     fn start(&self, mut numbers: Numbers) -> Result<Numbers> {
         if let [heap] = &numbers[..] {
             numbers.push(excess(heap, &BigUint::one()));

@@ -62,7 +62,8 @@ fn open(source: Option<&Source>, convention: Convention, _: &Budget) -> Result<B
         .map_err(|error| error.at(source.name()).with_help(help))?;
     let game =
         MooresNim { most, convention, search: Search::new(Rules { most }, Convention::Normal) };
-    solver::open(game, signature(vec![Parameter::bag_of("heaps", "heap")], "3 5 6 9"), convention)
+    let signature = signature(vec![Parameter::bag_of("heaps", "heap")], "3 5 6 9");
+    solver::open(&format!("{}:{most}", ENTRY.name), game, signature, convention)
 }
 
 /// A position is the heaps in the user's order, empty ones included.
@@ -120,10 +121,6 @@ impl MooresNim {
 }
 
 impl Classic for MooresNim {
-    fn name(&self) -> String {
-        format!("{}:{}", ENTRY.name, self.most)
-    }
-
     fn is_listed(&self, arguments: &[Datum]) -> bool {
         !arguments[0].naturals().any(Zero::is_zero)
     }

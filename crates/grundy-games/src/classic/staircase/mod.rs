@@ -34,7 +34,8 @@ pub(crate) const ENTRY: Entry = Entry {
     open: |_, convention, _| {
         let steps = Parameter::new("heaps", "step", Kind::Row(Box::new(Kind::Natural)));
         let steps = Parameter { noun_is_for_items: true, ..steps };
-        solver::open(Staircase(convention), signature(vec![steps], "6 3 0 4"), convention)
+        let signature = signature(vec![steps], "6 3 0 4");
+        solver::open(ENTRY.name, Staircase(convention), signature, convention)
     },
 };
 
@@ -83,10 +84,6 @@ fn resize_a_step(
 }
 
 impl Classic for Staircase {
-    fn name(&self) -> String {
-        ENTRY.name.into()
-    }
-
     fn options(&self, at: Numbers) -> Stream {
         let counts = at.clone().into_iter().enumerate();
         let moves = counts.flat_map(|(from, held)| up_to(held).map(move |coins| (from, coins)));
@@ -95,12 +92,7 @@ impl Classic for Staircase {
 
     fn option_like(&self, at: &[BigUint], after: &[BigUint]) -> Option<Numbers> {
         let from = (0..at.len()).find(|&step| after[step] < at[step])?;
-        let mut option = at.to_vec();
-        option[from].clone_from(&after[from]);
-        if let Some(below) = from.checked_sub(1) {
-            option[below] += &at[from] - &after[from];
-        }
-        Some(option).filter(|option| option == after)
+        Some(moved(at, from, &(&at[from] - &after[from]))).filter(|option| option == after)
     }
 
     fn action(before: &[BigUint], after: &[BigUint]) -> String {

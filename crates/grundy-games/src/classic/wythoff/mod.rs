@@ -5,7 +5,7 @@ mod pairs;
 mod tests;
 mod values;
 
-use grundy_core::{Budget, Convention, Kind, Parameter, Quantity, Result, Ticker};
+use grundy_core::{Budget, Convention, Quantity, Result, Ticker};
 use grundy_search::{Visit, offer};
 use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
@@ -14,7 +14,8 @@ use num_traits::{ToPrimitive, Zero};
 use self::pairs::Pairs;
 use self::values::{Shape, ValueTable};
 use super::{
-    Classic, Numbers, Side, Stream, excess, length, signature, solver, up_to, value_out_of_reach,
+    Classic, Numbers, Side, Stream, excess, length, pair_signature, solver, up_to,
+    value_out_of_reach,
 };
 use crate::Entry;
 
@@ -36,10 +37,8 @@ pub(crate) const ENTRY: Entry = Entry {
     rule_file: include_str!("rules.py"),
     has_variants: false,
     open: |_, convention, _| {
-        let parameters =
-            ["a", "b"].map(|name| Parameter::new(name, &format!("`{name}`"), Kind::Natural));
         let game = Wythoff { convention, table: ValueTable::default() };
-        solver::open(game, signature(parameters.into(), "27 32"), convention)
+        solver::open(ENTRY.name, game, pair_signature("27 32"), convention)
     },
 };
 
@@ -64,10 +63,6 @@ impl Wythoff {
 }
 
 impl Classic for Wythoff {
-    fn name(&self) -> String {
-        ENTRY.name.into()
-    }
-
     fn options(&self, at: Numbers) -> Stream {
         let (a, b) = (at[0].clone(), at[1].clone());
         let firsts = up_to(a.clone()).map(|take| (take, BigUint::ZERO));
