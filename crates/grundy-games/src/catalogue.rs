@@ -6,7 +6,7 @@ use crate::entry::Entry;
 pub const CATALOGUE: &[Entry] = &[
     crate::subtraction::ENTRY,
     crate::can_i_win::ENTRY,
-    crate::stone_game::ENTRY,
+    crate::classic::stone_game::ENTRY,
     crate::heaps::NIM,
     crate::heaps::ALL_BUT,
     crate::heaps::LASKERS_NIM,

@@ -13,7 +13,7 @@ mod heap_list;
 mod heaps;
 mod naturals;
 mod sort;
-mod stone_game;
+
 mod subtraction;
 #[cfg(test)]
 mod testing;

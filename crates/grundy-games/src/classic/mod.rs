@@ -10,16 +10,17 @@ pub(crate) mod moores_nim;
 mod reference;
 mod solver;
 pub(crate) mod staircase;
+pub(crate) mod stone_game;
 pub(crate) mod wythoff;
 
 use std::ops::RangeInclusive;
 
-use grundy_core::{Budget, Datum, Error, Kind, Parameter, Quantity, Result, Signature};
-use grundy_search::Visit;
+use grundy_core::{Budget, Datum, Error, Kind, Parameter, Quantity, Range, Result, Signature};
+use grundy_search::{Visit, first_of};
 use grundy_terms::Term;
 use itertools::Itertools;
 use num_bigint::BigUint;
-use num_traits::{CheckedSub, One};
+use num_traits::{CheckedSub, One, Zero};
 
 /// A position.
 type Numbers = Vec<BigUint>;
@@ -65,6 +66,11 @@ trait Classic: Send + 'static {
         visit: &mut Visit<'_, Numbers>,
     ) -> Result<()>;
 
+    /// One of those, and always the same one.
+    fn losing_option(&self, at: &[BigUint], budget: &Budget) -> Result<Option<Numbers>> {
+        first_of(|visit| self.losing_options(at, budget, visit))
+    }
+
     /// Whether the value of a won position takes no time that a person would notice.
     fn is_cheap(&self, _at: &[BigUint]) -> bool {
         true
@@ -86,7 +92,7 @@ trait Classic: Send + 'static {
     fn law(&self, quantity: Quantity) -> Option<(Term, &'static str)>;
 
     /// Gets ready for the values of a whole box, where that is faster than one at a time.
-    fn prepare_values(&mut self, _sides: &[Side], _budget: &Budget) -> Result<()> {
+    fn prepare_values(&mut self, _ranges: &[Range], _budget: &Budget) -> Result<()> {
         Ok(())
     }
 
@@ -109,6 +115,26 @@ fn signature(parameters: Vec<Parameter>, example: &str) -> Signature {
 fn pair_signature(example: &str) -> Signature {
     let parameter = |name| Parameter::new(name, &format!("`{name}`"), Kind::Natural);
     signature(vec![parameter("a"), parameter("b")], example)
+}
+
+/// The sides of a box of naturals, or none if it has a range of another kind.
+fn sides(ranges: &[Range]) -> Vec<Side> {
+    let side = |range: &Range| match range {
+        Range::Integers { first, last } => Some(first.to_biguint()?..=last.to_biguint()?),
+        _ => None,
+    };
+    ranges.iter().map(side).collect::<Option<_>>().unwrap_or_default()
+}
+
+/// The heaps that are not empty.
+fn filled(at: &[BigUint]) -> impl Iterator<Item = &BigUint> + Clone {
+    at.iter().filter(|heap| !heap.is_zero())
+}
+
+/// The option that has this value, where only one heap is left and it plays as a Nim heap.
+fn lone_heap_to(at: &[BigUint], value: &BigUint) -> Option<Numbers> {
+    let option: Numbers = at.iter().map(|heap| heap.min(value).clone()).collect();
+    (option != at).then_some(option)
 }
 
 /// The numbers from `first` to `last`, both included.

@@ -104,6 +104,11 @@ pub(super) fn agrees_with_search(
             };
             let winning = those(&|truth| truth.0 == Outcome::Loss);
             assert_eq!(moves_to(&mut *solver, &at, None, usize::MAX), winning, "{context}");
+            let first = solver.move_to(&at, Target::Loss, &budget)?;
+            assert!(
+                first.map_or(winning.is_empty(), |first| winning.contains(&first)),
+                "{context}"
+            );
 
             let Some(own) = verdict.value else { return Ok(()) };
             let largest = truths.iter().filter_map(|truth| truth.1.clone()).max();

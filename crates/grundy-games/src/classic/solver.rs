@@ -4,12 +4,12 @@ use grundy_core::{Budget, Convention, Datum, Outcome, Quantity, Range, Result, S
 use grundy_search::{
     AnySolver, Erased, GameSolver, Method, Move, MoveHint, Moves, Profile, Row, RowSink,
     TableQuery, Tables, Tally, Target, Theorem, Theorems, Verdict, Visit, Want, count_rows,
-    tabulate_each,
+    first_of, tabulate_each,
 };
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::{Classic, Numbers, Side};
+use super::{Classic, Numbers, sides};
 use crate::naturals::naturals;
 
 /// `name` is the name in full, with any variant.
@@ -32,15 +32,6 @@ struct Solver<G> {
 fn move_to<G: Classic>(before: &[BigUint], after: Numbers) -> Move<Numbers> {
     let text = format!("{}, leaving {}", G::action(before, &after), G::remainder(&after));
     Move { text, to: after }
-}
-
-/// The sides of a box of naturals, or none if it has a range of another kind.
-fn sides(ranges: &[Range]) -> Vec<Side> {
-    let side = |range: &Range| match range {
-        Range::Integers { first, last } => Some(first.to_biguint()?..=last.to_biguint()?),
-        _ => None,
-    };
-    ranges.iter().map(side).collect::<Option<_>>().unwrap_or_default()
 }
 
 impl<G: Classic> GameSolver for Solver<G> {
@@ -89,6 +80,19 @@ impl<G: Classic> GameSolver for Solver<G> {
         }
     }
 
+    fn move_to(
+        &mut self,
+        at: &Numbers,
+        target: Target<'_>,
+        budget: &Budget,
+    ) -> Result<Option<Move<Numbers>>> {
+        if target != Target::Loss {
+            return first_of(|visit| self.moves_to(at, target, budget, visit));
+        }
+        let after = self.game.losing_option(at, budget)?;
+        after.map(|after| budget.check().map(|()| move_to::<G>(at, after))).transpose()
+    }
+
     fn moves_like(
         &mut self,
         at: &Numbers,
@@ -134,10 +138,10 @@ impl<G: Classic> Tables for Solver<G> {
         budget: &Budget,
         sink: &mut RowSink<'_>,
     ) -> Result<()> {
-        let (sides, quantity) = (sides(ranges), query.quantity.within(self.profile.has_values));
+        let quantity = query.quantity.within(self.profile.has_values);
         if !query.losing_only {
             if quantity.is_value() {
-                self.game.prepare_values(&sides, budget)?;
+                self.game.prepare_values(ranges, budget)?;
             }
             return tabulate_each(self, ranges, query, budget, sink);
         }
@@ -150,7 +154,7 @@ impl<G: Classic> Tables for Solver<G> {
                 value: quantity.is_value().then_some(&zero),
             })
         };
-        let Some(losing) = self.game.losing_in(&sides) else {
+        let Some(losing) = self.game.losing_in(&sides(ranges)) else {
             let query = TableQuery { quantity: Quantity::Outcome, ..query };
             return tabulate_each(self, ranges, query, budget, &mut |row| lost(row.arguments));
         };

@@ -10,11 +10,7 @@ use grundy_search::Visit;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, Zero};
 
-use crate::classic::{Numbers, between, excess};
-
-pub(super) fn filled(at: &[BigUint]) -> impl Iterator<Item = &BigUint> + Clone {
-    at.iter().filter(|heap| !heap.is_zero())
-}
+use crate::classic::{Numbers, between, excess, filled};
 
 fn triangle(side: &BigUint) -> BigUint {
     side * (side + 1u32) / 2u32

@@ -17,10 +17,9 @@ use grundy_terms::{Binding, Each, Op, Term};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use self::few_heaps::filled;
 use self::options::Options;
 use self::rules::Rules;
-use super::{Classic, Numbers, Stream, signature, solver, value_out_of_reach};
+use super::{Classic, Numbers, Stream, filled, signature, solver, value_out_of_reach};
 use crate::Entry;
 
 pub(crate) const ENTRY: Entry = Entry {

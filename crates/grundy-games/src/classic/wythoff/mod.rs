@@ -5,7 +5,7 @@ mod pairs;
 mod tests;
 mod values;
 
-use grundy_core::{Budget, Convention, Quantity, Result, Ticker};
+use grundy_core::{Budget, Convention, Quantity, Range, Result, Ticker};
 use grundy_search::{Visit, offer};
 use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
@@ -14,8 +14,8 @@ use num_traits::{ToPrimitive, Zero};
 use self::pairs::Pairs;
 use self::values::{Shape, ValueTable};
 use super::{
-    Classic, Numbers, Side, Stream, excess, length, pair_signature, solver, up_to,
-    value_out_of_reach,
+    Classic, Numbers, Side, Stream, excess, length, lone_heap_to, pair_signature, sides, solver,
+    up_to, value_out_of_reach,
 };
 use crate::Entry;
 
@@ -137,8 +137,7 @@ impl Classic for Wythoff {
         visit: &mut Visit<'_, Numbers>,
     ) -> Result<()> {
         if at.iter().any(Zero::is_zero) {
-            let option: Numbers = at.iter().map(|heap| heap.min(value).clone()).collect();
-            return offer((option != at).then_some(option), visit);
+            return offer(lone_heap_to(at, value), visit);
         }
         let (a, b) = self.cover(&at[0], &at[1], budget)?;
         let (wanted, mut ticker, mut found) = (value.to_u32(), Ticker::default(), Vec::new());
@@ -170,8 +169,8 @@ impl Classic for Wythoff {
         (!quantity.is_value()).then_some((term, "Wythoff's theorem"))
     }
 
-    fn prepare_values(&mut self, sides: &[Side], budget: &Budget) -> Result<()> {
-        match sides {
+    fn prepare_values(&mut self, ranges: &[Range], budget: &Budget) -> Result<()> {
+        match &sides(ranges)[..] {
             [a, b] if !a.end().is_zero() && !b.end().is_zero() => {
                 self.cover(a.end(), b.end(), budget).map(drop)
             }

@@ -1,6 +1,6 @@
 //! The pairing theorem, and the winning move that its proof builds (`docs/stone-game.md`).
 
-use grundy_core::{Budget, Convention, Outcome, Result};
+use grundy_core::{Budget, Convention, Result};
 use grundy_terms::{Op, Term};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive, Zero};
@@ -44,22 +44,22 @@ pub(super) fn law(convention: Convention) -> Term {
     Op::Choice.of([has_large, pairs, parity(heaps().then(Op::Length), 1)])
 }
 
-/// Who wins, and why.
-pub(super) fn decide<'a>(
-    heaps: impl Iterator<Item = &'a BigUint> + Clone,
+/// Whether the player to move loses, and why.
+pub(super) fn loses(
+    heaps: &[BigUint],
     convention: Convention,
     budget: &Budget,
-) -> Result<(Outcome, &'static str)> {
-    Ok(match single_stones(heaps.clone(), convention) {
-        Some(0) => (Outcome::Win, "there is no move, which wins in misère play"),
+) -> Result<(bool, &'static str)> {
+    Ok(match single_stones(heaps.iter(), convention) {
+        Some(0) => (false, "there is no move, which wins in misère play"),
         Some(ones) if ones % 2 == 1 => {
-            (Outcome::Loss, "an odd number of single stones loses in misère play (theorem)")
+            (true, "an odd number of single stones loses in misère play (theorem)")
         }
-        Some(_) => (Outcome::Win, "an even number of single stones wins in misère play (theorem)"),
-        None if unpaired(heaps, budget)?.is_empty() => {
-            (Outcome::Loss, "the heaps pair off into equal sizes (theorem)")
+        Some(_) => (false, "an even number of single stones wins in misère play (theorem)"),
+        None if unpaired(heaps.iter(), budget)?.is_empty() => {
+            (true, "the heaps pair off into equal sizes (theorem)")
         }
-        None => (Outcome::Win, "the heaps do not pair off into equal sizes (theorem)"),
+        None => (false, "the heaps do not pair off into equal sizes (theorem)"),
     })
 }
 
@@ -81,11 +81,11 @@ pub(super) fn losing_completion<'a>(
 
 /// The heaps after a winning move, in the same order, or `None` if no move wins.
 pub(super) fn winning_option(
-    heaps: &[&BigUint],
+    heaps: &[BigUint],
     convention: Convention,
     budget: &Budget,
 ) -> Result<Option<Vec<BigUint>>> {
-    let mut after: Vec<BigUint> = heaps.iter().copied().cloned().collect();
+    let mut after = heaps.to_vec();
     if let Some(ones) = single_stones(after.iter(), convention) {
         let first = after.iter().position(One::is_one).filter(|_| ones % 2 == 0);
         return Ok(first.map(|first| {
@@ -93,7 +93,7 @@ pub(super) fn winning_option(
             after
         }));
     }
-    let odd = unpaired(heaps.iter().copied(), budget)?;
+    let odd = unpaired(heaps.iter(), budget)?;
     let Some((&(_, source), rest)) = odd.split_last() else { return Ok(None) };
     // The largest is emptied, or drops to the smallest; the others rise to meet in pairs.
     let (matched, pairs) = rest.split_at(rest.len() % 2);

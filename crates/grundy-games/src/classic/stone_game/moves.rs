@@ -1,23 +1,17 @@
 //! Listing and wording the moves from heaps of any size.
 
 use std::fmt::Write;
-use std::rc::Rc;
 
-use grundy_search::Move;
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, One, Zero};
 
-/// A position: the heaps in the user's order, empty ones included.
-pub(super) type Heaps = Vec<BigUint>;
+use crate::classic::Numbers;
 
 /// The move that turns `before` into `after`, with heaps counted from 1.
-pub(super) fn describe<'a>(
-    before: impl IntoIterator<Item = &'a BigUint>,
-    after: Vec<BigUint>,
-) -> Move<Heaps> {
+pub(super) fn describe(before: &[BigUint], after: &[BigUint]) -> String {
     let (mut source, mut taken, mut given) = (0, BigUint::ZERO, BigUint::ZERO);
     let mut gifts = String::new();
-    for (place, (old, new)) in (1..).zip(before.into_iter().zip(&after)) {
+    for (place, (old, new)) in (1..).zip(before.iter().zip(after)) {
         if new < old {
             (source, taken) = (place, old - new);
         } else if new > old {
@@ -26,16 +20,11 @@ pub(super) fn describe<'a>(
             given += gift;
         }
     }
-    let mut text = format!("discard {} from heap {source}{gifts}, leaving", taken - given);
-    for heap in &after {
-        let _ = write!(text, " {heap}");
-    }
-    Move { text, to: after }
+    format!("discard {} from heap {source}{gifts}", taken - given)
 }
 
 /// Half a move: one heap has handed out stones, and has yet to discard.
 pub(super) struct Sharing {
-    before: Rc<[BigUint]>,
     after: Vec<BigUint>,
     source: usize,
 }
@@ -46,17 +35,17 @@ impl Sharing {
         self.after[..self.source].iter().chain(&self.after[self.source + 1..])
     }
 
-    /// The move in which the source keeps `kept` stones, if that leaves one to discard.
-    pub(super) fn keeping(&self, kept: BigUint) -> Option<Move<Heaps>> {
+    /// The option in which the source keeps `kept` stones, if that leaves one to discard.
+    pub(super) fn keeping(&self, kept: BigUint) -> Option<Numbers> {
         (kept < self.after[self.source]).then(|| {
             let mut after = self.after.clone();
             after[self.source] = kept;
-            describe(&*self.before, after)
+            after
         })
     }
 
-    /// Its moves, the smallest discard first.
-    pub(super) fn into_moves(self) -> impl Iterator<Item = Move<Heaps>> {
+    /// Its options, the smallest discard first.
+    pub(super) fn into_options(self) -> impl Iterator<Item = Numbers> {
         let less = |stones: &BigUint| stones.checked_sub(&BigUint::one());
         std::iter::successors(less(&self.after[self.source]), less)
             .filter_map(move |kept| self.keeping(kept))
@@ -65,7 +54,7 @@ impl Sharing {
 
 /// Every way to pick a heap and hand out some of its stones while it still holds one.
 pub(super) struct Sharings {
-    before: Rc<[BigUint]>,
+    before: Vec<BigUint>,
     after: Vec<BigUint>,
     /// The heap that is handing out stones, or `None` when all have had their turn.
     source: Option<usize>,
@@ -74,7 +63,7 @@ pub(super) struct Sharings {
 impl Sharings {
     pub(super) fn new(heaps: Vec<BigUint>) -> Self {
         let source = heaps.iter().position(|heap| !heap.is_zero());
-        Self { before: heaps.as_slice().into(), after: heaps, source }
+        Self { before: heaps.clone(), after: heaps, source }
     }
 
     /// Turns the gifts like an odometer whose digits share the source's stones.
@@ -101,7 +90,7 @@ impl Iterator for Sharings {
 
     fn next(&mut self) -> Option<Sharing> {
         let source = self.source?;
-        let sharing = Sharing { before: self.before.clone(), after: self.after.clone(), source };
+        let sharing = Sharing { after: self.after.clone(), source };
         self.advance(source);
         Some(sharing)
     }
