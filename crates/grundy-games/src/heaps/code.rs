@@ -5,6 +5,8 @@ use grundy_core::{Budget, Error, Result, Source, Ticker, number};
 use grundy_formats::numbers;
 use num_traits::ToPrimitive;
 
+use crate::heap_list::written_run;
+
 /// The most digits after the point, and the largest amount that `all-but` may bar.
 const MAX_DIGITS: usize = 1000;
 const MAX_BARRED: usize = 1_000_000;
@@ -155,10 +157,7 @@ impl Code {
             let later: String = self.digits[1..].iter().map(|digit| format!("{digit:x}")).collect();
             return format!("octal:{:x}.{later:0<1}", self.digits[0]);
         }
-        let written = |run: &[usize]| match run {
-            [first, .., last] => format!("{first}..{last}"),
-            _ => run[0].to_string(),
-        };
+        let written = |run: &[usize]| written_run(run[0] as u64, run[run.len() - 1] as u64);
         let runs: Vec<String> = self.barred().chunk_by(|a, b| a + 1 == *b).map(written).collect();
         match runs[..] {
             [] if self.is_subtraction() => "nim".into(),

@@ -5,8 +5,7 @@
 
 use std::rc::Rc;
 
-use grundy_core::wording::grouped;
-use grundy_core::{Budget, Convention, Datum, Error, Outcome, Quantity, Range, Result, Ticker};
+use grundy_core::{Budget, Convention, Datum, Outcome, Quantity, Range, Result, Ticker};
 use grundy_search::{
     GameSolver, Method, Move, MoveHint, Moves, Profile, Resumable, RowSink, Survey, TableQuery,
     Tables, Tally, Target, Theorem, Theorems, Verdict, Visit, Want, scan_moves,
@@ -18,7 +17,7 @@ use super::code::Code;
 use super::law;
 use super::leaves::{self, Parts};
 use super::misere::Misere;
-use super::period::Period;
+
 use super::ranges::{self, Span};
 use super::sequence::Sequence;
 use super::survey::survey;
@@ -65,33 +64,6 @@ impl HeapGame {
         Ok(sum)
     }
 
-    /// Visits the moves that make the xor what `wanted` asks, given how many other heaps are large.
-    fn moves_to_xor(
-        &mut self,
-        position: &HeapList,
-        wanted: impl Fn(&Self, usize) -> BigUint,
-        budget: &Budget,
-        visit: &mut Visit<'_, Move<HeapList>>,
-    ) -> Result<()> {
-        let (sum, mut ticker) = (self.sum(position, budget)?, Ticker::default());
-        for (place, heap) in position.0.iter().enumerate() {
-            ticker.tick(1 + heap.bits() as usize / 256, budget)?;
-            let value = self.sequence.value(heap);
-            let target =
-                &sum.xor ^ &value ^ wanted(self, sum.large - usize::from(value.bits() > 1));
-            let mut play = |parts| {
-                budget.check()?;
-                visit(describe(position, place, heap, parts))
-            };
-            if target != value
-                && leaves::with_value(&self.sequence, heap, &target, budget, &mut play)?.is_break()
-            {
-                break;
-            }
-        }
-        Ok(())
-    }
-
     /// The move that leaves these heaps, if there is one.
     fn move_leaving(&self, position: &HeapList, heaps: &[BigUint]) -> Option<Move<HeapList>> {
         let (before, code) = (&position.0, self.sequence.code());
@@ -109,7 +81,7 @@ impl HeapGame {
             let is_legal = others.eq(before[..place].iter().chain(&before[place + 1..]))
                 && code.allows(take, parts.len())
                 && !(code.is_unequal && parts.first() == parts.last());
-            is_legal.then(|| describe(position, place, &before[place], parts))
+            is_legal.then(|| describe(position, place, parts))
         })
     }
 
@@ -118,42 +90,16 @@ impl HeapGame {
         if code.takes_any() && code.reach() == 0 && code.is_subtraction() {
             let rule =
                 if self.convention.is_misere() { ", or to 1 if no heap is over 1" } else { "" };
-            return (
-                Method::Theorem,
-                format!(
-                    "by Bouton's theorem, the mover loses exactly when the heaps xor to 0{rule}"
-                ),
-            );
+            let why = "by Bouton's theorem, the mover loses exactly when the heaps xor to 0";
+            return (Method::Theorem, format!("{why}{rule}"));
         }
-        let (method, why) = match self.sequence.period_by(largest(position)) {
-            Some(Period { start, length, saltus }) => {
-                let saltus = if saltus == 0 {
-                    String::new()
-                } else {
-                    format!(" and saltus {}", grouped(saltus))
-                };
-                (
-                    Method::Period,
-                    format!(
-                        "the values have period {}{saltus} from heap {} (proved)",
-                        grouped(length),
-                        grouped(start)
-                    ),
-                )
-            }
-            None => (Method::Sweep, "the values were worked out from heap 0 up".into()),
-        };
-        match self.convention.is_misere() {
-            true => (method, heap_list::misere_reason(&why)),
-            false => (method, why),
-        }
+        let period = self.sequence.period_by(largest(position)).map(law::widened);
+        heap_list::reason(Quantity::Value, period, self.convention)
     }
 
     fn span(&self, ranges: &[Range]) -> Result<Span> {
-        if let Some((first, last)) = heap_list::ends(ranges) {
-            return Ok(Span { first, last, losing: self.losing_xor(0) });
-        }
-        Err(Error::input("this game takes one range of heaps").with_help("write it as in 0..100"))
+        let (first, last) = heap_list::ends(ranges, "this game")?;
+        Ok(Span { first, last, losing: self.losing_xor(0) })
     }
 
     /// What a law or a survey is about, if the values can tell.
@@ -192,13 +138,8 @@ impl GameSolver for HeapGame {
     }
 
     fn moves(&mut self, position: &HeapList, _: usize, _: &Budget) -> Result<Moves<HeapList>> {
-        let (position, code) = (Rc::new(position.clone()), Rc::new(self.sequence.code().clone()));
-        let heaps = position.0.clone();
-        Ok(Box::new(heaps.into_iter().enumerate().flat_map(move |(place, heap)| {
-            let position = Rc::clone(&position);
-            leaves::all(Rc::clone(&code), heap.clone())
-                .map(move |parts| describe(&position, place, &heap, parts))
-        })))
+        let code = Rc::new(self.sequence.code().clone());
+        Ok(heap_list::moves(position, move |heap| leaves::all(Rc::clone(&code), heap)))
     }
 
     fn moves_to(
@@ -208,18 +149,28 @@ impl GameSolver for HeapGame {
         budget: &Budget,
         visit: &mut Visit<'_, Move<HeapList>>,
     ) -> Result<()> {
-        match target {
-            _ if self.search.is_some() => scan_moves(self, position, target, budget, visit),
-            Target::Loss => self.moves_to_xor(
-                position,
-                |game, large| game.losing_xor(large).into(),
-                budget,
-                visit,
-            ),
-            Target::Value(value) => {
-                self.moves_to_xor(position, |_, _| value.clone(), budget, visit)
+        if self.search.is_some() {
+            return scan_moves(self, position, target, budget, visit);
+        }
+        let (sum, mut ticker) = (self.sum(position, budget)?, Ticker::default());
+        for (place, heap) in position.0.iter().enumerate() {
+            ticker.tick(1 + heap.bits() as usize / 256, budget)?;
+            // Only one value of this heap makes the target with the others.
+            let value = self.sequence.value(heap);
+            let others_large = sum.large - usize::from(value.bits() > 1);
+            let wanted =
+                &sum.xor ^ &value ^ target.value() ^ BigUint::from(self.losing_xor(others_large));
+            let mut play = |parts| {
+                budget.check()?;
+                visit(describe(position, place, parts))
+            };
+            if wanted != value
+                && leaves::with_value(&self.sequence, heap, &wanted, budget, &mut play)?.is_break()
+            {
+                break;
             }
         }
+        Ok(())
     }
 
     fn moves_like(

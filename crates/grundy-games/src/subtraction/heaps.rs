@@ -3,7 +3,7 @@
 //! Heaps and moves are in units of the set's scale here.
 
 use grundy_core::wording::abridged;
-use grundy_core::{Budget, Error, Quantity, Result, Ticker};
+use grundy_core::{Budget, Error, PerQuantity, Quantity, Result, Ticker};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -24,8 +24,8 @@ const CHEAP_STEPS: u64 = 1 << 25;
 pub(super) struct Heaps {
     pub(super) set: MoveSet,
     pub(super) formula: Option<Formula>,
-    /// The sweeps so far, of the outcomes and of the values.
-    sweeps: [Option<Swept>; 2],
+    /// The sweeps so far.
+    sweeps: PerQuantity<Option<Swept>>,
     /// The least heap whose value is not cheap to sweep to.
     cheap_end: u64,
     /// Whether a sweep to there finds the period of the values, once that has been tried.
@@ -41,7 +41,7 @@ impl Heaps {
         };
         let cheap_end = (CHEAP_STEPS / runs.max(1) as u64).clamp(CHUNK, CHEAP_HEAPS);
         let formula = Formula::of(&set);
-        Self { set, formula, sweeps: [None, None], cheap_end, cheap_period: None }
+        Self { set, formula, sweeps: PerQuantity::default(), cheap_end, cheap_period: None }
     }
 
     /// Asks `question` of a sequence that is right for the heaps up to `most`.
@@ -57,9 +57,9 @@ impl Heaps {
             return question(formula);
         }
         let goal = self.check(most)?;
-        let cached = self.sweeps[quantity as usize].take().filter(|swept| goal <= swept.horizon);
+        let cached = self.sweeps[quantity].take().filter(|swept| goal <= swept.horizon);
         // A large sweep of the other kind is not worth the risk of running out of memory.
-        let other = &mut self.sweeps[1 - quantity as usize];
+        let other = &mut self.sweeps[Quantity::value_if(!quantity.is_value())];
         other.take_if(|other| other.bytes() > budget.free_memory() / 8);
         let mut swept = match cached {
             Some(swept) => swept,
@@ -67,7 +67,7 @@ impl Heaps {
         };
         swept.prepare(goal, access, budget);
         let answer = question(&mut swept)?;
-        self.sweeps[quantity as usize] = Some(swept);
+        self.sweeps[quantity] = Some(swept);
         Ok(answer)
     }
 
@@ -107,7 +107,7 @@ impl Heaps {
     /// Whether the values up to `heap`, which is not scaled, are worked out already.
     pub(super) fn has_values(&self, heap: &BigUint) -> bool {
         let heap = (heap / self.set.scale()).to_u64().unwrap_or(u64::MAX);
-        self.sweeps[Quantity::Value as usize].as_ref().is_some_and(|swept| swept.knows(heap))
+        self.sweeps[Quantity::Value].as_ref().is_some_and(|swept| swept.knows(heap))
     }
 
     /// The largest move of a finite set.

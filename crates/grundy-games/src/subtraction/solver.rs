@@ -4,15 +4,13 @@
 //! misère Nim on their values, and a heap has value 1 exactly when taking the least move leaves 0.
 
 use std::ops::ControlFlow;
-use std::rc::Rc;
 
-use grundy_core::wording::grouped;
 use grundy_core::{
-    Budget, Convention, Datum, Error, Outcome, Quantity, Range, Reservation, Result, Ticker,
+    Budget, Convention, Datum, Outcome, Quantity, Range, Reservation, Result, Ticker,
 };
 use grundy_search::{
-    GameSolver, Method, Move, MoveHint, Moves, Profile, RowSink, TableQuery, Tables, Tally, Target,
-    Theorem, Theorems, Verdict, Visit, Want,
+    GameSolver, Method, Move, MoveHint, Moves, Periodicity, Profile, RowSink, TableQuery, Tables,
+    Tally, Target, Theorem, Theorems, Verdict, Visit, Want,
 };
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
@@ -24,7 +22,7 @@ use super::runs::Run;
 use super::sequence::remainder;
 use super::set::MoveSet;
 use super::swept::Access;
-use crate::heap_list::{self, HeapList};
+use crate::heap_list::{self, HeapList, describe};
 use crate::naturals::naturals;
 use crate::sort::sort_by_key;
 
@@ -128,25 +126,11 @@ impl Subtraction {
     /// Cites a period only where a fresh solver would know it, so that the cache never shows.
     fn reason(&mut self, parts: &Parts<'_>, budget: &Budget) -> Result<(Method, String)> {
         let most = parts.most.to_u64().unwrap_or(u64::MAX);
-        let (noun, cheap) = match parts.quantity {
-            Quantity::Value => ("values", self.heaps.cheap_period(budget)?),
-            Quantity::Outcome => ("outcomes", None),
-        };
+        let cheap = if parts.quantity.is_value() { self.heaps.cheap_period(budget)? } else { None };
         let most = cheap.map_or(most, |period| period.found_at);
-        let (method, mut why) = match self.period(parts.quantity, most, budget)? {
-            Some((start, length)) => {
-                let (start, length) = (grouped(start), grouped(length));
-                (
-                    Method::Period,
-                    format!("the {noun} have period {length} from heap {start} (proved)"),
-                )
-            }
-            None => (Method::Sweep, format!("the {noun} were worked out from heap 0 up")),
-        };
-        if self.convention.is_misere() {
-            why = heap_list::misere_reason(&why);
-        }
-        Ok((method, why))
+        let period = self.period(parts.quantity, most, budget)?;
+        let period = period.map(|(preperiod, period)| Periodicity { preperiod, period, saltus: 0 });
+        Ok(heap_list::reason(parts.quantity, period, self.convention))
     }
 
     /// Visits the amounts whose taking leaves `heap` with the entry `target`, in rising order.
@@ -198,21 +182,14 @@ impl Subtraction {
 
     fn span(&self, ranges: &[Range], quantity: Quantity) -> Result<Span> {
         let quantity = quantity.within(!self.convention.is_misere());
-        if let Some((first, last)) = heap_list::ends(ranges) {
-            return Ok(Span { first, last, quantity, shift: self.shift(quantity) });
-        }
-        Err(Error::input("subtraction takes one range of heaps").with_help("write it as in 0..100"))
+        let (first, last) = heap_list::ends(ranges, "subtraction")?;
+        Ok(Span { first, last, quantity, shift: self.shift(quantity) })
     }
 }
 
 /// Whether a formula for this set would leave out moves that do not change the values.
 fn has_unlisted_moves(set: &MoveSet) -> bool {
     !matches!(set, MoveSet::Finite { runs, .. } if runs.len() == 1)
-}
-
-/// The move that takes `take` from the heap at `place`.
-fn take_from(position: &HeapList, place: usize, heap: &BigUint, take: &BigUint) -> Move<HeapList> {
-    heap_list::describe(position, place, heap, vec![heap - take])
 }
 
 impl GameSolver for Subtraction {
@@ -242,12 +219,10 @@ impl GameSolver for Subtraction {
     }
 
     fn moves(&mut self, position: &HeapList, _: usize, _: &Budget) -> Result<Moves<HeapList>> {
-        let (position, set) = (Rc::new(position.clone()), self.heaps.set.clone());
-        let heaps = position.0.clone();
-        Ok(Box::new(heaps.into_iter().enumerate().flat_map(move |(place, heap)| {
-            let position = Rc::clone(&position);
-            set.legal(heap.clone()).map(move |take| take_from(&position, place, &heap, &take))
-        })))
+        let set = self.heaps.set.clone();
+        let leaves =
+            move |heap: BigUint| set.legal(heap.clone()).map(move |take| vec![&heap - take]);
+        Ok(heap_list::moves(position, leaves))
     }
 
     fn moves_to(
@@ -267,9 +242,9 @@ impl GameSolver for Subtraction {
             // Only one entry of this heap makes the target with the others.
             let others_large = parts.large - usize::from(part.entry > 1);
             let change = parts.xor ^ value ^ self.losing_xor(parts.quantity, others_large);
-            let mut play = |take| {
+            let mut play = |take: BigUint| {
                 budget.check()?;
-                visit(take_from(position, part.place, part.heap, &take))
+                visit(describe(position, part.place, vec![part.heap - take]))
             };
             if change != 0
                 && self
@@ -296,7 +271,7 @@ impl GameSolver for Subtraction {
                 && left < heap
                 && self.heaps.set.has(&(heap - left), budget)?
             {
-                moves.push(heap_list::describe(position, place, heap, vec![left.clone()]));
+                moves.push(describe(position, place, vec![left.clone()]));
             }
         }
         Ok(Some(moves))

@@ -6,9 +6,10 @@ use grundy_terms::{Op, Term};
 
 use super::formula::Formula;
 use super::heaps::Heaps;
-use super::runs::Run;
+
 use super::sequence::MAX_SWEPT;
 use super::set::MoveSet;
+use crate::heap_list::written_run;
 
 /// Sweeps a finite set for as long as the budget allows.
 pub(super) fn theorem(
@@ -45,14 +46,7 @@ pub(super) fn theorem(
 fn name_of(set: &MoveSet) -> String {
     let moves: Vec<String> = match set {
         MoveSet::Finite { runs, scale: 1 } => {
-            let written = |run: &Run| {
-                if run.first == run.last {
-                    run.first.to_string()
-                } else {
-                    format!("{}..{}", run.first, run.last)
-                }
-            };
-            runs.iter().map(written).collect()
+            runs.iter().map(|run| written_run(run.first, run.last)).collect()
         }
         // Scaled moves are apart, so each was written by itself.
         MoveSet::Finite { runs, scale } => runs
