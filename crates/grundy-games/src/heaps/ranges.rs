@@ -1,5 +1,7 @@
 //! Tables and counts over a range of single heaps.
 
+use std::ops::Range;
+
 use grundy_core::{Budget, Datum, Outcome, Quantity, Result, Ticker};
 use grundy_search::{Row, RowSink, TableQuery, Tally};
 use num_bigint::BigUint;
@@ -32,7 +34,7 @@ pub(super) struct Totals {
 impl Totals {
     pub(super) fn of(
         tape: &Tape,
-        heaps: std::ops::Range<usize>,
+        heaps: Range<usize>,
         losing: u32,
         budget: &Budget,
     ) -> Result<Self> {
@@ -48,46 +50,6 @@ impl Totals {
     }
 }
 
-/// Adds up stretches of the tape, each of which may stand for several laps of the period.
-struct Counter<'a> {
-    tape: &'a Tape,
-    span: &'a Span,
-    budget: &'a Budget,
-    losing: BigUint,
-    largest: BigUint,
-    sum: BigUint,
-}
-
-impl Counter<'_> {
-    /// Adds `heaps` for each of the `laps`, in which their values have gained `saltus` a lap.
-    fn add(
-        &mut self,
-        heaps: std::ops::Range<usize>,
-        laps: std::ops::Range<BigUint>,
-        saltus: u32,
-    ) -> Result<()> {
-        if heaps.is_empty() || laps.is_empty() {
-            return Ok(());
-        }
-        let (times, last) = (&laps.end - &laps.start, &laps.end - 1u32);
-        let totals = Totals::of(self.tape, heaps.clone(), self.span.losing, self.budget)?;
-        self.sum +=
-            &times * totals.sum + (&laps.start + &last) * &times / 2u32 * saltus * heaps.len();
-        self.largest = (last * saltus + totals.largest).max(std::mem::take(&mut self.largest));
-        if saltus == 0 {
-            self.losing += times * totals.losing;
-            return Ok(());
-        }
-        for lap in (0..=self.span.losing / saltus).filter(|&lap| laps.contains(&BigUint::from(lap)))
-        {
-            self.losing +=
-                Totals::of(self.tape, heaps.clone(), self.span.losing - lap * saltus, self.budget)?
-                    .losing;
-        }
-        Ok(())
-    }
-}
-
 pub(super) fn count(
     sequence: &mut Sequence,
     span: &Span,
@@ -95,19 +57,30 @@ pub(super) fn count(
     budget: &Budget,
 ) -> Result<Tally> {
     sequence.reach(&span.last, budget)?;
-    let (tape, zero, one) = (sequence.tape(), BigUint::ZERO, BigUint::from(1u32));
-    let mut counter = Counter {
-        tape,
-        span,
-        budget,
-        losing: zero.clone(),
-        largest: zero.clone(),
-        sum: zero.clone(),
+    let tape = sequence.tape();
+    let (mut losing, mut largest, mut sum) = (BigUint::ZERO, BigUint::ZERO, BigUint::ZERO);
+    // Adds a stretch of the tape for each of some laps, in which its values gain `saltus` a lap.
+    let mut add = |heaps: Range<usize>, laps: Range<BigUint>, saltus: u32| -> Result<()> {
+        if heaps.is_empty() || laps.is_empty() {
+            return Ok(());
+        }
+        let (times, last) = (&laps.end - &laps.start, &laps.end - 1u32);
+        let totals = Totals::of(tape, heaps.clone(), span.losing, budget)?;
+        sum += &times * totals.sum + (&laps.start + &last) * &times / 2u32 * saltus * heaps.len();
+        largest = (last * saltus + totals.largest).max(std::mem::take(&mut largest));
+        if saltus == 0 {
+            losing += times * totals.losing;
+            return Ok(());
+        }
+        for lap in (0..=span.losing / saltus).filter(|&lap| laps.contains(&BigUint::from(lap))) {
+            losing += Totals::of(tape, heaps.clone(), span.losing - lap * saltus, budget)?.losing;
+        }
+        Ok(())
     };
     let (end, head) =
         (&span.last + 1u32, sequence.period().map_or(tape.len(), |period| period.start));
     let within = |heap: &BigUint| heap.to_usize().map_or(head, |heap| heap.min(head));
-    counter.add(within(&span.first)..within(&end), zero..one, 0)?;
+    add(within(&span.first)..within(&end), BigUint::ZERO..1u32.into(), 0)?;
     if let Some(period @ Period { start, length, saltus }) =
         sequence.period().filter(|_| end > head.into())
     {
@@ -118,14 +91,13 @@ pub(super) fn count(
         let ((first_lap, from), (last_lap, to)) = (locate(&span.first), locate(&end));
         let second_lap = &first_lap + 1u32;
         if first_lap == last_lap {
-            counter.add(from..to, first_lap..second_lap, saltus)?;
+            add(from..to, first_lap..second_lap, saltus)?;
         } else {
-            counter.add(from..period.end(), first_lap..second_lap.clone(), saltus)?;
-            counter.add(start..period.end(), second_lap..last_lap.clone(), saltus)?;
-            counter.add(start..to, last_lap.clone()..last_lap + 1u32, saltus)?;
+            add(from..period.end(), first_lap..second_lap.clone(), saltus)?;
+            add(start..period.end(), second_lap..last_lap.clone(), saltus)?;
+            add(start..to, last_lap.clone()..last_lap + 1u32, saltus)?;
         }
     }
-    let Counter { losing, largest, sum, .. } = counter;
     let values = quantity.is_value() && span.losing == 0;
     Ok(Tally {
         positions: end - &span.first,
