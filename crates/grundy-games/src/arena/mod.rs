@@ -40,12 +40,8 @@ impl<L: Layout> Arenas<L> {
         self.current.as_ref().map(|(layout, _)| layout)
     }
 
-    pub(crate) fn has_values(&self) -> bool {
-        !self.convention.is_misere()
-    }
-
     pub(crate) fn resumable(&mut self) -> Option<&mut dyn Resumable> {
-        self.has_values().then_some(self)
+        (!self.convention.is_misere()).then_some(self)
     }
 
     /// The search in this layout. What was found in another is dropped.

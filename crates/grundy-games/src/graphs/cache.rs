@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Error, Result};
+use grundy_core::{Budget, Convention, Error, Result};
 use grundy_formats::FileName;
 use grundy_search::Files;
 
@@ -48,24 +48,25 @@ impl GraphCache {
 }
 
 /// What a game has worked out about one graph, kept until it is asked about another.
-pub(super) struct About<T>(Option<(Arc<Graph>, T)>);
-
-impl<T> Default for About<T> {
-    fn default() -> Self {
-        Self(None)
-    }
+pub(super) struct About<T> {
+    pub(super) convention: Convention,
+    kept: Option<(Arc<Graph>, T)>,
 }
 
 impl<T> About<T> {
+    pub(super) fn new(convention: Convention) -> Self {
+        Self { convention, kept: None }
+    }
+
     pub(super) fn of(
         &mut self,
         graph: &Arc<Graph>,
-        make: impl FnOnce() -> Result<T>,
+        make: impl FnOnce(Convention) -> Result<T>,
     ) -> Result<&mut T> {
-        let kept = match self.0.take().filter(|(own, _)| Arc::ptr_eq(own, graph)) {
+        let kept = match self.kept.take().filter(|(own, _)| Arc::ptr_eq(own, graph)) {
             Some(kept) => kept,
-            None => (Arc::clone(graph), make()?),
+            None => (Arc::clone(graph), make(self.convention)?),
         };
-        Ok(&mut self.0.insert(kept).1)
+        Ok(&mut self.kept.insert(kept).1)
     }
 }

@@ -19,8 +19,6 @@ pub(super) trait Rules: Send + 'static {
         Ok(())
     }
 
-    fn has_values(&self) -> bool;
-
     fn decide(&mut self, play: &Play, want: Want, budget: &Budget) -> Result<Verdict>;
 
     fn choices(&mut self, play: &Play, budget: &Budget) -> Result<Vec<u32>>;
@@ -31,8 +29,10 @@ pub(super) trait Rules: Send + 'static {
         after
     }
 
-    /// A choice in words, and as JSON shows it.
-    fn describe(graph: &Graph, choice: u32) -> (String, Datum);
+    /// A choice in words, and as JSON shows it. This is for a token that goes to a vertex.
+    fn describe(graph: &Graph, choice: u32) -> (String, Datum) {
+        (format!("go to {}", graph.name(choice)), graph.datum(choice))
+    }
 
     /// Puts the choices in an order that all ways to this position share.
     fn forget_order(chosen: &mut [u32]) {

@@ -29,7 +29,7 @@ pub(super) struct OnGraph<R> {
 }
 
 impl<R: Rules> OnGraph<R> {
-    pub(super) fn open(rules: R) -> Result<Box<dyn AnySolver>> {
+    pub(super) fn open(rules: R, convention: Convention) -> Result<Box<dyn AnySolver>> {
         let root = R::ROOT.map(|noun| Parameter::new("vertex", noun, Kind::Str));
         let signature = Signature {
             parameters: [Parameter::new("graph", "graph", Kind::Str)]
@@ -40,7 +40,7 @@ impl<R: Rules> OnGraph<R> {
             has_notation: true,
             ..Signature::default()
         };
-        let convention = if rules.has_values() { Convention::Normal } else { Convention::Misere };
+
         let profile = Profile { may_cycle: R::CAN_CYCLE, ..Profile::new(signature, convention) };
         Ok(Box::new(Erased(Self { rules, cache: GraphCache::default(), profile })))
     }

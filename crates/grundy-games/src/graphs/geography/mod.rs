@@ -8,7 +8,7 @@ mod matching;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Datum, Game, Outcome, Result};
+use grundy_core::{Budget, Game, Outcome, Result};
 use grundy_search::{Method, Search, Verdict, Want};
 
 use super::cache::About;
@@ -30,16 +30,13 @@ pub(crate) const ENTRY: Entry = Entry {
     examples: &["solve geography grid:3x3 1", "table geography grid:3x3 --losing"],
     rule_file: include_str!("rules.py"),
     has_variants: false,
-    open: |_, convention, _| OnGraph::open(Geography::new(convention)),
+    open: |_, convention, _| OnGraph::open(Geography(About::new(convention)), convention),
 };
 
 /// The largest graph in which the value is given unasked.
 const CHEAP_ORDER: usize = 12;
 
-pub(super) struct Geography {
-    convention: Convention,
-    about: About<Knowledge>,
-}
+struct Geography(About<Knowledge>);
 
 struct Knowledge {
     search: Search<Walks>,
@@ -55,18 +52,14 @@ fn trail(play: &Play) -> (Vec<u32>, u32) {
 }
 
 impl Geography {
-    pub(super) fn new(convention: Convention) -> Self {
-        Self { convention, about: About::default() }
-    }
-
     fn knowledge(&mut self, graph: &Arc<Graph>, budget: &Budget) -> Result<&mut Knowledge> {
-        self.about.of(graph, || {
+        self.0.of(graph, |convention| {
             let adjacency = Adjacency::new(
                 graph.order,
                 graph.both_ways().filter(|(from, arc)| *from != arc.to),
                 budget,
             )?;
-            Ok(Knowledge { search: Search::new(Walks(adjacency), self.convention), lost: None })
+            Ok(Knowledge { search: Search::new(Walks(adjacency), convention), lost: None })
         })
     }
 }
@@ -74,19 +67,15 @@ impl Geography {
 impl Rules for Geography {
     const ROOT: Option<&'static str> = Some("start vertex");
 
-    fn has_values(&self) -> bool {
-        !self.convention.is_misere()
-    }
-
     fn decide(&mut self, play: &Play, want: Want, budget: &Budget) -> Result<Verdict> {
-        let (has_values, (gone, token)) = (self.has_values(), trail(play));
+        let (gone, token) = trail(play);
         let Knowledge { search, lost } = self.knowledge(&play.graph, budget)?;
         let start = |search: &Search<Walks>| {
             let mut free = vec![u64::MAX; play.graph.order.div_ceil(64)];
             gone.iter().for_each(|&vertex| free[vertex as usize / 64] ^= 1 << (vertex % 64));
             [search.game().walk(token, &free)]
         };
-        if !has_values {
+        if !search.has_values() {
             let outcome = search.outcome(&start(search), budget)?;
             return Ok(Verdict::new(
                 outcome,
@@ -120,10 +109,6 @@ impl Rules for Geography {
         let mut targets = self.knowledge(&play.graph, budget)?.search.game().0.targets(token);
         targets.retain(|vertex| gone.binary_search(vertex).is_err());
         Ok(targets)
-    }
-
-    fn describe(graph: &Graph, choice: u32) -> (String, Datum) {
-        (format!("go to {}", graph.name(choice)), graph.datum(choice))
     }
 
     fn forget_order(chosen: &mut [u32]) {

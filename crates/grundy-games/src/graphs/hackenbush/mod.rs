@@ -6,7 +6,7 @@ mod stalks;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Datum, Game, Outcome, Result};
+use grundy_core::{Budget, Datum, Game, Outcome, Result};
 use grundy_search::{Method, Search, Target, Verdict, Visit, Want, offer};
 use hashbrown::HashSet;
 use num_traits::ToPrimitive;
@@ -31,28 +31,21 @@ pub(crate) const ENTRY: Entry = Entry {
     examples: &["solve hackenbush petersen:5,2 0", "table hackenbush cycle:1..6 0 --values"],
     rule_file: include_str!("rules.py"),
     has_variants: false,
-    open: |_, convention, _| OnGraph::open(Hackenbush::new(convention)),
+    open: |_, convention, _| OnGraph::open(Hackenbush(About::new(convention)), convention),
 };
 
-pub(super) struct Hackenbush {
-    convention: Convention,
-    about: About<Search<Cuts>>,
-}
+struct Hackenbush(About<Search<Cuts>>);
 
 impl Hackenbush {
-    pub(super) fn new(convention: Convention) -> Self {
-        Self { convention, about: About::default() }
-    }
-
     fn search(&mut self, graph: &Arc<Graph>, budget: &Budget) -> Result<&mut Search<Cuts>> {
-        self.about.of(graph, || {
+        self.0.of(graph, |convention| {
             // A loop is listed once.
             let arcs = graph
                 .both_ways()
                 .enumerate()
                 .filter(|(turn, (from, arc))| turn % 2 == 0 || *from != arc.to);
             let adjacency = Adjacency::new(graph.order, arcs.map(|(_, arc)| arc), budget)?;
-            Ok(Search::new(Cuts(adjacency), self.convention))
+            Ok(Search::new(Cuts(adjacency), convention))
         })
     }
 
@@ -81,13 +74,9 @@ fn distinct(graph: &Graph, edges: Vec<u32>) -> impl Iterator<Item = u32> {
 impl Rules for Hackenbush {
     const ROOT: Option<&'static str> = Some("ground vertex");
 
-    fn has_values(&self) -> bool {
-        !self.convention.is_misere()
-    }
-
     fn decide(&mut self, play: &Play, _: Want, budget: &Budget) -> Result<Verdict> {
         let picture = self.picture(play, budget)?;
-        if self.has_values() {
+        if !self.0.convention.is_misere() {
             let (value, why) =
                 (picture.value(), "the fusion and colon principles give the value (theorem)");
             return Ok(Verdict::new(
@@ -127,7 +116,7 @@ impl Rules for Hackenbush {
         budget: &Budget,
         visit: &mut Visit<'_, u32>,
     ) -> Result<()> {
-        if !self.has_values() {
+        if self.0.convention.is_misere() {
             return scan_choices(self, play, target, budget, visit);
         }
         let Some(value) = target.value().to_u32() else { return Ok(()) };

@@ -5,7 +5,7 @@ mod symmetries;
 mod vertices;
 
 use grundy_core::wording::grouped;
-use grundy_core::{Budget, Convention, Datum, Error, Result};
+use grundy_core::{Budget, Datum, Error, Result};
 use grundy_search::{Resumable, Target, Verdict, Visit, Want};
 
 use self::layout::Neighbours;
@@ -28,13 +28,15 @@ pub(crate) const ENTRY: Entry = Entry {
     examples: &["solve node-kayles queens:8 --value", "table node-kayles path:1..12 --values"],
     rule_file: include_str!("rules.py"),
     has_variants: false,
-    open: |_, convention, _| OnGraph::open(NodeKayles::new(convention)),
+    open: |_, convention, _| {
+        OnGraph::open(NodeKayles(Arenas::new(ENTRY.name, convention)), convention)
+    },
 };
 
 /// The most vertices at which the value is given unasked.
 const CHEAP_VERTICES: u32 = 30;
 
-pub(super) struct NodeKayles(Arenas<Neighbours>);
+struct NodeKayles(Arenas<Neighbours>);
 
 /// The neighbours of each vertex, and the vertices that are left.
 fn sets(play: &Play) -> (Vec<u128>, u128) {
@@ -52,12 +54,6 @@ fn without(neighbours: &[u128], left: u128, vertex: usize) -> u128 {
     left & !(neighbours[vertex] | 1 << vertex)
 }
 
-impl NodeKayles {
-    pub(super) fn new(convention: Convention) -> Self {
-        Self(Arenas::new(ENTRY.name, convention))
-    }
-}
-
 impl Rules for NodeKayles {
     const ROOT: Option<&'static str> = None;
 
@@ -68,10 +64,6 @@ impl Rules for NodeKayles {
         Err(Error::input(format!("the graph has {} vertices", grouped(graph.order)))
             .with_help(format!("the limit for this game is {MAX_PLACES}"))
             .past_limit())
-    }
-
-    fn has_values(&self) -> bool {
-        self.0.has_values()
     }
 
     fn decide(&mut self, play: &Play, want: Want, budget: &Budget) -> Result<Verdict> {

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{
-    Budget, Convention, Datum, Nimber, Outcome, Reservation, Result, Ticker, ValueSet,
-};
+use grundy_core::{Budget, Convention, Nimber, Outcome, Reservation, Result, Ticker, ValueSet};
 use grundy_search::{Method, MoveGraph, Verdict, Want};
 
 use super::cache::About;
@@ -26,13 +24,10 @@ pub(crate) const ENTRY: Entry = Entry {
     examples: &["solve token grid:3x4 0", "solve token cycle:5 0", "table token path:6 --values"],
     rule_file: include_str!("rules.py"),
     has_variants: false,
-    open: |_, convention, _| OnGraph::open(Token::new(convention)),
+    open: |_, convention, _| OnGraph::open(Token(About::new(convention)), convention),
 };
 
-pub(super) struct Token {
-    convention: Convention,
-    about: About<Analysis>,
-}
+struct Token(About<Analysis>);
 
 struct Analysis {
     arrows: Adjacency,
@@ -47,12 +42,10 @@ impl Analysis {
     fn new(graph: &Graph, convention: Convention, budget: &Budget) -> Result<Self> {
         let held = Reservation::new(24 * graph.order, budget)?;
         let is_two_way = graph.direction == Direction::TwoWay;
+        // Each edge comes forwards and then backwards. `turn` picks one way, unless both count.
         let arcs = |turn: usize| {
-            graph.both_ways().skip(if is_two_way { 0 } else { turn }).step_by(if is_two_way {
-                1
-            } else {
-                2
-            })
+            let (first, step) = if is_two_way { (0, 1) } else { (turn, 2) };
+            graph.both_ways().skip(first).step_by(step)
         };
         let (arrows, mut moves) =
             (Adjacency::new(graph.order, arcs(0), budget)?, MoveGraph::new(convention));
@@ -103,12 +96,8 @@ fn fill_values(
 }
 
 impl Token {
-    pub(super) fn new(convention: Convention) -> Self {
-        Self { convention, about: About::default() }
-    }
-
     fn analysis(&mut self, graph: &Arc<Graph>, budget: &Budget) -> Result<&Analysis> {
-        Ok(self.about.of(graph, || Analysis::new(graph, self.convention, budget))?)
+        Ok(self.0.of(graph, |convention| Analysis::new(graph, convention, budget))?)
     }
 }
 
@@ -116,10 +105,6 @@ impl Rules for Token {
     const ROOT: Option<&'static str> = Some("start vertex");
     const CAN_CYCLE: bool = true;
     const IS_DIRECTED: bool = true;
-
-    fn has_values(&self) -> bool {
-        !self.convention.is_misere()
-    }
 
     fn decide(&mut self, play: &Play, _: Want, budget: &Budget) -> Result<Verdict> {
         let Analysis { rulings, values, .. } = self.analysis(&play.graph, budget)?;
@@ -144,10 +129,6 @@ impl Rules for Token {
 
     fn after(play: &Play, choice: u32) -> Play {
         Play { root: choice, ..play.clone() }
-    }
-
-    fn describe(graph: &Graph, choice: u32) -> (String, Datum) {
-        (format!("go to {}", graph.name(choice)), graph.datum(choice))
     }
 
     fn marks(play: &Play) -> Option<Vec<char>> {
