@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 
 use grundy_core::wording::{abridged, counted};
-use grundy_core::{Budget, Error, Result, Source, Ticker, number};
+use grundy_core::{Budget, Error, Result, Source, number};
 
 use crate::comments::{before_comment, starts_with_comment};
-use crate::sheet::{self, Cells, Row};
+use crate::sheet::{self, Cells, Row, Visit};
 use crate::{FileName, Token, Tokens, closing, thousands};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -173,19 +173,10 @@ fn says_it_is_a_b_file(source: &Source) -> bool {
         || opening.any(|line| has_number(line, 'A') || line.to_lowercase().contains("b-file"))
 }
 
-type Visit<'a> = dyn FnMut(Row<'_>) -> Result<ControlFlow<()>> + 'a;
-
 /// Visits each row that has an item: by the rules of CSV if the file's name and lines show it to be
 /// that, and otherwise as a plain list.
 fn for_each_row(source: &Source, budget: &Budget, visit: &mut Visit<'_>) -> Result<()> {
-    let mut ticker = Ticker::default();
-    let mut visit = |row: Row<'_>| {
-        ticker.tick(1 + row.text.len() / 8, budget)?;
-        if row.cells.width() == 0 {
-            return Ok(ControlFlow::Continue(()));
-        }
-        visit(row).map_err(|error| source.blame(row.line, error))
-    };
+    let mut visit = sheet::filled_rows(source, budget, visit);
     let is_sheet = source.is_file() && sheet::is_named_as_one(source.name());
     let mut content =
         source.text().lines().map(before_comment).filter(|line| !line.trim().is_empty());
@@ -197,10 +188,10 @@ fn for_each_row(source: &Source, budget: &Budget, visit: &mut Visit<'_>) -> Resu
     });
     if !is_sheet || is_typed {
         return for_each_line(source, &mut |row| {
-            is_sheet
-                .then(|| thousands::refuse_in_cell(row.text))
-                .transpose()
-                .map_err(|error| source.blame(row.line, error))?;
+            if is_sheet {
+                thousands::refuse_in_cell(row.text)
+                    .map_err(|error| source.blame(row.line, error))?;
+            }
             visit(row)
         });
     }

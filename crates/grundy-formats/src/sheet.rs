@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 
 use csv::{Position, Reader, ReaderBuilder, StringRecord};
 use grundy_core::words::unquoted;
-use grundy_core::{Error, Result, Source};
+use grundy_core::{Budget, Error, Result, Source, Ticker};
 
 /// Whether a file's name ends in a dot and these letters, in any case.
 pub fn has_extension(path: &str, extension: &str) -> bool {
@@ -102,6 +102,25 @@ pub struct Row<'a> {
     pub text: &'a str,
     /// Its cells.
     pub cells: &'a Cells,
+}
+
+/// Takes rows, until it breaks.
+pub type Visit<'a> = dyn FnMut(Row<'_>) -> Result<ControlFlow<()>> + 'a;
+
+/// Has `visit` see only the rows that are not empty, within a budget. Its errors get their row's line.
+pub fn filled_rows(
+    source: &Source,
+    budget: &Budget,
+    visit: &mut Visit<'_>,
+) -> impl FnMut(Row<'_>) -> Result<ControlFlow<()>> {
+    let mut ticker = Ticker::default();
+    move |row| {
+        ticker.tick(1 + row.text.len() / 8, budget)?;
+        if row.cells.width() == 0 {
+            return Ok(ControlFlow::Continue(()));
+        }
+        visit(row).map_err(|error| source.blame(row.line, error))
+    }
 }
 
 /// Visits the rows of a file, as [`Sheet`] reads them. A row that cannot be read is blamed on its line.

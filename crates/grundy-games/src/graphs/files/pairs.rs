@@ -1,17 +1,13 @@
 //! Pairs in brackets: one on each line, or any number in one outer list.
 
-use std::ops::ControlFlow;
-
 use grundy_core::{Result, Source};
 use grundy_formats::comments::starts_with_comment;
-use grundy_formats::sheet::{Cells, Row};
+use grundy_formats::sheet::{Cells, Row, Visit};
 use grundy_formats::{Token, Tokens, closing};
 
 use super::lines::content;
 
 const HELP: &str = "write pairs in brackets, as in [(1, 2), (2, 3)], or a plain edge list with two names on each line";
-
-pub(super) type Visit<'a> = dyn FnMut(Row<'_>) -> Result<ControlFlow<()>> + 'a;
 
 pub(super) fn for_each(file: &Source, visit: &mut Visit<'_>) -> Result<()> {
     let mut opening =

@@ -1,14 +1,11 @@
 //! Chooses one syntax for a whole edge list, and cuts it into rows by that.
 
-use std::ops::ControlFlow;
-
-use grundy_core::{Budget, Error, Result, Source, Ticker};
+use grundy_core::{Budget, Error, Result, Source};
 use grundy_formats::comments::starts_with_comment;
-use grundy_formats::sheet::{self, Cells, Row};
+use grundy_formats::sheet::{self, Cells, Row, Visit};
 
 use super::lines::{bad_row, content};
-use super::pairs::{self, Visit};
-use super::words;
+use super::{pairs, words};
 use crate::graphs::graph::Direction;
 
 /// How many lines may come before the first that shows a comma or a semicolon to be the delimiter.
@@ -68,14 +65,7 @@ impl Syntax {
         budget: &Budget,
         visit: &mut Visit<'_>,
     ) -> Result<Direction> {
-        let mut ticker = Ticker::default();
-        let mut visit = |row: Row<'_>| {
-            ticker.tick(4 + row.text.len() / 16, budget)?;
-            if row.cells.width() == 0 {
-                return Ok(ControlFlow::Continue(()));
-            }
-            visit(row).map_err(|error| file.blame(row.line, error))
-        };
+        let mut visit = sheet::filled_rows(file, budget, visit);
         match self {
             Self::Words => for_each_line(file, &mut visit),
             Self::Pairs => pairs::for_each(file, &mut visit).map(|()| Direction::Unstated),
