@@ -46,11 +46,10 @@ pub(crate) fn relation(numeration: Numeration, relation: Relation, budget: &Budg
         };
     match relation {
         Relation::Bits(op) => {
-            let result = |a: u32, b: u32| {
-                [a & b, a | b, a ^ b][[BitOp::And, BitOp::Or, BitOp::Xor]
-                    .iter()
-                    .position(|&each| each == op)
-                    .unwrap_or(0)]
+            let result = |a: u32, b: u32| match op {
+                BitOp::And => a & b,
+                BitOp::Or => a | b,
+                BitOp::Xor => a ^ b,
             };
             build(3, &|_, digits| (result(digits[0], digits[1]) == digits[2]).then_some(0), &|_| {
                 true
@@ -112,20 +111,13 @@ fn count(
 ) -> Result<Dfa> {
     let step = |&(has_begun, count): &(bool, u32), _: usize, digits: &[u32]| {
         let (is_zero, has_begun) = (digits[0] == 0, has_begun || digits[0] != 0);
-        Some((
-            has_begun,
-            reduce(match counted {
-                Counted::BitLength => count + u32::from(has_begun),
-                Counted::BitCount => count + digits[0],
-                Counted::Valuation(_) => {
-                    if is_zero && has_begun {
-                        count + 1
-                    } else {
-                        0
-                    }
-                }
-            }),
-        ))
+        let count = match counted {
+            Counted::BitLength => count + u32::from(has_begun),
+            Counted::BitCount => count + digits[0],
+            Counted::Valuation(_) if is_zero && has_begun => count + 1,
+            Counted::Valuation(_) => 0,
+        };
+        Some((has_begun, reduce(count)))
     };
     Dfa::explore(numeration, vec![0], (false, 0), step, |&(_, count)| count == wanted, budget)
 }

@@ -47,28 +47,21 @@ fn replacing(number: &Linear, symbol: &Symbol, value: &Linear) -> Linear {
     })
 }
 
-/// The first symbol that passes the test, among a number's own and within its remainders.
-fn found_in(number: &Linear, test: fn(&Function) -> bool) -> Option<Symbol> {
+/// The first square root among a number's symbols and within its remainders.
+fn root_in(number: &Linear) -> Option<Symbol> {
     number.terms().iter().find_map(|(symbol, _)| match symbol.function()? {
-        function if test(function) => Some(symbol.clone()),
-        Function::Remainder(of, _) => found_in(of, test),
+        Function::Root(..) => Some(symbol.clone()),
+        Function::Remainder(of, _) => root_in(of),
         _ => None,
     })
 }
 
-fn root_in(number: &Linear) -> Option<Symbol> {
-    found_in(number, |function| matches!(function, Function::Root(..)))
-}
-
 /// Like [`Linear::cases`], but the choice is made wherever else it stands in the number.
 fn outermost_choice(number: &Linear) -> Option<(Prop, Linear, Linear)> {
-    let symbol = number
-        .terms()
-        .iter()
-        .map(|(symbol, _)| symbol)
-        .find(|symbol| matches!(symbol.function(), Some(Function::Choice(..))))?;
-    let Function::Choice(test, yes, no) = symbol.function()? else { return None };
-    Some((test.clone(), replacing(number, symbol, yes), replacing(number, symbol, no)))
+    number.terms().iter().find_map(|(symbol, _)| {
+        let Function::Choice(test, yes, no) = symbol.function()? else { return None };
+        Some((test.clone(), replacing(number, symbol, yes), replacing(number, symbol, no)))
+    })
 }
 
 fn magnitude(number: &Linear) -> Linear {
@@ -79,12 +72,11 @@ fn magnitude(number: &Linear) -> Linear {
 /// with `- 4` for those of odd index (Gessel 1972).
 fn fibonacci_test(difference: &Linear) -> Option<Prop> {
     difference.terms().iter().find_map(|(symbol, factor)| {
-        let (root, _) = squared(&Linear::of(symbol.clone()))
-            .map(|(root, factor)| (root.clone(), factor.clone()))?;
+        let square = Linear::of(symbol.clone());
+        let (root, _) = squared(&square)?;
         let Function::Isqrt(radicand) = root.lone_function()? else { return None };
         let (x, five) = squared(radicand)?;
-        let is_the_test =
-            (Linear::of(symbol.clone()) - radicand.clone()).times(factor.clone()) == *difference;
+        let is_the_test = (square.clone() - radicand.clone()).times(factor.clone()) == *difference;
         (is_the_test && *five == 5.into() && radicand.constant().abs() == 4.into()).then(|| {
             Prop::Holds(
                 Relation::Fibonacci { is_even: radicand.constant().is_positive() },

@@ -38,22 +38,19 @@ impl Join {
     }
 }
 
-impl Dfa {
-    /// The places of its tracks among some others, which include them.
-    fn places_in(&self, tracks: &[Var]) -> Vec<usize> {
-        self.tracks
-            .iter()
-            .filter_map(|track| tracks.iter().position(|other| other == track))
-            .collect()
-    }
+/// The places of some tracks among others, which are rising and include them.
+fn places(tracks: &[Var], among: &[Var]) -> Vec<usize> {
+    tracks.iter().filter_map(|track| among.binary_search(track).ok()).collect()
+}
 
+impl Dfa {
     /// Both relations joined, on the tracks of either.
     pub fn join(&self, join: Join, other: &Self, budget: &Budget) -> Result<Self> {
         assert_eq!(self.numeration, other.numeration);
         let tracks = self.tracks.iter().merge(&other.tracks).dedup().copied().collect_vec();
         let alphabet = Alphabet::new(self.numeration, tracks.len())?;
         let [ours, theirs] = [self, other]
-            .map(|dfa| alphabet.restricted(&dfa.places_in(&tracks), self.numeration.radix()));
+            .map(|dfa| alphabet.restricted(&places(&dfa.tracks, &tracks), self.numeration.radix()));
         let [our_end, their_end] = [(self, join.of(false, true)), (other, join.of(true, false))]
             .map(|(dfa, goes_on)| dfa.dead().filter(|_| !goes_on));
         let step = |&(a, b): &(u32, u32), letter: usize, _: &[u32]| {
@@ -88,10 +85,8 @@ impl Dfa {
         if tracks == names {
             return Ok(Self { tracks, ..self.clone() });
         }
-        let places: Vec<usize> =
-            names.iter().filter_map(|name| tracks.binary_search(name).ok()).collect();
         let old = Alphabet::new(self.numeration, tracks.len())?
-            .restricted(&places, self.numeration.radix());
+            .restricted(&places(names, &tracks), self.numeration.radix());
         let step = |&state: &u32, letter: usize, _: &[u32]| Some(self.step(state, old[letter]));
         Self::explore(
             self.numeration,
