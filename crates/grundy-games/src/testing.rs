@@ -1,5 +1,6 @@
 //! What the tests of all the games share.
 
+use std::hash::Hash;
 use std::ops::ControlFlow;
 
 use fearless_simd::Level;
@@ -36,6 +37,21 @@ pub(crate) fn convention(is_misere: bool) -> Convention {
     if is_misere { Convention::Misere } else { Convention::Normal }
 }
 
+/// Rules, as a function from a position to its options.
+pub(crate) struct Plain<'a, P>(pub(crate) &'a dyn Fn(&P) -> Vec<P>);
+
+impl<P: Clone + Eq + Hash> Game for Plain<'_, P> {
+    type Position = P;
+
+    fn for_each_option(
+        &self,
+        from: &P,
+        mut visit: impl FnMut(&[P]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.0(from).into_iter().try_for_each(|option| visit(&[option]))
+    }
+}
+
 /// The moves that `list` visits.
 pub(crate) fn collected<T>(list: impl FnOnce(&mut Visit<'_, T>) -> Result<()>) -> Vec<T> {
     let mut moves = Vec::new();
@@ -49,37 +65,32 @@ pub(crate) fn collected<T>(list: impl FnOnce(&mut Visit<'_, T>) -> Result<()>) -
 
 /// Holds a solver's verdict at one position, and the number of its moves of each kind, to a search of
 /// plain rules that list each move once. `plain` is that position under those rules.
-pub(crate) fn assert_agrees<G: Game, S: GameSolver + ?Sized>(
+pub(crate) fn assert_agrees<P: Clone + Eq + Hash, S: GameSolver + ?Sized>(
     (solver, position): (&mut S, &S::Position),
-    (search, plain): (&mut Search<G>, G::Position),
+    (search, plain): (&mut Search<Plain<'_, P>>, P),
 ) {
-    let budget = &budget();
-    let mut truth = |parts: &[G::Position]| {
-        let value = search.value(parts, budget).unwrap().map(|value| BigUint::from(value.0));
-        (search.outcome(parts, budget).unwrap(), value)
+    let (budget, rules) = (&budget(), search.game().0);
+    let mut truth = |at: P| {
+        let parts = [at];
+        (search.outcome(&parts, budget).unwrap(), search.value(&parts, budget).unwrap())
     };
-    let (outcome, value) = truth(std::slice::from_ref(&plain));
+    let (outcome, value) = truth(plain.clone());
+    let value = value.map(|value| BigUint::from(value.0));
     assert_eq!(solver.decide(position, Want::Outcome, budget).unwrap().outcome, outcome);
     assert_eq!(solver.decide(position, Want::Value, budget).unwrap().value, value);
 
-    let mut options = Vec::new();
-    let _ = search.game().for_each_option(&plain, |parts| {
-        options.push(parts.to_vec());
-        ControlFlow::Continue(())
-    });
+    let options: Vec<_> = rules(&plain).into_iter().map(truth).collect();
     assert_eq!(solver.moves(position, usize::MAX, budget).unwrap().count(), options.len());
     let first = solver.move_to(position, Target::Loss, budget).unwrap();
     let winning = collected(|visit| solver.moves_to(position, Target::Loss, budget, visit));
-    let lost =
-        options.iter().filter(|parts| search.outcome(parts, budget).unwrap() == Outcome::Loss);
+    let lost = options.iter().filter(|option| option.0 == Outcome::Loss);
     assert_eq!(winning.len(), lost.count());
     assert!(first.map_or(winning.is_empty(), |first| winning.contains(&first)));
     for found in winning {
         assert_eq!(solver.decide(&found.to, Want::Outcome, budget).unwrap().outcome, Outcome::Loss);
     }
     for wanted in (0..if value.is_some() { 12 } else { 0 }).map(Nimber) {
-        let plain =
-            options.iter().filter(|parts| search.value(parts, budget).unwrap() == Some(wanted));
+        let plain = options.iter().filter(|option| option.1 == Some(wanted));
         let found = collected(|visit| {
             solver.moves_to(position, Target::Value(&wanted.0.into()), budget, visit)
         });

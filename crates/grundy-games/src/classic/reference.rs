@@ -2,39 +2,19 @@
 
 use std::ops::ControlFlow;
 
-use grundy_core::{
-    Budget, Convention, Datum, Game, Outcome, Quantity, Range, Source, for_each_in_box,
-};
+use grundy_core::{Convention, Datum, Outcome, Quantity, Range, Source, for_each_in_box};
 use grundy_search::{
     AnyMove, AnyPosition, AnySolver, Position, Search, TableQuery, Target, Want, count_rows,
 };
 use num_bigint::BigUint;
 
 use crate::Entry;
+use crate::testing::{Plain, budget};
 
 pub(super) const CONVENTIONS: [Convention; 2] = [Convention::Normal, Convention::Misere];
 
 /// What search finds for a position: its outcome and its value.
 type Truth = (Outcome, Option<BigUint>);
-
-/// Rules, as a function from a position to its options.
-pub(super) struct Plain<F>(pub(super) F);
-
-impl<F: Fn(&[u64]) -> Vec<Vec<u64>>> Game for Plain<F> {
-    type Position = Vec<u64>;
-
-    fn for_each_option(
-        &self,
-        from: &Vec<u64>,
-        mut visit: impl FnMut(&[Vec<u64>]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.0(from).into_iter().try_for_each(|option| visit(&[option]))
-    }
-}
-
-pub(super) fn budget() -> Budget {
-    Budget::new(1 << 28)
-}
 
 pub(super) fn open(entry: &Entry, variant: &str, convention: Convention) -> Box<dyn AnySolver> {
     (entry.open)(Some(&Source::typed(variant, variant)), convention, &budget()).unwrap()
@@ -77,7 +57,7 @@ pub(super) fn agrees_with_search(
     ranges: &[Range],
     rules: impl Fn(&[u64]) -> Vec<Vec<u64>>,
 ) {
-    let budget = budget();
+    let (budget, rules) = (budget(), |at: &Vec<u64>| rules(at));
     for convention in CONVENTIONS {
         let mut solver = open(entry, variant, convention);
         let mut search = Search::new(Plain(&rules), convention);

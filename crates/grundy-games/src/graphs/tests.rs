@@ -1,20 +1,18 @@
 //! The games on graphs against their plain rules, and the ways to write a graph.
 
-use std::ops::ControlFlow;
-
-use grundy_core::{Game, Result, Source};
+use grundy_core::{Result, Source};
 use grundy_search::{AnyPosition, AnySolver, Search, TableQuery, Target, Want};
 use proptest::prelude::*;
 
 use super::families;
-use crate::testing::{assert_agrees, budget, collected, convention, seeded};
+use crate::testing::{Plain, assert_agrees, budget, collected, convention, seeded};
 
 type Edges = Vec<[u32; 2]>;
 
 /// A position is a vertex and a set: of the vertices that are left, or in Hackenbush of the edges.
-struct Plain<'a>(&'a str, &'a Edges);
+struct Rules<'a>(&'a str, &'a Edges);
 
-impl Plain<'_> {
+impl Rules<'_> {
     fn beside(&self, vertex: u32) -> u64 {
         let ends = self.1.iter().flat_map(|&[a, b]| {
             [[a, b], [b, a]].into_iter().take(if self.0 == "token" { 1 } else { 2 })
@@ -33,6 +31,20 @@ impl Plain<'_> {
         standing
     }
 
+    fn options(&self, &(at, set): &(u32, u64)) -> Vec<(u32, u64)> {
+        let ends = |edge: u32| self.1[edge as usize].iter().fold(0u64, |all, end| all | 1 << end);
+        let is_first =
+            |&edge: &u32| places(set).find(|&other| ends(other) == ends(edge)) == Some(edge);
+        let taking = |vertex: u32| (0, set & !(self.beside(vertex) | 1 << vertex));
+        let cutting = |edge: u32| (at, self.standing(at, set ^ 1 << edge));
+        match self.0 {
+            "node-kayles" => places(set).map(taking).collect(),
+            "geography" => places(set & self.beside(at)).map(|to| (to, set ^ 1 << to)).collect(),
+            "token" => places(self.beside(at)).map(|to| (to, 0)).collect(),
+            _ => places(set).filter(is_first).map(cutting).collect(),
+        }
+    }
+
     fn start(&self, order: u32, root: u32) -> (u32, u64) {
         match self.0 {
             "hackenbush" => (root, self.standing(root, (1 << self.1.len()) - 1)),
@@ -44,31 +56,6 @@ impl Plain<'_> {
 
 fn places(set: u64) -> impl Iterator<Item = u32> {
     crate::arena::members(set.into()).map(|place| place as u32)
-}
-
-impl Game for Plain<'_> {
-    type Position = (u32, u64);
-
-    fn for_each_option(
-        &self,
-        &(at, set): &(u32, u64),
-        mut visit: impl FnMut(&[(u32, u64)]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let ends = |edge: u32| self.1[edge as usize].iter().fold(0u64, |all, end| all | 1 << end);
-        let is_first =
-            |&edge: &u32| places(set).find(|&other| ends(other) == ends(edge)) == Some(edge);
-        match self.0 {
-            "node-kayles" => places(set)
-                .try_for_each(|vertex| visit(&[(0, set & !(self.beside(vertex) | 1 << vertex))])),
-            "geography" => {
-                places(set & self.beside(at)).try_for_each(|to| visit(&[(to, set ^ 1 << to)]))
-            }
-            "token" => places(self.beside(at)).try_for_each(|to| visit(&[(to, 0)])),
-            _ => places(set)
-                .filter(is_first)
-                .try_for_each(|edge| visit(&[(at, self.standing(at, set ^ 1 << edge))])),
-        }
-    }
 }
 
 fn open(
@@ -98,11 +85,10 @@ fn written(order: u32, edges: &Edges) -> String {
 fn compare(game: &str, is_misere: bool, order: u32, edges: &Edges) {
     let position = if game == "node-kayles" { "edges:@graph" } else { "edges:@graph 0" };
     let (mut solver, at) = open(game, is_misere, position, &written(order, edges)).unwrap();
-    let start = Plain(game, edges).start(order, 0);
-    assert_agrees(
-        (&mut *solver, &at),
-        (&mut Search::new(Plain(game, edges), convention(is_misere)), start),
-    );
+    let rules = Rules(game, edges);
+    let options = |at: &(u32, u64)| rules.options(at);
+    let mut search = Search::new(Plain(&options), convention(is_misere));
+    assert_agrees((&mut *solver, &at), (&mut search, rules.start(order, 0)));
 }
 
 fn graph(most_order: u32, most_edges: usize) -> impl Strategy<Value = (u32, Edges)> {

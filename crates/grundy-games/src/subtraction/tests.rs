@@ -1,9 +1,7 @@
 //! The solver against the general search and plain loops.
 
-use std::ops::ControlFlow;
-
 use grundy_core::{
-    Budget, Convention, Datum, ErrorKind, Game, Nimber, Outcome, Quantity, Range, Source, ValueSet,
+    Budget, Convention, Datum, ErrorKind, Nimber, Outcome, Quantity, Range, Source, ValueSet,
     number,
 };
 use grundy_search::{
@@ -15,7 +13,7 @@ use proptest::prelude::*;
 
 use super::{MoveSet, Subtraction};
 use crate::heap_list::HeapList;
-use crate::testing::{budget, seeded};
+use crate::testing::{Plain, budget, collected, seeded};
 
 /// The values of the heaps under `heaps`, by the definition.
 pub(super) fn plain_values(moves: &[u64], heaps: usize) -> Vec<u32> {
@@ -27,20 +25,6 @@ pub(super) fn plain_values(moves: &[u64], heaps: usize) -> Vec<u32> {
         values.push(seen.mex().0);
     }
     values
-}
-
-struct Plain(Vec<u64>);
-
-impl Game for Plain {
-    type Position = u64;
-
-    fn for_each_option(
-        &self,
-        heap: &u64,
-        mut visit: impl FnMut(&[u64]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.0.iter().filter_map(|&take| heap.checked_sub(take)).try_for_each(|left| visit(&[left]))
-    }
 }
 
 fn read(text: &str) -> grundy_core::Result<MoveSet> {
@@ -81,17 +65,9 @@ fn a_convention() -> impl Strategy<Value = Convention> {
     prop_oneof![Just(Convention::Normal), Just(Convention::Misere)]
 }
 
-fn winning_texts(solver: &mut Subtraction, position: &HeapList, by_scan: bool) -> Vec<String> {
-    let mut texts = Vec::new();
-    let mut note = |found: grundy_search::Move<HeapList>| {
-        texts.push(format!("{} {}", found.text, found.to.datum()));
-        Ok(ControlFlow::Continue(()))
-    };
-    match by_scan {
-        true => scan_moves(solver, position, Target::Loss, &budget(), &mut note).unwrap(),
-        false => solver.moves_to(position, Target::Loss, &budget(), &mut note).unwrap(),
-    }
-    texts
+fn assert_wins_as_a_scan_does(solver: &mut Subtraction, at: &HeapList) {
+    let found = collected(|visit| solver.moves_to(at, Target::Loss, &budget(), visit));
+    assert_eq!(found, collected(|visit| scan_moves(solver, at, Target::Loss, &budget(), visit)));
 }
 
 /// The least preperiod and period that the second half of `entries` shows.
@@ -112,8 +88,9 @@ proptest! {
         positions in vec(vec(0..26u64, 1..4), 1..6),
     ) {
         let (mut solver, budget) = (open(&set, convention), budget());
-        let mut search = Search::new(Plain(moves_of(&set, 26)), convention);
-        let values = plain_values(&search.game().0, 26);
+        let moves = moves_of(&set, 26);
+        let rules = |heap: &u64| moves.iter().filter_map(|&take| heap.checked_sub(take)).collect();
+        let (mut search, values) = (Search::new(Plain(&rules), convention), plain_values(&moves, 26));
         for heaps in positions {
             let position = HeapList(heaps.iter().map(|&heap| heap.into()).collect());
             let value = search.value(&heaps, &budget).unwrap().map(|value| value.0);
@@ -124,8 +101,7 @@ proptest! {
             }
             let plain = heaps.iter().fold(0, |xor, &heap| xor ^ values[heap as usize]);
             prop_assert!(value.is_none_or(|value| value == plain));
-            let found = winning_texts(&mut solver, &position, false);
-            prop_assert_eq!(found, winning_texts(&mut solver, &position, true));
+            assert_wins_as_a_scan_does(&mut solver, &position);
         }
     }
 
@@ -176,8 +152,7 @@ proptest! {
         let position = HeapList(vec![far.clone()]);
         let verdict = solver.decide(&position, Want::Value, &budget).unwrap();
         prop_assert_eq!(verdict.value, Some(values[near as usize].into()));
-        let found = winning_texts(&mut solver, &position, false);
-        prop_assert_eq!(found, winning_texts(&mut solver, &position, true));
+        assert_wins_as_a_scan_does(&mut solver, &position);
 
         let sum = |values: &[u32]| values.iter().map(|&value| u64::from(value)).sum::<u64>();
         let expected = periods * sum(&values[start as usize..][..length as usize])

@@ -1,34 +1,22 @@
 //! Chomp's tables and theorems against its plain rules.
 
-use std::ops::ControlFlow;
-
-use grundy_core::Game;
 use grundy_search::Search;
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{assert_agrees, budget, convention, seeded};
+use crate::testing::{Plain, assert_agrees, budget, convention, seeded};
 
-struct Plain;
-
-impl Game for Plain {
-    type Position = Vec<u32>;
-
-    fn for_each_option(
-        &self,
-        rows: &Vec<u32>,
-        mut visit: impl FnMut(&[Vec<u32>]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        for (row, &length) in rows.iter().enumerate() {
-            for column in u32::from(row == 0)..length {
-                let mut left = rows.clone();
-                left[row..].iter_mut().for_each(|length| *length = column.min(*length));
-                visit(&[left])?;
-            }
+const RULES: Plain<'_, Vec<u32>> = Plain(&|rows| {
+    let mut options = Vec::new();
+    for (row, &length) in rows.iter().enumerate() {
+        for column in u32::from(row == 0)..length {
+            let mut left = rows.clone();
+            left[row..].iter_mut().for_each(|length| *length = column.min(*length));
+            options.push(left);
         }
-        ControlFlow::Continue(())
     }
-}
+    options
+});
 
 fn rows() -> impl Strategy<Value = Vec<u32>> {
     let lists = [(1u32..8, 1..8), (1..3, 1..20), (1..20, 1..3), (5..6, 1..7)];
@@ -45,7 +33,7 @@ proptest! {
 
     #[test]
     fn bars_agree_with_search_whatever_was_asked_before(bars in prop::collection::vec(rows(), 1..4), is_misere: bool) {
-        let (mut game, mut search) = (Chomp::new(convention(is_misere)), Search::new(Plain, convention(is_misere)));
+        let (mut game, mut search) = (Chomp::new(convention(is_misere)), Search::new(RULES, convention(is_misere)));
         for rows in bars {
             assert_agrees((&mut game, &Shape(rows.clone())), (&mut search, rows));
         }
@@ -55,7 +43,7 @@ proptest! {
 #[test]
 fn values_widen_past_a_byte() {
     let rows = vec![300, 2, 1];
-    let mut search = Search::new(Plain, Convention::Normal);
+    let mut search = Search::new(RULES, Convention::Normal);
     assert_agrees((&mut Chomp::new(Convention::Normal), &Shape(rows.clone())), (&mut search, rows));
 }
 

@@ -1,41 +1,23 @@
 //! Cram against its plain rules, and against published values.
 
-use std::ops::ControlFlow;
-
-use grundy_core::Game;
 use grundy_search::{Search, Sums};
 use proptest::prelude::*;
 
 use super::framed::Framed;
 use super::*;
 use crate::arena::Field;
-use crate::testing::{assert_agrees, budget, convention, levels, seeded};
+use crate::testing::{Plain, assert_agrees, budget, convention, levels, seeded};
 
-struct Plain;
-
-impl Game for Plain {
-    type Position = Vec<Cell>;
-
-    fn for_each_option(
-        &self,
-        free: &Vec<Cell>,
-        mut visit: impl FnMut(&[Vec<Cell>]) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        for one in free {
-            for other in free
-                .iter()
-                .filter(|other| **other == [one[0] + 1, one[1]] || **other == [one[0], one[1] + 1])
-            {
-                visit(&[free
-                    .iter()
-                    .copied()
-                    .filter(|cell| cell != one && cell != other)
-                    .collect()])?;
-            }
+const RULES: Plain<'_, Vec<Cell>> = Plain(&|free| {
+    let mut options = Vec::new();
+    for &one in free {
+        for other in [[one[0] + 1, one[1]], [one[0], one[1] + 1]] {
+            let left = free.iter().copied().filter(|&cell| cell != one && cell != other);
+            options.extend(free.contains(&other).then(|| left.collect()));
         }
-        ControlFlow::Continue(())
     }
-}
+    options
+});
 
 /// A few cells that a random walk visits, in frames of one word and of two, and in none. Half of the
 /// boards are their own half turn.
@@ -97,7 +79,7 @@ proptest! {
     #[test]
     fn boards_agree_with_search(drawing in drawing(), is_misere: bool) {
         let (mut game, at) = (Cram::new(convention(is_misere)), drawing.clone());
-        assert_agrees((&mut game, &at), (&mut Search::new(Plain, convention(is_misere)), drawing.free));
+        assert_agrees((&mut game, &at), (&mut Search::new(RULES, convention(is_misere)), drawing.free));
     }
 
     #[test]

@@ -4,6 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::classic::reference;
+use crate::testing::budget;
 
 fn rules(at: &[u64]) -> Vec<Vec<u64>> {
     (1..=at[0].min(at[1])).map(|take| vec![at[0] - take, 2 * take]).collect()
@@ -24,7 +25,7 @@ fn every_small_position_agrees_with_search() {
 fn the_table_agrees_with_trying_every_move() {
     let (mut table, mut plain) = (ValueTable::default(), Vec::<Vec<Nimber>>::new());
     for heap in 0..1500 {
-        table.cover(heap as u32, &reference::budget()).unwrap();
+        table.cover(heap as u32, &budget()).unwrap();
         let (mut seen, mut row) = (ValueSet::default(), vec![Nimber(0)]);
         for take in 1..=heap {
             seen.insert(plain[heap - take][(2 * take).min(heap - take)]);
@@ -55,7 +56,7 @@ proptest! {
     ) {
         let indices: Vec<u64> = (1..=gaps.len()).map(|end| gaps[..end].iter().sum()).collect();
         let mut terms = Terms::of(indices.iter().map(|&index| Fibonacci::at(index).this).sum());
-        let found: Vec<u64> = std::iter::from_fn(|| terms.next(&reference::budget()).unwrap()).collect();
+        let found: Vec<u64> = std::iter::from_fn(|| terms.next(&budget()).unwrap()).collect();
         prop_assert_eq!(found, indices);
     }
 

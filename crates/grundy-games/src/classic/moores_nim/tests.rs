@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::classic::reference;
+use crate::testing::budget;
 
 fn rules(most: usize, at: &[u64]) -> Vec<Vec<u64>> {
     let mut rows = vec![at.to_vec()];
@@ -69,14 +70,14 @@ proptest! {
         let most = rises.len() + extra;
         let mut solver = reference::open(&ENTRY, &most.to_string(), Convention::Normal);
         let start = reference::position(at.clone());
-        let own = solver.decide(&start, Want::Value, &reference::budget()).unwrap().value.unwrap();
+        let own = solver.decide(&start, Want::Value, &budget()).unwrap().value.unwrap();
         prop_assume!(!own.is_zero());
         let wanted = (own - 1u32) >> shift;
         let moves = reference::moves_to(&mut *solver, &start, Some(&wanted), 3);
         prop_assert!(!moves.is_empty());
         for found in moves {
             prop_assert!(is_legal(most, &at, &found.to.datum().naturals().cloned().collect::<Vec<_>>()));
-            let left = solver.decide(&found.to, Want::Value, &reference::budget()).unwrap().value;
+            let left = solver.decide(&found.to, Want::Value, &budget()).unwrap().value;
             prop_assert_eq!(left.as_ref(), Some(&wanted));
         }
     }

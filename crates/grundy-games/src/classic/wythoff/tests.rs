@@ -4,6 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::classic::reference;
+use crate::testing::{Plain, budget};
 
 fn rules(at: &[u64]) -> Vec<Vec<u64>> {
     let (a, b) = (at[0], at[1]);
@@ -23,8 +24,8 @@ fn every_small_position_agrees_with_search() {
 
 #[test]
 fn the_table_agrees_with_search_as_its_windows_slide() {
-    let budget = reference::budget();
-    let mut search = Search::new(reference::Plain(rules), Convention::Normal);
+    let budget = budget();
+    let mut search = Search::new(Plain(&|at: &Vec<u64>| rules(at)), Convention::Normal);
     for (small, large) in [(0, 300), (1, 300), (31, 330), (70, 70)] {
         let mut table = ValueTable::default();
         table.cover(Shape { small, large }, &budget).unwrap();
@@ -37,7 +38,7 @@ fn the_table_agrees_with_search_as_its_windows_slide() {
 
 #[test]
 fn a_table_past_the_budget_is_refused_and_the_next_is_made() {
-    let (mut table, budget) = (ValueTable::default(), reference::budget());
+    let (mut table, budget) = (ValueTable::default(), budget());
     let refused = table.cover(Shape { small: (1 << 31) - 1, large: 1 << 31 }, &budget);
     assert_eq!(refused.unwrap_err().kind(), ErrorKind::Memory);
     table.cover(Shape { small: 1, large: 1 }, &budget).unwrap();
