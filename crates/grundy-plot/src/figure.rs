@@ -115,13 +115,10 @@ struct Palette(Option<f64>);
 impl Palette {
     /// The colour of some cells that share a pixel. A loss shows even among many wins.
     fn of(self, cells: impl Iterator<Item = Cell>) -> Colour {
-        let rank = |outcome: Outcome| {
-            [Outcome::Win, Outcome::Draw].iter().position(|&each| each == outcome).unwrap_or(2)
-        };
+        let rank = |outcome: &Outcome| (*outcome == Outcome::Loss, *outcome == Outcome::Draw);
         let (mut outcome, mut total, mut count) = (None, 0.0, 0.0);
         for cell in cells {
-            outcome =
-                outcome.into_iter().chain([cell.outcome]).max_by_key(|&outcome| rank(outcome));
+            outcome = outcome.into_iter().chain([cell.outcome]).max_by_key(rank);
             if !cell.value.is_nan() {
                 (total, count) = (total + cell.value, count + 1.0);
             }
@@ -155,11 +152,7 @@ fn map(
             let within = down.flat_map(|row| {
                 across.clone().filter_map(move |column| grid.cell(first + row * columns + column))
             });
-            pixels.paint(
-                [x, if rises { pixels.height - 1 - y } else { y }],
-                palette.of(within),
-                u8::MAX,
-            );
+            pixels.set([x, if rises { pixels.height - 1 - y } else { y }], palette.of(within));
         }
     }
     Ok(pixels)
@@ -203,7 +196,7 @@ fn scatter(scene: &mut Scene, grid: &Grid, axis: &Axis, largest: f64) -> Result<
                     (x as usize & !1).wrapping_add_signed(dx + 1),
                     (y as usize & !1).wrapping_add_signed(dy + 1),
                 ];
-                pixels.paint(at, outcome_colour(Outcome::Loss), u8::MAX);
+                pixels.set(at, outcome_colour(Outcome::Loss));
             }
         }
     }
@@ -260,14 +253,7 @@ fn maps(
         panel(scene, area, pixels, [&rulers[0], &rulers[1]], true);
         if let Some(axis) = sliced {
             let text = format!("{} = {}", shortened(&axis.name, 10), label(axis, step));
-            scene.items.push(Item::Text {
-                x: x + width,
-                y: y - 16.0,
-                anchor: Anchor::End,
-                colour: INK,
-                is_bold: true,
-                text,
-            });
+            scene.heading([x + width, y - 16.0], Anchor::End, text);
         }
     }
     Ok(TOP + (height + BELOW + 30.0) * count.div_ceil(abreast) as f64 - 30.0)
@@ -349,14 +335,7 @@ pub(crate) fn draw(grid: &Grid, game: &str, values: bool) -> Result<Scene> {
         }
         _ => TOP,
     };
-    scene.items.push(Item::Text {
-        x: MARGIN,
-        y: 28.0,
-        anchor: Anchor::Start,
-        colour: INK,
-        is_bold: true,
-        text: title,
-    });
+    scene.heading([MARGIN, 28.0], Anchor::Start, title);
     scene.text([MARGIN, 50.0], Anchor::Start, FAINT_INK, shortened(&notes.join("; "), 112));
     let has_legend = axes.len() > 1 || palette.0.is_none();
     if has_legend {

@@ -29,8 +29,13 @@ impl Pixels {
         Ok(Self { width, height, colours })
     }
 
+    /// Colours a pixel, if there is one.
+    pub(crate) fn set(&mut self, at: [usize; 2], colour: Colour) {
+        self.paint(at, colour, u8::MAX);
+    }
+
     /// Lays a colour over a pixel, if there is one, with an opacity up to 255.
-    pub(crate) fn paint(&mut self, [x, y]: [usize; 2], colour: Colour, opacity: u8) {
+    fn paint(&mut self, [x, y]: [usize; 2], colour: Colour, opacity: u8) {
         if x < self.width && y < self.height {
             let (old, opacity) = (&mut self.colours[y * self.width + x], u32::from(opacity));
             *old = std::array::from_fn(|i| {
@@ -69,7 +74,7 @@ impl Pixels {
         for (x, y) in (0..in_pixels(area.height).max(1))
             .flat_map(|y| (0..in_pixels(area.width).max(1)).map(move |x| (x, y)))
         {
-            self.paint([in_pixels(area.x) + x, in_pixels(area.y) + y], colour(x, y), u8::MAX);
+            self.set([in_pixels(area.x) + x, in_pixels(area.y) + y], colour(x, y));
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a picture consists of, in points from its top left corner.
 
-use crate::colours::Colour;
+use crate::colours::{Colour, INK};
 use crate::pixels::Pixels;
 
 /// The pixels in a point, and the width of a character.
@@ -58,5 +58,9 @@ impl Scene {
         text: impl Into<String>,
     ) {
         self.items.push(Item::Text { x, y, anchor, colour, is_bold: false, text: text.into() });
+    }
+
+    pub(crate) fn heading(&mut self, [x, y]: [f64; 2], anchor: Anchor, text: String) {
+        self.items.push(Item::Text { x, y, anchor, colour: INK, is_bold: true, text });
     }
 }
