@@ -19,7 +19,7 @@ The grundy command and the Python package contain the font and the libraries bel
 standard library (MIT or Apache-2.0, copyright The Rust Project Contributors). Some of the
 libraries are used on some platforms only. tools/notices.py writes this file.
 """
-FONT = "Noto Sans Mono, the font of PNG plots. Copyright 2015 Google LLC. All Rights Reserved."
+FONT = "DejaVu Sans Mono, the font of PNG plots"
 
 
 def cargo(*words: str) -> str:
@@ -69,7 +69,8 @@ def notices() -> str:
             shown.setdefault(
                 key, "\n".join(line.rstrip() for line in text.splitlines()).strip("\n")
             )
-    font_licence = (ROOT / "tools/licenses/OFL-1.1.txt").read_text(encoding="utf-8").strip()
+    fonts = next(Path(p["manifest_path"]).parent for p in packages if p["name"] == "dejavu")
+    font_licence = next(fonts.glob("assets/*/LICENSE")).read_text(encoding="utf-8").strip()
     sections = [(FONT, font_licence), *(("\n".join(sorted(users[k])), shown[k]) for k in shown)]
     return INTRODUCTION + "".join(
         f"\n{RULE}\n{head}\n{RULE}\n\n{text}\n" for head, text in sections

@@ -6,8 +6,8 @@ use num_traits::ToPrimitive;
 
 use crate::colours::{Colour, FAINT_INK, INK, PAPER, RULE, outcome_colour, value_colour};
 use crate::grid::{Axis, Cell, Grid, round_step};
-use crate::pixels::Pixels;
-use crate::scene::{Anchor, Area, CHARACTER, Item, SCALE, Scene};
+use crate::pixels::{Pixels, SCALE};
+use crate::svg::{Anchor, Area, CHARACTER, Svg};
 
 const WIDTH: f64 = 900.0;
 const MARGIN: f64 = 24.0;
@@ -77,35 +77,35 @@ impl<'a> Ruler<'a> {
 }
 
 /// Puts an image in an area, with a ruler along the bottom and one down the side.
-fn panel(scene: &mut Scene, area: Area, pixels: Pixels, [across, side]: [&Ruler; 2], rises: bool) {
+fn panel(svg: &mut Svg, area: Area, pixels: Pixels, [across, side]: [&Ruler; 2], rises: bool) {
     let Area { x, y, width, height } = area;
-    scene.fill([x - 1.0, y - 1.0, width + 2.0, height + 2.0], RULE);
-    scene.items.push(Item::Image(area, pixels));
+    svg.fill([x - 1.0, y - 1.0, width + 2.0, height + 2.0], RULE);
+    svg.image(area, &pixels);
     for (at, text) in across.ticks(width, across.room() + 22.0) {
-        scene.fill([x + at - 0.5, y + height, 1.0, 5.0], FAINT_INK);
+        svg.fill([x + at - 0.5, y + height, 1.0, 5.0], FAINT_INK);
         let half = CHARACTER * text.chars().count() as f64 / 2.0;
-        scene.text(
+        svg.text(
             [(x + at).min(WIDTH - 4.0 - half), y + height + 15.0],
             Anchor::Middle,
             FAINT_INK,
-            text,
+            &text,
         );
     }
     for (at, text) in side.ticks(height, 30.0) {
         let at = if rises { y + height - at } else { y + at };
-        scene.fill([x - 5.0, at - 0.5, 5.0, 1.0], FAINT_INK);
-        scene.text([x - 9.0, at], Anchor::End, FAINT_INK, text);
+        svg.fill([x - 5.0, at - 0.5, 5.0, 1.0], FAINT_INK);
+        svg.text([x - 9.0, at], Anchor::End, FAINT_INK, &text);
     }
-    scene.text(
+    svg.text(
         [
             (x + width / 2.0).max(MARGIN + CHARACTER * across.name.len().min(40) as f64 / 2.0),
             y + height + 35.0,
         ],
         Anchor::Middle,
         INK,
-        shortened(&across.name, 40),
+        &shortened(&across.name, 40),
     );
-    scene.text([x - 9.0 - side.room(), y - 16.0], Anchor::Start, INK, shortened(&side.name, 24));
+    svg.text([x - 9.0 - side.room(), y - 16.0], Anchor::Start, INK, &shortened(&side.name, 24));
 }
 
 /// How cells get their colours: by value up to this one, or else by outcome.
@@ -168,7 +168,7 @@ fn fitted([rows, columns]: [usize; 2], [width, height]: [f64; 2]) -> [f64; 2] {
     [side(columns, width), side(rows, height)]
 }
 
-fn scatter(scene: &mut Scene, grid: &Grid, axis: &Axis, largest: f64) -> Result<f64> {
+fn scatter(svg: &mut Svg, grid: &Grid, axis: &Axis, largest: f64) -> Result<f64> {
     let steps = largest.min(1e6) as usize + 1;
     let unit = (largest / (steps - 1).max(1) as f64).max(1.0);
     let side = Ruler {
@@ -200,11 +200,11 @@ fn scatter(scene: &mut Scene, grid: &Grid, axis: &Axis, largest: f64) -> Result<
             }
         }
     }
-    panel(scene, area, pixels, [&Ruler::of(axis), &side], true);
+    panel(svg, area, pixels, [&Ruler::of(axis), &side], true);
     Ok(area.y + area.height + BELOW)
 }
 
-fn wrapped(scene: &mut Scene, grid: &Grid, axis: &Axis) -> Result<f64> {
+fn wrapped(svg: &mut Svg, grid: &Grid, axis: &Axis) -> Result<f64> {
     let columns = grid.wrap();
     let size = [axis.size.div_ceil(columns), columns];
     let side = Ruler {
@@ -223,13 +223,13 @@ fn wrapped(scene: &mut Scene, grid: &Grid, axis: &Axis) -> Result<f64> {
     let [width, height] = fitted(size, [WIDTH - MARGIN - x, MAX_HEIGHT]);
     let area = Area { x, y: TOP, width, height };
     let pixels = map((grid, 0), size, area, Palette(None), false)?;
-    panel(scene, area, pixels, [&across, &side], false);
+    panel(svg, area, pixels, [&across, &side], false);
     Ok(TOP + height + BELOW)
 }
 
 /// One map, or with `sliced` one for each of some steps of that argument.
 fn maps(
-    scene: &mut Scene,
+    svg: &mut Svg,
     grid: &Grid,
     sliced: Option<&Axis>,
     [side, across]: [&Axis; 2],
@@ -250,30 +250,30 @@ fn maps(
         );
         let area = Area { x, y, width, height };
         let pixels = map((grid, step * size[0] * size[1]), size, area, palette, true)?;
-        panel(scene, area, pixels, [&rulers[0], &rulers[1]], true);
+        panel(svg, area, pixels, [&rulers[0], &rulers[1]], true);
         if let Some(axis) = sliced {
             let text = format!("{} = {}", shortened(&axis.name, 10), label(axis, step));
-            scene.heading([x + width, y - 16.0], Anchor::End, text);
+            svg.heading([x + width, y - 16.0], Anchor::End, &text);
         }
     }
     Ok(TOP + (height + BELOW + 30.0) * count.div_ceil(abreast) as f64 - 30.0)
 }
 
-fn legend(scene: &mut Scene, grid: &Grid, palette: Palette, y: f64) {
+fn legend(svg: &mut Svg, grid: &Grid, palette: Palette, y: f64) {
     let mut x = MARGIN;
-    let mut key = |scene: &mut Scene, colours: &[Colour], text: &str| {
+    let mut key = |svg: &mut Svg, colours: &[Colour], text: &str| {
         let width = if colours.len() > 1 { 3.0 } else { 14.0 };
-        scene.fill([x - 0.5, y - 7.5, width * colours.len() as f64 + 1.0, 15.0], RULE);
+        svg.fill([x - 0.5, y - 7.5, width * colours.len() as f64 + 1.0, 15.0], RULE);
         for &colour in colours {
-            scene.fill([x, y - 7.0, width, 14.0], colour);
+            svg.fill([x, y - 7.0, width, 14.0], colour);
             x += width;
         }
-        scene.text([x + 8.0, y], Anchor::Start, INK, text);
+        svg.text([x + 8.0, y], Anchor::Start, INK, text);
         x += 32.0 + CHARACTER * text.len() as f64;
     };
     if let Some(largest) = palette.0 {
         let scale: Vec<_> = (0..=50).map(|step| value_colour(f64::from(step) / 50.0)).collect();
-        key(scene, &scale, &format!("value, from 0 to {}", value_label(largest)));
+        key(svg, &scale, &format!("value, from 0 to {}", value_label(largest)));
     }
     for (outcome, text) in [
         (Outcome::Loss, "the player to move loses"),
@@ -284,7 +284,7 @@ fn legend(scene: &mut Scene, grid: &Grid, palette: Palette, y: f64) {
             && (outcome != Outcome::Draw && !grid.has_only_losses
                 || grid.cells().flatten().any(|cell| cell.outcome == outcome))
         {
-            key(scene, &[outcome_colour(outcome)], text);
+            key(svg, &[outcome_colour(outcome)], text);
         }
     }
     if grid.cells().any(|cell| cell.is_none_or(|cell| palette.0.is_some() && cell.value.is_nan())) {
@@ -293,11 +293,11 @@ fn legend(scene: &mut Scene, grid: &Grid, palette: Palette, y: f64) {
             Some(_) => "no value",
             None => "not a position",
         };
-        key(scene, &[PAPER], text);
+        key(svg, &[PAPER], text);
     }
 }
 
-pub(crate) fn draw(grid: &Grid, game: &str, values: bool) -> Result<Scene> {
+pub(crate) fn draw(grid: &Grid, game: &str, values: bool) -> Result<String> {
     let (palette, axes, mut notes) =
         (Palette(grid.largest_value().filter(|_| values)), grid.axes(), grid.fixed());
     let title = format!(
@@ -305,7 +305,7 @@ pub(crate) fn draw(grid: &Grid, game: &str, values: bool) -> Result<Scene> {
         if palette.0.is_some() { "Grundy values" } else { "Losing positions" },
         shortened(game, 90)
     );
-    let mut scene = Scene { width: WIDTH, height: 0.0, title: title.clone(), items: Vec::new() };
+    let mut svg = Svg::default();
     let losing = grid.cells().flatten().filter(|cell| cell.outcome == Outcome::Loss).count();
     let listed = grouped(grid.cells().flatten().count());
     let all = if grid.has_only_losses { String::new() } else { format!(" of {listed}") };
@@ -316,30 +316,30 @@ pub(crate) fn draw(grid: &Grid, game: &str, values: bool) -> Result<Scene> {
             notes.extend(
                 (without > 0).then(|| format!("{} with no value are not drawn", grouped(without))),
             );
-            scatter(&mut scene, grid, axis, largest)?
+            scatter(&mut svg, grid, axis, largest)?
         }
         ([axis], None) => {
             let period = grid
                 .period()
                 .map(|period| format!(", at the period of {} that shows here", grouped(period)));
             notes.push(format!("{} in a row{}", grouped(grid.wrap()), period.unwrap_or_default()));
-            wrapped(&mut scene, grid, axis)?
+            wrapped(&mut svg, grid, axis)?
         }
-        ([side, across], _) => maps(&mut scene, grid, None, [side, across], palette)?,
+        ([side, across], _) => maps(&mut svg, grid, None, [side, across], palette)?,
         ([sliced, side, across], _) => {
             notes.extend(
                 (sliced.size > MAX_SLICES)
                     .then(|| format!("{MAX_SLICES} of {} slices", grouped(sliced.size))),
             );
-            maps(&mut scene, grid, Some(sliced), [side, across], palette)?
+            maps(&mut svg, grid, Some(sliced), [side, across], palette)?
         }
         _ => TOP,
     };
-    scene.heading([MARGIN, 28.0], Anchor::Start, title);
-    scene.text([MARGIN, 50.0], Anchor::Start, FAINT_INK, shortened(&notes.join("; "), 112));
+    svg.heading([MARGIN, 28.0], Anchor::Start, &title);
+    svg.text([MARGIN, 50.0], Anchor::Start, FAINT_INK, &shortened(&notes.join("; "), 112));
     let has_legend = axes.len() > 1 || palette.0.is_none();
     if has_legend {
-        legend(&mut scene, grid, palette, bottom + 14.0);
+        legend(&mut svg, grid, palette, bottom + 14.0);
     }
-    Ok(Scene { height: (bottom + if has_legend { 40.0 } else { 8.0 }).ceil(), ..scene })
+    Ok(svg.finish(&title, [WIDTH, (bottom + if has_legend { 40.0 } else { 8.0 }).ceil()]))
 }

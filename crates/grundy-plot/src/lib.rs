@@ -1,5 +1,5 @@
-//! Pictures of tables. A `grid` collects the rows, a `figure` lays them out as a `scene`, and that is
-//! written as `svg` or drawn as `pixels`.
+//! Pictures of tables. A `grid` collects the rows, and a `figure` lays them out as `svg`, around an
+//! image of the data. `resvg` makes a PNG of that.
 //!
 //! This crate is internal and changes without notice: depend on `grundy` instead.
 
@@ -8,7 +8,6 @@ mod figure;
 mod file;
 mod grid;
 mod pixels;
-mod scene;
 mod svg;
 
 pub use colours::{Colour, outcome_colour, value_colour};

@@ -2,8 +2,8 @@
 
 A dict is a row of entries in the order of insertion, each `(key, value, code, link, head)`. The
 `code` is the key's hash. The row is its own hash table: `head` starts the chain of one bucket, and
-`link` continues a chain, or is -1. A removed entry has the code -1 and is in no chain; its `link` is
-an earlier place, with no key in between.
+`link` continues a chain, or is -1. A removed entry has the code -1 and is in no chain; its `link`
+is an earlier place, with no key in between.
 
 The low 32 of a dict's bits count its keys, and the others count removals. So they change whenever
 the keys do. A view is the same row under another flavour.
@@ -200,7 +200,7 @@ def _dict_append(d, key, value, code):
     size = first + 1
     _push(d, (key, value, code, -1, -1))
     _set_bits(d, _plus(_bits(d), 1))
-    # All entries are linked afresh when the buckets double, or when most are removed and so dropped.
+    # All entries are linked afresh when the buckets double, or when most are removed.
     is_sparse = size > 2 * len(d)
     if is_sparse or size & first == 0:
         if size >> 32:
