@@ -8,6 +8,7 @@ import math
 import random
 import runpy
 import shlex
+import types
 import warnings
 from pathlib import Path
 
@@ -165,7 +166,7 @@ def test_a_callback_stands_in_a_sum_of_games():
 
 def test_an_exception_reaches_the_caller_with_its_traceback():
     def moves(n):
-        yield {3: 2}[n]
+        yield types.MappingProxyType({3: 2})[n]
 
     for ask in (lambda: grundy.solve(moves, 3), lambda: grundy.law(moves)):
         with pytest.raises(KeyError) as raised:

@@ -84,10 +84,10 @@ def test_a_table_that_cannot_be_drawn_shows_as_text():
 
 
 def test_a_picture_counts_against_the_memory(tmp_path):
-    bags = ("stone-game", "0..5:1..12")
-    size = next(k << 17 for k in range(1, 400) if fits(grundy.table, *bags, memory=k << 17))
-    assert not fits(grundy.table, *bags, memory=size, plot=tmp_path / "a.png")
-    assert fits(grundy.table, *bags, memory=4 * size, plot=tmp_path / "a.png")
+    few_rows_in_a_large_box = ("wythoff", range(2000), range(2000))
+    for memory, plot in (("1M", None), ("64M", tmp_path / "a.png")):
+        assert fits(grundy.table, *few_rows_in_a_large_box, losing=True, memory=memory, plot=plot)
+    assert not fits(grundy.table, *few_rows_in_a_large_box, losing=True, memory="1M", plot=plot)
 
 
 def fits(verb, *arguments, **options):

@@ -38,6 +38,8 @@ fn read<T>(
     let Some(given) = given else { return Ok(None) };
     let amount = match given.extract::<f64>() {
         Ok(number) if !given.is_instance_of::<PyBool>() => number.into(),
+        // A sweep writes an endless time so, since JSON has no such number.
+        _ if given.eq("inf")? => f64::INFINITY.into(),
         _ => given.str()?.to_str()?.into(),
     };
     let refuse = |help| Error::input(format!("`{name}` cannot be {given}")).with_help(help);
