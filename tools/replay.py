@@ -3,7 +3,10 @@
 usage: replay.py FOLDER
 """
 
+import contextlib
+import io
 import json
+import runpy
 import sys
 import warnings
 from pathlib import Path
@@ -29,18 +32,34 @@ def disagreement(rules: RuleFile, case: dict[str, Any]) -> str | None:
     return None
 
 
+def frozen(value: Any) -> Any:
+    return tuple(map(frozen, value)) if isinstance(value, list) else value
+
+
+def script_disagreement(path: Path, case: dict[str, Any]) -> str | None:
+    """A script's function must give the very same value, so `True` is not 1."""
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            theirs = runpy.run_path(str(path))[case["function"]](*frozen(case["arguments"]))
+    except Exception as error:
+        return f"only CPython fails: {error!r}"
+    is_same = repr(theirs) == repr(case["result"])
+    return None if is_same else f"CPython gives {theirs!r}, and grundy {case['result']!r}"
+
+
 def main(folder: Path) -> int:
     warnings.simplefilter("ignore", SyntaxWarning)
     sys.set_int_max_str_digits(0)
     programs = runs = faults = 0
     for path in sorted(folder.glob("*.json")):
         cases = json.loads(path.read_text(encoding="utf-8"))
-        rules = RuleFile(path.with_suffix(".py"))
+        source = path.with_suffix(".py")
+        rules = None if path.name.startswith("script_") else RuleFile(source)
         programs += bool(cases)
         runs += len(cases)
         for case in cases:
-            if fault := disagreement(rules, case):
-                print(f"{path.with_suffix('.py')} at {case['position']}: {fault}")
+            if fault := disagreement(rules, case) if rules else script_disagreement(source, case):
+                print(f"{source} at {case['position' if rules else 'arguments']}: {fault}")
                 faults += 1
                 break
     print(f"{programs} programs, {runs} runs, {faults} disagreements with CPython")

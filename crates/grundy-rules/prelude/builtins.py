@@ -1,8 +1,14 @@
 """Python's built-in functions, as far as the subset has them."""
 
 
-def abs(x: int):
-    return _select(x < 0, -1, 1) * x
+def _absent():
+    pass
+
+
+def abs(x: Value):
+    if _holds_float(x):
+        return _as_float(_word(x) & 0x7FFFFFFFFFFFFFFF)
+    return _select(_whole(x) < 0, -1, 1) * _whole(x)
 
 
 def all(items):
@@ -19,15 +25,11 @@ def any(items):
     return False
 
 
-def bin(n: int):
-    return ("-0b" if n < 0 else "0b") + _digits(n, 2)
-
-
 def bool(x=False):
     return not not x
 
 
-def divmod(a: int, b: int):
+def divmod(a, b):
     return a // b, a % b
 
 
@@ -38,13 +40,19 @@ def enumerate(iterable, start: int = 0):
         i += 1
 
 
+def filter(function, items):
+    for x in items:
+        if x if function is None else function(x):
+            yield x
+
+
 def frozenset(items=()):
     return _as_frozenset(set(items))
 
 
-def int(x=0, base: int = 10):
-    if _is(x, "int"):
-        return x + 0
+def int(x: Value = 0, base: int = 10):
+    if _is(x, "number"):
+        return trunc(x)
     if not _is(x, "str"):
         _refuse("`int` takes a number or a str, not {0}", "join the digits into a str first", x)
     if _is(x, "word") and base == 10 and "0" <= x <= "9":
@@ -52,13 +60,25 @@ def int(x=0, base: int = 10):
     return _parse(x, base)
 
 
-def len(items):
+def iter(items: Value):
+    return _running(items if _is(items, "generator") else _iterator(items))
+
+
+def _iterator(items):
+    if _is(items, "dict or view"):
+        return _dict_walk(items, _bits(items), range(_size(items)))
+    if _is(items, "deque"):
+        return _deque_walk(items, _bits(items), range(_size(items)))
+    return _forward(items)
+
+
+def len(items: Value):
     if _is(items, "record"):
         return _arity(items)
     if _is(items, "set"):
         return _plus(_bits(items).bit_count(), _size(items))
     if _is(items, "dict or view"):
-        return _bits(items) & 0xFFFFFFFF
+        return _size(items) if _is(items, "table") else _bits(items) & 0xFFFFFFFF
     if _is(items, "range"):
         start, stop, step = _fields(items)
         return max(stop - start, 0) if step == 1 else max(-((start - stop) // step), 0)
@@ -74,7 +94,7 @@ def len(items):
 
 
 def list(items=()):
-    if _is(items, "sequence") and not _is(items, "record"):
+    if _is(items, "sequence") and not _is(items, "record") and not _is(items, "shuffled"):
         out = _new(_size(items))
         _push_all(out, items)
         return out
@@ -93,11 +113,11 @@ def map(function, items, *more):
             yield function(*xs)
 
 
-def max(*values, key=None, default=None):
+def max(*values, key=None, default=_absent):
     return _extreme(values, key, default, True)
 
 
-def min(*values, key=None, default=None):
+def min(*values, key=None, default=_absent):
     return _extreme(values, key, default, False)
 
 
@@ -113,6 +133,8 @@ def _extreme(values, key, default, is_max):
     if key is None and _is(values, "record of ints") and len(values) <= 8:
         best = _select(_beats(values[1], values[0], is_max), values[1], values[0])
         return best if len(values) == 2 else _extreme((best, *values[2:]), None, None, is_max)
+    if key is None and len(values) == 2:
+        return values[1] if _beats(values[1], values[0], is_max) else values[0]
     return _best(values, key, default, is_max)
 
 
@@ -138,32 +160,52 @@ def _keep(best, ranked, is_max):
 def _best(items, key, default, is_max):
     keep = _keep_largest if is_max else _keep_smallest
     best = _new(1)
-    for x in items:
-        keep(best, (x, x if key is None else key(x)))
+    if key is None:
+        for x in items:
+            _commutes(keep(best, (x, x)))
+    else:
+        for item in items:
+            keep(best, (item, key(item)))
     if _size(best):
         return _at(best, 0)[0]
-    if default is None:
+    if _is(default, "absent"):
         _fail("`min` or `max` of nothing", "give it a `default=`, or test for emptiness first")
     return default
 
 
-def pow(base: int, exp: int, mod=None):
-    return base**exp if mod is None else _power_modulo(base, exp, mod)
+def next(items: Value, default=_absent):
+    if not _is(items, "generator"):
+        _refuse("`next` takes a generator, not {0}", "wrap it in `iter(...)`", items)
+    for x in items:
+        return x
+    if _is(default, "absent"):
+        _fail("`next` of a generator that has no more", "give it a default: `next(..., None)`")
+    return default
 
 
-def range(first: int, stop=None, step: int = 1):
+def pow(base, exp, mod=None):
+    return base**exp if mod is None else _power_modulo(_whole(base), _whole(exp), mod)
+
+
+def print(*values, sep: str = " ", end: str = "\n", flush=False):
+    """Only a script may call this, and its output is no part of its result."""
+
+
+def range(first: int, stop=_absent, step: int = 1):
     if step == 0:
         _fail("the step is zero", "guard it, or use a step other than 0")
-    return _range(0, first, 1) if stop is None else _range(first, stop, step)
+    return _range(0, first, 1) if _is(stop, "absent") else _range(first, stop, step)
 
 
-def reversed(items):
+def reversed(items: Value):
     if _is(items, "range"):
         start, stop, step = _fields(items)
         last = stop - 1 if step == 1 else start + (len(items) - 1) * step
         return _forward(range(last, start - step, -step))
     if _is(items, "dict or view"):
         return _dict_walk(items, _bits(items), range(_size(items) - 1, -1, -1))
+    if _is(items, "deque"):
+        return _deque_walk(items, _bits(items), range(_size(items) - 1, -1, -1))
     _require_sequence(items)
     row = _row(items)
     return _backward(row, _size(row))
@@ -179,6 +221,8 @@ def _backward(row, size):
 def set(items=()):
     out = _as_set(_new(0))
     if _is(items, "set"):
+        _admit_items(out, items)
+    if _is(items, "set") and not _is(out, "loose set"):
         _replace_contents(out, items)
     else:
         for x in items:
@@ -187,7 +231,7 @@ def set(items=()):
 
 
 def sorted(iterable, *, key=None, reverse=False):
-    items = list(iterable)
+    items = _in_any_order(iterable) if key is None else list(iterable)
     if key is None and not reverse:
         _require_order(items)
         _sort(items)
@@ -196,7 +240,7 @@ def sorted(iterable, *, key=None, reverse=False):
     sign = -1 if reverse else 1
     ranks = _new(len(items))
     for i, x in enumerate(items):
-        _push(ranks, (x if key is None else key(x), sign * i))
+        _push(ranks, (_present(x if key is None else key(x)), sign * i))
     _require_order(ranks)
     _sort(ranks)
     out = _new(len(items))
@@ -205,28 +249,31 @@ def sorted(iterable, *, key=None, reverse=False):
     return out
 
 
-def str(x=""):
-    if _is(x, "str"):
-        return x
-    if _is(x, "bool"):
-        return "True" if x else "False"
-    if not _is(x, "int") or _is(x, "int or bool"):
-        _refuse(
-            "`str` of {0} is outside the subset",
-            'use `str` on an int, as in `"".join(map(str, items))`',
-            x,
-        )
-    return "-" + _digits(x, 10) if x < 0 else _digits(x, 10)
+def _in_any_order(items):
+    """A list of the items, for work that their order cannot affect."""
+    if not _is_script() or _is(items, "sequence") and not _is(items, "shuffled"):
+        return list(items)
+    out = _new(8)
+    for x in items:
+        _commutes(_push(out, x))
+    return out
 
 
 def sum(iterable, start=0):
     total = start
+    lost = 0.0
     for x in iterable:
+        if _is_inexact(total, x):
+            lost += _lost_in_sum(total, x)
         total = total + x
+    if _is_inexact(total, total) and _holds_float(total) and total + lost != total:
+        _fail("versions of Python round this sum differently", "add the floats in a loop")
     return total
 
 
 def tuple(items=()):
+    if _is(items, "named"):
+        return _fields(items)
     return items if _is(items, "tuple") else _as_tuple(list(items))
 
 

@@ -6,7 +6,8 @@ A dict is a row of entries in the order of insertion, each `(key, value, code, l
 is an earlier place, with no key in between.
 
 The low 32 of a dict's bits count its keys, and the others count removals. So they change whenever
-the keys do. A view is the same row under another flavour.
+the keys do. A view is the same row under another flavour. In a script, a table stands in for all
+this as long as nothing goes through the entries.
 """
 
 
@@ -22,7 +23,7 @@ def _dict_fromkeys(keys, value=None):
 
 
 def _dict_copy(d):
-    return dict(d)
+    return _like(d, dict(d))
 
 
 def _dict_update(d, source=(), *, named=()):
@@ -47,21 +48,32 @@ def _dict_items(d):
     return _as_items(d)
 
 
+def _dict_has(d, key):
+    return _look_up(d, key)[0] if _is(d, "table") else _dict_find(d, key)[0] >= 0
+
+
 def _dict_at(d, key):
-    return _at(d, _dict_place(d, key))[1]
+    if _is(d, "counter"):
+        return d.get(key, 0)
+    if _is(d, "defaultdict"):
+        return _defaultdict_at(d, key)
+    if not _is(d, "table"):
+        return _at(d, _dict_place(d, key))[1]
+    is_found, value = _look_up(d, key)
+    if not is_found:
+        _fail_for_key(key)
+    return value
 
 
 def _dict_get(d, key, default=None):
+    if _is(d, "table"):
+        is_found, value = _look_up(d, key)
+        return value if is_found else default
     return _dict_value_or(d, _dict_find(d, key)[0], default)
 
 
 def _dict_value_or(d, place, default):
-    return default if place < 0 else _beside(_at(d, place)[1], default)
-
-
-def _beside(value, default):
-    """Where no type holds both the value and `None`, only the truth of the result is kept."""
-    return _truth(value) if _is(default, "None") and not _is(value, "verdict") else value
+    return default if place < 0 else _at(d, place)[1]
 
 
 def _dict_setdefault(d, key, default=None):
@@ -83,6 +95,7 @@ def _dict_pop(d, key, *default):
 
 
 def _dict_popitem(d):
+    _dict_require_order(d)
     if not _changing(d):
         _fail("`popitem` of an empty dict", "test the dict first")
     place = last = _size(d) - 1
@@ -94,12 +107,17 @@ def _dict_popitem(d):
 
 
 def _dict_clear(d):
+    if _is(d, "table"):
+        _forget_all(_changing(d))
+        return
     if _changing(d):
         _dict_count_removal(d, len(d))
     _truncate(d, 0)
 
 
 def _dict_equal(a, b):
+    if _is(a, "counter") and _is(b, "counter"):
+        return _counter_is_within(a, b) and _counter_is_within(b, a)
     if len(a) != len(b):
         return False
     for item in a.items():
@@ -120,11 +138,13 @@ def _as_operand(x):
     return set(x) if _is(x, "keys") else x
 
 
-def _dict_iterator(d):
-    return _dict_walk(d, _bits(d), range(_size(d)))
+def _dict_require_order(d):
+    if _is(d, "shuffled"):
+        _refuse_order()
 
 
 def _dict_walk(d, bits, places):
+    _dict_require_order(d)
     _dict_require_same(d, bits)
     for place in places:
         key, value, code, _, _ = _at(d, place)
@@ -145,7 +165,15 @@ def _hash(code, x):
     """Mixes `x` into a hash. Equal values mix alike, however they are held."""
     if _is(x, "word"):
         return _mix(_mix(code, x), 1) if _is(x, "str") else _mix(code, x)
-    if _is(x, "unhashable") or not (_is(x, "sequence") or _is(x, "set") or _is(x, "range")):
+    if _is(x, "optional"):
+        return _hash(code, None) if x is None else _hash(code, _present(x))
+    if _is(x, "number"):
+        return _mix(code, _as_key(x)[1])
+    if (
+        _is(x, "unhashable")
+        or _is(x, "loose set")
+        or not (_is(x, "sequence") or _is(x, "set") or _is(x, "range"))
+    ):
         _refuse("{0} cannot be a key of a dict", "use an int, a str, a tuple or a frozenset", x)
     if _is(x, "set"):
         return _hash(_mix(code, _bits(x)), _as_tuple(x))
@@ -179,8 +207,16 @@ def _dict_place(d, key):
     return place
 
 
-@_shared
 def _dict_put(d, key, value):
+    if _is(d, "table"):
+        _admit(d, (key, value, 0, 0, 0))
+        _remember(d, key, value)
+    else:
+        _dict_put_in_row(d, key, value)
+
+
+@_shared
+def _dict_put_in_row(d, key, value):
     place, code = _dict_find(d, key)
     if place < 0:
         _dict_append(d, key, value, code)
@@ -200,7 +236,7 @@ def _dict_append(d, key, value, code):
     size = first + 1
     _push(d, (key, value, code, -1, -1))
     _set_bits(d, _plus(_bits(d), 1))
-    # All entries are linked afresh when the buckets double, or when most are removed.
+    # All entries are linked afresh when the buckets double, or when most are removed, and dropped.
     is_sparse = size > 2 * len(d)
     if is_sparse or size & first == 0:
         if size >> 32:

@@ -114,3 +114,139 @@ def _long_product(pools):
         if i < 0:
             return
         places[i] += 1
+
+
+def chain(*iterables):
+    for items in iterables:
+        yield from items
+
+
+def _chained(iterables):
+    for items in iterables:
+        yield from items
+
+
+def compress(data, selectors):
+    for x, is_chosen in zip(data, selectors):
+        if is_chosen:
+            yield x
+
+
+def _itertools_count(start=0, step=1):
+    number = start
+    while True:
+        yield number
+        number += step
+
+
+def cycle(iterable):
+    seen = []
+    for x in iterable:
+        seen.append(x)
+        yield x
+    while seen:
+        yield from seen
+
+
+def dropwhile(predicate, iterable):
+    is_dropping = True
+    for x in iterable:
+        is_dropping = is_dropping and bool(predicate(x))
+        if not is_dropping:
+            yield x
+
+
+def filterfalse(predicate, iterable):
+    for x in iterable:
+        if not (x if predicate is None else predicate(x)):
+            yield x
+
+
+def groupby(iterable, key=None):
+    return _groups(iter(iterable), key)
+
+
+def _has_next(source, key, waiting):
+    """Whether there is another item. If so it is in `waiting`, with its key."""
+    if not _size(waiting):
+        for x in source:
+            _push(waiting, (x if key is None else key(x), x))
+            break
+    return _size(waiting) > 0
+
+
+def _groups(source, key):
+    """All groups read the one source, so a group gives no more once the next has been asked for."""
+    waiting, turn = _new(1), [0]
+    while _has_next(source, key, waiting):
+        name = _at(waiting, 0)[0]
+        yield name, _running(_group(source, key, waiting, name, turn, _at(turn, 0)))
+        _store(turn, 0, _at(turn, 0) + 1)
+        while _has_next(source, key, waiting) and _at(waiting, 0)[0] == name:
+            _truncate(waiting, 0)
+
+
+def _group(source, key, waiting, name, turn, own):
+    while _at(turn, 0) == own and _has_next(source, key, waiting) and _at(waiting, 0)[0] == name:
+        x = _at(waiting, 0)[1]
+        _truncate(waiting, 0)
+        yield x
+
+
+def islice(iterable, first, stop=_absent, step=None):
+    if _is(stop, "absent"):
+        return islice(iterable, 0, first)
+    start = 0 if first is None else _whole(first)
+    stride = 1 if step is None else _whole(step)
+    if start < 0 or stride < 1 or stop is not None and stop < 0:
+        _fail("`islice` takes no negative place, and no step below 1", "slice a list instead")
+    return _sliced(iterable, start, stop if stop is None else max(start, _whole(stop)), stride)
+
+
+def _sliced(iterable, start, stop, step):
+    place = 0
+    if stop != 0:
+        for x in iterable:
+            if place >= start and (place - start) % step == 0:
+                yield x
+            place += 1
+            if place == stop:
+                return
+
+
+def pairwise(iterable):
+    last = _new(1)
+    for x in iterable:
+        if _size(last):
+            yield _at(last, 0), x
+        _truncate(last, 0)
+        _push(last, x)
+
+
+def _itertools_repeat(object, times=_absent):
+    if _is(times, "absent"):
+        while True:
+            yield object
+    for _ in range(times):
+        yield object
+
+
+def starmap(function, iterable):
+    for arguments in iterable:
+        yield function(*arguments)
+
+
+def takewhile(predicate, iterable):
+    for x in iterable:
+        if not predicate(x):
+            return
+        yield x
+
+
+def zip_longest(first, second, *, fillvalue=None):
+    a, b = iter(first), iter(second)
+    while True:
+        x, y = list(islice(a, 1)), list(islice(b, 1))
+        if not x and not y:
+            return
+        yield x[0] if x else fillvalue, y[0] if y else fillvalue

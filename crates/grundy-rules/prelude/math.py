@@ -6,6 +6,69 @@ def _require_natural(n):
         _fail("the argument {0} is negative", "guard the call", n)
 
 
+def ceil(x: Value):
+    return _float_op("ceil", x) if _holds_float(x) else _whole(x) + 0
+
+
+def floor(x: Value):
+    return _float_op("floor", x) if _holds_float(x) else _whole(x) + 0
+
+
+def trunc(x: Value):
+    return _float_op("trunc", x) if _holds_float(x) else _whole(x) + 0
+
+
+def exp(x: float):
+    return _float_op("exp", x)
+
+
+def fabs(x: float):
+    return abs(x)
+
+
+def hypot(x: float, y: float):
+    return _float_op("hypot", x, y)
+
+
+def isfinite(x: float):
+    return not _is_infinite(x)
+
+
+def isinf(x: float):
+    return _is_infinite(x)
+
+
+def log(x: float, base=_absent):
+    return _float_op("log", x) if _is(base, "absent") else log(x) / log(base)
+
+
+def log2(x: float):
+    return _float_op("log2", x)
+
+
+def log10(x: float):
+    return _float_op("log10", x)
+
+
+def _math_pow(x: float, y: float):
+    return x**y
+
+
+def sqrt(x: float):
+    return _float_op("sqrt", x)
+
+
+def perm(n: int, k=None):
+    return factorial(n) if k is None else _falling_power(n, k)
+
+
+@_shared
+def _falling_power(n, k: int):
+    _require_natural(n)
+    _require_natural(k)
+    return prod(range(n - k + 1, n + 1)) if k <= n else 0
+
+
 @_shared
 def comb(n: int, k: int):
     _require_natural(n)

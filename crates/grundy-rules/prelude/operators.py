@@ -6,6 +6,12 @@ def _equal(a, b):
         _refuse("a verdict is not text here", "compare it with `WIN`, `LOSS` or `DRAW`")
     if _is(a, "word") and _is(b, "word"):
         return _alike(a, b) and _word(a) == _word(b)
+    if _is(a, "optional"):
+        return b is None if a is None else _present(a) == b
+    if _is(b, "optional"):
+        return b == a
+    if _is(a, "number") and _is(b, "number"):
+        return _order_numbers(a, b) == 0
     if _is(a, "undecided") or _is(b, "undecided"):
         _refuse(
             "this may be a list or a tuple, and the two are never equal",
@@ -23,14 +29,20 @@ def _equal(a, b):
                 return False
         return True
     if _is(a, "set"):
+        _require_same_bits(a, b)
         return _bits(a) == _bits(b) and _equal_rows(_as_tuple(a), _as_tuple(b))
     if _is(a, "sequence"):
         return _equal_rows(a, b)
     if _is(a, "dict"):
         return _dict_equal(a, b)
     if _is(a, "range"):
-        return len(a) == len(b) and _equal_rows(a[:2], b[:2])
+        return _range_key(a) == _range_key(b)
     _refuse("{0} cannot be compared", "turn it into a tuple first", a)
+
+
+def _range_key(numbers):
+    start, _, step = _fields(numbers)
+    return len(numbers), start if numbers else 0, step if len(numbers) > 1 else 0
 
 
 def _equal_rows(a: Row, b: Row):
@@ -43,17 +55,28 @@ def _equal_rows(a: Row, b: Row):
 
 
 def _order(a, b):
-    """-1, 0 or 1. Sets are ordered by their sorted members, which only sets of sets rely on."""
+    """-1, 0 or 1, or twice that where `None` meets a value, which it comes before.
+
+    Sets are ordered by their sorted members. Only the rows of sets rely on either.
+    """
+    if _is(a, "optional") or _is(b, "optional") or _is(a, "None") or _is(b, "None"):
+        if a is None or b is None:
+            return 2 * ((b is None) - (a is None))
+        return _order(_present(a), _present(b))
     if not _alike(a, b) or _is(a, "undecided") or _is(a, "verdict"):
         _refuse("{0} and {1} have no order", "compare values of one type", a, b)
     if _is(a, "word") and _is(b, "word"):
         return (_word(a) > _word(b)) - (_word(a) < _word(b))
+    if _is(a, "number"):
+        return _order_numbers(a, b)
     if _is(a, "record") and _is(b, "record"):
         for x, y in _pairs(a, b):
             if sign := _order(x, y):
                 return sign
         return _order(len(a), len(b))
-    if _is(a, "sequence") or _is(a, "set"):
+    if _is(a, "set"):
+        return _order_rows(_in_any_order(a), _in_any_order(b))
+    if _is(a, "sequence"):
         return _order_rows(a, b)
     _refuse("{0} has no order", "turn it into a tuple first", a)
 
@@ -71,8 +94,13 @@ def _less(a, b, or_equal):
         return _less(_as_operand(a), _as_operand(b), or_equal)
     if _is(a, "set") and _is(b, "set"):
         return not a - b and (or_equal or len(a) < len(b))
+    if _is(a, "counter") and _is(b, "counter"):
+        return _counter_is_within(a, b) and (or_equal or a != b)
     _require_order(a)
-    return _order(a, b) < or_equal
+    sign = _order(_present(a), _present(b))
+    if (_is(a, "holding None") or _is(b, "holding None")) and abs(sign) == 2:
+        _fail("this puts `None` and a value in order", "test with `is None` first")
+    return sign < or_equal
 
 
 def _require_order(x):
@@ -88,9 +116,11 @@ def _contains(container, x):
     if _is(container, "set"):
         return _set_contains(container, x)
     if _is(container, "dict") or _is(container, "keys"):
-        return _dict_find(container, x)[0] >= 0
+        return _dict_has(container, x)
     if _is(container, "items") and _is(x, "tuple"):
         return len(x) == 2 and _dict_has_item(container, x)
+    if _is(container, "str") and _is(x, "optional"):
+        return _present(x) in container
     if _is(container, "str"):
         if not _is(x, "str"):
             _refuse("only a str can be in a str, not {0}", "use `str(...)`", x)
@@ -109,8 +139,17 @@ def _contains(container, x):
 def _binary(symbol, a, b):
     if _is(a, "view") or _is(b, "view"):
         return _binary(symbol, _as_operand(a), _as_operand(b))
+    if _is(a, "counter") and _is(b, "counter") and symbol in ("+", "-", "|", "&"):
+        return _counter_combine(symbol, a, b)
     if symbol == "|" and _is(a, "dict") and _is(b, "dict"):
-        return {**a, **b}
+        out = {**a, **b}
+        return (
+            _like(a, out)
+            if _is(a, "defaultdict")
+            else _like(b, out)
+            if _is(b, "defaultdict")
+            else out
+        )
     if _is(a, "set") and _is(b, "set"):
         if symbol == "|":
             return _combine(a, b, _bits(a) | _bits(b), True, True, True)
@@ -140,8 +179,14 @@ def _binary(symbol, a, b):
 
 def _update(symbol, a, b):
     """An augmented assignment to a list, a set or a dict, which changes it in place."""
-    if _is(a, "list") and symbol == "+":
+    if _is(a, "sequence") and symbol == "+":
         a.extend(b)
+    elif _is(a, "counter") and _is(b, "counter") and symbol in ("+", "-", "|", "&"):
+        _counter_assign(symbol, a, b)
+    elif _is(a, "counter") or _is(a, "deque"):
+        _mismatch(symbol, a, b)
+    elif _is(a, "set") and _is(b, "set") and symbol == "|":
+        a.update(b)
     elif _is(a, "dict") and symbol == "|":
         a.update(b)
     elif _is(b, "view"):
@@ -158,6 +203,27 @@ def _concatenate(a: Row, b: Row):
     _push_all(out, a)
     _push_all(out, b)
     return _like(a, out)
+
+
+def _ends(items, start, stop):
+    low = _bound(start, _size(items), 0, 0)
+    high = _bound(stop, _size(items), _size(items), 0)
+    return low, high if start is None or stop is None else max(low, high)
+
+
+def _joined(parts):
+    """A list of some parts. Each is a row with two places in it, or else is a tuple of items."""
+    size = 0
+    for part in parts:
+        size = _plus(size, part[2] - part[1] if len(part) == 3 else len(part[0]))
+    out = _new(size)
+    for each in parts:
+        if len(each) == 3:
+            _push_run(out, *each)
+        else:
+            for x in each[0]:
+                _push(out, x)
+    return out
 
 
 def _repeat(items: Row, times):
@@ -187,6 +253,8 @@ def _push_all(out, items):
 
 
 def _replace_contents(target, source):
+    if _is(target, "set"):
+        _require_same_bits(target, source)
     _truncate(target, 0)
     _push_all(target, source)
     _set_bits(target, _bits(source))
@@ -196,12 +264,16 @@ def _changing(container):
     _note_change(container)
     if _is_constant(container):
         _fail_for_constant(container)
+    _require_uncached(container)
+    return container
+
+
+def _require_uncached(container):
     if _is_cached(container):
         _fail(
             "this changes the result of a function that has a cache, and so its later results",
             "change a copy: `list(...)`, `set(...)` or `dict(...)`; or leave out the cache",
         )
-    return container
 
 
 def _offset(items, i: int):
@@ -239,6 +311,8 @@ def _bound(i, length, default, lowest):
     """One end of a slice, brought between `lowest` and `lowest + length`."""
     if i is None:
         return default
+    if _is(i, "optional") or _is(i, "number") and not _is(i, "int"):
+        return _bound(_whole(i), length, default, lowest)
     if not _is(i, "int"):
         _refuse("the ends of a slice must be ints, not {0}", "use `int(...)`", i)
     return min(max(_select(i < 0, _plus(i, length), i), lowest), _plus(length, lowest))
@@ -259,6 +333,8 @@ def _slice(items, start, stop, step):
         low, high, skip = _fields(_slice_range(len(items), start, stop, step))
         return range(first + low * stride, first + high * stride, skip * stride)
     _require_sequence(items)
+    if _is(items, "deque"):
+        _refuse("a deque has no slices", "make it a list first: `list(...)`")
     return _pick(items, start, stop, step)
 
 
@@ -283,7 +359,8 @@ def _assign_item(items, i, x):
     if _is(items, "dict"):
         _dict_put(_changing(items), i, x)
     else:
-        _store(_require_list(items), _offset(items, i), x)
+        row = _changing(items) if _is(items, "deque") else _require_list(items)
+        _store(row, _offset(items, i), x)
 
 
 def _assign_slice(items, start, stop, step, values: Row):
@@ -306,7 +383,10 @@ def _assign_slice(items, start, stop, step, values: Row):
 
 
 def _delete_item(items, i):
-    (items if _is(items, "dict") else _require_list(items)).pop(i)
+    if _is(items, "deque"):
+        _deque_take(items, i)
+    elif not _is(items, "counter") or i in items:
+        (items if _is(items, "dict") else _require_list(items)).pop(i)
 
 
 def _delete_slice(items, start, stop, step):
@@ -320,7 +400,7 @@ def _power(base, exponent):
     if exponent < 0:
         _fail(
             "the exponent {0} is negative, which would give a float",
-            "guard it, or use `//`",
+            "guard it, or write the base as a float, such as `2.0`",
             exponent,
         )
     result = 1
@@ -331,10 +411,3 @@ def _power(base, exponent):
         if exponent:
             base *= base
     return result
-
-
-def _matches_snapshot(snapshot, now):
-    """Whether a row that is not empty is the same as the first one that came here."""
-    if not _size(snapshot):
-        _push_all(snapshot, now)
-    return _equal_rows(snapshot, now)

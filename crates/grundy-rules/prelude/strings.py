@@ -1,4 +1,4 @@
-"""The methods of `str`, and numbers to and from text."""
+"""The methods of `str`."""
 
 
 def _matches(text, part, place):
@@ -65,11 +65,151 @@ def _str_count(whole, part, start=None, stop=None):
     return count
 
 
-def _str_index(text, part):
-    place = _find(text, part, 0)
+def _search_text(text, part, start, stop, is_backward):
+    if _is_past(text, start, stop):
+        return -1
+    low, high = _ends(text, start, stop)
+    places = range(low, high - _size(part) + 1)
+    for place in places[::-1] if is_backward else places:
+        if _matches(text, part, place):
+            return place
+    return -1
+
+
+def _str_find(text: str, part: str, start=None, stop=None):
+    return _search_text(text, part, start, stop, False)
+
+
+def _str_rfind(text: str, part: str, start=None, stop=None):
+    return _search_text(text, part, start, stop, True)
+
+
+def _found(place):
     if place < 0:
         _fail("this text is not in the str", "test with `in` first")
     return place
+
+
+def _str_index(text, part, start=None, stop=None):
+    return _found(text.find(part, start, stop))
+
+
+def _str_rindex(text, part, start=None, stop=None):
+    return _found(text.rfind(part, start, stop))
+
+
+def _parted(text, separator, place):
+    if not separator:
+        _fail("the separator is empty", "`list(text)` gives the characters")
+    return text[:place], separator, text[place + len(separator) :]
+
+
+def _str_partition(text: str, sep: str):
+    return _parted(text, sep, text.find(sep)) if sep in text else (text, "", "")
+
+
+def _str_rpartition(text: str, sep: str):
+    return _parted(text, sep, text.rfind(sep)) if sep in text else ("", "", text)
+
+
+def _str_removeprefix(text: str, prefix: str):
+    return text[len(prefix) :] if text.startswith(prefix) else text
+
+
+def _str_removesuffix(text: str, suffix: str):
+    return text[: len(text) - len(suffix)] if text.endswith(suffix) else text
+
+
+def _is_stripped(c, chars):
+    return _character_class(c) & 8 != 0 if chars is None else _is_among(c, chars)
+
+
+def _is_among(c, chars: str):
+    return c in chars
+
+
+def _str_lstrip(text: str, chars=None):
+    start = 0
+    while start < len(text) and _is_stripped(text[start], chars):
+        start += 1
+    return text[start:]
+
+
+def _str_rstrip(text: str, chars=None):
+    stop = len(text)
+    while stop and _is_stripped(text[stop - 1], chars):
+        stop -= 1
+    return text[:stop]
+
+
+def _str_strip(text, chars=None):
+    return text.lstrip(chars).rstrip(chars)
+
+
+def _padded(text: str, before, after, fill: str):
+    if len(fill) != 1:
+        _fail("the fill must be one character", 'write one, such as "0"')
+    return fill * before + text + fill * after
+
+
+def _str_ljust(text, width: int, fill=" "):
+    return _padded(text, 0, width - len(text), fill)
+
+
+def _str_rjust(text, width: int, fill=" "):
+    return _padded(text, width - len(text), 0, fill)
+
+
+def _str_center(text, width: int, fill=" "):
+    room = max(width - len(text), 0)
+    before = (room + width % 2) // 2
+    return _padded(text, before, room - before, fill)
+
+
+def _str_zfill(text: str, width: int):
+    sign = text.startswith(("-", "+"))
+    return text[:sign] + "0" * (width - len(text)) + text[sign:]
+
+
+def _is_letter(c):
+    if _word(c) > 127:
+        _fail("this method knows only the letters a to z and A to Z", 'test with `in "..."`')
+    return 97 <= _word(c) | 32 <= 122
+
+
+def _recased(text, lowers, raises):
+    if _is(text, "word"):
+        flips = _is_letter(text) and (raises if text >= "a" else lowers)
+        return _character(_word(text) ^ 32 * flips)
+    return "".join(_recased(c, lowers, raises) for c in text)
+
+
+def _str_lower(text):
+    return _recased(text, True, False)
+
+
+def _str_upper(text):
+    return _recased(text, False, True)
+
+
+def _str_swapcase(text):
+    return _recased(text, True, True)
+
+
+def _str_isalpha(text):
+    return len(text) > 0 and all(_is_letter(c) for c in text)
+
+
+def _str_isalnum(text):
+    return len(text) > 0 and all(_is_letter(c) or "0" <= c <= "9" for c in text)
+
+
+def _str_isspace(text):
+    return len(text) > 0 and all(_character_class(c) & 8 for c in text)
+
+
+def _str_isupper(text):
+    return text == text.upper() and text != text.lower()
 
 
 def _str_isdigit(text):
@@ -90,7 +230,7 @@ def _str_islower(text):
     return classes & 3 == 1
 
 
-def _push_text(out, text):
+def _push_text(out, text: Value):
     if not _is(text, "str"):
         _refuse("`join` takes strs, not {0}", "use `map(str, ...)`", text)
     for c in text:
@@ -154,43 +294,3 @@ def _words(text, most):
             out.append(text[start:i])
         i += 1
     return _as_tuple(out)
-
-
-@_shared
-def _digits(n, base):
-    """The digits of the magnitude of `n`, for a base up to 10."""
-    out = _new(20)
-    while True:
-        digit = n % base if n >= 0 else -(n % -base)
-        n = n // base + (n < 0 and digit > 0)
-        _push(out, _character(_word("0") + digit))
-        if n == 0:
-            return _as_str(out[::-1])
-
-
-@_shared
-def _parse(whole: str, base):
-    if not 2 <= base <= 36:
-        _fail("the base {0} is not from 2 to 36", "name a base in that range", base)
-    words = _words(whole, -1)
-    text = words[0] if len(words) == 1 else ""
-    sign = -1 if text.startswith("-") else 1
-    text = text[text.startswith(("-", "+")) :]
-    marker = "b" if base == 2 else "o" if base == 8 else "x" if base == 16 else "A"
-    # No character has a capital as its lower case, so the other bases have no prefix.
-    has_prefix = len(text) > 2 and text[0] == "0" and _word(text[1]) | 32 == _word(marker)
-    number = 0
-    is_whole = False
-    may_separate = has_prefix
-    for c in text[2 * has_prefix :]:
-        letter = (_word(c) | 32) - _word("a")
-        digit = _word(c) - _word("0") if "0" <= c <= "9" else letter + 10 if letter >= 0 else base
-        is_whole = digit < base
-        if not is_whole and (c != "_" or not may_separate):
-            break
-        if is_whole:
-            number = number * base + sign * digit
-        may_separate = is_whole
-    if not is_whole:
-        _fail("this text is not a number in base {0}", "test with `isdigit()` first", base)
-    return number

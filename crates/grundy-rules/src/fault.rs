@@ -7,7 +7,7 @@ use num_traits::Zero;
 
 use crate::Rules;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::ir::{Checked, Entry, Role, Site, SiteId};
+use crate::ir::{Checked, Entry, Role, Site, SiteId, Trouble};
 use crate::show::{Memory, Origin, loop_variables, shown};
 use crate::stream::Word;
 
@@ -66,6 +66,9 @@ impl Rules {
         let is_overflow = match (&fault.cause, role) {
             (Cause::Failure([_, b]), Role::Arithmetic(op)) => !op.is_undefined_for(b),
             (Cause::Failure(_), Role::BigLiteral) => true,
+            (Cause::Failure([trouble, _]), Role::Floats) => {
+                trouble_of(trouble) == Trouble::Overflow
+            }
             _ => false,
         };
         let (kind, cause, value, help) = describe(fault.cause, role, entry, memory);
@@ -97,6 +100,11 @@ impl Rules {
         let error = Diagnostic { kind, cause, span, label, callers, help }.render(&self.sources);
         if is_overflow { error.past_limit() } else { error }
     }
+}
+
+fn trouble_of(code: &BigInt) -> Trouble {
+    let is_it = |trouble: &Trouble| BigInt::from(*trouble as i64) == *code;
+    Trouble::ALL.into_iter().find(is_it).unwrap_or(Trouble::Undefined)
 }
 
 /// The kind of error, its cause, the value at fault, and a way forward.
@@ -140,6 +148,16 @@ fn describe(
             ("this overflows 64 bits".into(), Some(format!("{x} {symbol} {y}")), SMALLER.into())
         }
         Role::BigLiteral => ("this number overflows 64 bits".into(), None, SMALLER.into()),
+        Role::Floats => {
+            let (cause, help) = match trouble_of(&a) {
+                Trouble::DivisionByZero => ("division by zero", "guard it with an `if` on the divisor"),
+                Trouble::Undefined => ("this has no value among the real numbers", "guard it with an `if`"),
+                Trouble::OutOfRange => ("this number is out of range", "keep floats finite, and test for `inf` first"),
+                Trouble::Overflow => ("this overflows 64 bits", SMALLER),
+                Trouble::Unsettled => ("versions of Python may round this differently", "compare the squares, as ints"),
+            };
+            (cause.into(), None, help.into())
+        }
         Role::Index => (
             format!("index {x} is out of range for a length of {y}"),
             None,

@@ -6,7 +6,7 @@ use grundy_core::{Budget, Convention, Datum, Error, Kind, Reservation, Result, S
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::logic::Logic;
 use crate::lower::{Target, lower};
-use crate::syntax::{self, Display, Expr, ExprKind, Item};
+use crate::syntax::{self, Dialect, Display, Expr, ExprKind, Item};
 use crate::{Rules, with_stack};
 
 /// The largest rule file.
@@ -24,12 +24,16 @@ pub struct RuleFile {
 impl RuleFile {
     /// Parses a file of at most [`MAX_BYTES`], and refuses any syntax outside the subset.
     pub fn parse(source: Source, budget: &Budget) -> Result<Self> {
+        Self::parse_as(source, Dialect::Rules, budget)
+    }
+
+    pub(crate) fn parse_as(source: Source, dialect: Dialect, budget: &Budget) -> Result<Self> {
         let _working = Reservation::new(source.text().len() * WORK_PER_BYTE, budget)?;
         // As in CPython, every end of a line is `\n`, even within a string.
         let text = source.text().replace("\r\n", "\n").replace('\r', "\n");
         let sources = Sources { file: source.with_text(text), formula: None };
         let items =
-            syntax::parse(sources.file.text(), false).map_err(|error| error.render(&sources))?;
+            syntax::parse(sources.file.text(), dialect).map_err(|error| error.render(&sources))?;
         Ok(Self { sources, items })
     }
 

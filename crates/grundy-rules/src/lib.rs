@@ -5,6 +5,8 @@
 //! A [`RuleFile`] is parsed, has its constants overridden, and is lowered to [`Rules`]: a typed
 //! IR. A [`Machine`] runs that as native code, and an [`Evaluator`] runs it directly on
 //! integers of any size. Neither knows how games are solved.
+//!
+//! A [`Function`] is one function of an ordinary Python script, through the same compiler.
 
 mod characters;
 mod diagnostic;
@@ -12,6 +14,7 @@ mod eval;
 mod fault;
 mod file;
 mod formula;
+mod function;
 mod ir;
 mod logic;
 mod lower;
@@ -25,6 +28,7 @@ mod syntax;
 pub use eval::Evaluator;
 pub use file::{MAX_BYTES, RuleFile};
 pub use formula::Formula;
+pub use function::{Function, Returned};
 pub use logic::{Cases, Clause, FIRST_COUNTER, Failure, Field, Logic, Opening, Spread};
 pub use native::{Machine, with_stack};
 pub use rules::{Rules, Successor};

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, Sign};
 use num_traits::{ToPrimitive, Zero};
 
 use crate::diagnostic::Span;
-use crate::ir::{Flavour, Piece, Site, Ty, Watch, Words};
+use crate::ir::{Flavour, Piece, Site, Tag, Ty, Watch, Words};
 use crate::stream::BITS;
 
 /// How many items of a collection are shown.
@@ -51,6 +51,19 @@ fn show<M: Memory>(ty: &Ty, words: &[M::Word], memory: &M) -> String {
     let (item, [open, close]) = match ty {
         Ty::Int | Ty::IntOrBool => return memory.int(&words[0]).to_string(),
         Ty::Bool => return Datum::Bool(!memory.int(&words[0]).is_zero()).to_string(),
+        Ty::Float => return show_float(memory.int(&words[0]).to_i64().unwrap_or_default()),
+        Ty::Number { .. } => {
+            let held = match memory.int(&words[1]).to_u8() {
+                Some(tag) if tag == Tag::Float as u8 => Ty::Float,
+                Some(tag) if tag == Tag::Bool as u8 => Ty::Bool,
+                _ => Ty::Int,
+            };
+            return show(&held, words, memory);
+        }
+        Ty::Optional(inner) if !memory.int(&words[0]).is_zero() => {
+            return show(inner, &words[1..], memory);
+        }
+        Ty::None | Ty::Optional(_) => return "None".into(),
         Ty::Character => return Datum::Str(character(&words[0]).into()).to_string(),
         Ty::Collection(Flavour::Str, _) => {
             let (_, _, text) = memory.buffer(&words[0], 1, 1000).unwrap_or_default();
@@ -58,9 +71,10 @@ fn show<M: Memory>(ty: &Ty, words: &[M::Word], memory: &M) -> String {
         }
         Ty::Record(fields) => return format!("({})", show_each(fields, words, memory).join(", ")),
         Ty::Collection(flavour, entry) if ty.is_dict_or_view() => {
-            return show_dict(*flavour, entry, &words[0], memory);
+            let flavour = if ty.is_dict() { Flavour::Dict } else { *flavour };
+            return show_dict(flavour, entry, &words[0], memory);
         }
-        Ty::Collection(Flavour::List, item) => (item, ['[', ']']),
+        Ty::Collection(Flavour::List | Flavour::Deque, item) => (item, ['[', ']']),
         Ty::Collection(_, item) => (item, if ty.is_set() { ['{', '}'] } else { ['(', ')'] }),
         _ => return "?".into(),
     };
@@ -74,6 +88,18 @@ fn show<M: Memory>(ty: &Ty, words: &[M::Word], memory: &M) -> String {
     items.splice(negatives..negatives, small.map(|bit| bit.to_string()));
     items.extend((length > MAX_SHOWN).then(|| "...".into()));
     format!("{open}{}{close}", items.join(", "))
+}
+
+/// As Python writes it, which gives an exponent a sign and at least two digits.
+fn show_float(bits: i64) -> String {
+    let text = format!("{:?}", f64::from_bits(bits as u64));
+    match text
+        .split_once('e')
+        .and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?)))
+    {
+        Some((digits, power)) => format!("{digits}e{power:+03}"),
+        None => text,
+    }
 }
 
 fn show_each<M: Memory>(fields: &[Ty], mut words: &[M::Word], memory: &M) -> Vec<String> {

@@ -48,6 +48,10 @@ pub(crate) fn encode<W: Word>(datum: &Datum, kind: &Kind, out: &mut Vec<W>) -> O
         (Kind::Record(kinds), Datum::List(fields)) if kinds.len() == fields.len() => {
             fields.iter().zip(kinds).try_for_each(|(field, kind)| encode(field, kind, out))?;
         }
+        (Kind::Row(item), Datum::List(items)) => {
+            out.push((items.len() as i64).into());
+            items.iter().try_for_each(|each| encode(each, item, out))?;
+        }
         (_, Datum::List(_)) => {
             let Datum::List(mut items) = canonical(datum, kind) else { return None };
             if kind.has_bits() {

@@ -2,10 +2,10 @@
 
 mod control;
 mod operations;
+mod tables;
 mod values;
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use grundy_core::{Budget, Datum, Outcome, Reservation, Ticker};
@@ -27,7 +27,8 @@ pub struct Evaluator<'a> {
     literals: Vec<Value>,
     globals: Vec<Value>,
     watches: Vec<Value>,
-    caches: Vec<HashMap<Vec<BigInt>, Vec<Value>>>,
+    /// The key that is being spelt.
+    key: tables::Key,
     input: std::vec::IntoIter<BigInt>,
     /// The words of the part being put, the parts of the move being made, and the moves so far.
     words: Vec<BigInt>,
@@ -36,8 +37,8 @@ pub struct Evaluator<'a> {
     quest: Option<Quest<'a>>,
     depth: usize,
     in_use: Rc<Cell<usize>>,
-    /// For the caches, and for the output of the last run.
-    kept: [Charge; 2],
+    /// For the output of the last run.
+    kept: Charge,
     held: Reservation,
     ticker: Ticker,
 }
@@ -68,14 +69,14 @@ impl<'a> Evaluator<'a> {
             literals: Vec::new(),
             globals: vec![Value::Small(0); program.globals.len()],
             watches: vec![Value::Small(0); program.watch_slots],
-            caches: vec![HashMap::new(); program.caches],
+            key: Vec::new(),
             input: Vec::new().into_iter(),
             words: Vec::new(),
             parts: Vec::new(),
             moves: Vec::new(),
             quest: None,
             depth: 0,
-            kept: [Charge::new(0, &in_use), Charge::new(0, &in_use)],
+            kept: Charge::new(0, &in_use),
             in_use,
             held: Reservation::default(),
             ticker: Ticker::default(),
@@ -146,7 +147,7 @@ impl<'a> Evaluator<'a> {
         }
         self.input = input.clone().into_iter();
         (self.words, self.parts, self.moves, self.depth) = Default::default();
-        self.kept[1] = Charge::new(0, &self.in_use);
+        self.kept = Charge::new(0, &self.in_use);
         let mut frame = self.frame(self.rules.program.entries[entry as usize], Vec::new());
         match self.enter(&mut frame) {
             Ok(_) => Ok(()),
@@ -161,6 +162,7 @@ impl<'a> Evaluator<'a> {
             length,
             bits: 0,
             is_constant: false,
+            table: None,
             charge,
         })))
     }

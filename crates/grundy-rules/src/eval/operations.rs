@@ -19,8 +19,6 @@ impl Evaluator<'_> {
             let inside = usize::try_from(index.clamped()).ok().filter(|&i| i < buffer.length);
             inside.ok_or_else(|| fault(Cause::Failure([index.int(), buffer.length.into()]), site))
         };
-        let key_of =
-            |key: Value| key.buffer().borrow().words.iter().map(Value::int).collect::<Vec<_>>();
         match statement {
             Stmt::Load { buffer, index, into, site } => {
                 let (buffer, index) = (self.read(vars, *buffer), self.read(vars, *index));
@@ -58,6 +56,12 @@ impl Evaluator<'_> {
                 buffer.words.truncate(words);
                 buffer.length = length;
             }
+            Stmt::DropFirst(buffer, width) => {
+                let buffer = self.read(vars, *buffer);
+                let mut buffer = buffer.buffer().borrow_mut();
+                buffer.words.drain(..width);
+                buffer.length -= 1;
+            }
             Stmt::SetBits(buffer, bits) => {
                 if let Some(mut word) = self.read(vars, *buffer).bits() {
                     *word = self.read(vars, *bits).clamped();
@@ -65,43 +69,31 @@ impl Evaluator<'_> {
             }
             Stmt::SetGlobal(id, value) => self.globals[*id as usize] = self.read(vars, *value),
             Stmt::Watch(slot, value) => self.watches[*slot as usize] = self.read(vars, *value),
-            Stmt::Recall { cache, key, found, results } => {
-                let values = self.caches[*cache as usize].get(&key_of(self.read(vars, *key)));
-                vars[found.0 as usize] = Value::Small(values.is_some().into());
-                write_all(vars, results, values.into_iter().flatten().cloned());
+            Stmt::Spell(spelling, site) => self.spell(*spelling, vars, *site)?,
+            Stmt::Recall(recall) => self.recall(recall, vars),
+            Stmt::Remember { table, slot, from, limit, site } => {
+                let place = [table, slot].map(|each| self.read(vars, *each));
+                self.remember(place, self.read_all(vars, from), *limit, *site)?
             }
-            Stmt::Remember { cache, key, from, .. } => {
-                let (key, values) = (self.read(vars, *key), self.read_all(vars, from));
-                self.kept[0].add(
-                    192 + key
-                        .buffer()
-                        .borrow()
-                        .words
-                        .iter()
-                        .chain(&values)
-                        .map(Value::bytes)
-                        .sum::<usize>(),
-                );
-                self.caches[*cache as usize].insert(key_of(key), values);
-            }
+            Stmt::Forget(table, slot) => self.forget(*table, *slot, vars),
             Stmt::Put(word, _) => {
                 let word = self.read(vars, *word);
-                self.kept[1].add(4 * word.bytes());
+                self.kept.add(4 * word.bytes());
                 self.words.push(word.int());
             }
             Stmt::Move(verdict, site) => {
                 let verdict = PackedMove::verdict_of(self.read(vars, *verdict).clamped());
                 let successor = Successor { parts: std::mem::take(&mut self.parts), verdict };
                 let Some(mut quest) = self.quest.take() else {
-                    self.kept[1].add(256);
+                    self.kept.add(256);
                     self.moves.push(successor);
                     return Ok(());
                 };
                 if (quest.accepts)(&successor) {
-                    self.kept[1].add(512);
+                    self.kept.add(512);
                     quest.found.push((successor, self.rules.origin(*site, self)));
                 } else if quest.found.is_empty() {
-                    self.kept[1] = Charge::new(0, &self.in_use);
+                    self.kept = Charge::new(0, &self.in_use);
                 }
                 quest.most =
                     if quest.found.len() < quest.wanted { quest.most.saturating_sub(1) } else { 0 };
@@ -127,6 +119,12 @@ impl Evaluator<'_> {
                 Value::checked(*op, &a, &b).map_err(|cause| fault(cause, *site))?
             }
             Op::Total(op, a, b) => Value::total(*op, &read(a), &read(b)),
+            Op::OnFloats(op, a, b, site) => op
+                .on_integers(&read(a).int(), &read(b).int())
+                .map_err(|trouble| {
+                    fault(Cause::Failure([trouble as u8, 0].map(Into::into)), *site)
+                })?
+                .into(),
             Op::MultiplyModulo([a, b, modulus], site) => {
                 let (a, b, modulus) = (read(a), read(b), read(modulus));
                 self.tick(modulus.bytes() / 8, *site)?;

@@ -1,13 +1,27 @@
 //! The evaluator's values: integers of any size, buffers and generators.
 
 use std::cell::{Cell, RefCell, RefMut};
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use num_bigint::{BigInt, Sign};
 use num_traits::ToPrimitive;
 
 use crate::fault::Cause;
-use crate::ir::{Checked, FunctionId, Total};
+use crate::ir::{Checked, FunctionId, Sign as KeySign, Total};
+
+/// A part of a key.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Letter {
+    Sign(KeySign),
+    Word(BigInt),
+}
+
+#[derive(Default)]
+pub(super) struct Table {
+    pub(super) slots: HashMap<Vec<Letter>, usize>,
+    pub(super) values: Vec<Option<Vec<Value>>>,
+}
 
 #[derive(Clone)]
 pub(crate) enum Value {
@@ -51,6 +65,7 @@ pub(crate) struct Buffer {
     pub(super) length: usize,
     pub(super) bits: i64,
     pub(super) is_constant: bool,
+    pub(super) table: Option<Box<Table>>,
     pub(super) charge: Charge,
 }
 

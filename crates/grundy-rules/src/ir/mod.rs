@@ -10,15 +10,20 @@
 //! An entry point takes its position from a stream of integers, and puts its answers into one.
 
 mod arithmetic;
+mod floats;
 mod program;
 mod sites;
 mod statements;
 mod types;
 
 pub(crate) use self::arithmetic::{Checked, Total, Unary};
-pub(crate) use self::program::{Entry, Function, Interface, Literal, MAX_WORDS, Program, Variable};
+pub(crate) use self::floats::{OnFloats, Trouble};
+pub(crate) use self::program::{
+    Entry, Function, Interface, Literal, MAX_WORDS, Program, Reply, Variable,
+};
 pub(crate) use self::sites::{Piece, Role, Site, Watch, Words};
 pub(crate) use self::statements::{
-    Action, Block, Cycle, Each, Fold, FunctionId, Label, Op, Operand, Operation, SiteId, Stmt, Var,
+    Action, Block, Change, Cycle, Each, Fold, FunctionId, Label, Op, Operand, Operation, Recall,
+    Sign, SiteId, Spelling, Stmt, Var,
 };
-pub(crate) use self::types::{Cell, Closure, Flavour, Key, Ty};
+pub(crate) use self::types::{Cell, Closure, Fields, Flavour, Key, Names, Tag, Ty};

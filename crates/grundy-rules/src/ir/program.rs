@@ -18,8 +18,10 @@ pub(crate) struct Program {
     pub(crate) literals: Vec<Literal>,
     pub(crate) globals: Vec<Ty>,
     pub(crate) watch_slots: usize,
-    /// How many functions remember their results.
-    pub(crate) caches: usize,
+    /// Whether it is a function of a script, whose top level may change and lasts from run to run.
+    pub(crate) is_script: bool,
+    /// Whether that top level holds more than caches of numbers, so that a stop may spoil it.
+    pub(crate) has_state: bool,
     /// The function behind each [`Entry`].
     pub(crate) entries: [FunctionId; 7],
 }
@@ -39,8 +41,17 @@ pub(crate) enum Entry {
     End,
     /// Makes a move to the arguments of each sample.
     Samples,
-    /// Takes the arguments, and puts the result of a formula. A program has this or the game.
+    /// Takes the arguments, and puts the result of a formula, or for a script a [`Reply`] and a word.
+    /// A program has this or the game.
     Formula,
+}
+
+/// What the function of a script has returned.
+#[derive(Clone, Copy)]
+pub(crate) enum Reply {
+    Number,
+    Truth,
+    Nothing,
 }
 
 /// What the users of a program need to know about it.

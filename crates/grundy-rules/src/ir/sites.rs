@@ -30,6 +30,8 @@ pub(crate) struct Site {
 pub(crate) enum Role {
     Arithmetic(Checked),
     BigLiteral,
+    /// The first operand of a failure is a [`super::Trouble`].
+    Floats,
     /// The operands of a failure are the index and the length.
     Index,
     /// A cause and a way forward, in which `{0}` and `{1}` stand for the operands.

@@ -3,6 +3,7 @@
 use num_bigint::BigInt;
 
 use super::arithmetic::{Checked, Total, Unary};
+use super::floats::OnFloats;
 use super::types::Ty;
 
 pub(crate) type FunctionId = usize;
@@ -37,6 +38,65 @@ pub(crate) struct Each {
     pub(crate) ty: Ty,
     pub(crate) item: Vec<Var>,
     pub(crate) cycle: Cycle,
+    /// Whether it is in a script, and CPython may take the items in another order.
+    pub(crate) is_unordered: bool,
+}
+
+/// A part of the key that is being spelt. Values that Python finds equal are spelt alike, however
+/// they are held, and no key is the start of another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Spelling {
+    /// Starts a key. Nothing may be allocated or called from here to its [`Recall`].
+    Start,
+    Sign(Sign),
+    Word(Operand),
+    /// The items of a buffer, which are one word each, between two places within it.
+    Run([Operand; 3]),
+}
+
+/// What a key holds besides words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Sign {
+    /// These four open what `End` closes.
+    Tuple,
+    Str,
+    Set,
+    Range,
+    End,
+    None,
+    /// These say what the next word is.
+    Float,
+    Function,
+    Verdict,
+    Keyword,
+    /// Sets a value apart from an int that is equal to it.
+    NoInt,
+}
+
+/// Looks up the key that has just been spelt.
+///
+/// A *table* is a buffer with no items of its own, which stands for a map from keys to values. Its
+/// length is the number of keys that have a value.
+#[derive(Clone, Debug)]
+pub(crate) struct Recall {
+    pub(crate) table: Operand,
+    /// Whether the key has a value, its slot, and then the words of the value.
+    pub(crate) results: Vec<Var>,
+    /// Whether a key that is new gets a slot.
+    pub(crate) reserves: bool,
+    /// Whether all would go the same way if nothing were ever found.
+    pub(crate) is_transparent: bool,
+    pub(crate) site: SiteId,
+}
+
+/// Says that a script changes a collection, or with no collection, a variable of another function.
+#[derive(Clone, Debug)]
+pub(crate) struct Change {
+    pub(crate) of: Operand,
+    /// For how many of the unordered loops around it, from the innermost, this is known to commute.
+    pub(crate) commutes: usize,
+    /// Whether it puts a value into a dict that is only ever looked up.
+    pub(crate) may_be_memo: bool,
 }
 
 /// Maps each item of a collection to a value, filters the values, and combines those that remain.
@@ -147,23 +207,27 @@ pub(crate) enum Stmt {
     },
     /// Keeps at most this many items.
     Truncate(Operand, Operand),
+    /// Drops the first item, which is there and is so many words wide.
+    DropFirst(Operand, usize),
     /// A generator has a word of bits too.
     SetBits(Operand, Operand),
     SetGlobal(u32, Operand),
 
-    /// Looks up a buffer of integers in a cache, and sets `found`.
-    Recall {
-        cache: u32,
-        key: Operand,
-        found: Var,
-        results: Vec<Var>,
-    },
+    Spell(Spelling, SiteId),
+    Recall(Box<Recall>),
+    /// Gives a value to a slot of a table. With a `limit`, it fails if the slot has one already,
+    /// or if more keys than that then have one.
     Remember {
-        cache: u32,
-        key: Operand,
+        table: Operand,
+        slot: Operand,
         from: Vec<Operand>,
+        limit: Option<i64>,
         site: SiteId,
     },
+    /// Takes the value from a slot of a table that has one, or from all its slots.
+    Forget(Operand, Option<Operand>),
+    /// It does nothing, and is only in a function's `body`.
+    Change(Change),
     /// Keeps a loop variable where a message can find it.
     Watch(u32, Operand),
 
@@ -182,6 +246,7 @@ pub(crate) enum Op {
     /// Arithmetic that can overflow or divide by zero. It rounds as Python does.
     Checked(Checked, Operand, Operand, SiteId),
     Total(Total, Operand, Operand),
+    OnFloats(OnFloats, Operand, Operand, SiteId),
     /// `a * b % m` for `0 <= a, b < m`, which must not overflow on the way.
     MultiplyModulo([Operand; 3], SiteId),
     Unary(Unary, Operand),
@@ -251,9 +316,8 @@ impl Stmt {
         let (one, more): (_, &[Var]) = match self {
             Self::Let(var, _) | Self::Count { counter: var, .. } => (Some(*var), &[]),
             Self::Call { results, .. } | Self::Load { into: results, .. } => (None, results),
-            Self::Resume { found, results, .. } | Self::Recall { found, results, .. } => {
-                (Some(*found), results)
-            }
+            Self::Resume { found, results, .. } => (Some(*found), results),
+            Self::Recall(recall) => (None, &recall.results),
             Self::Each(each) => (None, &each.item),
             Self::Fold(fold) => (None, &fold.each.item),
             _ => (None, &[]),
@@ -268,29 +332,37 @@ impl Stmt {
             | Self::Guard(a, _)
             | Self::Resume { generator: a, .. }
             | Self::SetGlobal(_, a)
-            | Self::Recall { key: a, .. }
+            | Self::Spell(Spelling::Word(a), _)
+            | Self::DropFirst(a, _)
+            | Self::Change(Change { of: a, .. })
             | Self::Watch(_, a)
             | Self::Put(a, _)
             | Self::Move(a, _) => ([Some(a), None], &[]),
-            Self::Let(_, Op::Checked(_, a, b, _) | Op::Total(_, a, b))
+            Self::Let(
+                _,
+                Op::Checked(_, a, b, _) | Op::Total(_, a, b) | Op::OnFloats(_, a, b, _),
+            )
             | Self::Fail(_, [a, b])
             | Self::Load { buffer: a, index: b, .. }
             | Self::Truncate(a, b)
             | Self::SetBits(a, b) => ([Some(a), Some(b)], &[]),
             Self::Let(_, Op::MultiplyModulo(three, _) | Op::Select(three))
+            | Self::Spell(Spelling::Run(three), _)
             | Self::Count { range: three, .. } => ([None; 2], three),
             Self::Let(_, Op::Start { arguments: all, .. })
             | Self::Call { arguments: all, .. }
             | Self::Return(all)
             | Self::Yield(all) => ([None; 2], all),
-            Self::Store { buffer, index, from, .. } => ([Some(buffer), Some(index)], from),
-            Self::Push { buffer: a, from, .. } | Self::Remember { key: a, from, .. } => {
-                ([Some(a), None], from)
-            }
+            Self::Store { buffer: a, index: b, from, .. }
+            | Self::Remember { table: a, slot: b, from, .. } => ([Some(a), Some(b)], from),
+            Self::Push { buffer, from, .. } => ([Some(buffer), None], from),
+            Self::Recall(recall) => ([Some(&recall.table), None], &[]),
+            Self::Forget(table, slot) => ([Some(table), slot.as_ref()], &[]),
             Self::Each(each) => ([Some(&each.over), None], &[]),
             Self::Fold(fold) => ([Some(&fold.each.over), None], &[]),
             Self::Operation(operation) => ([Some(&operation.target), None], &operation.value),
             Self::Let(_, Op::Big(..) | Op::Take(_))
+            | Self::Spell(Spelling::Start | Spelling::Sign(_), _)
             | Self::Labelled(..)
             | Self::Break(_)
             | Self::Loop(..)

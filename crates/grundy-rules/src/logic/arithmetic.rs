@@ -104,6 +104,14 @@ impl Runner<'_> {
                 }
                 (a, b) => return self.total_of_others(*op, a, b),
             },
+            Op::OnFloats(op, a, b, site) => {
+                self.note_site(*site);
+                let (a, b) = (self.int(state, *a)?, self.int(state, *b)?);
+                let (a, b) = a.known().zip(b.known()).ok_or(self.refuse(Cause::VaryingFloat))?;
+                let result = op.on_integers(a, b);
+                self.fail_if(state, Prop::Const(result.is_err()));
+                result.unwrap_or_default().into()
+            }
             Op::MultiplyModulo(operands, _) => {
                 let [a, b, modulus] = operands.map(|operand| self.int(state, operand));
                 let product = self.checked(Checked::Multiply, a?, b?, state)?;

@@ -83,6 +83,12 @@ impl Runner<'_> {
                 buffer.length = length;
                 return Ok(vec![state]);
             }
+            Stmt::DropFirst(buffer, width) => {
+                let buffer = self.changing(&mut state, *buffer)?;
+                buffer.words.drain(..width);
+                buffer.length -= 1;
+                return Ok(vec![state]);
+            }
             Stmt::SetBits(buffer, bits) => {
                 let bits = self.known(&state, *bits, Cause::VaryingSet)?;
                 self.changing(&mut state, *buffer)?.bits = bits;

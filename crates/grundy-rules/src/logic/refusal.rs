@@ -31,6 +31,7 @@ pub(super) enum Cause {
     VaryingPower,
     VaryingStep,
     VaryingSet,
+    VaryingFloat,
     /// A built-in that is known only for constants.
     VaryingArgument,
     /// A loop with no fixed number of rounds sets a variable that is read in another round or later.
@@ -41,6 +42,8 @@ pub(super) enum Cause {
     UnknownValue,
     Recursion,
     Generator,
+    /// A cache whose results may differ from those of a fresh call.
+    Cache,
     FailingConstant,
     LongShift,
     LongTable,
@@ -109,6 +112,14 @@ impl Rules {
             Cause::VaryingPower => format!("{code} is a power {varies}"),
             Cause::VaryingStep => format!("{code} has a step {varies}"),
             Cause::VaryingSet => format!("{code} uses a set with a member {varies}"),
+            Cause::VaryingFloat => format!(
+                "{code} makes a float of a number that depends on the position, and the prover \
+                 needs whole numbers"
+            ),
+            Cause::Cache => format!(
+                "{code} has a cache and uses variables that can change, and the prover cannot \
+                 follow what it remembers"
+            ),
             Cause::VaryingArgument => {
                 format!(
                     "{code} depends on the position, and the prover knows it only for constants"

@@ -385,13 +385,17 @@ impl<'a> Runner<'a> {
             Stmt::Move(verdict, site) => self.add_move(&mut state, *verdict, *site)?,
             Stmt::SetGlobal(id, value) => self.globals[*id as usize] = self.value(&state, *value),
             Stmt::Watch(slot, value) => state.watches[*slot as usize] = self.value(&state, *value),
-            // A function is pure, so it can be run again.
-            Stmt::Recall { found, .. } => state.set(&[*found], [Linear::from(0).into()]),
-            Stmt::Remember { .. } => {}
+            Stmt::Recall(recall) if !recall.is_transparent => {
+                self.note_site(recall.site);
+                return Err(self.refuse(Cause::Cache));
+            }
+            Stmt::Recall(recall) => state.set(&recall.results, [Linear::from(0).into()]),
+            Stmt::Spell(..) | Stmt::Remember { .. } | Stmt::Forget(..) | Stmt::Change(_) => {}
             Stmt::Load { .. }
             | Stmt::Store { .. }
             | Stmt::Push { .. }
             | Stmt::Truncate(..)
+            | Stmt::DropFirst(..)
             | Stmt::SetBits(..) => {
                 paths.extend(self.access(statement, state)?);
                 return Ok(());

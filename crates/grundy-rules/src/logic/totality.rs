@@ -93,6 +93,10 @@ impl<'a> Survey<'a> {
                 (site, "may have an index out of range")
             }
             Stmt::Fail(site, _) => (site, "may fail"),
+            Stmt::Let(_, Op::OnFloats(.., site)) | Stmt::Remember { limit: Some(_), site, .. } => {
+                self.site(site);
+                return Err((self.at, "may fail"));
+            }
             Stmt::Loop(Cycle { site, .. }) => (site, "may loop for ever"),
             _ => return Ok(()),
         };

@@ -21,12 +21,13 @@ impl Lowerer<'_> {
     /// The container and index or bounds of a target, and the built-ins that assign and delete it.
     fn subscript(&mut self, target: &Expr) -> Flow<(Vec<Val>, [&'static str; 2])> {
         match &target.kind {
-            ExprKind::Index(container, index) => Ok((
-                vec![self.expr(container)?, self.expr(index)?],
-                ["_assign_item", "_delete_item"],
-            )),
+            ExprKind::Index(container, index) => {
+                let (container, index) = (self.expr(container)?, self.expr(index)?);
+                let (container, index) = self.item_of(container, index)?;
+                Ok((vec![container, index], ["_assign_item", "_delete_item"]))
+            }
             ExprKind::Slice(parts) => {
-                Ok((self.exprs(&parts[..])?, ["_assign_slice", "_delete_slice"]))
+                Ok((self.slice_parts(parts)?, ["_assign_slice", "_delete_slice"]))
             }
             _ => {
                 Err(self
@@ -57,8 +58,10 @@ impl Lowerer<'_> {
     }
 
     fn update(&mut self, operator: Operator, old: Val, change: Val) -> Flow<Val> {
+        let (old, change) = (self.present(old)?, self.present(change)?);
         match old.ty {
-            Ty::Open(Flavour::List | Flavour::Set | Flavour::Dict, _) => {
+            _ if old.ty.is_dict() || old.ty.is(&[Flavour::List, Flavour::Deque, Flavour::Set]) => {
+                let change = self.narrowed(change)?;
                 let symbol = self.symbol(operator, &old, &change)?;
                 self.call_prelude("_update", vec![symbol, old, change])
             }
@@ -85,6 +88,7 @@ impl Lowerer<'_> {
 
     /// Takes `count` items from an iterable. With a `star`, a list of the others goes at that place.
     pub(super) fn split(&mut self, val: Val, count: usize, star: Option<usize>) -> Flow<Vec<Val>> {
+        let val = self.present(val)?;
         let at_least = if star.is_some() { "at least " } else { "" };
         let due = format!(
             "{at_least}{} due here",

@@ -1,53 +1,188 @@
 //! Functions under `functools.cache`.
 //!
-//! CPython hands out the same object for the same arguments, while here a function may run again at
-//! any call. The two agree as long as the result never changes or runs out, and the function neither
-//! sees a change in the variables around it nor makes one. Whatever breaks that is refused.
+//! Each run of a `def` makes a table, in which calls look up their arguments as they do in CPython.
+//! But a rule file's top level lasts through many runs, which must not affect one another. So there a
+//! table holds only results that are made of numbers, and any other result must never change.
 
-use grundy_core::wording::listed;
-
+use super::joins::Term;
+use super::tables::Likeness;
 use super::{Flow, Lowerer, Mark, Val};
-use crate::ir::{Closure, Flavour, Key, Operand, Role, Stmt, Total, Ty, Unary};
-use crate::syntax::{Cache, Def, Display, Name};
+use crate::ir::{
+    Closure, Flavour, Key, Operand, Recall, Role, Sign, Spelling, Stmt, Total, Ty, Unary,
+};
+use crate::syntax::{Cache, Def, Name, is_hidden};
 
 /// The bit of a list's or a set's word of bits that marks it as part of a cached result.
 const CACHED: i64 = i64::MIN;
 
-/// What a call of a cached function has found on entry, and needs again as it returns.
-pub(super) struct CachedCall {
-    /// The variables around it that could change, with their names.
-    watched: Vec<(Key, Name)>,
-    /// The cache and the key under which its result is to be remembered, if it is.
-    slot: Option<(u32, Operand)>,
-}
-
 impl Lowerer<'_> {
-    /// Refuses a decorator that is only named like those of `functools`.
-    pub(super) fn check_decorator(&mut self, cache: &Cache) -> Flow<()> {
-        if !self.is_defined(&cache.decorator)? {
-            return Ok(());
-        }
-        self.at_node(cache.span, |this| match this.read_name(&cache.decorator)?.ty {
-            Ty::Module("functools") => Ok(()),
-            _ => Err(this.refuse(
-                "this decorator is not the one from `functools`, and so is outside the subset",
-                "import `cache` from `functools`, and give nothing else its name",
-            )),
+    /// Gives a function an empty table, as each run of its `def` does.
+    pub(super) fn define_cache(&mut self, cache: &Cache) -> Flow<()> {
+        self.at_node(cache.decorator.span, |this| {
+            let is_missing = match cache.decorator.as_name() {
+                Some(name) => !this.program.is_script && !this.is_defined(name)?,
+                None => false,
+            };
+            let due = Ty::Foreign(format!("functools.{}", cache.name).into());
+            if !is_missing && this.reference(&cache.decorator.kind)?.ty != due {
+                return Err(this.refuse(
+                    "this decorator is not the one from `functools`, and so is outside the subset",
+                    "import `cache` from `functools`, and give nothing else its name",
+                ));
+            }
+            let known = this.module.constants.len();
+            let size = this.expr(&cache.size)?;
+            this.module.constants.truncate(known);
+            if size.ty != Ty::None {
+                // One that is not known in advance may be too small for anything.
+                let size = this.whole(size)?.known_int().unwrap_or(0);
+                this.module.cache_sizes.insert(cache.table.clone(), size);
+            }
+            let key = this.key("table", 0);
+            let ty = Ty::Open(Flavour::List, this.cell(key));
+            let table = this.new_buffer(ty, Operand::Int(0));
+            this.assign_name(&cache.table, table)
         })
     }
 
-    /// Starts the cache of an inner function afresh, as each run of its `def` does.
-    pub(super) fn define_cache(&mut self, cache: &Cache) -> Flow<()> {
-        self.check_decorator(cache)?;
-        let empty = self.display(Display::List, Vec::new())?;
-        self.assign_name(&cache.snapshot, empty)
+    /// The table of a function, if it has a cache.
+    pub(super) fn table_of_cache(&mut self, function: &Val) -> Flow<Option<Val>> {
+        let Some(closure) = function.closure() else { return Ok(None) };
+        let def = self.def(closure);
+        def.cache.as_ref().map(|cache| self.read_beside(closure, &cache.table)).transpose()
     }
 
-    pub(super) fn check_cached_call(&mut self, def: &Def, arguments: &[Val]) -> Flow<()> {
+    /// Calls a function that has a cache, with some arguments that may be starred.
+    pub(super) fn call_cached(
+        &mut self,
+        closure: Closure,
+        terms: Vec<(Term, bool)>,
+        keywords: Vec<(Name, Val)>,
+    ) -> Flow<Val> {
+        let def = self.def(closure);
+        let cache = def.cache.as_ref().expect("it has a cache");
+        let table = self.read_beside(closure, &cache.table)?;
+        let spans_runs = closure.scope.is_none() && !self.program.is_script;
+        // The call comes first, since the look-up depends on what it gives.
+        let (call, called) = self.block(|this| {
+            let items =
+                terms.iter().map(|(term, is_starred)| Ok((this.build(term.clone())?, *is_starred)));
+            let items = items.collect::<Flow<_>>()?;
+            let mut arguments = this.match_arguments(closure, items, keywords.clone())?;
+            this.check_cached_call(&def, &arguments)?;
+            if !this.program.is_script {
+                arguments = this.as_cache_key(closure, arguments);
+            }
+            let key = this.instance_for(closure, &def, &arguments)?;
+            let result = this.call_instance_at(closure, key, arguments)?;
+            if this.hints.types.any(&result.ty, &Ty::is_generator) {
+                return Err(this.refuse_cached_generator(&def));
+            }
+            let is_pure = spans_runs || this.is_pure(key, &result.ty)?;
+            let has_references = result.ty.words().iter().any(Ty::is_reference);
+            if spans_runs && has_references {
+                this.mark_as_cached(&result)?;
+                return Ok((result, None));
+            }
+            this.program.has_state |= has_references && closure.scope.is_none();
+            Ok((this.admit(&table, result)?, Some(is_pure)))
+        });
+        let (result, is_pure) = match called {
+            Ok((result, Some(is_pure))) => (result, is_pure),
+            other => {
+                call.into_iter().for_each(|statement| self.emit(statement));
+                return other.map(|(result, _)| result);
+            }
+        };
+        let is_object = |term: &Term| matches!(term, Term::Value(Val { ty: Ty::Object(_), .. }));
+        if !is_pure && terms.iter().any(|(term, _)| is_object(term)) {
+            let cause =
+                format!("`{}` is a method with a cache, and uses something that changes", def.name);
+            return Err(self.refuse(cause, "make it a plain function"));
+        }
+        self.spell_arguments(
+            terms,
+            keywords,
+            if spans_runs { Likeness::Type } else { Likeness::Python },
+        )?;
+
+        let (found, slot, site) = (self.var(Ty::Bool), self.var(Ty::Int), self.site(Role::Work));
+        let value: Vec<_> = result.ty.words().into_iter().map(|ty| self.lasting_var(ty)).collect();
+        let (table, results) = (table.first(), [&[found, slot], &value[..]].concat());
+        self.emit(Stmt::Recall(
+            Recall { table, results, reserves: true, is_transparent: is_pure, site }.into(),
+        ));
+        let is_new = self.is_zero(Operand::Var(found));
+        self.when(is_new, |this| {
+            call.into_iter().for_each(|statement| this.emit(statement));
+            this.set_vars(&value, &result.words);
+            // Which results `lru_cache` has dropped matters only if a second call could give another.
+            let limit = this.module.cache_sizes.get(&cache.table).copied().filter(|_| !is_pure);
+            let cause =
+                format!("the cache of `{}` is full, and it uses something that changes", def.name);
+            let site = this.site(Role::Message(cause, "write `@cache`, which has no limit".into()));
+            this.emit(Stmt::Remember {
+                table,
+                slot: Operand::Var(slot),
+                from: result.words,
+                limit,
+                site,
+            });
+            Ok(())
+        })?;
+        Ok(Val { ty: result.ty, words: self.copies_of(&value) })
+    }
+
+    /// Whether an instance is sure to do the same at each call with the same arguments.
+    fn is_pure(&mut self, instance: Key, result: &Ty) -> Flow<bool> {
+        let mut is_pure =
+            self.hints.types.is_steady(result) && !self.is_file_marked(Mark::ChangingGlobals);
+        for variable in self.captures_of(instance) {
+            let ((owner, name), buffer) = (self.declaration(variable)?, self.boxed(variable)?);
+            let is_fixed = owner.binds_once(&name) || is_hidden(&name) && name.contains("cache");
+            is_pure &= is_fixed && self.hints.types.is_steady(&buffer.ty);
+        }
+        Ok(is_pure)
+    }
+
+    /// Spells a key as CPython makes it: of the arguments as they are written, without the defaults.
+    fn spell_arguments(
+        &mut self,
+        terms: Vec<(Term, bool)>,
+        keywords: Vec<(Name, Val)>,
+        likeness: Likeness,
+    ) -> Flow<()> {
+        self.spell(Spelling::Start);
+        // A lone int is a key of another kind than a lone bool or float.
+        if let ([(Term::Value(only), false)], [], Likeness::Python) =
+            (&terms[..], &keywords[..], likeness)
+            && only.ty.present().is_number()
+        {
+            let tag = self.tag(&only.unwrapped().1)?;
+            self.when(tag, |this| Ok(this.spell(Spelling::Sign(Sign::NoInt))))?;
+        }
+        for (term, is_starred) in terms {
+            match term {
+                Term::Value(row) if is_starred => self.spell_items(&row, likeness)?,
+                term => self.spell_term(term, likeness)?,
+            }
+        }
+        for (name, val) in keywords {
+            self.spell(Spelling::Sign(Sign::Keyword));
+            let name = self.text(&name);
+            self.spell_value(&name, likeness)?;
+            self.spell_value(&val, likeness)?;
+        }
+        self.spell(Spelling::Sign(Sign::End));
+        Ok(())
+    }
+
+    fn check_cached_call(&mut self, def: &Def, arguments: &[Val]) -> Flow<()> {
         if def.is_generator {
             return Err(self.refuse_cached_generator(def));
         }
-        let is_inner = |ty: &Ty| matches!(ty, Ty::Function(closure) if closure.scope.is_some());
+        let is_inner =
+            |ty: &Ty| matches!(ty, Ty::Function(Closure { scope: Some(_), .. }) | Ty::Bound(..));
         for val in arguments {
             let types = &self.hints.types;
             let (why, help) = match () {
@@ -70,7 +205,7 @@ impl Lowerer<'_> {
 
     /// A cache may take `True` for 1. So where calls differ in that alone, the function is not told
     /// which it has.
-    pub(super) fn as_cache_key(&mut self, closure: Closure, arguments: Vec<Val>) -> Vec<Val> {
+    fn as_cache_key(&mut self, closure: Closure, arguments: Vec<Val>) -> Vec<Val> {
         let Val { ty, words } = Val::record(arguments);
         let blurred = ty.blurred();
         let known =
@@ -90,114 +225,13 @@ impl Lowerer<'_> {
         self.blaming(def, |this| this.refuse(cause, "leave out the cache, or return a tuple"))
     }
 
-    /// Opens the body of a cached function, and returns early with a remembered result. Only results
-    /// made of numbers are remembered, and only where all that the function sees can be hashed.
-    pub(super) fn enter_cached(
-        &mut self,
-        def: &Def,
-        mut seen: Vec<Val>,
-        captures: &[Key],
-        result: &Ty,
-    ) -> Flow<CachedCall> {
-        let mut watched = Vec::new();
-        for &variable in captures {
-            let (owner, name) = self.declaration(variable)?;
-            if Cache::is_snapshot(&name) {
-                continue;
-            }
-            let buffer = self.boxed(variable)?;
-            let types = &self.hints.types;
-            let held = types.item(&buffer.ty);
-            if !owner.binds_once(&name)
-                || types.any(&held, &|ty| ty.is_unhashable() || ty.is_generator())
-            {
-                watched.push((variable, name));
-            }
-            seen.push(self.view(&buffer, Flavour::Tuple));
-        }
-        watched.sort_unstable();
-        self.check_unchanged(def, &watched, "has changed since an earlier call")?;
-
-        let (seen, types) = (Val::record(seen), &self.hints.types);
-        let is_plain = |ty: &Ty| {
-            ty.is_int()
-                || matches!(ty, Ty::Never | Ty::Character | Ty::Record(_) | Ty::Collection(..))
-        };
-        if *result == Ty::Never
-            || result.words().iter().any(Ty::is_reference)
-            || types.any(&seen.ty, &|ty| !is_plain(ty))
-        {
-            return Ok(CachedCall { watched, slot: None });
-        }
-        let (key, cache) = (self.flattened(&[seen])?.first(), self.program.caches as u32);
-        self.program.caches += 1;
-        let (found, (results, val)) = (self.var(Ty::Bool), self.vars(result));
-        self.emit(Stmt::Recall { cache, key, found, results });
-        self.emit(Stmt::Guard(Operand::Var(found), vec![Stmt::Return(val.words)]));
-        Ok(CachedCall { watched, slot: Some((cache, key)) })
-    }
-
-    /// Closes the body of a cached function, which gives `result`.
-    pub(super) fn leave_cached(&mut self, def: &Def, call: CachedCall, result: &Val) -> Flow<()> {
-        if self.hints.types.any(&result.ty, &Ty::is_generator) {
-            return Err(self.refuse_cached_generator(def));
-        }
-        self.check_unchanged(def, &call.watched, "changes during the call")?;
-        self.mark_as_cached(result)?;
-        if let Some((cache, key)) = call.slot {
-            let site = self.site(Role::Work);
-            self.emit(Stmt::Remember { cache, key, from: result.words.clone(), site });
-        }
-        Ok(())
-    }
-
-    /// Fails unless the variables hold what they did at the first call since the function's `def`.
-    fn check_unchanged(&mut self, def: &Def, watched: &[(Key, Name)], how: &str) -> Flow<()> {
-        let Some(cache) = def.cache.as_ref().filter(|_| !watched.is_empty()) else { return Ok(()) };
-        let names = listed(watched.iter().map(|(_, name)| format!("`{name}`")), "or");
-        let cause = format!("`{}` has a cache, but {names}, which it uses, {how}", def.name);
-        let help = "leave out the cache, or pass what changes as an argument";
-        let boxes = watched.iter().map(|&(variable, _)| self.boxed(variable));
-        let boxes = boxes.collect::<Flow<Vec<_>>>()?;
-        self.blaming(def, |this| {
-            if boxes.iter().any(|each| this.hints.types.any(&each.ty, &Ty::is_generator)) {
-                return Err(this.refuse(cause, help));
-            }
-            let (snapshot, now) = (this.read_name(&cache.snapshot)?, this.flattened(&boxes)?);
-            let is_same = this.call_prelude("_matches_snapshot", vec![snapshot, now])?;
-            let differs = this.is_zero(is_same.first());
-            this.fail_if(differs, Role::Message(cause, help.into()), [Operand::Int(0); 2])
-        })
-    }
-
-    /// A row of integers that tells these values from all others of their types.
-    fn flattened(&mut self, vals: &[Val]) -> Flow<Val> {
-        let out = self.new_buffer(Ty::collection(Flavour::Tuple, Ty::Int), Operand::Int(4));
-        vals.iter().try_for_each(|val| self.flatten(out.first(), val))?;
-        Ok(out)
-    }
-
-    fn flatten(&mut self, out: Operand, val: &Val) -> Flow<()> {
-        if matches!(val.ty, Ty::Record(_) | Ty::Sum(Some(_), _)) {
-            return self.fields(val).iter().try_for_each(|field| self.flatten(out, field));
-        }
-        let is_row = val.ty.is_reference();
-        let mut words =
-            if is_row { vec![self.unary(Unary::Length, val.first())] } else { val.words.clone() };
-        if val.ty.is_set() {
-            words.push(self.bits(val.first()));
-        }
-        words.into_iter().for_each(|word| self.push(out, Val::word(Ty::Int, word)));
-        if is_row {
-            self.for_each_stored(val, |this, item| this.flatten(out, &item))
-        } else {
-            Ok(())
-        }
-    }
-
     /// Marks each list and set within a value, so that a change to it fails.
     fn mark_as_cached(&mut self, val: &Val) -> Flow<()> {
-        if let Ty::Record(_) = val.ty {
+        if let Ty::Optional(_) = val.ty {
+            let (is_present, held) = val.unwrapped();
+            return self.when(is_present, |this| this.mark_as_cached(&held));
+        }
+        if let Ty::Record(_) | Ty::Bound(..) = val.ty {
             return self.fields(val).iter().try_for_each(|field| self.mark_as_cached(field));
         }
         if !self.hints.types.any(&val.ty, &Ty::is_changeable) {

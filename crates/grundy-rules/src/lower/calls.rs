@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use grundy_core::wording::{counted, listed};
+use grundy_core::wording::counted;
 
 use super::expressions::Item;
+use super::joins::Term;
 use super::{Flow, Lowerer, Place, Point, Val, prelude};
 use crate::ir::{Closure, Flavour, Key, Ty, Unary};
 use crate::syntax::{Def, Display, Expr, ExprKind, Form, Name, Parameter, Passing, StmtKind};
@@ -23,7 +24,9 @@ impl Lowerer<'_> {
     }
 
     /// A `def` or a `lambda` at this place, whose defaults Python works out here and now.
-    pub(super) fn inner_function(&mut self, def: &Arc<Def>) -> Flow<Val> {
+    pub(super) fn defined(&mut self, def: &Arc<Def>) -> Flow<Val> {
+        let annotations = def.parameters.iter().flat_map(|each| &each.annotation);
+        annotations.chain(&def.returns).try_for_each(|each| self.check_annotation(each))?;
         def.cache.iter().try_for_each(|cache| self.define_cache(cache))?;
         for parameter in &def.parameters {
             if let (Some(holder), Some(default)) = (&parameter.default_holder, &parameter.default) {
@@ -44,7 +47,6 @@ impl Lowerer<'_> {
         arguments: &[Expr],
         keywords: &[(Name, Expr)],
     ) -> Flow<Val> {
-        let mut items = Vec::new();
         let function = match &callee.kind {
             ExprKind::Name(name)
                 if self.place.is_prelude
@@ -55,6 +57,13 @@ impl Lowerer<'_> {
             }
             ExprKind::Attribute(owner, name) => {
                 let owner = self.expr(owner)?;
+                let owner = self.present(owner)?;
+                if let (Ty::Record(types), "_replace", []) = (&owner.ty, &**name, arguments)
+                    && let Some(names) = &types.names
+                {
+                    let keywords = self.keywords(&owner, keywords)?;
+                    return self.replaced(&owner, names, keywords);
+                }
                 let op = match (&owner.ty, &**name, arguments.len() + keywords.len()) {
                     (ty, "bit_length", 0) if ty.is_int() => Some(Unary::BitLength),
                     (ty, "bit_count", 0) if ty.is_int() => Some(Unary::BitCount),
@@ -63,47 +72,33 @@ impl Lowerer<'_> {
                 if let Some(op) = op {
                     return Ok(Val::word(Ty::Int, self.unary(op, owner.first())));
                 }
-                self.at_node(callee.span, |this| match owner.ty {
-                    Ty::Module(module) => this.member(module, name),
-                    _ if &**name == "fromkeys"
-                        && this.built_in_name(&owner).as_deref() == Some("dict") =>
-                    {
-                        Ok(this.built_in("_dict_fromkeys"))
-                    }
-                    _ => {
-                        items.push((owner.clone(), false));
-                        this.method(&owner, name)
-                    }
-                })?
+                self.at_node(callee.span, |this| this.attribute(owner, name))?
             }
+            ExprKind::Name(name) => self.at_node(callee.span, |this| this.read_name(name))?,
             _ => self.expr(callee)?,
         };
+        if function.ty == Ty::Foreign("collections.namedtuple".into()) {
+            return self.named_tuple(arguments, keywords);
+        }
+        let function = self.at_node(callee.span, |this| this.usable(function))?;
         if self.is_say(&function) {
             return self.say(arguments, keywords);
         }
-        items.extend(self.items(arguments)?);
+        let is_starred = |each: &Expr| matches!(each.kind, ExprKind::Starred(_));
+        if let Some(closure) = function.closure().filter(|&it| self.def(it).cache.is_some())
+            && !arguments.iter().any(is_starred)
+        {
+            let mut terms: Vec<_> =
+                self.fields(&function).into_iter().map(|it| (Term::Value(it), false)).collect();
+            for argument in arguments {
+                terms.push((self.term(argument)?, false));
+            }
+            let keywords = self.keywords(&function, keywords)?;
+            return self.call_cached(closure, terms, keywords);
+        }
+        let items = self.items(arguments)?;
         let keywords = self.keywords(&function, keywords)?;
         self.call(&function, items, keywords)
-    }
-
-    pub(super) fn method(&mut self, owner: &Val, name: &str) -> Flow<Val> {
-        let methods = prelude::methods(&owner.ty);
-        let found = methods.clone().find(|&(_, method)| method == name);
-        if let Some(def) = found.and_then(|(kind, _)| prelude::get(&format!("_{kind}_{name}"))) {
-            return Ok(self.function_value(def, None));
-        }
-        let help = match prelude::method_advice(&owner.ty, name) {
-            Some(advice) => advice.into(),
-            None if methods.clone().count() == 0 => "it has no methods here".into(),
-            None => {
-                format!("its methods here are {}", listed(methods.map(|(_, name)| name), "and"))
-            }
-        };
-        let cause = format!(
-            "{} has no method `{name}` in the subset of Python that rule files use",
-            self.describe(owner)
-        );
-        Err(self.refuse(cause, help))
     }
 
     pub(super) fn built_in(&mut self, name: &str) -> Val {
@@ -113,8 +108,7 @@ impl Lowerer<'_> {
 
     /// The name of a function, if it is one of the prelude.
     pub(super) fn built_in_name(&self, function: &Val) -> Option<Name> {
-        let Ty::Function(closure) = function.ty else { return None };
-        let def = &self.hints.defs[closure.def];
+        let def = &self.hints.defs[function.closure()?.def];
         def.is_prelude.then(|| def.name.clone())
     }
 
@@ -133,28 +127,42 @@ impl Lowerer<'_> {
         items: Vec<Item>,
         keywords: Vec<(Name, Val)>,
     ) -> Flow<Val> {
-        let Ty::Function(closure) = function.ty else {
-            // Only `sort_key` puts a hidden built-in in a record.
-            if let [method, owner] = &self.fields(function)[..]
-                && self.built_in_name(method).is_some_and(|name| name.starts_with('_'))
-            {
-                return self.call(method, [vec![(owner.clone(), false)], items].concat(), keywords);
+        let function = &self.present(function.clone())?;
+        let closure = match &function.ty {
+            Ty::Function(closure) => *closure,
+            Ty::Bound(closure, _) => {
+                let bound = self.fields(function).into_iter().map(|val| (val, false));
+                let (function, items) =
+                    (Val::of(Ty::Function(*closure)), bound.chain(items).collect());
+                return self.call(&function, items, keywords);
             }
-            let cause = format!("{} cannot be called", self.describe(function));
-            return Err(self.refuse(
-                cause,
-                "is an operator missing, or has a variable taken a function's name?",
-            ));
+            Ty::Shape(names) => return self.construct(names, items, keywords),
+            Ty::Class(class) if items.is_empty() && keywords.is_empty() => {
+                return Ok(Val::of(Ty::Object(*class)));
+            }
+            Ty::Class(_) => {
+                return Err(self.refuse("this class takes no arguments", "pass them to a method"));
+            }
+            _ => {
+                let cause = format!("{} cannot be called", self.describe(function));
+                return Err(self.refuse(
+                    cause,
+                    "is an operator missing, or has a variable taken a function's name?",
+                ));
+            }
         };
         if self.is_say(function) {
             return Err(self.refuse_call_of_say());
         }
         let def = self.def(closure);
-        let mut arguments = self.match_arguments(closure, items, keywords)?;
         if def.cache.is_some() {
-            self.check_cached_call(&def, &arguments)?;
-            arguments = self.as_cache_key(closure, arguments);
+            let term = |(val, is_starred)| {
+                Ok((Term::Value(if is_starred { self.row(val)? } else { val }), is_starred))
+            };
+            let terms = items.into_iter().map(term).collect::<Flow<_>>()?;
+            return self.call_cached(closure, terms, keywords);
         }
+        let mut arguments = self.match_arguments(closure, items, keywords)?;
         // A generator can be inlined only if it is used once, which the prelude sees to.
         if !def.is_prelude && def.form != Form::Comprehension || def.is_shared {
             arguments = arguments.into_iter().map(|val| self.settle(val)).collect::<Flow<_>>()?;
@@ -173,11 +181,7 @@ impl Lowerer<'_> {
             && self.place.inlining.len() < DEEPEST_HELPER;
         let is_inlined = match def.is_prelude {
             true => !def.is_shared,
-            false => {
-                (is_short || closure.scope.is_some())
-                    && def.cache.is_none()
-                    && !self.is_recursive(closure)
-            }
+            false => (is_short || closure.scope.is_some()) && !self.is_recursive(closure),
         };
         if !is_inlined {
             return self.call_instance(closure, arguments);
@@ -233,7 +237,7 @@ impl Lowerer<'_> {
     }
 
     /// One value for each parameter, in the order of `def.parameters`.
-    fn match_arguments(
+    pub(super) fn match_arguments(
         &mut self,
         closure: Closure,
         mut items: Vec<Item>,
@@ -295,8 +299,7 @@ impl Lowerer<'_> {
             let val = match (val, &parameter.default) {
                 (Some(val), _) => val,
                 (None, _) if let Some(holder) = &parameter.default_holder => {
-                    let place = Place { scope: closure.scope, ..self.place.clone() };
-                    self.visiting(place, |this| this.read_name(holder))?
+                    self.read_beside(closure, holder)?
                 }
                 (None, Some(default)) => self.default_value(def, default)?,
                 (None, None) => {
@@ -310,6 +313,12 @@ impl Lowerer<'_> {
         parameters.iter().zip(given).map(complete).collect()
     }
 
+    /// A hidden variable of the scope that a function was defined in.
+    pub(super) fn read_beside(&mut self, closure: Closure, name: &Name) -> Flow<Val> {
+        let place = Place { scope: closure.scope, is_prelude: false, ..self.place.clone() };
+        self.visiting(place, |this| this.read_name(name))
+    }
+
     /// A default that is a literal, or is made of constants, and so is the same at every call.
     fn default_value(&mut self, def: &Def, default: &Expr) -> Flow<Val> {
         let place = Place { scope: None, is_prelude: def.is_prelude, ..self.place.clone() };
@@ -319,7 +328,7 @@ impl Lowerer<'_> {
         {
             return Err(self.refuse(
                 "a default that can be changed is outside the subset",
-                match val.ty.is(&[Flavour::Dict]) {
+                match val.ty.is_dict() {
                     true => "pass the dict at each call; to remember results, use `@cache`",
                     false => "use a tuple or a frozenset",
                 },
@@ -334,8 +343,15 @@ impl Lowerer<'_> {
         else {
             return Ok(val);
         };
+        let val = self.present(val)?;
         match &**annotation {
-            "int" => self.int(&val).map(|_| val),
+            "int" => self.whole(val),
+            "Value" => Ok(val),
+            "float" if val.ty.is_number() => self.call_prelude("_to_float", vec![val]),
+            "float" => Err(self.refuse(
+                format!("a number is due here, not {}", self.describe(&val)),
+                "pass an int or a float",
+            )),
             "str" if !val.ty.is_str() => Err(self.refuse(
                 format!("a str is due here, not {}", self.describe(&val)),
                 "use `str(...)`",

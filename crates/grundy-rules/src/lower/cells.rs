@@ -3,18 +3,33 @@
 //! A list can be changed through any name for it, so the type of its items is kept in a *cell* that
 //! all those names share. Cells only ever widen, and outlive a pass.
 
-use crate::ir::{Cell, Flavour, Ty};
+use crate::ir::{Cell, Fields, Flavour, Ty};
 
 /// Types that nest deeper than this come from a value that is wrapped again and again.
 const DEEPEST: usize = 12;
 /// A tuple of copies of itself grows exponentially, even if its fields take no words.
 const MAX_NODES: usize = 2048;
 
+/// What is done, somewhere, to a collection whose items are in a cell.
+#[derive(Clone, Copy)]
+pub(super) enum Usage {
+    /// It is changed after it has been made.
+    Changed,
+    /// A script fills it in an order that need not be CPython's.
+    Shuffled,
+    /// A script goes through its items. Otherwise a set or a dict can be a table.
+    Listed,
+}
+
 /// The cells, as a union-find forest in which the oldest cell of a tree is its root.
 #[derive(Default)]
 pub(super) struct Types {
     parents: Vec<Cell>,
     contents: Vec<Ty>,
+    /// A bit for each [`Usage`].
+    usages: Vec<u8>,
+    /// Whether an int and a bool join as a [`Ty::Number`], which costs more.
+    pub(super) keeps_bools: bool,
     /// Whether a cell has widened since this was last cleared.
     pub(super) has_changed: bool,
 }
@@ -23,6 +38,7 @@ impl Types {
     pub(super) fn new_cell(&mut self) -> Cell {
         self.parents.push(Cell(self.parents.len()));
         self.contents.push(Ty::Never);
+        self.usages.push(0);
         Cell(self.parents.len() - 1)
     }
 
@@ -33,16 +49,43 @@ impl Types {
         cell
     }
 
+    pub(super) fn is_used(&self, ty: &Ty, usage: Usage) -> bool {
+        matches!(ty, Ty::Open(_, cell) if self.usages[self.root(*cell).0] >> usage as u8 & 1 == 1)
+    }
+
+    pub(super) fn note_use(&mut self, ty: &Ty, usage: Usage) {
+        if let Ty::Open(_, cell) = ty {
+            self.add_usages(*cell, 1 << usage as u8);
+        }
+    }
+
+    fn add_usages(&mut self, cell: Cell, usages: u8) {
+        let root = self.root(cell).0;
+        self.has_changed |= usages & !self.usages[root] != 0;
+        self.usages[root] |= usages;
+    }
+
+    /// Whether a value of this type is the same whenever it is looked at.
+    pub(super) fn is_steady(&self, ty: &Ty) -> bool {
+        !self.any(ty, &|ty| {
+            self.is_used(ty, Usage::Changed)
+                || ty.is_generator()
+                || ty.is(&[Flavour::Sequence, Flavour::AnySet])
+        })
+    }
+
     pub(super) fn content(&self, cell: Cell) -> Ty {
         self.canonical(&self.contents[self.root(cell).0])
     }
 
     /// The same type with each cell replaced by its root, so that `==` can compare it.
     pub(super) fn canonical(&self, ty: &Ty) -> Ty {
-        let all = |fields: &[Ty]| fields.iter().map(|field| self.canonical(field)).collect();
+        let all = |fields: &Fields| fields.map(|field| self.canonical(field));
         match ty {
             Ty::Record(fields) => Ty::Record(all(fields)),
             Ty::Pending(closure, arguments) => Ty::Pending(*closure, all(arguments)),
+            Ty::Bound(closure, arguments) => Ty::Bound(*closure, all(arguments)),
+            Ty::Optional(inner) => Ty::Optional(self.canonical(inner).into()),
             Ty::Collection(flavour, item) if !item.is_int() => {
                 Ty::collection(*flavour, self.canonical(item))
             }
@@ -54,7 +97,8 @@ impl Types {
     /// The same type with each cell replaced by what it holds.
     pub(super) fn closed(&self, ty: &Ty) -> Ty {
         match ty {
-            Ty::Record(fields) => Ty::Record(fields.iter().map(|each| self.closed(each)).collect()),
+            Ty::Record(fields) => Ty::Record(fields.map(|each| self.closed(each))),
+            Ty::Optional(inner) => Ty::Optional(self.closed(inner).into()),
             Ty::Collection(_, item) if item.is_int() => ty.clone(),
             Ty::Collection(flavour, _) | Ty::Open(flavour, _) => {
                 Ty::collection(*flavour, self.closed(&self.item(ty)))
@@ -75,7 +119,8 @@ impl Types {
     pub(super) fn any(&self, ty: &Ty, test: &impl Fn(&Ty) -> bool) -> bool {
         test(ty)
             || match ty {
-                Ty::Record(all) | Ty::Pending(_, all) => {
+                Ty::Optional(inner) => self.any(inner, test),
+                Ty::Record(all) | Ty::Pending(_, all) | Ty::Bound(_, all) => {
                     all.iter().any(|each| self.any(each, test))
                 }
                 _ => ty.flavour().is_some() && self.any(&self.item(ty), test),
@@ -91,7 +136,8 @@ impl Types {
         *nodes = left;
         let mut inner = |ty: &Ty| levels > 0 && self.fits(ty, levels - 1, nodes);
         match ty {
-            Ty::Record(fields) => fields.iter().all(inner),
+            Ty::Record(fields) | Ty::Bound(_, fields) => fields.iter().all(inner),
+            Ty::Optional(present) => inner(present),
             Ty::Collection(..) | Ty::Open(..) => inner(&self.item(ty)),
             _ => true,
         }
@@ -131,7 +177,9 @@ impl Types {
             Ty::None => "None".into(),
             Ty::Verdict => "a verdict (WIN, LOSS or DRAW)".into(),
             Ty::Truth => "a value whose type varies".into(),
-            _ if ty.is_int() && *ty != Ty::Bool => "an int".into(),
+            Ty::Optional(inner) => format!("{} or None", self.describe(inner)),
+            Ty::Object(_) => "an object".into(),
+            Ty::Int | Ty::IntOrBool | Ty::Number { may_be_float: false } => "an int".into(),
             _ => format!("a {}", self.name(ty)),
         }
     }
@@ -145,7 +193,10 @@ impl Types {
             Ty::Never | Ty::None => "None".into(),
             Ty::Verdict => "verdict".into(),
             Ty::Bool | Ty::Truth => "bool".into(),
-            Ty::Int | Ty::IntOrBool => "int".into(),
+            Ty::Int | Ty::IntOrBool | Ty::Number { may_be_float: false } => "int".into(),
+            Ty::Float => "float".into(),
+            Ty::Number { .. } => "number".into(),
+            Ty::Optional(inner) => format!("{} | None", self.name(inner)),
             Ty::Character => "str".into(),
             Ty::Range => "range".into(),
             Ty::Record(fields) if fields.is_empty() => "tuple".into(),
@@ -157,6 +208,9 @@ impl Types {
                 Flavour::Tuple | Flavour::Bag => of("tuple", ", ..."),
                 Flavour::Str => "str".into(),
                 Flavour::List => of("list", ""),
+                Flavour::Deque => of("deque", ""),
+                Flavour::Counter => "Counter".into(),
+                Flavour::Defaulting(_) => "defaultdict".into(),
                 Flavour::Sequence => "sequence that may be a list or a tuple".into(),
                 Flavour::Set => of("set", ""),
                 Flavour::Frozenset => of("frozenset", ""),
@@ -174,7 +228,10 @@ impl Types {
             },
             Ty::Pending(..) => "generator".into(),
             Ty::Sum(..) => "Sum".into(),
-            Ty::Function(_) => "function".into(),
+            Ty::Function(_) | Ty::Bound(..) => "function".into(),
+            Ty::Class(_) | Ty::Shape(_) => "class".into(),
+            Ty::Object(_) => "object".into(),
+            Ty::Foreign(name) => format!("`{name}`"),
             Ty::Module(_) => "module".into(),
         }
     }
@@ -182,7 +239,9 @@ impl Types {
     /// The closed type, if a message can show a value of it.
     pub(super) fn showable(&self, ty: &Ty) -> Option<Ty> {
         let is_plain = |ty: &Ty| {
-            ty.is_int() || ty.is_buffer() || matches!(ty, Ty::Never | Ty::Character | Ty::Record(_))
+            ty.is_number()
+                || ty.is_buffer()
+                || matches!(ty, Ty::Never | Ty::Character | Ty::Record(_) | Ty::Optional(_))
         };
         (!self.any(ty, &|ty| !is_plain(ty))).then(|| self.closed(ty))
     }
@@ -228,6 +287,7 @@ impl Trial<'_> {
             }
             self.undo.push((young, self.types.contents[young.0].clone()));
             self.types.parents[young.0] = old;
+            self.types.add_usages(old, self.types.usages[young.0]);
         }
         Some(old)
     }
@@ -242,15 +302,24 @@ impl Trial<'_> {
     }
 
     fn join_inner(&mut self, a: &Ty, b: &Ty) -> Option<Ty> {
-        let is_truth = |ty: &Ty| ty.is_int() || matches!(ty, Ty::Truth | Ty::None);
+        let is_truth = |ty: &Ty| ty.present().is_number() || matches!(ty, Ty::Truth | Ty::None);
+        let is_blurred = !self.types.keeps_bools || [a, b].contains(&&Ty::IntOrBool);
         let is_part = |ty: &Ty| ty.is_int() || ty.is_sequence() || ty.is_set();
         Some(match (a, b) {
             _ if a == b => a.clone(),
             (Ty::Never, other) | (other, Ty::Never) => other.clone(),
-            _ if a.is_int() && b.is_int() => Ty::IntOrBool,
+            _ if a.is_int() && b.is_int() && is_blurred => Ty::IntOrBool,
+            _ if a.is_number() && b.is_number() => {
+                Ty::Number { may_be_float: a.may_be_float() || b.may_be_float() }
+            }
             (Ty::None, Ty::Verdict) | (Ty::Verdict, Ty::None) => Ty::Verdict,
-            (Ty::None, Ty::Bool) | (Ty::Bool, Ty::None) => Ty::Truth,
             (Ty::Truth, other) | (other, Ty::Truth) if is_truth(other) => Ty::Truth,
+            (Ty::Truth | Ty::Verdict | Ty::Pending(..), _)
+            | (_, Ty::Truth | Ty::Verdict | Ty::Pending(..)) => return None,
+            (Ty::None, other) | (other, Ty::None) => Ty::Optional(other.present().clone().into()),
+            (Ty::Optional(_), _) | (_, Ty::Optional(_)) => {
+                Ty::Optional(self.join_inner(a.present(), b.present())?.into())
+            }
             _ if a.is_str() && b.is_str() => Ty::str(),
             (Ty::Sum(_, part), other) | (other, Ty::Sum(_, part))
                 if is_part(other) || matches!(other, Ty::Sum(..)) =>
@@ -262,10 +331,13 @@ impl Trial<'_> {
             }
             (Ty::Record(a), Ty::Record(b)) if a.len() == b.len() => {
                 let fields = a.iter().zip(b.iter()).map(|(a, b)| self.join_inner(a, b));
-                Ty::Record(fields.collect::<Option<_>>()?)
+                let names = a.names.clone().filter(|_| a.names == b.names);
+                Ty::Record(fields.collect::<Option<Fields>>()?.named(names))
             }
             _ => {
-                let is_row = |ty: &Ty| ty.is_sequence() && !ty.is_str() || *ty == Ty::Range;
+                let is_row = |ty: &Ty| {
+                    ty.is_tuple() || ty.is(&[Flavour::List, Flavour::Sequence]) || *ty == Ty::Range
+                };
                 let is_frozenset = |ty: &Ty| matches!(ty, Ty::Collection(Flavour::Frozenset, _));
                 let flavour = match () {
                     () if a.is_tuple() && b.is_tuple() => Flavour::Tuple,

@@ -29,7 +29,12 @@ impl Lowerer<'_> {
     pub(super) fn truth(&mut self, val: Val) -> Flow<Operand> {
         Ok(match &val.ty {
             Ty::None | Ty::Verdict | Ty::Truth | Ty::Bool | Ty::Int | Ty::IntOrBool => val.first(),
-            Ty::Function(_) => {
+            Ty::Float | Ty::Number { .. } => self.truth_of_number(&val),
+            Ty::Optional(_) => {
+                let truth = |this: &mut Self, held| Ok(Val::word(Ty::Int, this.truth(held)?));
+                self.if_present(&val, &Ty::Int, truth)?[0]
+            }
+            Ty::Function(_) | Ty::Bound(..) => {
                 return Err(self.refuse(
                     "a function is always true",
                     "call it: add its arguments in brackets",
@@ -152,22 +157,42 @@ impl Lowerer<'_> {
             C::NotEqual => return opposite(self, C::Equal, a, b),
             C::NotIn => return opposite(self, C::In, a, b),
             C::IsNot => return opposite(self, C::Is, a, b),
-            C::Is => {
-                let is_verdict = |val: &Val| matches!(val.ty, Ty::None | Ty::Verdict);
-                return match (is_verdict(&a), is_verdict(&b)) {
-                    (true, true) => Ok(self.total(Total::Equal, a.first(), b.first())),
-                    (false, false) => {
-                        Err(self.refuse("`is` serves only for `None` and verdicts", "use `==`"))
-                    }
-                    _ => Ok(Operand::Int(0)),
-                };
-            }
+            C::Is => return self.identity(a, b),
             C::Equal => self.call_prelude("_equal", vec![a, b])?,
-            C::In => self.call_prelude("_contains", vec![b, a])?,
+            C::In => {
+                let container = self.present(b)?;
+                self.call_prelude("_contains", vec![container, a])?
+            }
             C::Less | C::LessOrEqual => {
+                let (a, b) = (self.present(a)?, self.present(b)?);
                 self.call_prelude("_less", vec![a, b, Val::bool(comparison == C::LessOrEqual)])?
             }
         };
         Ok(result.first())
+    }
+
+    /// 1 if `a is b`, or 0.
+    fn identity(&mut self, a: Val, b: Val) -> Flow<Operand> {
+        let is_verdict = |val: &Val| matches!(val.ty, Ty::None | Ty::Verdict);
+        if is_verdict(&a) && is_verdict(&b) {
+            return Ok(self.total(Total::Equal, a.first(), b.first()));
+        }
+        let (a, b) = if is_verdict(&a) || a.ty == Ty::Bool { (b, a) } else { (a, b) };
+        let (is_present, held) = a.unwrapped();
+        match b.ty {
+            Ty::None | Ty::Verdict => {
+                let either = self.total(Total::Or, is_present, b.first());
+                Ok(self.is_zero(either))
+            }
+            Ty::Bool if !held.ty.is_number() => Ok(Operand::Int(0)),
+            Ty::Bool => {
+                let is_bool = self.holds_bool(&held)?;
+                let is_bool = self.total(Total::And, is_present, is_bool);
+                let is_equal = self.total(Total::Equal, held.first(), b.first());
+                Ok(self.total(Total::And, is_bool, is_equal))
+            }
+            _ => Err(self
+                .refuse("`is` serves only for `None`, `True`, `False` and verdicts", "use `==`")),
+        }
     }
 }

@@ -1,11 +1,14 @@
 //! Changing how a value is held, to fit a wider type.
 
-use super::{Flow, Lowerer, Val, prelude};
+use super::{Flow, Lowerer, Val};
 use crate::ir::{Flavour, Op, Operand, Stmt, Ty, Unary};
 
 impl Lowerer<'_> {
     /// Converts a value to a type that a join has shown to hold it.
-    pub(super) fn convert(&mut self, val: Val, to: &Ty) -> Flow<Val> {
+    pub(super) fn convert(&mut self, mut val: Val, to: &Ty) -> Flow<Val> {
+        if val.ty != *to && to.any(&|ty| ty.is(&[Flavour::Sequence, Flavour::AnySet])) {
+            self.expose_all(&val.ty)?;
+        }
         if self.is_held_alike(&val.ty, to) {
             return Ok(Val { ty: to.clone(), words: val.words });
         }
@@ -16,11 +19,21 @@ impl Lowerer<'_> {
         }
         let word = match (&val.ty, to) {
             (_, Ty::Sum(..)) => return self.sum_in_buffer(val),
+            (_, Ty::Optional(inner)) => {
+                return Ok(Val { ty: to.clone(), words: self.wrapped(&val, inner)? });
+            }
+            (from, Ty::Number { .. }) if from.is_number() => {
+                return Ok(Val { ty: to.clone(), words: vec![val.first(), self.tag(&val)?] });
+            }
+            (_, Ty::Truth) => self.truth(val)?,
             (Ty::None, _) => Operand::Int(0),
             (Ty::Record(_), Ty::Record(types)) => {
                 let fields = self.fields(&val).into_iter().zip(types.iter());
                 let fields = fields.map(|(field, ty)| self.convert(field, ty));
-                return Ok(Val::record(fields.collect::<Flow<Vec<_>>>()?));
+                return Ok(Val {
+                    ty: to.clone(),
+                    ..Val::record(fields.collect::<Flow<Vec<_>>>()?)
+                });
             }
             (Ty::Character, _) => self.filled_buffer(to, vec![val]),
             (Ty::Range, _) => {
@@ -35,7 +48,10 @@ impl Lowerer<'_> {
             (_, Ty::Collection(_, item)) => {
                 let length = self.unary(Unary::Length, val.first());
                 let copy = self.new_buffer(to.clone(), length).first();
-                if to.is_set() {
+                if to.is_set() && !item.is_int() && self.hints.types.item(&val.ty).is_int() {
+                    // Only a set of ints has bits.
+                    val = self.call_prelude("sorted", vec![val])?;
+                } else if to.is_set() {
                     let bits = self.bits(val.first());
                     self.emit(Stmt::SetBits(copy, bits));
                 }
@@ -66,6 +82,8 @@ impl Lowerer<'_> {
                 Ty::Never => true,
                 own => self.is_held_alike(&own, item),
             },
+            (Ty::Optional(a), Ty::Optional(b)) => self.is_held_alike(a, b),
+            (Ty::Number { .. }, Ty::Number { .. }) => true,
             _ if from.is_int() => to.is_int() || *to == Ty::Truth,
             _ => types.canonical(from) == types.canonical(to),
         }
@@ -114,8 +132,8 @@ impl Lowerer<'_> {
         // A function is only a type, so a kept one would come to see the defaults of a later round.
         if matches!(val.ty, Ty::Function(closure) if self.def(closure).has_varying_defaults) {
             return Err(self.refuse(
-                "keeping a function whose default is set in a loop is outside the subset",
-                "leave out the default, and pass the value at each call",
+                "keeping a function whose cache or default is set in a loop is outside the subset",
+                "define it outside the loop, and pass the value at each call",
             ));
         }
         if !is_pending(&val.ty) {
@@ -131,6 +149,7 @@ impl Lowerer<'_> {
 
     /// Any iterable as a buffer of its items in order. A sequence keeps its flavour.
     pub(super) fn row(&mut self, val: Val) -> Flow<Val> {
+        let val = self.present(val)?;
         match &val.ty {
             Ty::Character => self.convert(val, &Ty::str()),
             Ty::Record(_) => {
@@ -152,6 +171,8 @@ impl Lowerer<'_> {
 
     /// A buffer under a flavour that cannot change.
     pub(super) fn view(&mut self, val: &Val, flavour: Flavour) -> Val {
+        // A refusal is noted, and nothing that follows depends on it.
+        let _ = self.expose(&val.ty);
         self.cast(val, Ty::collection(flavour, self.hints.types.item(&val.ty)))
     }
 
@@ -177,15 +198,6 @@ impl Lowerer<'_> {
 
     /// The word of an int or a bool.
     pub(super) fn int(&mut self, val: &Val) -> Flow<Operand> {
-        if val.ty.is_int() {
-            return Ok(val.first());
-        }
-        let help = match () {
-            () if val.ty.is_str() => "`int(text)` reads a number",
-            () if val.ty.is_sized() => "did you mean its `len`, or one item?",
-            () if val.ty == Ty::Truth => prelude::TRUTH_ONLY,
-            () => "pass a whole number",
-        };
-        Err(self.refuse(format!("an int is due here, not {}", self.describe(val)), help))
+        Ok(self.whole(val.clone())?.first())
     }
 }

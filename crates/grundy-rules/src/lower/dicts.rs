@@ -15,7 +15,7 @@ impl Lowerer<'_> {
                     ExprKind::Starred(other) => this.expr(other)?,
                     _ => this.pairs_for(&dict, run)?,
                 };
-                if !is_pair(&run[0]) && !source.ty.is(&[Flavour::Dict]) {
+                if !is_pair(&run[0]) && !source.ty.is_dict() {
                     let cause = format!("`**` unpacks a dict, not {}", this.describe(&source));
                     return Err(this.refuse(cause, "wrap pairs in `dict(...)`"));
                 }
@@ -51,39 +51,23 @@ impl Lowerer<'_> {
             let pairs = keywords.iter().map(pair).collect::<Flow<Vec<_>>>()?;
             return Ok(vec![("named".into(), Val::record(pairs))]);
         }
-        let keyword = |(name, value): &(Name, Expr)| match &value.kind {
-            _ if built_in.starts_with("_dict_") => Err(self.refuse(
-                "this method of a dict takes no keyword arguments",
-                format!("leave out `{name}=`"),
-            )),
-            ExprKind::Attribute(owner, method) if &**name == "key" && !built_in.is_empty() => {
-                Ok((name.clone(), self.at_node(value.span, |this| this.sort_key(owner, method))?))
-            }
-            _ => Ok((name.clone(), self.expr(value)?)),
-        };
-        keywords.iter().map(keyword).collect()
+        if let ([(name, _), ..], true) = (keywords, built_in.starts_with("_dict_")) {
+            let cause = "this method of a dict takes no keyword arguments";
+            return Err(self.refuse(cause, format!("leave out `{name}=`")));
+        }
+        keywords.iter().map(|(name, value)| Ok((name.clone(), self.expr(value)?))).collect()
     }
 
-    /// `key=owner.name`. A method is a record of its function and its owner, which `call` accepts.
-    fn sort_key(&mut self, owner: &Expr, name: &str) -> Flow<Val> {
-        let owner = self.expr(owner)?;
-        let method = match (&owner.ty, name) {
-            (Ty::Module(module), _) => return self.member(module, name),
-            // `None` has no order, so a key that is missing is a fault.
-            (Ty::Open(Flavour::Dict, _), "get" | "__getitem__") => self.built_in("_dict_at"),
-            _ => self.method(&owner, name)?,
-        };
-        Ok(Val::record([method, owner]))
-    }
-
-    /// Python starts the loop over a dict as soon as it makes a generator expression, `zip` or the
+    /// Python starts the loop over a dict or a deque as soon as it makes a generator expression, `zip` or the
     /// like, so a change before the first item counts too.
     pub(super) fn started(&mut self, def: &Def, passing: Passing, val: Val) -> Flow<Val> {
         let is_eager =
             def.form == Form::Comprehension || def.is_prelude && !def.name.starts_with('_');
         match (passing, &val.ty) {
-            (Passing::Positional, ty) if is_eager && ty.is_dict_or_view() => {
-                self.call_prelude("_dict_iterator", vec![val])
+            (Passing::Positional, ty)
+                if is_eager && (ty.is_dict_or_view() || ty.is(&[Flavour::Deque])) =>
+            {
+                self.call_prelude("_iterator", vec![val])
             }
             (Passing::Rest, Ty::Record(_)) if is_eager => {
                 let rows = self

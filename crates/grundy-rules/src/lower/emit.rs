@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 
 use super::flow::Env;
+use super::order::Permits;
 use super::{Dead, Flow, Lowerer, Val};
 use crate::ir::{
     Action, Block, Checked, Function, FunctionId, Key, Literal, Op, Operand, Operation, Role, Site,
@@ -29,6 +30,8 @@ pub(super) struct Builder {
     pub(super) boxes: HashMap<Key, Var>,
     /// The instance that this is, if it can capture variables.
     pub(super) instance: Option<Key>,
+    /// The unordered loops around the current line, outermost first.
+    pub(super) unordered: Vec<Permits>,
 }
 
 impl Builder {
@@ -97,6 +100,23 @@ impl Lowerer<'_> {
         let vars: Vec<Var> = ty.words().into_iter().map(|word| self.var(word)).collect();
         let words = vars.iter().copied().map(Operand::Var).collect();
         (vars, Val { ty: ty.clone(), words })
+    }
+
+    /// Variables that start as 0 and may be set again.
+    pub(super) fn zeroed_vars(&mut self, ty: &Ty) -> Vec<Var> {
+        let vars: Vec<Var> = ty.words().into_iter().map(|word| self.lasting_var(word)).collect();
+        self.set_vars(&vars, &vec![Operand::Int(0); vars.len()]);
+        vars
+    }
+
+    pub(super) fn set_vars(&mut self, vars: &[Var], words: &[Operand]) {
+        vars.iter().zip(words).for_each(|(&var, &word)| self.emit(Stmt::Let(var, Op::Copy(word))));
+    }
+
+    /// What some variables hold now, in words that a later assignment will not change.
+    pub(super) fn copies_of(&mut self, vars: &[Var]) -> Vec<Operand> {
+        let copy = |&var| self.compute(self.type_of_var(var).clone(), Op::Copy(Operand::Var(var)));
+        vars.iter().map(copy).collect()
     }
 
     pub(super) fn type_of_var(&self, var: Var) -> &Ty {
@@ -222,6 +242,10 @@ impl Lowerer<'_> {
         }
     }
 
+    pub(super) fn length(&mut self, buffer: &Val) -> Operand {
+        self.unary(Unary::Length, buffer.first())
+    }
+
     /// An empty collection or sum.
     pub(super) fn new_buffer(&mut self, ty: Ty, capacity: Operand) -> Val {
         let site = self.site(Role::Work);
@@ -251,6 +275,7 @@ impl Lowerer<'_> {
 
     /// An item of a buffer, by an index from 0.
     pub(super) fn load(&mut self, buffer: &Val, index: Operand) -> Flow<Val> {
+        self.expose(&buffer.ty)?;
         let item = self.hints.types.item(&buffer.ty);
         if item == Ty::Never {
             return Err(self.fail(Role::Index, [index, Operand::Int(0)]));
@@ -263,7 +288,7 @@ impl Lowerer<'_> {
     /// The fields of a record, the arguments of a pending call, or the parts of a spread sum.
     pub(super) fn fields(&self, val: &Val) -> Vec<Val> {
         let types = match &val.ty {
-            Ty::Record(types) | Ty::Pending(_, types) => types.to_vec(),
+            Ty::Record(types) | Ty::Pending(_, types) | Ty::Bound(_, types) => types.to_vec(),
             Ty::Sum(Some(parts), part) => vec![(**part).clone(); *parts],
             _ => vec![Ty::Int; val.words.len()],
         };

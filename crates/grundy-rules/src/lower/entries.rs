@@ -4,6 +4,7 @@ use grundy_core::wording::counted;
 use grundy_core::{Convention, Kind, Parameter};
 
 use super::positions::type_of;
+use super::statements::Body;
 use super::{Dead, Flow, Lowerer, Place, Val};
 use crate::diagnostic::Span;
 use crate::ir::{Action, Entry, Interface, MAX_WORDS, Op, Operand, Role, Stmt, Ty};
@@ -64,8 +65,15 @@ impl Lowerer<'_> {
             let returns = |kind: &StmtKind| matches!(kind, StmtKind::Return(Some(_)));
             let streams = |kind: &StmtKind| matches!(kind, StmtKind::Return(Some(list)) if this.as_stream(list).is_some());
             let is_listing = count_statements(&moves_def.body, &returns) > 1 || count_statements(&moves_def.body, &streams) > 0;
+            if !moves_def.is_generator && count_statements(&moves_def.body, &returns) == 0 {
+                return Err(this.refuse(
+                    "`moves` neither yields nor returns anything",
+                    "`yield` each position one move away",
+                ));
+            }
+            let may_end = !moves_def.body.last().is_some_and(|last| returns(&last.kind));
             let options = match moves.ty {
-                Ty::Function(closure) if is_listing => {
+                Ty::Function(closure) if is_listing || may_end && !moves_def.is_generator => {
                     let types = this.fields(&position).into_iter().map(|field| field.ty).collect();
                     Val { ty: Ty::Pending(closure, types), words: position.words }
                 }
@@ -108,7 +116,7 @@ impl Lowerer<'_> {
                 Ok(())
             });
         let has_samples = self.samples(&arguments);
-        let is_misere = self.read_global("MISERE")?.known_int() == Some(1);
+        let is_misere = self.read_global(&"MISERE".into())?.known_int() == Some(1);
         Ok(Interface {
             lost_words: self.module.sayings.values().find_map(|call| *call),
             moves: moves_def.span,
@@ -215,19 +223,29 @@ impl Lowerer<'_> {
         match options.ty {
             // However many yields it has, so that each move knows its own line.
             Ty::Pending(closure, _) => self.inline_generator(closure, self.fields(&options), &body),
-            Ty::None => Err(self.refuse(
-                "`moves` neither yields nor returns anything",
-                "`yield` each position one move away",
-            )),
-            ref ty if ty.is_int() => Err(self.refuse(
-                "`moves` returns an int, not a collection of positions",
-                "`yield` each position one move away",
-            )),
-            _ => self.iterate(options, &body),
+            _ => self.iterate_moves(options, &body),
         }
     }
 
+    /// Loops over what `moves` has returned. `None` is no moves.
+    pub(super) fn iterate_moves(&mut self, options: Val, body: Body<'_>) -> Flow<()> {
+        let (is_present, options) = options.unwrapped();
+        if options.ty.is_number() {
+            let cause = format!(
+                "`moves` returns {}, not a collection of positions",
+                self.describe(&options)
+            );
+            return Err(self.refuse(cause, "`yield` each position one move away"));
+        }
+        self.labelled("no moves", |this, none| {
+            let is_none = this.is_zero(is_present);
+            this.guard(is_none, |this| this.jump(none))?;
+            this.iterate(options, body)
+        })
+    }
+
     fn make_move(&mut self, val: Val) -> Flow<()> {
+        let val = if matches!(val.ty.present(), Ty::Sum(..)) { self.present(val)? } else { val };
         if !matches!(val.ty, Ty::Sum(None, _)) {
             return self.put_parts(val);
         }

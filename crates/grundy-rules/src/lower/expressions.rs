@@ -14,18 +14,24 @@ pub(super) type Item = (Val, bool);
 
 impl Lowerer<'_> {
     pub(super) fn expr(&mut self, expr: &Expr) -> Flow<Val> {
-        let val = self.at_node(expr.span, |this| this.expr_kind(&expr.kind))?;
-        if !self.place.is_prelude {
-            self.module.constants.extend(val.known_int().map(i64::unsigned_abs));
+        let term = self.term(expr)?;
+        self.build(term)
+    }
+
+    pub(super) fn text(&mut self, text: &str) -> Val {
+        let character = |c| Val::word(Ty::Character, Operand::Int(u32::from(c).into()));
+        let mut characters: Vec<Val> = text.chars().map(character).collect();
+        match characters.len() {
+            1 => characters.remove(0),
+            _ => Val::word(Ty::str(), self.filled_buffer(&Ty::str(), characters)),
         }
-        Ok(val)
     }
 
     pub(super) fn exprs(&mut self, exprs: &[Expr]) -> Flow<Vec<Val>> {
         exprs.iter().map(|each| self.expr(each)).collect()
     }
 
-    fn expr_kind(&mut self, kind: &ExprKind) -> Flow<Val> {
+    pub(super) fn expr_kind(&mut self, kind: &ExprKind) -> Flow<Val> {
         match kind {
             ExprKind::Int(number) => Ok(number.to_i64().map(Val::int).unwrap_or_else(|| {
                 let site = self.site(Role::BigLiteral);
@@ -34,17 +40,14 @@ impl Lowerer<'_> {
             ExprKind::Bool(truth) => Ok(Val::bool(*truth)),
             ExprKind::Str(text) => {
                 self.module.alphabet.extend(text.chars().filter(|_| !self.place.is_prelude));
-                let character = |c| Val::word(Ty::Character, Operand::Int(u32::from(c).into()));
-                let mut characters: Vec<Val> = text.chars().map(character).collect();
-                Ok(match characters.len() {
-                    1 => characters.remove(0),
-                    _ => Val::word(Ty::str(), self.filled_buffer(&Ty::str(), characters)),
-                })
+                Ok(self.text(text))
             }
-            ExprKind::Format(_) => Err(self.refuse(
-                "an f-string is allowed only as the words of `say`",
-                "write it in the call, as in `yield say(f\"take {k}\", n - k)`, or join with `+` and `str()`",
-            )),
+            ExprKind::Float(number) => Ok(Val::float(*number)),
+            ExprKind::Formatted(parts) => {
+                let parts = self.exprs(&parts[..])?;
+                self.call_prelude("format", parts)
+            }
+            ExprKind::Format(_) | ExprKind::Slice(_) => unreachable!("these are terms"),
             ExprKind::None => Ok(Val::of(Ty::None)),
             ExprKind::Ellipsis => {
                 Err(self.refuse("`...` is not a value", "write out what it stands for"))
@@ -53,18 +56,10 @@ impl Lowerer<'_> {
                 "bad syntax: `*` cannot unpack here",
                 "put it in a tuple, a list or a call",
             )),
-            ExprKind::Name(name) => self.read_name(name),
-            ExprKind::Attribute(owner, name) => match self.expr(owner)?.ty {
-                Ty::Module(module) => self.member(module, name),
-                _ => Err(self.refuse(
-                    format!("`.{name}` without a call is outside the subset"),
-                    match &**name {
-                        "count" | "index" => format!("call it, or pass `lambda x: items.{name}(x)`"),
-                        "get" => "call it, or pass `lambda x: d[x]`".into(),
-                        _ => format!("call it, or pass `lambda x: x.{name}()`"),
-                    },
-                )),
-            },
+            ExprKind::Name(_) | ExprKind::Attribute(..) => {
+                let val = self.reference(kind)?;
+                self.usable(val)
+            }
             ExprKind::Display(Display::Dict, items) => self.dict_display(items),
             ExprKind::Display(display, items) => {
                 let items = self.items(items)?;
@@ -106,14 +101,10 @@ impl Lowerer<'_> {
                 let (container, index) = (self.expr(container)?, self.expr(index)?);
                 self.index(container, index)
             }
-            ExprKind::Slice(parts) => {
-                let parts = self.exprs(&parts[..])?;
-                self.slice(parts)
-            }
             ExprKind::Call(callee, arguments, keywords) => {
                 self.call_expr(callee, arguments, keywords)
             }
-            ExprKind::Lambda(def) => self.inner_function(def),
+            ExprKind::Lambda(def) => self.defined(def),
         }
     }
 
@@ -159,10 +150,12 @@ impl Lowerer<'_> {
             _ => (Ty::Open(Flavour::List, cell), items.len() + if is_plain { 0 } else { 8 }),
         };
         let made = self.new_buffer(ty, Operand::Int(capacity as i64));
+        let outer = self.function.unordered.len();
         let add = |this: &mut Lowerer<'_>, val| {
             if display == Display::Set {
                 return this.call_prelude("_include", vec![made.clone(), val]).map(drop);
             }
+            this.note_filling(&made.ty, outer);
             let val = this.admit(&made, val)?;
             this.push(made.first(), val);
             Ok(())

@@ -111,6 +111,27 @@ impl Lowerer<'_> {
         Ok(())
     }
 
+    /// Lowers code that runs only if `test` is not 0, and that assigns to none of the user's variables.
+    pub(super) fn when(
+        &mut self,
+        test: Operand,
+        write: impl FnOnce(&mut Self) -> Flow<()>,
+    ) -> Flow<()> {
+        if let Operand::Int(known) = test {
+            return if known == 0 { Ok(()) } else { write(self) };
+        }
+        let (label, env) = (self.labels.len() as Label, self.function.env.clone());
+        self.labels.push(Meeting { key: Key::default(), scopes: 0, arrivals: Vec::new() });
+        let (block, _) = self.block(|this| {
+            let is_skipped = this.is_zero(test);
+            this.emit(Stmt::Guard(is_skipped, vec![Stmt::Break(label)]));
+            write(this)
+        });
+        self.emit(Stmt::Labelled(label, block));
+        self.function.env = env;
+        Ok(())
+    }
+
     /// Lowers `for counter in range(start, stop, step)`.
     pub(super) fn count(
         &mut self,
@@ -130,12 +151,17 @@ impl Lowerer<'_> {
         body: impl FnOnce(&mut Self, Val) -> Flow<()>,
     ) -> Flow<()> {
         let (item, val) = self.vars(&self.hints.types.item(&over.ty));
-        let is_empty = val.ty == Ty::Never;
+        let (is_empty, is_unordered) = (val.ty == Ty::Never, self.is_unordered(&over.ty));
+        self.note_listed(&over.ty);
         // A generator that yields nothing must run all the same.
         if !is_empty || over.ty.is_generator() {
-            let cycle = self.cycle(|this, _| if is_empty { Ok(()) } else { body(this, val) })?;
+            let outer = self.function.unordered.len();
+            self.function.unordered.extend(is_unordered.then(Default::default));
+            let cycle = self.cycle(|this, _| if is_empty { Ok(()) } else { body(this, val) });
+            self.function.unordered.truncate(outer);
+            let cycle = cycle?;
             let (over, ty) = (over.first(), self.hints.types.closed(&over.ty));
-            self.emit(Stmt::Each(Box::new(Each { over, ty, item, cycle })));
+            self.emit(Stmt::Each(Box::new(Each { over, ty, item, cycle, is_unordered })));
         }
         Ok(())
     }
@@ -221,10 +247,10 @@ impl Lowerer<'_> {
         // A conversion may loop, and that loop must not be taken for the one that is meeting here.
         let Some(hints) = self.hints.meetings.get(&key).cloned() else { return Ok(()) };
         let place = Place { context: key, ..self.place.clone() };
-        self.visiting(place, |this| this.convert_variables(key, hints))
+        self.visiting(place, |this| this.convert_variables(hints))
     }
 
-    fn convert_variables(&mut self, key: Key, hints: Vec<(Key, Typing)>) -> Flow<()> {
+    fn convert_variables(&mut self, hints: Vec<(Key, Typing)>) -> Flow<()> {
         for (variable, typing) in hints {
             let (Typing::One(wanted), Some(binding)) =
                 (self.canonical(&typing), self.function.env.get(&variable).cloned())
@@ -245,17 +271,11 @@ impl Lowerer<'_> {
                 convert(self)?;
             } else {
                 // Its words hold nothing that could be converted unless its flag is set.
-                let (flag, label) = (Operand::Var(self.flag(variable)), self.labels.len() as Label);
-                self.labels.push(Meeting { key, scopes: 0, arrivals: Vec::new() });
-                let mut env = self.function.env.clone();
-                let (block, _) = self.block(|this| {
-                    let is_unset = this.is_zero(flag);
-                    this.emit(Stmt::Guard(is_unset, vec![Stmt::Break(label)]));
-                    convert(this)
-                });
-                self.emit(Stmt::Labelled(label, block));
-                env.insert(variable, Binding { typing: Typing::One(wanted), ..binding });
-                self.function.env = env;
+                let flag = Operand::Var(self.flag(variable));
+                self.when(flag, convert)?;
+                self.function
+                    .env
+                    .insert(variable, Binding { typing: Typing::One(wanted), ..binding });
             }
         }
         Ok(())
@@ -334,11 +354,8 @@ impl Lowerer<'_> {
         let words = match binding.words {
             Some(words) => words.to_vec(),
             None => {
-                let vars = self.storage(variable, &ty).into_iter();
-                vars.map(|var| {
-                    self.compute(self.type_of_var(var).clone(), Op::Copy(Operand::Var(var)))
-                })
-                .collect()
+                let vars = self.storage(variable, &ty);
+                self.copies_of(&vars)
             }
         };
         Ok(Val { ty, words })

@@ -32,8 +32,22 @@ impl Instances {
 impl Lowerer<'_> {
     /// Calls a function, or starts a generator, without inlining it.
     pub(super) fn call_instance(&mut self, closure: Closure, arguments: Vec<Val>) -> Flow<Val> {
+        let key = self.instance_for(closure, &self.def(closure), &arguments)?;
+        self.call_instance_at(closure, key, arguments)
+    }
+
+    /// The boxed variables of other functions that an instance uses.
+    pub(super) fn captures_of(&self, key: Key) -> Vec<Key> {
+        self.hints.signatures[&key].captures.clone()
+    }
+
+    pub(super) fn call_instance_at(
+        &mut self,
+        closure: Closure,
+        key: Key,
+        arguments: Vec<Val>,
+    ) -> Flow<Val> {
         let def = self.def(closure);
-        let key = self.instance_for(closure, &def, &arguments)?;
         if !self.instances.lowered.contains_key(&key) {
             self.lower_instance(closure, key);
         }
@@ -75,7 +89,12 @@ impl Lowerer<'_> {
     }
 
     /// A call from inside a function of the user's goes to the same instance, whatever the types.
-    fn instance_for(&mut self, closure: Closure, def: &Def, arguments: &[Val]) -> Flow<Key> {
+    pub(super) fn instance_for(
+        &mut self,
+        closure: Closure,
+        def: &Def,
+        arguments: &[Val],
+    ) -> Flow<Key> {
         let types: Vec<Ty> =
             arguments.iter().map(|val| self.hints.types.canonical(&val.ty)).collect();
         let open = self.instances.open.iter().find(|open| open.0 == closure && !def.is_prelude);
@@ -125,11 +144,11 @@ impl Lowerer<'_> {
             this.function.function.parameters = parameters.concat();
             this.function.function.is_generator = def.is_generator;
             this.function.function.built_in = def.is_prelude.then(|| def.name.clone());
-            let _ = this.in_scope(&def, closure.scope, place, arguments.clone(), |this| match def
-                .is_generator
-            {
-                true => this.generator_instance(&def, key),
-                false => this.function_instance(&def, key, arguments),
+            let _ = this.in_scope(&def, closure.scope, place, arguments, |this| {
+                match def.is_generator {
+                    true => this.generator_instance(&def, key),
+                    false => this.function_instance(&def, key),
+                }
             });
         });
         self.instances.open.pop();
@@ -139,6 +158,7 @@ impl Lowerer<'_> {
         let generator = Val::of(Ty::Open(Flavour::Generator, self.cell(key)));
         self.function.function.result = self.hints.types.item(&generator.ty);
         let on_yield = |this: &mut Lowerer<'_>, val| {
+            this.note_filling(&generator.ty, 0);
             let val = this.admit(&generator, val)?;
             let words = this.narrow_enough(val)?;
             this.emit(Stmt::Yield(words));
@@ -152,27 +172,21 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn function_instance(&mut self, def: &Def, key: Key, arguments: Vec<Val>) -> Flow<()> {
-        let Signature { captures, result: assumed, .. } = self.signature(key);
-        let call =
-            def.cache.is_some().then(|| self.enter_cached(def, arguments, &captures, &assumed));
-        let call = call.transpose()?;
+    fn function_instance(&mut self, def: &Def, key: Key) -> Flow<()> {
+        let assumed = self.signature(key).result;
         let val = self.function_body(def)?;
         let val = self.settle(val)?;
         let Some(result) = self.hints.types.join(&assumed, &val.ty) else {
-            // An earlier pass saw only the paths that give `None`, or only the others.
+            // An earlier pass saw only some of its paths.
             self.hints.signatures.entry(key).and_modify(|each| each.result = val.ty.clone());
             self.has_new_hints = true;
             return Err(Dead);
         };
         let is_relied_on = self.instances.open.last().is_some_and(|open| open.2);
-        self.has_new_hints |= result != assumed && (is_relied_on || call.is_some());
+        self.has_new_hints |= result != assumed && is_relied_on;
         self.hints.signatures.entry(key).and_modify(|each| each.result = result.clone());
         let val = self.convert(val, &result)?;
         self.function.function.result = result;
-        if let Some(call) = call {
-            self.leave_cached(def, call, &val)?;
-        }
         let words = self.narrow_enough(val)?;
         self.emit(Stmt::Return(words));
         Ok(())

@@ -10,6 +10,7 @@ const MAX_COPIES: usize = 24;
 
 impl Lowerer<'_> {
     pub(super) fn iterate(&mut self, over: Val, body: Body<'_>) -> Flow<()> {
+        let over = self.present(over)?;
         match &over.ty {
             Ty::Range => {
                 let range = [over.words[0], over.words[1], over.words[2]];
@@ -18,7 +19,7 @@ impl Lowerer<'_> {
             Ty::Character => body(self, over),
             Ty::Record(types) => {
                 let is_short = self.copies * types.len() <= MAX_COPIES;
-                let is_mixed = types.iter().any(|ty| !ty.is_like(&types[0]) || matches!(ty, Ty::Function(_)));
+                let is_mixed = types.iter().any(|ty| !ty.is_like(&types[0]) || matches!(ty, Ty::Function(_) | Ty::Bound(..)));
                 if !is_short && !is_mixed && !types.iter().any(Ty::is_generator) && !self.place.is_prelude {
                     let row = self.row(over)?;
                     return self.for_each_item(&row, body);
@@ -30,8 +31,8 @@ impl Lowerer<'_> {
                     })
                 })
             }
-            ty if ty.is_dict_or_view() => {
-                let iterator = self.call_prelude("_dict_iterator", vec![over])?;
+            ty if ty.is_dict_or_view() || ty.is(&[Flavour::Deque]) => {
+                let iterator = self.call_prelude("_iterator", vec![over])?;
                 self.iterate(iterator, body)
             }
             Ty::Collection(..) | Ty::Open(..) => self.loop_over(&over, false, body),

@@ -7,9 +7,11 @@
 
 mod annotations;
 mod assign;
+mod attributes;
 mod caches;
 mod calls;
 mod cells;
+mod classes;
 mod conditions;
 mod convert;
 mod dicts;
@@ -18,23 +20,30 @@ mod entries;
 mod expressions;
 mod flow;
 mod formula;
+mod imports;
 mod instances;
 mod iterate;
+mod joins;
 mod module;
+mod numbers;
 mod operators;
+mod optional;
+mod order;
 mod positions;
 mod prelude;
 mod primitives;
 mod say;
 mod scopes;
+mod script;
 mod statements;
+mod tables;
 mod watches;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
-use grundy_core::{Budget, Convention, Error, Parameter, Quantity, Reservation};
+use grundy_core::{Budget, Convention, Error, Kind, Parameter, Quantity, Reservation};
 
 use self::cells::Types;
 use crate::diagnostic::{Diagnostic, Sources, Span};
@@ -50,6 +59,8 @@ pub(crate) enum Target<'a> {
     Game,
     /// A lambda over these parameters, which may call the file's functions.
     Formula(&'a Arc<Def>, &'a [Parameter], Quantity),
+    /// The function of this name in a script, on arguments of these kinds.
+    Function(&'a str, &'a [Kind]),
 }
 
 /// Lowers a file to a program, and says how to talk to it.
@@ -64,19 +75,27 @@ pub(crate) fn lower(
     for _ in 0..MAX_PASSES {
         budget.check()?;
         let mut pass = Lowerer::new(&mut hints, budget);
+        pass.program.is_script = matches!(target, Target::Function(..));
         let interface = pass.constants(items, convention).and_then(|()| match target {
             Target::Game => pass.game(items),
             Target::Formula(lambda, parameters, quantity) => {
                 pass.formula(lambda, parameters, quantity)
             }
+            Target::Function(name, kinds) => pass.script_function(name, kinds),
         });
         let Lowerer { mut program, error, has_new_hints, is_abandoned, stop, .. } = pass;
         stop.map_or_else(|| budget.check(), Err)?;
+        if std::mem::take(&mut hints.needs_bools) {
+            hints = Hints::default();
+            hints.types.keeps_bools = true;
+            continue;
+        }
         let is_settled = !has_new_hints & !std::mem::take(&mut hints.types.has_changed);
         match (error, interface) {
             (Some(error), _) if is_settled || is_abandoned => return Err(error.render(source)),
             (None, Ok(interface)) if is_settled => {
                 close_types(&mut program, &hints.types);
+                order::check_effects(&program).map_err(|error| error.render(source))?;
                 crate::passes::run(&mut program);
                 return Ok((program, interface));
             }
@@ -133,7 +152,7 @@ impl Val {
     fn record(fields: impl IntoIterator<Item = Self>) -> Self {
         let (types, words): (Vec<_>, Vec<_>) =
             fields.into_iter().map(|val| (val.ty, val.words)).unzip();
-        Self { ty: Ty::Record(types.into()), words: words.concat() }
+        Self { ty: Ty::Record(types.into_iter().collect()), words: words.concat() }
     }
 
     /// The only word of an int, a character or a buffer. `None` counts as 0.
@@ -174,6 +193,8 @@ struct Hints {
     /// For a cached function and its arguments' blurred types, the types that it takes them as.
     cache_keys: HashMap<(usize, Ty), Ty>,
     marks: HashSet<(Key, Mark)>,
+    /// Something must tell `True` from 1, so inference has to start again and keep them apart.
+    needs_bools: bool,
 }
 
 /// A fact about a variable or a point that calls for more general code.
@@ -185,8 +206,8 @@ enum Mark {
     Boxed,
     /// A loop changes it, although only one line assigns it.
     Varying,
-    /// The function returns values that `None` cannot stand beside, so returning nothing fails.
-    NeverNone,
+    /// This loop of a script gets its items in an order that need not be CPython's.
+    Unordered,
     /// The operands of this `and` or `or` have no common type.
     TruthOnly,
     /// Of the file: a constant holds a list, a set or a dict.
@@ -195,6 +216,8 @@ enum Mark {
     CachedCollections,
     /// Of the file: it has a `yield from` of a generator that other code may hold.
     Delegates,
+    /// Of a script: a function uses something of the top level that can change.
+    ChangingGlobals,
 }
 
 /// Where the walk is in the text.

@@ -1,7 +1,7 @@
 //! Arithmetic, and the operations on tuples of fixed length. The prelude has all the others.
 
 use super::{Dead, Flow, Lowerer, Val, prelude};
-use crate::ir::{Checked, Operand, Role, Total, Ty};
+use crate::ir::{Checked, OnFloats, Operand, Role, Total, Ty};
 use crate::syntax::{Operator, Sign};
 
 /// The operation of the IR, for an operator on ints that is one and can fail.
@@ -14,13 +14,19 @@ pub(super) fn as_checked(operator: Operator) -> Option<Checked> {
         Operator::Modulo => Checked::Modulo,
         Operator::ShiftLeft => Checked::ShiftLeft,
         Operator::ShiftRight => Checked::ShiftRight,
-        Operator::Power | Operator::And | Operator::Or | Operator::Xor => return None,
+        Operator::Power | Operator::And | Operator::Or | Operator::Xor | Operator::Ratio => {
+            return None;
+        }
     })
 }
 
 impl Lowerer<'_> {
     pub(super) fn signed(&mut self, sign: Sign, val: &Val) -> Flow<Val> {
-        let word = self.int(val)?;
+        let val = self.present(val.clone())?;
+        if sign != Sign::Invert && (val.ty.may_be_float() || val.ty.is_dict()) {
+            return self.call_prelude("_signed", vec![val, Val::bool(sign == Sign::Minus)]);
+        }
+        let word = self.int(&val)?;
         let word = match sign {
             Sign::Plus => word,
             Sign::Minus => self.checked(Checked::Subtract, Operand::Int(0), word),
@@ -30,9 +36,27 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn binary(&mut self, operator: Operator, a: Val, b: Val) -> Flow<Val> {
+        let (a, b) = (self.present(a)?, self.present(b)?);
         if a.ty.is_int() && b.ty.is_int() {
             return self.arithmetic(operator, a, b);
         }
+        if a.ty.is_number() && b.ty.is_number() {
+            let operands = vec![Val::int(operator as i64), a.clone(), b.clone()];
+            return match (operator, OnFloats::named(operator.symbol())) {
+                (_, Some(_)) => self.call_prelude("_arithmetic", operands),
+                _ if a.ty == Ty::Float || b.ty == Ty::Float => {
+                    Err(self.mismatch(operator.symbol(), &a, &b))
+                }
+                (Operator::And | Operator::Or | Operator::Xor, _) => {
+                    self.call_prelude("_bitwise", operands)
+                }
+                _ => {
+                    let (a, b) = (self.narrowed(a)?, self.narrowed(b)?);
+                    self.arithmetic(operator, a, b)
+                }
+            };
+        }
+        let (a, b) = (self.narrowed(a)?, self.narrowed(b)?);
         if let (Operator::Add, Ty::Record(_), Ty::Record(_)) = (operator, &a.ty, &b.ty) {
             return self.tuple([self.fields(&a), self.fields(&b)].concat());
         }
@@ -59,13 +83,14 @@ impl Lowerer<'_> {
             () if a.ty.is_str() || b.ty.is_str() => "convert with `int(text)` or `str(number)`",
             () if a.ty == Ty::Truth || b.ty == Ty::Truth => prelude::TRUTH_ONLY,
             () if a.ty == Ty::None || b.ty == Ty::None => "does a function lack its `return`?",
-            () => "arithmetic is on ints; work on one item at a time",
+            () if a.ty.is_number() && b.ty.is_number() => prelude::WHOLE,
+            () => "arithmetic is on numbers; work on one item at a time",
         };
         let (a, b) = (self.describe(a), self.describe(b));
         self.refuse(format!("`{symbol}` does not apply to {a} and {b}"), help)
     }
 
-    fn arithmetic(&mut self, operator: Operator, a: Val, b: Val) -> Flow<Val> {
+    pub(super) fn arithmetic(&mut self, operator: Operator, a: Val, b: Val) -> Flow<Val> {
         let (x, y) = (a.first(), b.first());
         let mut bitwise = |op| {
             let ty = match (&a.ty, &b.ty) {
@@ -80,6 +105,11 @@ impl Lowerer<'_> {
             (Operator::And, _) => bitwise(Total::And),
             (Operator::Or, _) => bitwise(Total::Or),
             (Operator::Xor, _) => bitwise(Total::Xor),
+            (Operator::Ratio, _) => Ok(self.on_floats(OnFloats::Ratio, x, y)),
+            _ if matches!(y, Operand::Int(..0)) => {
+                let base = self.call_prelude("float", vec![a])?;
+                self.binary(operator, base, b)
+            }
             _ => self.power(x, y),
         }
     }
@@ -102,7 +132,15 @@ impl Lowerer<'_> {
         Ok(Val::word(Ty::Int, word))
     }
 
+    /// A container and an index, as far as they must be unwrapped.
+    pub(super) fn item_of(&mut self, container: Val, index: Val) -> Flow<(Val, Val)> {
+        let container = self.present(container)?;
+        let index = if container.ty.is_dict() { index } else { self.narrowed(index)? };
+        Ok((container, index))
+    }
+
     pub(super) fn index(&mut self, container: Val, index: Val) -> Flow<Val> {
+        let (container, index) = self.item_of(container, index)?;
         let (Ty::Record(types), Some(i)) = (&container.ty, index.known_int()) else {
             return self.call_prelude("_index", vec![container, index]);
         };

@@ -17,11 +17,12 @@ impl Lowerer<'_> {
     /// Converts a value to a kind, at every depth, as a move's result is.
     fn conform(&mut self, val: Val, kind: &Kind) -> Flow<Val> {
         let ty = type_of(kind);
-        let is_dict = val.ty.is(&[Flavour::Dict]);
+        let val = if *kind == Kind::Bool { val } else { self.narrowed(val)? };
+        let is_dict = val.ty.is_dict();
         let is_iterable = val.ty.is_sized() && !is_dict || val.ty.is_generator();
         match kind {
             _ if self.already_fits(&val.ty, kind) => Ok(Val { ty, words: val.words }),
-            Kind::Bool if val.ty.is_int() || val.ty == Ty::Truth => {
+            Kind::Bool if val.ty.present().is_number() || val.ty == Ty::Truth => {
                 Ok(Val::word(ty, self.truth_as_bit(val)?))
             }
             Kind::Str if val.ty.is_str() => self.convert(val, &ty),
@@ -63,6 +64,7 @@ impl Lowerer<'_> {
                         "a position holds no dict; give its `items()`, `keys()` or `values()`"
                     }
                     _ if val.ty == Ty::Truth => prelude::TRUTH_ONLY,
+                    _ if val.ty == Ty::Float => prelude::WHOLE,
                     Kind::Natural if val.ty.is_str() => {
                         "a parameter of `moves` with no annotation is an int; annotate it, as in `row: str`"
                     }
@@ -104,7 +106,7 @@ impl Lowerer<'_> {
     pub(super) fn fitted(&mut self, val: Val, kinds: &[Kind]) -> Flow<Val> {
         let has_wrong_length = match &val.ty {
             Ty::Record(types) => types.len() != kinds.len(),
-            ty => ty.is_int() || ty.is_str() || *ty == Ty::None,
+            ty => ty.is_number() || ty.is_str() || *ty == Ty::None,
         };
         match kinds {
             [only] => Ok(Val::record([self.conform(val, only)?])),

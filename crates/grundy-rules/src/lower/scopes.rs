@@ -4,9 +4,16 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::flow::Typing;
 use super::{Dead, Flow, Lowerer, Mark, Place, Point, Val};
 use crate::ir::{Flavour, FunctionId, Key, Op, Operand, Role, Stmt, Total, Ty, Unary, Var};
 use crate::syntax::{Def, Name};
+
+const UNBOUND_HELP: &str = "give it a value on every path that leads here";
+
+fn unbound(name: &Name) -> String {
+    format!("`{name}` is read before it has a value")
+}
 
 /// One call of a function that is being lowered.
 pub(super) struct Scope {
@@ -60,8 +67,7 @@ impl Lowerer<'_> {
     fn prepare(&mut self, scope: Key, name: &Name) {
         let variable = self.variable(scope, name);
         if self.is_marked(variable, Mark::Boxed) {
-            let ty = Ty::Open(Flavour::List, self.cell(variable));
-            let buffer = self.new_buffer(ty, Operand::Int(1));
+            let buffer = self.new_box(variable);
             let var = self.receive_box(variable);
             self.emit(Stmt::Let(var, Op::Copy(buffer.first())));
         } else if self.is_marked(variable, Mark::Flagged) {
@@ -117,6 +123,9 @@ impl Lowerer<'_> {
         let mut next = self.place.scope;
         while let Some(key) = next {
             let Some(scope) = self.scopes.get(&key) else { return Err(self.escaped()) };
+            if scope.def.globals.iter().any(|global| &**global == name) {
+                return Ok(None);
+            }
             if scope.def.times_bound(name) > 0 {
                 break;
             }
@@ -158,13 +167,34 @@ impl Lowerer<'_> {
     pub(super) fn assign_name(&mut self, name: &Name, val: Val) -> Flow<()> {
         let val = self.settle(val)?;
         let Some(key) = self.owner(name)? else { return self.define_constant(name, val) };
+        let is_near =
+            self.scopes[&key].function == self.function.id && self.function.unordered.is_empty();
+        if Some(key) != self.place.scope && !is_near {
+            self.note_change(Operand::Int(0), false);
+        }
         let (variable, scope) = (self.variable(key, name), &self.scopes[&key]);
         if scope.function == self.function.id && !self.is_marked(variable, Mark::Boxed) {
             self.store_variable(variable, scope.number, val, scope.def.times_bound(name) == 1);
             return Ok(());
         }
         let buffer = self.boxed(variable)?;
-        let val = self.admit(&buffer, val)?;
+        self.fill_box(&buffer, val)
+    }
+
+    pub(super) fn new_box(&mut self, variable: Key) -> Val {
+        let ty = Ty::Open(Flavour::List, self.cell(variable));
+        self.new_buffer(ty, Operand::Int(1))
+    }
+
+    pub(super) fn read_box(&mut self, buffer: &Val, name: &Name) -> Flow<Val> {
+        let length = self.unary(Unary::Length, buffer.first());
+        let is_empty = self.is_zero(length);
+        self.fail_if(is_empty, Role::Message(unbound(name), UNBOUND_HELP.into()), [length; 2])?;
+        self.load(buffer, Operand::Int(0))
+    }
+
+    pub(super) fn fill_box(&mut self, buffer: &Val, val: Val) -> Flow<()> {
+        let val = self.admit(buffer, val)?;
         self.emit(Stmt::Truncate(buffer.first(), Operand::Int(0)));
         self.push(buffer.first(), val);
         Ok(())
@@ -180,28 +210,22 @@ impl Lowerer<'_> {
             return Ok(val.clone());
         }
         let variable = self.variable(key, name);
-        let cause = format!("`{name}` is read before it has a value");
-        let help = "give it a value on every path that leads here";
-        let unbound = || Role::Message(cause.clone(), help.into());
         if !is_ours || self.is_marked(variable, Mark::Boxed) {
             let buffer = self.boxed(variable)?;
-            let length = self.unary(Unary::Length, buffer.first());
-            let is_empty = self.is_zero(length);
-            self.fail_if(is_empty, unbound(), [length; 2])?;
-            return self.load(&buffer, Operand::Int(0));
+            return self.read_box(&buffer, name);
         }
         let Some(binding) = self.function.env.get(&variable).cloned() else {
             self.mark(variable, Mark::Flagged);
             let help = match self.module.defines(name) {
                 true => "a function cannot change a constant of the file; use another name here",
-                false => help,
+                false => UNBOUND_HELP,
             };
-            return Err(self.refuse(cause, help));
+            return Err(self.refuse(unbound(name), help));
         };
         if !binding.is_certain {
             let flag = Operand::Var(self.flag(variable));
             let is_unset = self.total(Total::Equal, flag, Operand::Int(0));
-            self.fail_if(is_unset, unbound(), [flag; 2])?;
+            self.fail_if(is_unset, Role::Message(unbound(name), UNBOUND_HELP.into()), [flag; 2])?;
         }
         self.value_of(variable, binding).map_err(|clash| self.clash(&format!("`{name}`"), clash))
     }
@@ -213,13 +237,30 @@ impl Lowerer<'_> {
         self.value_of(variable, binding.clone()).ok()
     }
 
-    pub(super) fn clash(&mut self, what: &str, (a, b): (Ty, Ty)) -> Dead {
-        let help = match a == Ty::None || b == Ty::None {
-            true => {
-                "use -1, or a separate flag; `None` serves only in `end`, beside `grundy.LOSS`, `WIN` or `DRAW`"
-            }
-            false => "give it one type on every path",
+    /// Whether a name is a variable of the current function, which no function inside that mentions.
+    pub(super) fn is_private(&self, name: &Name) -> bool {
+        let scope = self.place.scope.and_then(|key| self.scopes.get(&key));
+        scope.is_some_and(|scope| scope.def.times_bound(name) > 0 && !scope.def.shares(name))
+    }
+
+    /// Makes a variable unreadable until it is assigned again, and says whether that can be done.
+    pub(super) fn spoil(&mut self, name: &Name) -> bool {
+        let Some(key) = self.place.scope.filter(|key| self.scopes[key].def.times_bound(name) > 0)
+        else {
+            return false;
         };
+        let variable = self.variable(key, name);
+        if let Some(binding) = self.function.env.get_mut(&variable) {
+            (binding.typing, binding.words) = (Typing::Clash(Ty::Never, Ty::Never), None);
+        }
+        !self.is_marked(variable, Mark::Boxed) && !self.is_marked(variable, Mark::Flagged)
+    }
+
+    pub(super) fn clash(&mut self, what: &str, (a, b): (Ty, Ty)) -> Dead {
+        if a == Ty::Never {
+            return self.refuse_order();
+        }
+        let help = "give it one type on every path";
         let (a, b) = (self.hints.types.describe(&a), self.hints.types.describe(&b));
         self.refuse(format!("{what} is {a} on one path and {b} on another"), help)
     }

@@ -3,10 +3,12 @@
 use grundy_core::Kind;
 
 use super::flow::Exit;
-use super::watches::{collect_assigned, collect_names};
-use super::{Dead, Flow, Lowerer, Mark, Place, Val};
-use crate::ir::{Key, Label, Operand, Role, Ty};
-use crate::syntax::{Def, Display, Expr, ExprKind, Name, Stmt, StmtKind, count_statements};
+use super::watches::collect_assigned;
+use super::{Dead, Flow, Lowerer, Place, Val};
+use crate::ir::{Label, Operand, Role, Ty};
+use crate::syntax::{
+    Def, Display, Expr, ExprKind, Name, Stmt, StmtKind, collect_names, count_statements,
+};
 
 /// The body of a loop. It is lowered once for each place that supplies items.
 pub(super) type Body<'a> = &'a dyn Fn(&mut Lowerer<'_>, Val) -> Flow<()>;
@@ -21,7 +23,9 @@ pub(super) struct Exits<'a> {
 
 #[derive(Clone, Copy)]
 enum Results<'a> {
-    Returned(Exit, Key),
+    /// At the top level of a script.
+    Nowhere,
+    Returned(Exit),
     Yielded(Yields<'a>),
     /// Each `return` is looped over where it stands.
     Listed(Yields<'a>),
@@ -34,6 +38,10 @@ pub(super) struct Yields<'a> {
 }
 
 impl<'a> Exits<'a> {
+    pub(super) fn top_level() -> Self {
+        Self { results: Results::Nowhere, innermost_loop: None }
+    }
+
     pub(super) fn generator(yields: Yields<'a>) -> Self {
         Self { results: Results::Yielded(yields), innermost_loop: None }
     }
@@ -42,20 +50,14 @@ impl<'a> Exits<'a> {
 impl Lowerer<'_> {
     /// Lowers the body of a function that is no generator, in its scope, and gives its result.
     pub(super) fn function_body(&mut self, def: &Def) -> Flow<Val> {
-        let key = self.place.context;
         let result = self.with_exit("return", |this, exit| {
-            let exits = Exits { results: Results::Returned(exit, key), innermost_loop: None };
+            let exits = Exits { results: Results::Returned(exit), innermost_loop: None };
             match this.statements(&def.body, exits) {
-                Ok(()) => this.blaming(def, |this| this.give_back(exit, key, Val::of(Ty::None))),
+                Ok(()) => this.blaming(def, |this| this.give_back(exit, Val::of(Ty::None))),
                 Err(dead) => dead,
             }
         })?;
-        result.map_err(|(a, b)| {
-            if (a == Ty::None || b == Ty::None) && self.mark(key, Mark::NeverNone) {
-                return Dead;
-            }
-            self.blaming(def, |this| this.clash("the result", (a, b)))
-        })
+        result.map_err(|clash| self.blaming(def, |this| this.clash("the result", clash)))
     }
 
     /// Lowers the body of a function that returns a collection, and loops over that at each
@@ -63,8 +65,7 @@ impl Lowerer<'_> {
     pub(super) fn listing_body(&mut self, def: &Def, to: Body<'_>) -> Flow<()> {
         self.labelled("finished", |this, finished| {
             let results = Results::Listed(Yields { to, finished });
-            this.statements(&def.body, Exits { results, innermost_loop: None })?;
-            Err(this.blaming(def, Self::fail_for_none))
+            this.statements(&def.body, Exits { results, innermost_loop: None })
         })
     }
 
@@ -89,22 +90,13 @@ impl Lowerer<'_> {
         })
     }
 
-    fn fail_for_none(&mut self) -> Dead {
-        let cause = "this function gives `None` here, and a value elsewhere";
-        let help = "return a value on every path; `None` serves only as the result of `end`";
-        self.fail(Role::Message(cause.into(), help.into()), [Operand::Int(0); 2])
-    }
-
     /// Has errors point at the name of a function of the user's.
     pub(super) fn blaming<T>(&mut self, def: &Def, work: impl FnOnce(&mut Self) -> T) -> T {
         let at = if def.is_prelude { self.place.at } else { def.span };
         self.visiting(Place { at, ..self.place.clone() }, work)
     }
 
-    fn give_back(&mut self, exit: Exit, function: Key, val: Val) -> Dead {
-        if val.ty == Ty::None && self.is_marked(function, Mark::NeverNone) {
-            return self.fail_for_none();
-        }
+    fn give_back(&mut self, exit: Exit, val: Val) -> Dead {
         let val = if self.place.is_prelude { Ok(val) } else { self.settle(val) };
         val.map_or(Dead, |val| self.leave(exit, val))
     }
@@ -164,17 +156,17 @@ impl Lowerer<'_> {
             }
             (StmtKind::Break, _) => Err(self.jump(exits.innermost_loop.ok_or(Dead)?.0)),
             (StmtKind::Continue, _) => Err(self.jump(exits.innermost_loop.ok_or(Dead)?.1)),
-            (StmtKind::Return(value), Results::Returned(exit, function)) => {
+            (StmtKind::Return(value), Results::Returned(exit)) => {
                 let val = value.as_ref().map_or(Ok(Val::of(Ty::None)), |value| self.expr(value))?;
-                Err(self.give_back(exit, function, val))
+                Err(self.give_back(exit, val))
             }
-            (StmtKind::Return(None), Results::Listed(_)) => Err(self.fail_for_none()),
+            (StmtKind::Return(_) | StmtKind::Def(_) | StmtKind::Import(_), Results::Nowhere) => {
+                Err(self.outside("in a loop or a branch at the top level, this is", "move it out"))
+            }
+            (StmtKind::Return(None), Results::Listed(yields)) => Err(self.jump(yields.finished)),
             (StmtKind::Return(Some(values)), Results::Listed(yields)) => {
                 let over = self.expr(self.as_stream(values).as_ref().unwrap_or(values))?;
-                if over.ty == Ty::None {
-                    return Err(self.fail_for_none());
-                }
-                self.yielding(values, |this| this.iterate(over, yields.to))?;
+                self.yielding(values, |this| this.iterate_moves(over, yields.to))?;
                 Err(self.jump(yields.finished))
             }
             (StmtKind::Return(Some(value)), _) if !matches!(value.kind, ExprKind::None) => {
@@ -205,9 +197,11 @@ impl Lowerer<'_> {
                 Err(this.fail(Role::Message(cause, help.into()), [Operand::Int(0); 2]))
             }),
             (StmtKind::Def(def), _) => {
-                let function = self.inner_function(def)?;
+                let function = self.defined(def)?;
                 self.bind(&def.name, function)
             }
+            (StmtKind::Import(all), _) => all.iter().try_for_each(|import| self.import(import)),
+            (StmtKind::Refused(refusal), _) => Err(self.report(refusal.clone())),
         }
     }
 
@@ -233,16 +227,20 @@ impl Lowerer<'_> {
         let items = self.expr(over)?;
         let mut names = Vec::new();
         collect_names(target, &mut names);
+        let order = self.before_rounds(target, over, body)?;
         self.labelled("break", |this, broken| {
             this.at_node(over.span, |this| {
                 this.iterate(items, &|this, item| {
+                    this.begin_round(&order)?;
                     this.assign(target, item)?;
                     let place = this.watching(&names);
                     this.visiting(place, |this| this.loop_body(body, broken, exits))
                 })
             })?;
+            this.spoil_scratch(&order)?;
             this.statements(otherwise, exits)
-        })
+        })?;
+        self.spoil_scratch(&order)
     }
 
     fn while_loop(

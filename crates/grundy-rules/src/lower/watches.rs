@@ -2,18 +2,19 @@
 
 use super::{Lowerer, Place, Val};
 use crate::ir::{self};
-use crate::syntax::{Expr, ExprKind, Name, Stmt, StmtKind};
+use crate::syntax::{Name, Stmt, StmtKind, collect_names, is_hidden};
 
 impl Lowerer<'_> {
     /// Keeps the present values of some loop variables for messages, within the place it gives.
     pub(super) fn watching(&mut self, names: &[Name]) -> Place {
         let mut place = self.place.clone();
-        if place.is_prelude {
+        // A script that fails is left to CPython, which explains it.
+        if place.is_prelude || self.program.is_script {
             return place;
         }
         let (mut watches, mut watched) = (place.watches.to_vec(), place.watched.to_vec());
         for (i, name) in names.iter().enumerate().take(8) {
-            let is_new = &**name != "_" && !names[..i].contains(name);
+            let is_new = &**name != "_" && !is_hidden(name) && !names[..i].contains(name);
             let Some(val) = is_new.then(|| self.peek_name(name)).flatten() else { continue };
             let Some(ty) = self.hints.types.showable(&val.ty) else { continue };
             let slot = self.watch(val, &mut watched);
@@ -63,15 +64,6 @@ pub(super) fn collect_assigned(statement: &Stmt, names: &mut Vec<Name>) {
             names.extend_from_slice(assigned);
             otherwise.iter().for_each(|each| collect_assigned(each, names));
         }
-        _ => {}
-    }
-}
-
-pub(super) fn collect_names(target: &Expr, names: &mut Vec<Name>) {
-    match &target.kind {
-        ExprKind::Name(name) => names.push(name.clone()),
-        ExprKind::Starred(rest) => collect_names(rest, names),
-        ExprKind::Display(_, items) => items.iter().for_each(|item| collect_names(item, names)),
         _ => {}
     }
 }

@@ -5,12 +5,14 @@
 
 use std::ops::ControlFlow;
 
-use foldhash::HashMap;
-use grundy_core::{Budget, Error, ErrorKind, Reservation};
+use grundy_core::{Budget, Error, ErrorKind};
+
+use super::memory::Room;
+use super::tables::{Table, Tables};
 
 use crate::characters::character_class;
 use crate::fault::extend_trace;
-use crate::ir::{MAX_WORDS, SiteId};
+use crate::ir::{MAX_WORDS, OnFloats, SiteId};
 
 /// The rounds of loops that count as the work of one move.
 pub(super) const ROUNDS_PER_MOVE: u64 = 16;
@@ -106,34 +108,11 @@ impl Context {
     }
 }
 
-type Shard = HashMap<Box<[i64]>, Box<[i64]>>;
-
-/// The results that cached functions remember, by the cache's number and the arguments.
-#[derive(Default)]
-pub(super) struct Caches {
-    /// Split, so that no table takes long to grow.
-    shards: Vec<Shard>,
-    key: Vec<i64>,
-    held: Reservation,
-}
-
-impl Caches {
-    fn shard(&mut self, cache: i64, arguments: &[i64]) -> (&mut Shard, &[i64]) {
-        const SHARDS: usize = 61;
-        self.shards.resize_with(SHARDS, HashMap::default);
-        self.key.clear();
-        self.key.push(cache);
-        self.key.extend_from_slice(arguments);
-        let mixed =
-            arguments.iter().fold(0u64, |sum, &word| sum.rotate_left(5).wrapping_add(word as u64));
-        (&mut self.shards[(mixed % SHARDS as u64) as usize], &self.key)
-    }
-}
-
 /// What the routines need during one run.
 pub(super) struct Host<'a> {
     pub(super) budget: &'a Budget,
-    pub(super) caches: &'a mut Caches,
+    pub(super) tables: &'a mut Tables,
+    pub(super) room: Option<&'a mut Room>,
     pub(super) trace: Vec<SiteId>,
     pub(super) error: Option<Error>,
     /// How often the fuel has run out.
@@ -156,17 +135,19 @@ unsafe fn enter<'a>(context: *mut Context) -> (&'a mut Context, &'a mut Host<'a>
     unsafe { (&mut *context, &mut *((*context).host as *mut Host<'a>)) }
 }
 
-/// # Safety
-/// `buffer` is the address of a live buffer whose items are one word wide.
-unsafe fn items<'a>(buffer: i64) -> &'a [i64] {
-    // SAFETY: a header gives the address and the number of its initialised items.
-    unsafe {
-        let [length, _, items, _] = *(buffer as *const [usize; 4]);
-        std::slice::from_raw_parts(items as *const i64, length)
-    }
-}
-
 impl Host<'_> {
+    /// Moves the end of the arena to `wanted` or beyond, or else stops the run.
+    fn widen(&mut self, context: &mut Context, wanted: usize) {
+        match self.room.as_mut().map(|room| room.widen(wanted, self.budget)) {
+            Some(Ok(end)) => context.end = end,
+            Some(Err(error)) => self.note(Err(error), context),
+            None => {
+                (context.stop, context.operands[0]) =
+                    (Stop::ArenaFull, (wanted - context.top) as i64)
+            }
+        }
+    }
+
     fn note(&mut self, result: grundy_core::Result<()>, context: &mut Context) {
         if let Err(error) = result {
             (self.error, context.stop) = (Some(error), Stop::Error);
@@ -214,15 +195,17 @@ pub(super) unsafe extern "C" fn flush(context: *mut Context, _: i64, _: i64) {
 /// Doubles the room in a full buffer whose items are `width` words wide.
 pub(super) unsafe extern "C" fn grow(context: *mut Context, buffer: i64, width: i64) {
     // SAFETY: compiled code passes its own context, and a buffer in the arena.
-    let (context, [length, capacity, items, _]) =
-        unsafe { (enter(context).0, &mut *(buffer as *mut [usize; 4])) };
+    let ((context, host), [length, capacity, items, _]) =
+        unsafe { (enter(context), &mut *(buffer as *mut [usize; 4])) };
     let item = width as usize * size_of::<i64>();
     let (used, larger) = (*length * item, 2 * *capacity + 4);
     // The newest object grows where it is.
     let start = if *items + used == context.top { *items } else { context.top };
     if larger * item > context.end - start {
-        (context.stop, context.operands[0]) = (Stop::ArenaFull, (larger * item) as i64);
-        return;
+        host.widen(context, context.top + larger * item);
+        if context.stop != Stop::None {
+            return;
+        }
     }
     if start != *items {
         // SAFETY: the target is free memory of the arena, with room for more than `used` bytes.
@@ -232,27 +215,121 @@ pub(super) unsafe extern "C" fn grow(context: *mut Context, buffer: i64, width: 
     context.dirty = context.dirty.min(buffer as usize);
 }
 
-/// Answers whether a cache has the key, and if so leaves its result in `results`.
-pub(super) unsafe extern "C" fn recall(context: *mut Context, cache: i64, key: i64) {
-    // SAFETY: compiled code passes its own context, and a buffer of integers.
-    let ((context, host), key) = unsafe { (enter(context), items(key)) };
-    let (shard, key) = host.caches.shard(cache, key);
-    let found =
-        shard.get(key).inspect(|result| context.results[..result.len()].copy_from_slice(result));
-    context.answer = found.is_some().into();
+/// Makes the arena of a script reach an address.
+pub(super) unsafe extern "C" fn widen(context: *mut Context, wanted: i64, _: i64) {
+    // SAFETY: compiled code passes its own context.
+    let (context, host) = unsafe { enter(context) };
+    host.widen(context, wanted as usize);
 }
 
-/// Has a cache remember the first `answer` words of `results`.
-pub(super) unsafe extern "C" fn remember(context: *mut Context, cache: i64, key: i64) {
-    // SAFETY: compiled code passes its own context, and a buffer of integers.
-    let ((context, host), key) = unsafe { (enter(context), items(key)) };
-    let result = &context.results[..context.answer as usize];
-    let paid = host.caches.held.grow(144 + size_of_val(key) + size_of_val(result), host.budget);
-    if paid.is_ok() {
-        let (shard, key) = host.caches.shard(cache, key);
-        shard.insert(key.into(), result.into());
+/// Lets a script's stack reach below an address.
+pub(super) unsafe extern "C" fn deepen(context: *mut Context, pointer: i64, _: i64) {
+    // SAFETY: compiled code passes its own context.
+    let (context, host) = unsafe { enter(context) };
+    match host.room.as_mut().and_then(|room| room.deepen(pointer as usize, host.budget)) {
+        Some(limit) => context.stack_limit = limit,
+        None => context.stop = Stop::Recursion,
     }
-    host.note(paid, context);
+}
+
+/// A routine that is called often, and so without the trampoline. It gives a negative number if it
+/// has stopped the run.
+pub(super) type Direct = unsafe extern "C" fn(*mut Context, i64, i64, i64) -> i64;
+
+/// The length of a buffer that stands for a table, and that table. It is kept in place of the capacity.
+///
+/// # Safety
+/// `buffer` is a live buffer of the arena, which has never had room for items.
+unsafe fn table_of<'a>(buffer: i64) -> (&'a mut i64, Option<&'a mut Table>) {
+    // SAFETY: `Tables` keeps a table for as long as a live buffer names it.
+    unsafe {
+        let [length, table, ..] = &mut *(buffer as *mut [i64; 4]);
+        (length, (*table as *mut Table).as_mut())
+    }
+}
+
+/// Looks up the key from `top` to `end`, and gives 1 if it has a value. Its slot is left in `answer`,
+/// and the `width` words of the value in `results`.
+pub(super) unsafe extern "C" fn recall<const RESERVES: bool>(
+    context: *mut Context,
+    buffer: i64,
+    end: i64,
+    width: i64,
+) -> i64 {
+    // SAFETY: compiled code passes its own context and a table. It has spelt the key, with room
+    // after it, and all of the arena is initialised.
+    let ((context, host), table, key) = unsafe {
+        let (top, table) = ((*context).top, table_of(buffer).1);
+        let length = end as usize - top + Table::PADDING;
+        (enter(context), table, std::slice::from_raw_parts(top as *const u8, length))
+    };
+    let table = match table {
+        Some(table) => table,
+        // SAFETY: the buffer is live, and all that lives is below `top`.
+        None if RESERVES => unsafe { host.tables.attach(buffer as usize, context.top) },
+        None => return 0,
+    };
+    let slot = match table.find(key) {
+        Ok(slot) => slot,
+        Err(_) if !RESERVES => return 0,
+        Err(vacancy) => match table.insert(key, vacancy, host.budget) {
+            Ok(slot) => slot,
+            Err(error) => {
+                host.note(Err(error), context);
+                return -1;
+            }
+        },
+    };
+    context.answer = slot.into();
+    let is_found = table.read(slot, &mut context.results[..width as usize]);
+    table.unfilled += usize::from(RESERVES && !is_found);
+    is_found.into()
+}
+
+/// Gives a slot the first `width` words of `results`. Gives the number of values in the table, or
+/// the largest number if the slot had one.
+pub(super) unsafe extern "C" fn remember(
+    context: *mut Context,
+    buffer: i64,
+    slot: i64,
+    width: i64,
+) -> i64 {
+    // SAFETY: compiled code passes its own context, and a table.
+    let ((context, host), (length, table)) = unsafe { (enter(context), table_of(buffer)) };
+    let table = table.expect("a table has given the slot");
+    match table.write(slot as u32, &context.results[..width as usize], host.budget) {
+        Ok(true) => {
+            *length += 1;
+            *length
+        }
+        Ok(false) => i64::MAX,
+        Err(error) => {
+            host.note(Err(error), context);
+            -1
+        }
+    }
+}
+
+/// Takes the value from a slot, or if that is negative, from all.
+pub(super) unsafe extern "C" fn forget(_: *mut Context, buffer: i64, slot: i64) {
+    // SAFETY: compiled code passes a table.
+    let (length, Some(table)) = (unsafe { table_of(buffer) }) else { return };
+    match u32::try_from(slot) {
+        Ok(slot) => table.erase(slot),
+        Err(_) => table.erase_all(),
+    }
+    *length = if slot < 0 { 0 } else { *length - 1 };
+}
+
+/// Answers the operation of this number.
+pub(super) unsafe extern "C" fn on_floats(context: *mut Context, op: i64, a: i64, b: i64) -> i64 {
+    // SAFETY: compiled code passes its own context.
+    let context = unsafe { enter(context) }.0;
+    match OnFloats::ALL[op as usize].0.on_words(a, b) {
+        Ok(word) => context.answer = word,
+        Err(trouble) => (context.stop, context.operands) = (Stop::Failure, [trouble as i64, 0]),
+    }
+    -i64::from(context.stop != Stop::None)
 }
 
 /// Answers `a * b` modulo `answer`.

@@ -1,10 +1,19 @@
 //! The memory that compiled code works in, and a checked view of it for messages.
 
-use grundy_core::{Budget, Reservation, Result};
+use grundy_core::{Budget, Error, Reservation, Result};
 use num_bigint::BigInt;
 
 use crate::ir::{Operand, Program};
 use crate::show::Memory;
+
+/// The stack that stays free below the deepest call.
+pub(super) const SPARE_STACK: usize = 768 << 10;
+/// The stack that a script may use, which is enough for some millions of calls.
+const SCRIPT_STACK: usize = 512 << 20;
+/// The least and the most that is set aside for a script's arena, whatever its first budget is.
+const SCRIPT_ARENA: [u64; 2] = [1 << 30, 1 << 36];
+/// The least by which a script's arena or stack grows.
+const STEP: usize = 64 << 10;
 
 /// Words at an address that does not change, written by compiled code behind Rust's back.
 pub(super) struct Region {
@@ -22,6 +31,15 @@ impl Region {
         let words = bytemuck::try_zeroed_slice_box(words)
             .map_err(|()| budget.out_of_memory(bytes as u128))?;
         Ok(Self { words: Box::into_raw(words), _held })
+    }
+
+    /// Up to so many bytes, which the system supplies only as they are written. The budget is not told.
+    fn untouched(bytes: usize) -> Option<Self> {
+        let sizes = std::iter::successors(Some(bytes), |bytes| Some(bytes / 2));
+        let words = sizes
+            .take_while(|&bytes| bytes > 2 * SPARE_STACK)
+            .find_map(|bytes| bytemuck::try_zeroed_slice_box(bytes / size_of::<i64>()).ok())?;
+        Some(Self { words: Box::into_raw(words), _held: Reservation::default() })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -51,6 +69,88 @@ impl Drop for Region {
         drop(unsafe { Box::from_raw(self.words) });
     }
 }
+
+/// The arena and the stack of a script. Both are vast, and count against the budget as they are used,
+/// so that a run never has to start again with more.
+pub(super) struct Room {
+    stack: Region,
+    arena: std::ops::Range<usize>,
+    /// The bytes of the arena, and of the stack, that may be used.
+    width: Reservation,
+    depth: Reservation,
+}
+
+impl Room {
+    /// The room, and its arena.
+    pub(super) fn new(memory: usize) -> Option<(Self, Region)> {
+        let bytes = (memory as u64).clamp(SCRIPT_ARENA[0], SCRIPT_ARENA[1]);
+        let stack = Region::untouched(SCRIPT_STACK)?;
+        let region = Region::untouched(bytes.try_into().ok()?)?;
+        let (arena, width, depth) = (region.start()..region.end(), <_>::default(), <_>::default());
+        Some((Self { stack, arena, width, depth }, region))
+    }
+
+    /// Gives back all that has been used. Only new regions return pages to the system.
+    pub(super) fn give_back_or_renew(&mut self, arena: &mut Region) {
+        let is_much = self.width.bytes() + self.depth.bytes() > 4 * STEP;
+        (self.width, self.depth) = Default::default();
+        if is_much && let Some(new) = Self::new(self.arena.len()) {
+            (*self, *arena) = new;
+        }
+    }
+
+    pub(super) fn arena_end(&self) -> usize {
+        self.arena.start + self.width.bytes()
+    }
+
+    pub(super) fn stack_limit(&self) -> usize {
+        self.stack.end() - self.depth.bytes()
+    }
+
+    /// The new end of the arena, which is at `wanted` or beyond.
+    pub(super) fn widen(&mut self, wanted: usize, budget: &Budget) -> Result<usize> {
+        let least = wanted - self.arena.start;
+        let ample = (least + least / 8).next_multiple_of(STEP).min(self.arena.len());
+        if least > ample {
+            Reservation::new(least - self.width.bytes(), budget)?;
+            return Err(Error::input("this needs more memory than compiled code has set aside"));
+        }
+        self.width.resize(ample, budget)?;
+        Ok(self.arena_end())
+    }
+
+    /// The new limit of the stack, which is below `pointer`, if there is one.
+    pub(super) fn deepen(&mut self, pointer: usize, budget: &Budget) -> Option<usize> {
+        let least = self.stack.end().checked_sub(pointer)?;
+        let ample = (least + least / 8).next_multiple_of(STEP);
+        let fits = ample + SPARE_STACK <= self.stack.end() - self.stack.start();
+        (fits && self.depth.resize(ample, budget).is_ok()).then(|| self.stack_limit())
+    }
+
+    /// The lowest address of the stack and its size, both aligned as any processor wants them.
+    pub(super) fn stack(&self) -> (*mut u8, usize) {
+        const PAGE: usize = 4096;
+        let start = self.stack.start().next_multiple_of(PAGE);
+        (start as *mut u8, (self.stack.end() - start) / PAGE * PAGE)
+    }
+}
+
+/// Asks for large pages, which make a random read in a large table much faster.
+#[cfg(target_os = "linux")]
+pub(super) fn prefer_large_pages<T>(items: &mut [T]) {
+    const LARGE: usize = 2 << 20;
+    let (start, bytes) = (items.as_mut_ptr().cast::<u8>(), size_of_val(items));
+    let skipped = start.align_offset(LARGE);
+    if let Some(rest) = bytes.checked_sub(skipped).filter(|&rest| rest >= LARGE) {
+        let (start, length) = (start.wrapping_add(skipped).cast(), rest / LARGE * LARGE);
+        // SAFETY: the range is whole pages within the items, and this advice changes neither their
+        // contents nor who may use them.
+        let _ = unsafe { rustix::mm::madvise(start, length, rustix::mm::Advice::LinuxHugepage) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn prefer_large_pages<T>(_: &mut [T]) {}
 
 pub(super) struct Regions {
     pub(super) arena: Region,

@@ -2,13 +2,15 @@
 //!
 //! Buffers come from an arena that each run starts afresh, so listing a move allocates nothing. A
 //! run that outgrows the arena or the output starts again with more, which is safe since rules are
-//! pure.
+//! pure. A script need not be, so it has a [`Room`] that grows as it runs.
 #![allow(unsafe_code)]
 
 mod code;
 mod context;
 mod frames;
 mod memory;
+mod script;
+mod tables;
 mod translate;
 
 use std::ops::ControlFlow;
@@ -21,17 +23,17 @@ use grundy_search::{
 };
 
 use self::code::{Code, Compiled};
-use self::context::{Caches, Context, FUEL, Host, ROUNDS_PER_MOVE, Stop};
-use self::memory::{Region, Regions};
+use self::context::{Context, FUEL, Host, ROUNDS_PER_MOVE, Stop};
+use self::memory::{Region, Regions, Room, SPARE_STACK};
+use self::tables::Tables;
 use self::translate::ScanEnd;
 use crate::fault::{Cause, Fault};
 use crate::ir::{Entry, SiteId, Stmt};
 use crate::stream::decode;
 use crate::{Origin, Rules};
 
-/// The stack that a rule file's recursion may use, and what stays free below that.
+/// The stack that a rule file's recursion may use.
 const RECURSION_STACK: usize = 4 << 20;
-const SPARE_STACK: usize = 768 << 10;
 /// The words of moves that are handed over at once.
 const BATCH: usize = 1 << 10;
 /// A budget that runs out is blamed on a line of the file only after this many polls in one run.
@@ -54,7 +56,10 @@ pub struct Machine {
     code: Code,
     context: Box<Context>,
     regions: Regions,
-    caches: Caches,
+    tables: Tables,
+    room: Option<Room>,
+    /// Whether a script's function has been called since its top level ran.
+    is_used: bool,
     /// Whether the arena holds the file's constants.
     has_constants: bool,
     polls: u64,
@@ -83,17 +88,21 @@ impl Machine {
             regions.globals.start() as i64,
             regions.watches.start() as i64,
         )?;
-        let (context, caches) = (Context::new(), Caches::default());
         let mut machine = Self {
             rules,
             code,
-            context,
+            context: Context::new(),
             regions,
-            caches,
+            tables: Tables::default(),
+            room: None,
+            is_used: false,
             has_constants: false,
             polls: 0,
             scanned: 0,
         };
+        if machine.rules.program.is_script {
+            machine.prepare_script(budget)?;
+        }
         machine.ensure_constants(budget)?;
         Ok(machine)
     }
@@ -223,6 +232,7 @@ impl Machine {
         loop {
             if job.entry == Entry::Constants {
                 self.context.constants_end = self.regions.arena.start();
+                self.tables = Tables::default();
             } else if !self.has_constants {
                 self.ensure_constants(budget)?;
             }
@@ -253,9 +263,11 @@ impl Machine {
             if new.is_empty() { Ok(ControlFlow::Continue(())) } else { sink(new, regions) }
         };
         let output_start = regions.output.start();
+        let own_room = self.room.as_ref().map(|it| (it.arena_end(), it.stack_limit(), it.stack()));
         let mut host = Host {
             budget,
-            caches: &mut self.caches,
+            tables: &mut self.tables,
+            room: self.room.as_mut(),
             trace: Vec::new(),
             error: None,
             polls: 0,
@@ -271,14 +283,20 @@ impl Machine {
         (context.input, context.input_end) = (input.start.expose_provenance(), input.end.addr());
         (context.output, context.output_end) = (output_start, regions.output.end());
         context.output_enough = output_start + job.batch * size_of::<i64>();
-        let room = stacker::remaining_stack()
-            .unwrap_or(SPARE_STACK + (256 << 10))
-            .saturating_sub(SPARE_STACK);
-        context.stack_limit = (&raw const host).addr().saturating_sub(room.min(RECURSION_STACK));
         (context.stop, context.host) = (Stop::None, (&raw mut host).expose_provenance());
         // SAFETY: the code was compiled for these regions, and the context now describes them, the
         // input and the host, which all outlive the call. It checks every index and allocation.
-        let status = unsafe { compiled(context) };
+        let status = unsafe {
+            if let Some((end, limit, stack)) = own_room {
+                (context.end, context.stack_limit) = (end, limit);
+                script::call_on(stack, compiled, context)
+            } else {
+                let room = stacker::remaining_stack().unwrap_or(SPARE_STACK + (256 << 10));
+                let room = room.saturating_sub(SPARE_STACK).min(RECURSION_STACK);
+                context.stack_limit = context.host.saturating_sub(room);
+                compiled(context)
+            }
+        };
         if context.stop == Stop::None && context.output != output_start {
             // SAFETY: the run has ended, and its context and host are as it left them.
             unsafe { context::flush(context, 0, 0) };
@@ -310,7 +328,9 @@ impl Machine {
                 match Region::new(least.max(ample), budget) {
                     Ok(larger) => {
                         *region = larger;
-                        self.has_constants &= stop != Stop::ArenaFull;
+                        if stop == Stop::ArenaFull {
+                            (self.tables, self.has_constants) = Default::default();
+                        }
                         return Ok(());
                     }
                     Err(error)

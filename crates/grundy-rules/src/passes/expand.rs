@@ -56,6 +56,7 @@ impl Expander<'_> {
                     self.statements(&operation.code);
                     continue;
                 }
+                Stmt::Change(_) => continue,
                 Stmt::Let(var, Op::Take(site)) => self.take(var, site),
                 _ => statement.clone(),
             };
@@ -128,7 +129,7 @@ impl Expander<'_> {
     }
 
     fn each(&mut self, each: &Each, body: Block) -> Stmt {
-        let &Each { over, ref ty, ref item, ref cycle } = each;
+        let &Each { over, ref ty, ref item, ref cycle, .. } = each;
         let (site, has_bits) = (cycle.site, ty.is_set() && ty.item().is_some_and(Ty::is_int));
         let load = |index| Stmt::Load { buffer: over, index, into: item.clone(), site };
         if !ty.is_generator() && !ty.is_unhashable() && !has_bits {

@@ -101,6 +101,7 @@ impl Finder<'_> {
                 Stmt::Store { buffer, .. }
                 | Stmt::Push { buffer, .. }
                 | Stmt::Truncate(buffer, _)
+                | Stmt::DropFirst(buffer, _)
                 | Stmt::SetBits(buffer, _) => {
                     stays &= matches!(buffer, Operand::Var(var) if !is_outer(var));
                     changes_buffers = true;

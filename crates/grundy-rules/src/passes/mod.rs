@@ -1,18 +1,23 @@
 //! What happens to the IR between lowering and its readers.
 
+mod effects;
 mod expand;
 mod folds;
 #[cfg(test)]
 mod tests;
 mod tidy;
 
+pub(crate) use self::effects::loop_with_effects;
 use crate::ir::Program;
 
 /// Finishes the `body` of each function, and works out its `expanded` form from that.
 pub(crate) fn run(program: &mut Program) {
     for function in &mut program.functions {
         tidy::tidy(function);
-        folds::find_folds(function);
+        // Folds are for logic, which reads no script.
+        if !program.is_script {
+            folds::find_folds(function);
+        }
         expand::expand(function, &program.literals, &mut program.sites);
     }
 }

@@ -80,8 +80,8 @@ fn variables_keep_their_types() {
         "pairs = [(c, {1}) for c in word]\nassert pairs and len(heaps) < len(cells)",
     );
     let of = Ty::collection;
-    let pair = Ty::Record([Ty::Character, of(Flavour::Set, Ty::Int)].into());
-    let cell = Ty::Record([Ty::Int, Ty::Bool].into());
+    let pair = Ty::Record([Ty::Character, of(Flavour::Set, Ty::Int)].into_iter().collect());
+    let cell = Ty::Record([Ty::Int, Ty::Bool].into_iter().collect());
     let types: Vec<&Ty> = moves(&rules).variables.iter().map(|each| &each.ty).collect();
     assert_eq!(types[..3], [&of(Flavour::Bag, Ty::Int), &of(Flavour::Frozenset, cell), &Ty::str()]);
     assert!(types.contains(&&of(Flavour::List, pair)) && types.contains(&&Ty::Bool));

@@ -8,20 +8,41 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 
 pub(crate) use crate::diagnostic::Name;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 
 /// What stands at the top level of a file.
 #[derive(Clone, Debug)]
 pub(crate) enum Item {
-    /// `import module as alias`, or with a `member`, `from module import member as alias`.
-    Import {
-        module: Name,
-        member: Option<Name>,
-        alias: Name,
-        span: Span,
-    },
+    Import(Import),
     Def(Arc<Def>),
     Constant(Expr, Expr),
+    Class(Class),
+    /// The rest are only in scripts. This one is an annotation, which Python works out.
+    Annotation(Expr),
+    Statement(Stmt),
+    /// A name that a loop, a branch or a function assigns to. These come first.
+    Variable(Name),
+}
+
+/// `import module as alias`, or with a `member`, `from module import member as alias`.
+#[derive(Clone, Debug)]
+pub(crate) struct Import {
+    pub(crate) module: Name,
+    pub(crate) member: Option<Name>,
+    pub(crate) alias: Name,
+    pub(crate) span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Class {
+    pub(crate) name: Name,
+    pub(crate) span: Span,
+    /// What it derives from, other than `object`.
+    pub(crate) base: Option<Expr>,
+    pub(crate) methods: Vec<Arc<Def>>,
+    pub(crate) constants: Vec<(Name, Expr)>,
+    /// The names that have an annotation and no value.
+    pub(crate) fields: Vec<(Name, Expr)>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,14 +56,20 @@ pub(crate) struct Def {
     pub(crate) cache: Option<Cache>,
     /// A built-in that is compiled once for each choice of types, and not at each use.
     pub(crate) is_shared: bool,
-    /// It is defined in a loop, and its defaults may differ from one round to the next.
+    /// A method that takes no `self`.
+    pub(crate) is_static: bool,
+    /// It is defined in a loop, and its defaults or its cache may differ from one round to the next.
     pub(crate) has_varying_defaults: bool,
     pub(crate) parameters: Vec<Parameter>,
+    /// The annotation of its result.
+    pub(crate) returns: Option<Expr>,
     pub(crate) body: Vec<Stmt>,
     /// Each name that it binds, as often as it binds it.
     pub(crate) bindings: Vec<Name>,
-    /// Those that a loop or a comprehension binds.
+    /// Those that a loop, a comprehension or an inner function binds.
     pub(crate) loop_bindings: Vec<Name>,
+    /// The names that it declares `global`.
+    pub(crate) globals: Vec<Name>,
 }
 
 impl Def {
@@ -59,22 +86,18 @@ impl Def {
 /// The decorator `cache` or `lru_cache`.
 #[derive(Clone, Debug)]
 pub(crate) struct Cache {
-    /// The name that it starts with: its own, or its module's.
-    pub(crate) decorator: Name,
-    pub(crate) span: Span,
-    /// For an inner function, the hidden variable around it that holds what its first call saw.
-    pub(crate) snapshot: Name,
+    /// The decorator without its arguments, and the name that it ends with.
+    pub(crate) decorator: Expr,
+    pub(crate) name: Name,
+    /// Its `maxsize`.
+    pub(crate) size: Expr,
+    /// The hidden variable around the function that holds what it has remembered.
+    pub(crate) table: Name,
 }
 
-impl Cache {
-    pub(super) fn new(decorator: &str, span: Span) -> Self {
-        let snapshot = format!("(snapshot at {})", span.start).into();
-        Self { decorator: decorator.into(), span, snapshot }
-    }
-
-    pub(crate) fn is_snapshot(name: &str) -> bool {
-        name.starts_with("(snapshot")
-    }
+/// Whether the compiler made up a name. No name in Python looks like these.
+pub(crate) fn is_hidden(name: &str) -> bool {
+    name.starts_with('(')
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -91,7 +114,7 @@ pub(crate) struct Parameter {
     pub(crate) passing: Passing,
     pub(crate) annotation: Option<Expr>,
     pub(crate) default: Option<Expr>,
-    /// For an inner function, the hidden variable around it that holds the value of the default.
+    /// The hidden variable around the function that holds the value of the default, if one does.
     pub(crate) default_holder: Option<Name>,
 }
 
@@ -137,6 +160,9 @@ pub(crate) enum StmtKind {
     YieldFrom(Expr),
     Assert(Expr, Option<String>),
     Def(Arc<Def>),
+    Import(Vec<Import>),
+    /// The body of a script's function that is outside the subset. That matters only if it is called.
+    Refused(Box<Diagnostic>),
 }
 
 #[derive(Clone, Debug)]
@@ -148,10 +174,13 @@ pub(crate) struct Expr {
 #[derive(Clone, Debug)]
 pub(crate) enum ExprKind {
     Int(BigInt),
+    Float(f64),
     Bool(bool),
     Str(String),
-    /// An f-string, as its text and its fields in order. Only `say` takes one.
+    /// An f-string, as its text and its fields in order.
     Format(Vec<Expr>),
+    /// A field of an f-string that has a format: the value, and the format.
+    Formatted(Box<[Expr; 2]>),
     None,
     /// Only an annotation may hold it.
     Ellipsis,
@@ -206,11 +235,28 @@ pub(crate) enum Operator {
     And,
     Or,
     Xor,
+    /// `/`
+    Ratio,
 }
 
 impl Operator {
+    pub(crate) const ALL: [Self; 12] = [
+        Self::Add,
+        Self::Subtract,
+        Self::Multiply,
+        Self::Divide,
+        Self::Modulo,
+        Self::Power,
+        Self::ShiftLeft,
+        Self::ShiftRight,
+        Self::And,
+        Self::Or,
+        Self::Xor,
+        Self::Ratio,
+    ];
+
     pub(crate) fn symbol(self) -> &'static str {
-        ["+", "-", "*", "//", "%", "**", "<<", ">>", "&", "|", "^"][self as usize]
+        ["+", "-", "*", "//", "%", "**", "<<", ">>", "&", "|", "^", "/"][self as usize]
     }
 }
 

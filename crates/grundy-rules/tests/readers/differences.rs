@@ -60,27 +60,37 @@ fn a_change_to_a_cached_result_fails() {
 }
 
 #[test]
-fn a_cached_closure_fails_where_its_variables_change() {
-    for (before, body, change, cause) in [
-        ("k = 1", "return k", "k = 2", "`k`, which it uses, has changed"),
-        ("k = [[1]]", "return k[0][0]", "k[0][0] = 2", "`k`, which it uses, has changed"),
-        ("k = {1: 2}", "return k[1]", "k[1] = 3", "`k`, which it uses, has changed"),
-        ("k = {1}", "return len(k)", "k.add(2)", "`k`, which it uses, has changed"),
-        (
-            "k = 1\ndef near(): return k",
-            "return near()",
-            "k = 2",
-            "`k`, which it uses, has changed",
-        ),
-        ("k = []", "k.append(1)", "k.pop()", "`k`, which it uses, changes during the call"),
-        ("k = (i for i in range(n))", "return sum(k)", "pass", "`k`, which it uses"),
-        ("k = [1]", "return k", "k.append(2)", "changes the result"),
+fn a_bounded_cache_fails_where_what_it_drops_could_matter() {
+    let lines =
+        "seen = []\n@lru_cache(2)\ndef get(k):\n    seen.append(k)\n[get(k) for k in range(n)]";
+    assert_stops(&game("from functools import lru_cache", lines), "the cache of `get` is full");
+}
+
+#[test]
+fn what_python_would_work_out_otherwise_stops() {
+    let imports = "import math, sys\nfrom collections import *\nTALLY = defaultdict(int)";
+    for (lines, cause) in [
+        ("math.inf - n * math.inf", "no value among the real numbers"),
+        ("(-n) ** 0.5", "no value among the real numbers"),
+        ("2 ** -n", "is negative, which would give a float"),
+        ("sum([0.1] * (n + 7))", "versions of Python round this sum differently"),
+        ("str(n / 2)", "`str` of a float"),
+        ("float(str(n))", "`float` takes only a str that is written out"),
+        ("round(n / 7, 2)", "`round` to some digits"),
+        ("f'{n:,}'", "this format is outside the subset"),
+        ("'é'.upper()", "knows only the letters a to z"),
+        ("{n} == {n, 0.5}", "this mixes"),
+        ("TALLY[n]", "adds a key to a constant"),
+        ("deque([n])[:1]", "a deque has no slices"),
+        ("sys.stdin", "`sys.stdin` is outside the subset"),
+        ("OrderedDict()", "`collections.OrderedDict` is outside the subset"),
+        ("namedtuple('P', 'x x')", "a field cannot be called `x`"),
+        ("namedtuple('P', 'x y')(n, z=1)", "not the fields of the named tuple"),
+        ("print(n)", "`print` is outside the subset"),
+        ("def inner():\n    nonlocal k\n    k = 1", "no function around this one has a `k`"),
     ] {
-        let lines = format!("{before}\n@cache\ndef get():\n    {body}\nget()\n{change}\nget()");
-        assert_stops(&game("", &lines), cause);
+        assert_stops(&game(imports, lines), cause);
     }
-    let looped = "@cache\ndef get():\n    return k\nfor k in range(n):\n    get()";
-    assert_stops(&game("", looped), "has changed");
 }
 
 #[test]
@@ -119,7 +129,10 @@ fn values_that_python_treats_otherwise_are_refused() {
         (r"'\ud800' == '\udfff'", "a surrogate"),
         (r"len('a' '\\\U0000dc00')", "a surrogate"),
         ("WIN in {'win'}", "a verdict is not text"),
-        ("@cache\ndef text(a, b):\n    return str(a)\ntext(1, 2)\ntext(True, 2)", "`str` of"),
+        (
+            "@cache\ndef text(a, b):\n    return str(a)\ntext(1, 2)\ntext(True, 2)",
+            "takes `True` for 1",
+        ),
         (
             "kept = (k for k in range(n))\ndef passed():\n    yield from kept\nany(passed())\nlist(kept)",
             "left in a `yield from`",
@@ -136,7 +149,7 @@ fn a_dict_stops_with_the_cause() {
     for (lines, cause) in [
         ("{(1, 'a'): 2}[n, 'bc']", "the dict has no key (3, 'bc')"),
         ("del {}[n]", "the dict has no key 3"),
-        ("d = {1: 2}\nmax([1, n], key=d.get)", "the dict has no key 3"),
+        ("d = {1: 2}\nmax([1, n], key=d.get)", "uses `None` where a value is due"),
         ("d = {1: 2}\nfor k in d:\n    d[n] = 0", "changed size during a loop"),
         ("d = {1: 2}\nfor k in d:\n    d[n] = d.pop(k)", "keys changed during a loop"),
         ("MEMO[n] = 1", "changes a constant"),
@@ -148,10 +161,8 @@ fn a_dict_stops_with_the_cause() {
         ("{1: 2, 'a': 3}", "mixes an int and a str in the keys"),
         ("d = {1: 2}\nd[2] = [n]", "mixes an int and a list[int] in the values"),
         ("d = {}\nd[1] = d", "would hold itself"),
-        ("{1: 2}.get(n) is None", "can be tested but not compared"),
         ("{1: 2}.get(n, 'a')", "on one path"),
         ("{1: 2}.get(n, default=0)", "no keyword arguments"),
-        ("map({1: 2}.get, [n])", "`.get` without a call"),
         ("{**[(1, n)]}", "`**` unpacks a dict"),
         ("{1: n} < {1: 2}", "has no order"),
         ("{1: n}.values() == {1: n}.values()", "a view of a dict's values"),

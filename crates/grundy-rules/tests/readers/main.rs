@@ -1,6 +1,6 @@
 //! Native code against the evaluator, on random programs and on Python's finer points.
 //!
-//! If `GRUNDY_TRANSCRIPTS` names a folder, each program is written there with the moves that it
+//! If `GRUNDY_TRANSCRIPTS` names a folder, each program is written there with the moves or results that it
 //! gave, for `tools/replay.py` to check against CPython.
 
 mod differences;
@@ -9,5 +9,6 @@ mod limits;
 mod logic;
 mod random;
 mod reading;
+mod scripts;
 mod semantics;
 mod spread;

@@ -4,8 +4,10 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Datum, Error, Result, Source};
-use grundy_rules::{Evaluator, Machine, RuleFile, Rules, Successor, with_stack};
+use grundy_core::{Budget, Convention, Datum, Error, Kind, Result, Source};
+use grundy_rules::{
+    Evaluator, Function, Machine, Returned, RuleFile, Rules, Successor, with_stack,
+};
 use grundy_search::{Ruleset, packed_moves, packed_parts};
 use serde_json::json;
 
@@ -70,9 +72,33 @@ pub fn read(rules: &Arc<Rules>, positions: Vec<Vec<Datum>>) -> Result<Vec<Readin
     })
 }
 
+pub fn function(text: &str, name: &str, kinds: &[Kind]) -> Result<Function> {
+    Function::compile(Source::file("script.py", text.into()), name, kinds, &budget())
+}
+
+/// Writes a script and what its function gave in some calls, if transcripts are asked for.
+pub fn transcribe_calls(name: &str, text: &str, function: &str, calls: &[(Vec<Datum>, Returned)]) {
+    let call = |(arguments, returned): &(Vec<Datum>, Returned)| {
+        let result = match *returned {
+            Returned::Truth(truth) => json!(truth),
+            Returned::Nothing => json!(null),
+            Returned::Number(number) => json!(number),
+        };
+        json!({"function": function, "arguments": arguments, "result": result})
+    };
+    write_transcript(name, text, calls.iter().map(call).collect());
+}
+
+fn write_transcript(name: &str, text: &str, cases: Vec<serde_json::Value>) {
+    let Some(folder) = std::env::var_os("GRUNDY_TRANSCRIPTS") else { return };
+    let path = Path::new(&folder).join(name);
+    std::fs::write(path.with_extension("py"), text).unwrap();
+    std::fs::write(path.with_extension("json"), serde_json::Value::Array(cases).to_string())
+        .unwrap();
+}
+
 /// Writes the program and the evaluator's moves, if transcripts are asked for.
 pub fn transcribe(name: &str, text: &str, readings: &[Reading]) {
-    let Some(folder) = std::env::var_os("GRUNDY_TRANSCRIPTS") else { return };
     let case = |reading: &Reading| {
         let option = |each: &Successor| json!({"parts": each.parts, "verdict": each.verdict});
         match &reading.exact {
@@ -83,8 +109,7 @@ pub fn transcribe(name: &str, text: &str, readings: &[Reading]) {
             Err(error) => json!({"position": reading.position, "error": error.to_string()}),
         }
     };
-    let (path, cases) = (Path::new(&folder).join(name), readings.iter().map(case).collect());
-    std::fs::write(path.with_extension("py"), text).unwrap();
+    write_transcript(name, text, readings.iter().map(case).collect());
     std::fs::write(path.with_extension("json"), serde_json::Value::Array(cases).to_string())
         .unwrap();
 }

@@ -1,9 +1,27 @@
 //! Each function of a file in `semantics/` whose name starts with `check_` must return when it is
-//! called with 3, and each that starts with `fails_` must stop with an error during the run.
+//! called with 3, and each that starts with `fails_` must stop with an error during the run. The same
+//! holds when the file is taken for a script, unless it is refused for the order of a set.
 
 use std::fs;
 
-use crate::reading::{compile, read, transcribe};
+use grundy_core::Kind;
+
+use crate::reading::{budget, compile, function, read, transcribe};
+
+fn fault_as_script(file: &str, name: &str) -> Option<String> {
+    let mut function = match function(file, name, &[Kind::Natural]) {
+        Err(error) if error.to_string().contains("the order of a set") => return None,
+        Err(error) => return Some(format!("refused as a script: {error}")),
+        Ok(function) => function,
+    };
+    match (function.call(&[3u64.into()], &budget()), name.starts_with('f')) {
+        (Ok(_), true) => Some("it did not fail as a script".into()),
+        (Err(error), false) if !error.to_string().contains("overflows 64 bits") => {
+            Some(format!("as a script: {error}"))
+        }
+        _ => None,
+    }
+}
 
 #[test]
 fn the_finer_points_of_python_hold() {
@@ -24,6 +42,7 @@ fn the_finer_points_of_python_hold() {
                 })
             });
             let fault = fault.unwrap_or_else(|error| Some(format!("refused: {error}")));
+            let fault = fault.or_else(|| fault_as_script(&file, name));
             faults.extend(fault.map(|fault| format!("{name}: {fault}")));
         }
     }

@@ -13,12 +13,28 @@ const MAX_ITEMS: i64 = 1 << 44;
 
 impl Translator<'_> {
     pub(super) fn allocate(&mut self, bytes: Value, site: SiteId) -> Value {
-        let (top, end) = (self.get(field!(top)), self.get(field!(end)));
+        let top = self.get(field!(top));
         let after = self.b.ins().iadd(top, bytes);
-        let is_full = self.b.ins().icmp(IntCC::UnsignedGreaterThan, after, end);
-        self.stop_if(is_full, Stop::ArenaFull, site, [bytes; 2]);
+        self.require_arena(after, site);
         self.set(field!(top), after);
         top
+    }
+
+    /// Sees to it that the arena reaches an address.
+    pub(super) fn require_arena(&mut self, wanted: Value, site: SiteId) {
+        let end = self.get(field!(end));
+        let is_full = self.b.ins().icmp(IntCC::UnsignedGreaterThan, wanted, end);
+        let is_script = self.rules.program.is_script;
+        self.branch(is_full, true, |this| {
+            if is_script {
+                this.fallible_routine(context::widen, wanted, wanted, site);
+            } else {
+                let top = this.get(field!(top));
+                let bytes = this.b.ins().isub(wanted, top);
+                this.stop(Stop::ArenaFull, site, [bytes; 2]);
+            }
+            is_script
+        });
     }
 
     pub(super) fn new_buffer(&mut self, capacity: Operand, width: usize, site: SiteId) -> Value {
@@ -38,7 +54,7 @@ impl Translator<'_> {
         buffer
     }
 
-    fn unchecked_address(&mut self, buffer: Value, index: Value, width: usize) -> Value {
+    pub(super) fn unchecked_address(&mut self, buffer: Value, index: Value, width: usize) -> Value {
         let items = self.load(buffer, header::ITEMS);
         let offset = self.b.ins().imul_imm_s(index, 8 * width as i64);
         self.b.ins().iadd(items, offset)
@@ -60,6 +76,11 @@ impl Translator<'_> {
 
     pub(super) fn write_item(&mut self, buffer: Operand, item: Value, from: &[Operand]) {
         self.store_all(item, 0, from);
+        self.note_references(buffer, from);
+    }
+
+    /// Notes that a buffer has taken in these words, if any is a reference.
+    pub(super) fn note_references(&mut self, buffer: Operand, from: &[Operand]) {
         let variables = &self.function.variables;
         if from.iter().any(
             |word| matches!(word, Operand::Var(var) if variables[var.0 as usize].ty.is_reference()),
@@ -130,6 +151,17 @@ impl Translator<'_> {
         self.b.ins().brif(next, round, &[], done, &[]);
         self.b.seal_block(round);
         self.arrive(done);
+    }
+
+    pub(super) fn drop_first(&mut self, buffer: Operand, width: usize) {
+        let buffer = self.value(buffer);
+        let steps =
+            [(header::LENGTH, -1), (header::CAPACITY, -1), (header::ITEMS, 8 * width as i64)];
+        for (offset, step) in steps {
+            let old = self.load(buffer, offset);
+            let new = self.b.ins().iadd_imm_s(old, step);
+            self.store(buffer, offset, new);
+        }
     }
 
     pub(super) fn truncate(&mut self, buffer: Operand, most: Operand) {

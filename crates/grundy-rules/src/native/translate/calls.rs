@@ -1,4 +1,4 @@
-//! Calls, caches, and generators that have a frame of their own.
+//! Calls, and generators that have a frame of their own.
 //!
 //! A frame holds the address of its code, the yield to resume after, a word of bits where a buffer
 //! has its own, and the saved variables.
@@ -9,6 +9,7 @@ use cranelift_codegen::ir::{AbiParam, Block, FuncRef, InstBuilder, Value};
 use cranelift_frontend::Switch;
 use cranelift_module::Module;
 
+use super::loops::allocates;
 use super::{STOPPED, Translator, YIELDED, far_reference, field, signature};
 use crate::ir::{FunctionId, Operand, SiteId, Var};
 use crate::native::context::{self, Stop, header};
@@ -98,7 +99,14 @@ impl Translator<'_> {
     fn before_call(&mut self, site: SiteId) {
         let (pointer, limit) = (self.b.ins().get_stack_pointer(I64), self.get(field!(stack_limit)));
         let is_too_deep = self.b.ins().icmp(IntCC::UnsignedLessThan, pointer, limit);
-        self.stop_if(is_too_deep, Stop::Recursion, site, [limit; 2]);
+        if self.rules.program.is_script {
+            self.branch(is_too_deep, true, |this| {
+                this.fallible_routine(context::deepen, pointer, pointer, site);
+                true
+            });
+        } else {
+            self.stop_if(is_too_deep, Stop::Recursion, site, [limit; 2]);
+        }
         let one = self.int(1);
         self.spend(one, site);
     }
@@ -113,8 +121,15 @@ impl Translator<'_> {
         self.before_call(site);
         let (callee, mut values) = (self.reference(function), vec![self.context]);
         values.extend(arguments.iter().map(|&argument| self.value(argument)));
+        // A script may recurse for long outside any loop, so a call gives its memory back as a round does.
+        let (program, variables) = (&self.rules.program, &self.function.variables);
+        let is_round = program.is_script
+            && program.functions[function].expanded.iter().any(|each| each.any(&allocates))
+            && !results.iter().any(|var| variables[var.0 as usize].ty.is_reference());
+        let round = is_round.then(|| self.open_round());
         let call = self.b.ins().call(callee, &values);
         self.unwind_if(self.b.inst_results(call)[0], site);
+        round.into_iter().for_each(|round| self.close_round(round));
         self.load_all(self.context, field!(results), results);
     }
 
@@ -149,19 +164,5 @@ impl Translator<'_> {
         self.unwind_if(has_stopped, site);
         self.assign(found, status);
         self.load_all(self.context, field!(results), results);
-    }
-
-    pub(super) fn recall(&mut self, cache: u32, key: Operand, found: Var, results: &[Var]) {
-        let (cache, key) = (self.int(cache.into()), self.value(key));
-        self.routine(context::recall, cache, key);
-        self.load_all(self.context, field!(answer), &[found]);
-        self.load_all(self.context, field!(results), results);
-    }
-
-    pub(super) fn remember(&mut self, cache: u32, key: Operand, from: &[Operand], site: SiteId) {
-        self.store_all(self.context, field!(results), from);
-        self.store_all(self.context, field!(answer), &[Operand::Int(from.len() as i64)]);
-        let (cache, key) = (self.int(cache.into()), self.value(key));
-        self.fallible_routine(context::remember, cache, key, site);
     }
 }

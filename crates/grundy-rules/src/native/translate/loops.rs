@@ -13,7 +13,7 @@ const STRIP: i64 = 1 << 12;
 
 impl Translator<'_> {
     /// Takes from the fuel, and gives what is left.
-    fn burn(&mut self, rounds: Value) -> Value {
+    pub(super) fn burn(&mut self, rounds: Value) -> Value {
         let fuel = self.get(field!(fuel));
         let fuel = self.b.ins().isub(fuel, rounds);
         self.set(field!(fuel), fuel);
@@ -36,29 +36,37 @@ impl Translator<'_> {
 
     /// Translates the body of a loop, and says whether flow reaches its end.
     fn round(&mut self, cycle: &Cycle, whole: &Stmt) -> bool {
-        let allocates = |each: &Stmt| {
-            matches!(each, Stmt::Let(_, Op::New { .. } | Op::Start { .. }) | Stmt::Call { .. })
-        };
         if !cycle.is_self_contained
             || !whole.any(&allocates)
             || self.generator.is_some() && yields(whole)
         {
             return self.block(&cycle.body);
         }
-        let (mark, outer, clean) = (self.get(field!(top)), self.get(field!(dirty)), self.int(-1));
-        self.set(field!(dirty), clean);
+        let [mark, outer] = self.open_round();
         self.rounds.push(outer);
         let reaches_end = self.block(&cycle.body);
         self.rounds.pop();
         if reaches_end {
-            let (top, dirty) = (self.get(field!(top)), self.get(field!(dirty)));
-            let is_needed = self.b.ins().icmp(IntCC::UnsignedLessThan, dirty, mark);
-            let top = self.b.ins().select(is_needed, top, mark);
-            self.set(field!(top), top);
-            // Objects that were given back lie above the mark of every enclosing round.
-            self.dirty(outer);
+            self.close_round([mark, outer]);
         }
         reaches_end
+    }
+
+    /// Gives `top` and `dirty` as they were before.
+    pub(super) fn open_round(&mut self) -> [Value; 2] {
+        let (mark, outer, clean) = (self.get(field!(top)), self.get(field!(dirty)), self.int(-1));
+        self.set(field!(dirty), clean);
+        [mark, outer]
+    }
+
+    /// Gives back the round's memory, unless something older refers to it.
+    pub(super) fn close_round(&mut self, [mark, outer]: [Value; 2]) {
+        let (top, dirty) = (self.get(field!(top)), self.get(field!(dirty)));
+        let is_needed = self.b.ins().icmp(IntCC::UnsignedLessThan, dirty, mark);
+        let top = self.b.ins().select(is_needed, top, mark);
+        self.set(field!(top), top);
+        // Objects that were given back lie above the mark of every enclosing round.
+        self.dirty(outer);
     }
 
     /// Leaves early all but the outermost `kept` rounds. Their memory stays.
@@ -224,6 +232,10 @@ impl Translator<'_> {
         }
         self.small = None;
     }
+}
+
+pub(super) fn allocates(statement: &Stmt) -> bool {
+    matches!(statement, Stmt::Let(_, Op::New { .. } | Op::Start { .. }) | Stmt::Call { .. })
 }
 
 /// Whether each round reads the counter's item of a buffer, and does a little more at most.

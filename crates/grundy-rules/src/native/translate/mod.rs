@@ -9,6 +9,7 @@ mod calls;
 mod loops;
 mod moves;
 mod signs;
+mod tables;
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
@@ -21,7 +22,7 @@ use cranelift_module::{FuncId, Module};
 use foldhash::HashMap;
 
 pub(super) use self::moves::{ScanEnd, ScanPlan};
-use super::context::{self, Routine, Stop};
+use super::context::{self, Direct, Routine, Stop};
 use crate::Rules;
 use crate::ir::{self, Function, FunctionId, Label, Op, Operand, Role, SiteId, Stmt, Var};
 
@@ -77,6 +78,8 @@ struct Translator<'a> {
     unwind: Block,
     /// Takes a site, a stop and two operands, and then unwinds.
     fail: Block,
+    /// Where the next byte of a key goes.
+    key_end: Variable,
     generator: Option<calls::Generator>,
     output: moves::Output,
 }
@@ -99,6 +102,7 @@ pub(super) fn function<'a>(
     let parameters = b.block_params(start).to_vec();
     let trampoline = far_reference(module, links.trampoline, &mut b);
     let output = moves::Output::new(&mut b, scan);
+    let key_end = b.declare_var(I64);
     let mut this = Translator {
         b,
         module,
@@ -114,6 +118,7 @@ pub(super) fn function<'a>(
         rounds: Vec::new(),
         unwind,
         fail,
+        key_end,
         generator: None,
         output,
     };
@@ -267,6 +272,20 @@ impl Translator<'_> {
         self.unwind_if(stop, site);
     }
 
+    /// Calls a routine that may stop the run, and that is too hot for the trampoline.
+    fn direct(&mut self, routine: Direct, [a, b, c]: [Value; 3], site: SiteId) -> Value {
+        let mut signature = self.module.make_signature();
+        (signature.params, signature.returns) =
+            (vec![AbiParam::new(I64); 4], vec![AbiParam::new(I64)]);
+        let (signature, address) =
+            (self.b.import_signature(signature), self.int(routine as usize as i64));
+        let call = self.b.ins().call_indirect(signature, address, &[self.context, a, b, c]);
+        let result = self.b.inst_results(call)[0];
+        let has_stopped = self.b.ins().icmp_imm_s(IntCC::SignedLessThan, result, 0);
+        self.unwind_if(has_stopped, site);
+        result
+    }
+
     fn write_exits(&mut self) {
         self.b.set_cold_block(self.fail);
         self.b.switch_to_block(self.fail);
@@ -349,10 +368,16 @@ impl Translator<'_> {
                 self.resume(*generator, *found, results, *site)
             }
             Stmt::Yield(results) => self.suspend(results),
-            Stmt::Recall { cache, key, found, results } => {
-                self.recall(*cache, *key, *found, results)
+            Stmt::Spell(spelling, site) => self.spell(*spelling, *site),
+            Stmt::Recall(recall) => self.recall(recall),
+            Stmt::Remember { table, slot, from, limit, site } => {
+                self.remember([*table, *slot], from, *limit, *site)
             }
-            Stmt::Remember { cache, key, from, site } => self.remember(*cache, *key, from, *site),
+            Stmt::Forget(table, slot) => {
+                let (table, slot) =
+                    (self.value(*table), self.value(slot.unwrap_or(Operand::Int(-1))));
+                self.routine(context::forget, table, slot);
+            }
             Stmt::Load { buffer, index, into, site } => {
                 let item = self.item_address(*buffer, *index, into.len(), *site);
                 self.load_all(item, 0, into);
@@ -363,6 +388,7 @@ impl Translator<'_> {
             }
             Stmt::Push { buffer, from, site } => self.push(*buffer, from, *site),
             Stmt::Truncate(buffer, length) => self.truncate(*buffer, *length),
+            Stmt::DropFirst(buffer, width) => self.drop_first(*buffer, *width),
             Stmt::SetBits(buffer, bits) => {
                 let buffer = self.value(*buffer);
                 self.store_all(buffer, context::header::BITS, &[*bits]);
@@ -373,7 +399,9 @@ impl Translator<'_> {
             Stmt::Put(word, site) => self.put(*word, *site),
             Stmt::Part(block, site) => return self.part(block, *site),
             Stmt::Move(verdict, site) => self.end_move(*verdict, *site),
-            Stmt::Each(_) | Stmt::Fold(_) | Stmt::Operation(_) => unreachable!("it is expanded"),
+            Stmt::Each(_) | Stmt::Fold(_) | Stmt::Operation(_) | Stmt::Change(_) => {
+                unreachable!("it is expanded")
+            }
         }
         true
     }
@@ -393,6 +421,11 @@ impl Translator<'_> {
             }
             Op::Checked(op, a, b, site) => self.checked(op, a, b, site),
             Op::Total(op, a, b) => self.total(op, a, b),
+            Op::OnFloats(op, a, b, site) => {
+                let operands = [Operand::Int(op as i64), a, b].map(|each| self.value(each));
+                self.direct(context::on_floats, operands, site);
+                self.get(field!(answer))
+            }
             Op::MultiplyModulo(operands, _) => {
                 let [a, b, modulus] = operands.map(|operand| self.value(operand));
                 self.set(field!(answer), modulus);

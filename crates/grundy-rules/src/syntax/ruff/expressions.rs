@@ -24,9 +24,9 @@ impl Converter<'_> {
             return Err(nesting::too_deep(span(expr)));
         }
         self.depth += 1;
-        let kind = stacker::maybe_grow(128 << 10, 1 << 20, || self.expr_kind(expr))?;
+        let kind = stacker::maybe_grow(128 << 10, 1 << 20, || self.expr_kind(expr));
         self.depth -= 1;
-        Ok(Expr { span: span(expr), kind })
+        Ok(Expr { span: span(expr), kind: kind? })
     }
 
     fn boxed(&mut self, expr: &py::Expr) -> Result<Box<Expr>> {
@@ -47,12 +47,8 @@ impl Converter<'_> {
         Ok(match expr {
             E::NumberLiteral(literal) => match &literal.value {
                 py::Number::Int(number) => ExprKind::Int(integer(number, expr)?),
-                _ => {
-                    return refuse(
-                        "a float is",
-                        "use whole numbers: `n // 2`, `isqrt(n)`, `10**9`",
-                    );
-                }
+                py::Number::Float(number) => ExprKind::Float(*number),
+                _ => return refuse("a complex number is", "keep the two parts in a tuple"),
             },
             E::BooleanLiteral(literal) => ExprKind::Bool(literal.value),
             E::StringLiteral(literal) => ExprKind::Str(self.string(literal)?),
@@ -180,7 +176,6 @@ impl Converter<'_> {
             return Err(nesting::too_deep(span(whole)));
         }
         let key = whole.as_dict_comp_expr().and_then(|made| made.key.as_deref());
-        // No Python name looks like this one.
         let source: Name = "(source)".into();
         let parameter = Parameter {
             name: source.clone(),
@@ -213,6 +208,14 @@ impl Converter<'_> {
         let mut walruses = Walruses(Vec::new());
         walruses.visit_expr(whole);
         def.bindings.retain(|name| !walruses.0.contains(name));
+        def.globals.extend(
+            self.function
+                .globals
+                .iter()
+                .filter(|it| def.times_bound(it) == 0)
+                .cloned()
+                .collect::<Vec<_>>(),
+        );
         self.function.loop_bindings.extend_from_slice(&walruses.0);
         self.function.bindings.extend(walruses.0);
         Ok(ExprKind::Comprehension(display, Arc::new(def), self.boxed(&first.iter)?))
@@ -261,7 +264,7 @@ pub(super) fn operator(operator: py::Operator, at: &impl Ranged) -> Result<Opera
         O::BitAnd => Operator::And,
         O::BitOr => Operator::Or,
         O::BitXor => Operator::Xor,
-        O::Div => return outside(at, "`/` gives a float, and is", "use `//`, which rounds down"),
+        O::Div => Operator::Ratio,
         O::MatMult => return outside(at, "`@` is", "write out the sums"),
     })
 }

@@ -1,6 +1,8 @@
 //! From text to our own tree, through Ruff's parser. No other module sees Ruff's types.
 
+mod context;
 mod expressions;
+mod items;
 mod pasted;
 mod statements;
 mod strings;
@@ -9,7 +11,7 @@ use std::sync::Arc;
 
 use ruff_python_ast as py;
 use ruff_python_ast::token::TokenKind;
-use ruff_python_parser::{Mode, lexer};
+use ruff_python_parser::{Mode, ParseOptions, lexer};
 use ruff_text_size::Ranged;
 
 use super::nesting::{self, Effect};
@@ -21,22 +23,32 @@ type Result<T> = std::result::Result<T, Box<Diagnostic>>;
 /// The parser may recurse, and its tree is dropped recursively, once for each byte of text.
 const STACK_PER_BYTE: usize = 160;
 
+/// What a text is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dialect {
+    Prelude,
+    /// A rule file or a formula, all of which must be in the subset.
+    Rules,
+    /// A user's own program, whose functions need be in the subset only if they are called.
+    Script,
+}
+
 /// Parses a file, and refuses whatever is outside the subset.
-pub(crate) fn parse(text: &str, is_prelude: bool) -> Result<Vec<Item>> {
+pub(crate) fn parse(text: &str, dialect: Dialect) -> Result<Vec<Item>> {
     let help = "a rule file is ordinary Python; look at this line and the one before it";
-    read(text, Mode::Module, is_prelude, help, |tree, converter| {
-        let mut items = Vec::new();
-        for statement in tree.as_module().into_iter().flat_map(|module| &module.body) {
-            converter.item(statement, &mut items)?;
+    read(text, Mode::Module, dialect, help, |tree, converter| {
+        let body = tree.as_module().map_or(&[][..], |module| &module.body);
+        if dialect == Dialect::Script {
+            context::check(body, text)?;
         }
-        Ok(items)
+        converter.items(body)
     })
 }
 
 /// Parses a text that starts with the head of a lambda, and must be no more than that lambda.
 pub(crate) fn parse_lambda(text: &str) -> Result<Arc<Def>> {
     let help = "a formula is one Python expression, in quotes for the shell: 'n % 4 == 0'";
-    read(text, Mode::ParenthesizedExpression, false, help, |tree, converter| {
+    read(text, Mode::ParenthesizedExpression, Dialect::Rules, help, |tree, converter| {
         let body = tree.as_expression().map(|tree| converter.expr(&tree.body)).transpose()?;
         match body.map(|body| (body.kind, body.span)) {
             Some((ExprKind::Lambda(lambda), _)) => Ok(lambda),
@@ -51,15 +63,17 @@ pub(crate) fn parse_lambda(text: &str) -> Result<Arc<Def>> {
 fn read<T>(
     text: &str,
     mode: Mode,
-    is_prelude: bool,
+    dialect: Dialect,
     help: &str,
     convert: impl FnOnce(&py::Mod, &mut Converter<'_>) -> Result<T>,
 ) -> Result<T> {
+    let is_prelude = dialect == Dialect::Prelude;
     let stack = (1 << 20) + if is_prelude { 0 } else { text.len() * STACK_PER_BYTE };
     stacker::maybe_grow(stack, stack, || {
         let cut = if is_prelude { None } else { too_deep_from(text, mode) };
         let text = &text[..cut.unwrap_or(text.len())];
-        let parsed = ruff_python_parser::parse_unchecked(text, mode.into());
+        let options = ParseOptions::from(mode).with_target_version(context::OLDEST_PYTHON);
+        let parsed = ruff_python_parser::parse_unchecked(text, options);
         nesting::check(parsed.tokens().iter().map(|token| (effect(token.kind()), span(token))))?;
         if let Some(end) = cut.map(|cut| cut as u32) {
             return Err(nesting::too_deep(Span { start: end, end }));
@@ -84,10 +98,14 @@ fn read<T>(
             };
             return Err(Diagnostic::new(place, format!("bad syntax: {cause}"), help));
         }
+        if let (Dialect::Script, [error, ..]) = (dialect, parsed.unsupported_syntax_errors()) {
+            return outside(error, "syntax that Python 3.11 lacks is", "use the older syntax");
+        }
         let (function, other_encoding) = (Function::default(), strings::other_encoding(text)?);
+        let variables = Vec::new();
         convert(
             parsed.syntax(),
-            &mut Converter { text, other_encoding, is_prelude, function, depth: 0 },
+            &mut Converter { text, other_encoding, dialect, function, variables, depth: 0 },
         )
     })
 }
@@ -137,8 +155,10 @@ struct Converter<'a> {
     text: &'a str,
     /// The encoding that the file declares, if CPython would read other characters by it.
     other_encoding: Option<String>,
-    is_prelude: bool,
+    dialect: Dialect,
     function: Function,
+    /// See [`Item::Variable`].
+    variables: Vec<Name>,
     depth: usize,
 }
 
@@ -147,56 +167,12 @@ struct Converter<'a> {
 struct Function {
     bindings: Vec<Name>,
     loop_bindings: Vec<Name>,
+    globals: Vec<Name>,
+    nonlocals: Vec<(Name, Span)>,
+    /// What the functions inside it declare `nonlocal`.
+    shared: Vec<(Name, Span)>,
     /// False at the top level.
     is_open: bool,
     is_generator: bool,
     loops: usize,
-}
-
-impl Converter<'_> {
-    fn item(&mut self, statement: &py::Stmt, items: &mut Vec<Item>) -> Result<()> {
-        let import = |module: &str, member: Option<&str>, alias: &py::Alias| Item::Import {
-            module: module.into(),
-            member: member.map(Into::into),
-            alias: alias.asname.as_ref().unwrap_or(&alias.name).as_str().into(),
-            span: span(alias),
-        };
-        match statement {
-            py::Stmt::Import(all) => {
-                items.extend(all.names.iter().map(|each| import(&each.name, None, each)));
-            }
-            py::Stmt::ImportFrom(all) => {
-                let module = all.module.as_ref().filter(|_| all.level == 0).map_or(".", |m| m);
-                items.extend(all.names.iter().map(|each| import(module, Some(&each.name), each)));
-            }
-            py::Stmt::If(block) if is_main_guard(block) => {}
-            _ => match self.statement(statement)?.map(|converted| converted.kind) {
-                None => {}
-                Some(super::StmtKind::Def(def)) => items.push(Item::Def(def)),
-                Some(super::StmtKind::Assign(targets, value)) => {
-                    items.extend(
-                        targets.into_iter().map(|each| Item::Constant(each, value.clone())),
-                    );
-                }
-                Some(_) => {
-                    return outside(
-                        statement,
-                        "at the top level, a statement other than an import, a constant or a `def` is",
-                        "move it into a function, or under `if __name__ == \"__main__\":`",
-                    );
-                }
-            },
-        }
-        Ok(())
-    }
-}
-
-fn is_main_guard(block: &py::StmtIf) -> bool {
-    let py::Expr::Compare(test) = &*block.test else { return false };
-    let is_main = |side: &py::Expr| {
-        side.as_string_literal_expr().is_some_and(|text| text.value.to_str() == "__main__")
-    };
-    test.left.as_name_expr().is_some_and(|name| name.id == "__name__")
-        && matches!((&*test.ops, &*test.comparators), ([py::CmpOp::Eq], [side]) if is_main(side))
-        && block.elif_else_clauses.is_empty()
 }

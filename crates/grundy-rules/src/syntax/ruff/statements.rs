@@ -5,10 +5,10 @@ use std::sync::Arc;
 use ruff_python_ast as py;
 
 use super::expressions::operator;
-use super::{Converter, Function, Result, outside, span};
+use super::{Converter, Dialect, Function, Result, outside, span};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::{
-    Cache, Def, Display, Expr, ExprKind, Form, Name, Parameter, Passing, Stmt, StmtKind,
+    Cache, Def, Display, Expr, ExprKind, Form, Import, Name, Parameter, Passing, Stmt, StmtKind,
 };
 
 impl Converter<'_> {
@@ -27,7 +27,7 @@ impl Converter<'_> {
     pub(super) fn statement(&mut self, statement: &py::Stmt) -> Result<Option<Stmt>> {
         use py::Stmt as S;
         let refuse = |what, instead| outside(statement, what, instead);
-        let known = self.function.bindings.len();
+        let (known, is_script) = (self.function.bindings.len(), self.dialect == Dialect::Script);
         let kind = match statement {
             S::Pass(_) => return Ok(None),
             S::Expr(only) => match &*only.value {
@@ -103,17 +103,36 @@ impl Converter<'_> {
                     message.map(|text| text.value.to_string()),
                 )
             }
-            S::FunctionDef(def) if !def.is_async => StmtKind::Def(self.def(def)?),
+            S::FunctionDef(def) if !def.is_async => StmtKind::Def(self.def(def, false)?),
             S::FunctionDef(_) | S::For(_) => return refuse("`async` is", "leave it out"),
-            S::ClassDef(_) => return refuse("a class is", "keep the fields in a tuple"),
+            S::ClassDef(_) => {
+                return refuse("a class that is not at the top level is", "move it to the top");
+            }
+            S::Nonlocal(declared) if self.function.is_open => {
+                let names = declared.names.iter().map(|name| (name.as_str().into(), span(name)));
+                self.function.nonlocals.extend(names);
+                return Ok(None);
+            }
+            S::Global(declared) if is_script => {
+                self.function
+                    .globals
+                    .extend(declared.names.iter().map(|name| name.as_str().into()));
+                return Ok(None);
+            }
             S::Global(_) | S::Nonlocal(_) => {
                 return refuse(
                     "changing a variable outside the function is",
                     "pass it in and return the new value, or make it part of the position",
                 );
             }
-            S::Import(_) | S::ImportFrom(_) => {
-                return refuse("an import that is not at the top level is", "move it to the top");
+            S::Import(all) => self.imports(None, &all.names),
+            S::ImportFrom(all) => {
+                let module = all.module.as_ref().filter(|_| all.level == 0).map_or(".", |m| m);
+                self.imports(Some(module), &all.names)
+            }
+            // Any failure leaves a script to CPython, which raises what it should.
+            S::Raise(_) if is_script => {
+                StmtKind::Assert(Expr { span: span(statement), kind: ExprKind::Bool(false) }, None)
             }
             S::Raise(_) => return refuse("`raise` is", "use `assert`"),
             S::Try(_) => return refuse("`try` is", "test with `if` before what could fail"),
@@ -130,6 +149,17 @@ impl Converter<'_> {
             self.function.loop_bindings.extend_from_slice(&self.function.bindings[known..]);
         }
         Ok(Some(Stmt { span: span(statement), kind }))
+    }
+
+    fn imports(&mut self, from: Option<&str>, names: &[py::Alias]) -> StmtKind {
+        let import = |each: &py::Alias| {
+            let package = each.name.split('.').next().unwrap_or_default();
+            let alias: Name = each.asname.as_deref().unwrap_or(package).into();
+            self.function.bindings.push(alias.clone());
+            let member = from.map(|_| each.name.as_str().into());
+            Import { module: from.unwrap_or(&each.name).into(), member, alias, span: span(each) }
+        };
+        StmtKind::Import(names.iter().map(import).collect())
     }
 
     /// Converts what is assigned to, and notes the names that it binds.
@@ -157,22 +187,17 @@ impl Converter<'_> {
         Ok(Expr { span: span(target), kind })
     }
 
-    fn def(&mut self, def: &py::StmtFunctionDef) -> Result<Arc<Def>> {
-        let (mut cache, mut is_shared) = (None, false);
-        for decorator in &def.decorator_list {
-            let called = decorator.expression.as_call_expr().map(|call| &*call.func);
-            let (first, name) = match called.unwrap_or(&decorator.expression) {
-                py::Expr::Name(name) => (name.id.as_str(), name.id.as_str()),
-                py::Expr::Attribute(member) if let py::Expr::Name(module) = &*member.value => {
-                    (module.id.as_str(), member.attr.as_str())
+    pub(super) fn def(&mut self, def: &py::StmtFunctionDef, is_method: bool) -> Result<Arc<Def>> {
+        let (mut cache, mut is_shared, mut is_static) = (None, false, false);
+        for (place, decorator) in def.decorator_list.iter().enumerate() {
+            match decorator.expression.as_name_expr().map(|name| name.id.as_str()) {
+                Some("_shared") if self.dialect == Dialect::Prelude => is_shared = true,
+                Some("staticmethod") if is_method && place == 0 => is_static = true,
+                _ if cache.is_none()
+                    && let Some(found) = self.cache(&decorator.expression)? =>
+                {
+                    cache = Some(found)
                 }
-                _ => ("", ""),
-            };
-            match name {
-                "cache" | "lru_cache" if cache.is_none() => {
-                    cache = Some(Cache::new(first, span(decorator)))
-                }
-                "_shared" if self.is_prelude => is_shared = true,
                 _ => {
                     return outside(
                         decorator,
@@ -183,11 +208,71 @@ impl Converter<'_> {
             }
         }
         self.function.bindings.push(def.name.as_str().into());
-        self.function.bindings.extend(cache.as_ref().map(|cache| cache.snapshot.clone()));
+        self.function.bindings.extend(cache.as_ref().map(|cache| cache.table.clone()));
         let parameters = self.parameters(&def.parameters)?;
+        let returns = def.returns.as_deref().map(|each| self.expr(each)).transpose()?;
         let made =
             self.function(Form::Def, span(&def.name), parameters, |this| this.block(&def.body))?;
-        Ok(Arc::new(Def { name: def.name.as_str().into(), cache, is_shared, ..made }))
+        let has_varying_defaults =
+            made.has_varying_defaults || cache.is_some() && self.function.loops > 0;
+        let name = def.name.as_str().into();
+        Ok(Arc::new(Def {
+            name,
+            cache,
+            is_shared,
+            is_static,
+            has_varying_defaults,
+            returns,
+            ..made
+        }))
+    }
+
+    /// A decorator, if it is written as those of `functools` are.
+    fn cache(&mut self, written: &py::Expr) -> Result<Option<Cache>> {
+        /// What `lru_cache` holds unless it is told otherwise.
+        const USUAL_SIZE: u8 = 128;
+        let call = written.as_call_expr();
+        let decorator = self.expr(call.map_or(written, |call| &call.func))?;
+        let (ExprKind::Name(name) | ExprKind::Attribute(_, name)) = decorator.kind.clone() else {
+            return Ok(None);
+        };
+        let plain = |kind| Expr { span: decorator.span, kind };
+        let arguments = call.map(|call| &call.arguments);
+        let size = match (&*name, arguments.map(|all| (all.len(), all))) {
+            ("cache", None) => plain(ExprKind::None),
+            ("lru_cache", None | Some((0, _))) => plain(ExprKind::Int(USUAL_SIZE.into())),
+            ("lru_cache", Some((1, all)))
+                if let Some(size) = all.find_argument_value("maxsize", 0) =>
+            {
+                self.expr(size)?
+            }
+            _ => return Ok(None),
+        };
+        let table = format!("(cache at {})", decorator.span.start).into();
+        Ok(Some(Cache { decorator, name, size, table }))
+    }
+
+    /// Takes from a function the names that it declares to be another's, and tells that one.
+    fn share_bindings(&mut self, inner: &mut Function) -> Result<()> {
+        for name in &inner.globals {
+            self.variables.extend(inner.bindings.iter().find(|bound| *bound == name).cloned());
+        }
+        let is_declared = |name: &Name| {
+            inner.globals.contains(name) || inner.nonlocals.iter().any(|(own, _)| own == name)
+        };
+        inner.bindings.retain(|name| !is_declared(name));
+        for (name, at) in inner.shared.drain(..).chain(inner.nonlocals.drain(..)) {
+            if inner.bindings.contains(&name) {
+                inner.bindings.push(name.clone());
+                inner.loop_bindings.push(name);
+            } else if self.function.is_open {
+                self.function.shared.push((name, at));
+            } else {
+                let cause = format!("bad syntax: no function around this one has a `{name}`");
+                return Err(Diagnostic::new(at, cause, "give it a value in the outer function"));
+            }
+        }
+        Ok(())
     }
 
     /// Converts a body in a scope of its own.
@@ -204,22 +289,33 @@ impl Converter<'_> {
             Function { bindings, is_open: true, ..Function::default() },
         );
         let body = body(self);
-        let Function { bindings, loop_bindings, is_generator, .. } =
-            std::mem::replace(&mut self.function, outer);
+        let mut inner = std::mem::replace(&mut self.function, outer);
+        let body = match body {
+            Err(refusal) if self.dialect == Dialect::Script && form != Form::Comprehension => {
+                (inner.shared, inner.is_generator) = Default::default();
+                vec![Stmt { span, kind: StmtKind::Refused(refusal) }]
+            }
+            body => body?,
+        };
+        self.share_bindings(&mut inner)?;
+        let Function { bindings, loop_bindings, globals, is_generator, .. } = inner;
         Ok(Def {
             name: if form == Form::Lambda { "lambda" } else { "comprehension" }.into(),
             span,
             form,
-            is_prelude: self.is_prelude,
+            is_prelude: self.dialect == Dialect::Prelude,
             is_generator,
             cache: None,
             is_shared: false,
+            is_static: false,
             has_varying_defaults: self.function.loops > 0
                 && parameters.iter().any(|each| each.default_holder.is_some()),
             parameters,
-            body: body?,
+            returns: None,
+            body,
             bindings,
             loop_bindings,
+            globals,
         })
     }
 
@@ -234,11 +330,12 @@ impl Converter<'_> {
             (passing, &each.parameter, each.default.as_deref())
         });
         let mut parameters: Vec<Parameter> = Vec::new();
+        let can_hold = self.function.is_open || self.dialect == Dialect::Script;
         for (passing, each, default) in
             named.chain(all.vararg.iter().map(|rest| (Passing::Rest, &**rest, None)))
         {
             if let Some(list @ (py::Expr::List(_) | py::Expr::Set(_) | py::Expr::ListComp(_))) =
-                default
+                default.filter(|_| !can_hold)
             {
                 return outside(
                     list,
@@ -250,8 +347,7 @@ impl Converter<'_> {
                 let cause = format!("bad syntax: two parameters are called `{}`", each.name);
                 return Err(Diagnostic::new(span(each), cause, "rename one of them"));
             }
-            let is_held =
-                self.function.is_open && default.is_some_and(|default| !default.is_literal_expr());
+            let is_held = can_hold && default.is_some_and(|default| !default.is_literal_expr());
             let default_holder: Option<Name> =
                 is_held.then(|| format!("(default at {})", span(each).start).into());
             self.function.bindings.extend(default_holder.clone());

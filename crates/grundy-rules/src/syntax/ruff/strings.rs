@@ -73,13 +73,13 @@ impl Converter<'_> {
 
     /// The text and the fields of an f-string.
     pub(super) fn format(&mut self, literal: &py::ExprFString) -> Result<Vec<Expr>> {
-        let text = |text: &str| Expr { span: span(literal), kind: ExprKind::Str(text.into()) };
         let mut pieces = Vec::new();
         for part in &literal.value {
             let elements = match part {
                 py::FStringPart::Literal(plain) => {
                     self.check_spelling(plain, plain.flags.prefix().is_raw())?;
-                    pieces.push(text(plain.as_str()));
+                    let kind = ExprKind::Str(plain.as_str().into());
+                    pieces.push(Expr { span: span(literal), kind });
                     continue;
                 }
                 py::FStringPart::FString(part) => {
@@ -87,28 +87,32 @@ impl Converter<'_> {
                     &part.elements
                 }
             };
-            for element in elements {
-                pieces.push(match element {
-                    py::InterpolatedStringElement::Literal(plain) => text(&plain.value),
-                    py::InterpolatedStringElement::Interpolation(field)
-                        if field.debug_text.is_none()
-                            && field.conversion == py::ConversionFlag::None
-                            && field.format_spec.is_none() =>
-                    {
-                        self.expr(&field.expression)?
-                    }
-                    field => {
-                        let help = "put the value alone in the braces, as in `{k}`";
-                        return outside(
-                            field,
-                            "`=`, `!` or `:` after a field of an f-string is",
-                            help,
-                        );
-                    }
-                });
-            }
+            pieces.extend(self.elements(elements, span(literal))?);
         }
         Ok(pieces)
+    }
+
+    fn elements(&mut self, all: &py::InterpolatedStringElements, whole: Span) -> Result<Vec<Expr>> {
+        let convert = |element: &py::InterpolatedStringElement| match element {
+            py::InterpolatedStringElement::Literal(plain) => {
+                Ok(Expr { span: whole, kind: ExprKind::Str(plain.value.to_string()) })
+            }
+            py::InterpolatedStringElement::Interpolation(field)
+                if field.debug_text.is_none() && field.conversion == py::ConversionFlag::None =>
+            {
+                let value = self.expr(&field.expression)?;
+                let Some(format) = &field.format_spec else { return Ok(value) };
+                let at = span(&**format);
+                let format =
+                    Expr { span: at, kind: ExprKind::Format(self.elements(&format.elements, at)?) };
+                Ok(Expr { span: span(field), kind: ExprKind::Formatted([value, format].into()) })
+            }
+            field => {
+                let help = "put the value alone in the braces, as in `{k}`";
+                outside(field, "`=` or `!` after a field of an f-string is", help)
+            }
+        };
+        all.iter().map(convert).collect()
     }
 
     fn check_spelling(&self, part: &impl Ranged, is_raw: bool) -> Result<()> {

@@ -86,3 +86,56 @@ def check_each_run_of_a_def_has_a_cache_of_its_own(n):
 
         found.append(after(1) + after(1))
     assert found == [2, 6, 10]
+
+
+def check_a_cached_closure_keeps_its_first_result(n):
+    step, calls = 1, []
+
+    @cache
+    def after(k, more=0):
+        calls.append(k)
+        return k + step
+
+    assert after(n) == 4
+    step = 2
+    assert after(n) == 4 and after(n, 0) == after(k=n) == 5 and len(calls) == 3
+    assert after(1) == after(True) == after(1.0) and len(calls) == 5
+    after.cache_clear()
+    assert after(n) == 5
+
+
+def check_a_cached_closure_hands_out_one_list(n):
+    @cache
+    def row(k):
+        return [k]
+
+    for k in range(600):
+        row(k % n).append(k)
+    assert len(row(0)) == 201 and row(2)[-1] == 599
+
+
+def check_equal_keys_are_one_however_they_are_held(n):
+    calls = []
+
+    @cache
+    def note(*key):
+        calls.append(0)
+        return len(calls)
+
+    row, text = tuple(range(n)), "abc"[:n]
+    assert note((0, 1, 2), "abc") == note(row, text) == note(row[:1] + (1,) + row[2:], f"a{'bc'}")
+    assert note(text[0], None) == note("a" + text[:0], None if n else 1) == 2
+    assert note(frozenset({70, n}), range(0)) == note(frozenset([n, 70, n]), range(n, n)) == 3
+    assert note(-n, 2**40) == note(-3.0, 2.0**40) != note(-3.5, 2**40) != note((-n,), 2**40)
+    assert note((), (0,)) != note((0,), ()) != note("", (0,)) != note(231, 232) != note(232, 231)
+    assert note(row * 20) == note(tuple(list(row) * 20)) != note(row * 19 + (0, 1, 3))
+
+
+def check_a_cache_may_be_cleared_during_a_call(n):
+    @cache
+    def depth(k):
+        if k == 0:
+            depth.cache_clear()
+        return k and depth(k - 1) + 2**40
+
+    assert depth(n) == depth(n) == n << 40
