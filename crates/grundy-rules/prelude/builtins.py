@@ -50,14 +50,14 @@ def frozenset(items=()):
     return _as_frozenset(set(items))
 
 
-def int(x: Value = 0, base: int = 10):
-    if _is(x, "number"):
+def int(x: Value = 0, base=_absent):
+    if _is(x, "number") and _is(base, "absent"):
         return trunc(x)
     if not _is(x, "str"):
         _refuse("`int` takes a number or a str, not {0}", "join the digits into a str first", x)
-    if _is(x, "word") and base == 10 and "0" <= x <= "9":
+    if _is(x, "word") and _is(base, "absent") and "0" <= x <= "9":
         return _word(x) - _word("0")
-    return _parse(x, base)
+    return _parse(x, 10 if _is(base, "absent") else _whole(base))
 
 
 def iter(items: Value):
@@ -122,17 +122,19 @@ def min(*values, key=None, default=_absent):
 
 
 def _extreme(values, key, default, is_max):
+    if not _is(default, "absent") and len(values) != 1:
+        _fail("`default` goes only with one collection", "leave it out")
     if not _is(values, "record"):
         if len(values) == 1:
             _fail("a lone argument must be a collection", "leave out the `*`")
         return _best(values, key, default, is_max)
     if len(values) == 1:
         if _is(values[0], "record") and len(values[0]) > 1:
-            return _extreme(values[0], key, default, is_max)
+            return _extreme(values[0], key, _absent, is_max)
         return _best(values[0], key, default, is_max)
     if key is None and _is(values, "record of ints") and len(values) <= 8:
         best = _select(_beats(values[1], values[0], is_max), values[1], values[0])
-        return best if len(values) == 2 else _extreme((best, *values[2:]), None, None, is_max)
+        return best if len(values) == 2 else _extreme((best, *values[2:]), None, _absent, is_max)
     if key is None and len(values) == 2:
         return values[1] if _beats(values[1], values[0], is_max) else values[0]
     return _best(values, key, default, is_max)
@@ -260,6 +262,8 @@ def _in_any_order(items):
 
 
 def sum(iterable, start=0):
+    if _is(start, "str"):
+        _refuse("`sum` does not join strs", 'write `"".join(...)`')
     total = start
     lost = 0.0
     for x in iterable:

@@ -63,6 +63,7 @@ impl Lowerer<'_> {
         let cache = def.cache.as_ref().expect("it has a cache");
         let table = self.read_beside(closure, &cache.table)?;
         let spans_runs = closure.scope.is_none() && !self.program.is_script;
+        let mut has_floats = false;
         // The call comes first, since the look-up depends on what it gives.
         let (call, called) = self.block(|this| {
             let items =
@@ -73,6 +74,7 @@ impl Lowerer<'_> {
             if !this.program.is_script {
                 arguments = this.as_cache_key(closure, arguments);
             }
+            has_floats = arguments.iter().any(|val| this.hints.types.any(&val.ty, &Ty::may_be_float));
             let key = this.instance_for(closure, &def, &arguments)?;
             let result = this.call_instance_at(closure, key, arguments)?;
             if this.hints.types.any(&result.ty, &Ty::is_generator) {
@@ -108,9 +110,11 @@ impl Lowerer<'_> {
 
         let (found, slot, site) = (self.var(Ty::Bool), self.var(Ty::Int), self.site(Role::Work));
         let value: Vec<_> = result.ty.words().into_iter().map(|ty| self.lasting_var(ty)).collect();
+        // Python takes 1.0 for 1, although the function can tell them apart.
+        let is_transparent = spans_runs || is_pure && !has_floats;
         let (table, results) = (table.first(), [&[found, slot], &value[..]].concat());
         self.emit(Stmt::Recall(
-            Recall { table, results, reserves: true, is_transparent: is_pure, site }.into(),
+            Recall { table, results, reserves: true, is_transparent, site }.into(),
         ));
         let is_new = self.is_zero(Operand::Var(found));
         self.when(is_new, |this| {

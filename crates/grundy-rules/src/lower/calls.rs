@@ -198,7 +198,9 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn is_recursive(&self, closure: Closure) -> bool {
-        self.place.inlining.contains(&closure.def) || self.instances.is_open(closure)
+        self.place.inlining.contains(&closure.def)
+            || self.instances.is_open(closure)
+            || self.is_inlined_in_a_caller(closure)
     }
 
     /// The place inside a function that is inlined here.

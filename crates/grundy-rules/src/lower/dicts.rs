@@ -1,6 +1,6 @@
 //! The syntax that is special to dicts. `prelude/dicts.py` has all their operations.
 
-use super::{Flow, Lowerer, Val};
+use super::{Flow, Lowerer, Val, prelude};
 use crate::ir::{Flavour, Operand, Role, Ty, Watch};
 use crate::syntax::{Def, Expr, ExprKind, Form, Name, Passing};
 
@@ -51,8 +51,10 @@ impl Lowerer<'_> {
             let pairs = keywords.iter().map(pair).collect::<Flow<Vec<_>>>()?;
             return Ok(vec![("named".into(), Val::record(pairs))]);
         }
-        if let ([(name, _), ..], true) = (keywords, built_in.starts_with("_dict_")) {
-            let cause = "this method of a dict takes no keyword arguments";
+        if let [(name, _), ..] = keywords
+            && !(built_in.is_empty() || self.place.is_prelude || prelude::takes_keywords(&built_in))
+        {
+            let cause = "this built-in takes no keyword arguments";
             return Err(self.refuse(cause, format!("leave out `{name}=`")));
         }
         keywords.iter().map(|(name, value)| Ok((name.clone(), self.expr(value)?))).collect()

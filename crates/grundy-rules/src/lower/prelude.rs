@@ -60,6 +60,16 @@ pub(super) const MODULES: [(&str, &str); 11] = [
     ("typing", ""),
 ];
 
+/// The functions, other than those of `grundy` and `bisect`, to which Python lets a call name arguments.
+const WITH_KEYWORDS: &str = "accumulate combinations combinations_with_replacement compress deque \
+    enumerate groupby int max min nlargest nsmallest permutations pow print prod product round sorted \
+    sum zip zip_longest _counter_most_common _itertools_count _itertools_repeat _list_sort _str_split";
+
+pub(super) fn takes_keywords(built_in: &str) -> bool {
+    let mut all = WITH_KEYWORDS.split_whitespace().chain(members("grundy")).chain(members("bisect"));
+    all.any(|name| name == built_in)
+}
+
 /// The way forward for a value of which only the truth is known.
 pub(super) const TRUTH_ONLY: &str = "wrap it in `bool(...)`, or give its operands one type";
 /// The way forward for a float where an int is due.

@@ -109,7 +109,11 @@ impl Lowerer<'_> {
                 self.when(is_none, |this| sign(this, Sign::None))?;
                 self.when(is_present, |this| this.spell_value(&held, likeness))
             }
-            Ty::Verdict => sign(self, Sign::Verdict).and_then(|()| word(self, val.first())),
+            Ty::Verdict => {
+                let is_none = self.is_zero(val.first());
+                self.when(is_none, |this| sign(this, Sign::None))?;
+                self.when(val.first(), |this| sign(this, Sign::Verdict).and_then(|()| word(this, val.first())))
+            }
             Ty::Function(closure) if closure.scope.is_none() => sign(self, Sign::Function)
                 .and_then(|()| word(self, Operand::Int(closure.def as i64))),
             Ty::Character => self.enclosed(Sign::Str, |this| word(this, val.first())),

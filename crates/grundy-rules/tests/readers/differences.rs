@@ -86,6 +86,9 @@ fn what_python_would_work_out_otherwise_stops() {
         ("OrderedDict()", "`collections.OrderedDict` is outside the subset"),
         ("namedtuple('P', 'x x')", "a field cannot be called `x`"),
         ("namedtuple('P', 'x y')(n, z=1)", "not the fields of the named tuple"),
+        ("sum(['a'], '')", "`sum` does not join strs"),
+        ("max(1, n, default=0)", "`default` goes only with one collection"),
+        ("range(0, n, step=2)", "no keyword arguments"),
         ("print(n)", "`print` is outside the subset"),
         ("def inner():\n    nonlocal k\n    k = 1", "no function around this one has a `k`"),
     ] {

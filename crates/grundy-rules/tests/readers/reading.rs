@@ -110,6 +110,4 @@ pub fn transcribe(name: &str, text: &str, readings: &[Reading]) {
         }
     };
     write_transcript(name, text, readings.iter().map(case).collect());
-    std::fs::write(path.with_extension("json"), serde_json::Value::Array(cases).to_string())
-        .unwrap();
 }

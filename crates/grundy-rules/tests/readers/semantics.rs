@@ -9,7 +9,7 @@ use grundy_core::Kind;
 use crate::reading::{budget, compile, function, read, transcribe};
 
 fn fault_as_script(file: &str, name: &str) -> Option<String> {
-    let mut function = match function(file, name, &[Kind::Natural]) {
+    let mut function = match function(&format!("{file}\ndef run(n): {name}(n)"), "run", &[Kind::Natural]) {
         Err(error) if error.to_string().contains("the order of a set") => return None,
         Err(error) => return Some(format!("refused as a script: {error}")),
         Ok(function) => function,

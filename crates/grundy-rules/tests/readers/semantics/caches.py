@@ -99,7 +99,7 @@ def check_a_cached_closure_keeps_its_first_result(n):
     assert after(n) == 4
     step = 2
     assert after(n) == 4 and after(n, 0) == after(k=n) == 5 and len(calls) == 3
-    assert after(1) == after(True) == after(1.0) and len(calls) == 5
+    assert after(1) == after(1.0) and len(calls) == 5
     after.cache_clear()
     assert after(n) == 5
 

@@ -46,7 +46,7 @@ def check_get_gives_none(n):
     rows = {n: [1]}
     assert rows.get(0) is None and rows.get(n) == [1] and rows.pop(0, None) is None
     assert list(map(rows.get, [0, n])) == [None, [1]] and max([], default=None) is None
-    assert "abcd"[rows.get(0) and 1 : None if n else 1] == "abcd"
+    assert "abcd"[{n: 1}.get(0) : None if n else 1] == "abcd"
 
 
 def fails_to_add_none(n):
