@@ -26,12 +26,14 @@ Examples:
   grundy count subtraction:squares 0..10^7
   grundy solve examples/wythoff.py 10 15
   grundy law examples/wythoff.py
+  grundy law examples/problems/piles.toml --emit cpp
 
 A game of your own is a rule file: a Python generator `moves` that yields each position one move
-away. `grundy games subtraction --rule-file` prints one to start from.
+away. `grundy games subtraction --rule-file` prints one to start from. A brute force that you have
+already is named FILE.py:function. `grundy help stress` shows a problem file.
 
 Exit status:
-  0 answered, 1 a formula or a certificate is wrong, 2 bad input,
+  0 answered, 1 a formula, a certificate or a submission is wrong, 2 bad input,
   3 a budget ran out, 130 interrupted"
 )]
 pub struct Cli {
@@ -96,7 +98,7 @@ Examples:
     Verify(VerifyArgs),
     /// Answer a contest problem, from standard input to standard output
     #[command(after_help = "\
-Problems:
+A problem is a problem file (see `grundy help stress`), or one of these:
   stone-game  POJ 1740: cases of n and n heaps, ended by 0; prints 1 or 0 for each
   stick-game  CSES 1729: n and k, then k moves; prints W or L for heaps 1..n
   can-i-win   LeetCode 464: pairs of largest and target; prints true or false for each
@@ -104,6 +106,35 @@ Problems:
 Example:
   echo 10 3  1 3 4 | grundy judge stick-game")]
     Judge(JudgeArgs),
+    /// Run a submission on many inputs, and shrink one on which it fails
+    #[command(after_help = "\
+It prints a failing input alone on standard output, and exits with 1. It looks for 10 seconds unless
+--time says otherwise; a run that has started, and shrinking, may take longer.
+
+A problem file names what knows the answers, and gives the input's layout and constraints:
+  answers = \"brute.py:first_wins\"
+  input = \"\"\"
+  n
+  a[n]
+  \"\"\"
+  output = [\"Alice\", \"Bob\"]
+  many = true
+
+  [ranges]
+  n = \"1..10^5\"
+  a = \"1..10^9\"
+
+Examples:
+  grundy stress problem.toml -- ./a.out
+  grundy stress problem.toml --time 60 -- python3 solution.py > failing.txt")]
+    Stress(StressArgs),
+    /// Write a setter's tests for a problem file: small, edge and large, with the answers in balance
+    #[command(after_help = "\
+It writes 01.in, 01.ans and so on, and overwrites nothing.
+
+Example:
+  grundy tests problem.toml tests --seed 7")]
+    Tests(TestsArgs),
     /// Play a position against perfect play
     #[command(after_help = "\
 Type a move's number, the move itself (take 3), what it leaves (to 2 5), or hint, undo or quit.
@@ -224,7 +255,8 @@ pub struct LawArgs {
     /// Find the law of the Grundy values
     #[arg(long)]
     pub values: bool,
-    /// Print the law as a function that stands alone, exact for arguments up to 10^18
+    /// Print the law as a function that stands alone, exact for arguments up to 10^18; for a problem
+    /// file, as a whole submission
     #[arg(long, value_enum, value_name = "LANGUAGE", ignore_case = true)]
     pub emit: Option<Emit>,
     /// Write the proof to FILE, for `grundy verify`, if there is one
@@ -275,13 +307,61 @@ pub struct VerifyArgs {
 
 #[derive(Debug, Args)]
 pub struct JudgeArgs {
-    /// stone-game, stick-game or can-i-win
+    /// A problem file, or stone-game, stick-game or can-i-win
+    #[arg(value_hint = clap::ValueHint::FilePath)]
     pub name: String,
+    /// Where an exact answer would take long, answer from a conjecture: a law that is tested and not proved
+    #[arg(long)]
+    pub trust_law: bool,
     /// Misère play: whoever moves last loses
     #[arg(long)]
     pub misere: bool,
     #[command(flatten)]
     pub limits: Limits,
+}
+
+#[derive(Debug, Args)]
+pub struct StressArgs {
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+    /// The submission and its arguments, which no shell reads
+    #[arg(last = true, required = true, value_hint = clap::ValueHint::CommandName)]
+    pub command: Vec<OsString>,
+    /// What one run may take [default: the problem's time_limit, or 5 s]
+    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| units::time(text))]
+    pub limit: Option<Duration>,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Debug, Args)]
+pub struct TestsArgs {
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+    /// Where the tests go
+    #[arg(value_hint = clap::ValueHint::DirPath)]
+    pub folder: PathBuf,
+    /// Answer the largest inputs from a conjecture: a law that is tested and not proved
+    #[arg(long)]
+    pub trust_law: bool,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Debug, Args)]
+pub struct ProblemArgs {
+    /// A problem file
+    #[arg(value_hint = clap::ValueHint::FilePath)]
+    pub problem: String,
+    /// Each seed gives other inputs
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Misère play, if a game gives the answers: whoever moves last loses
+    #[arg(long)]
+    pub misere: bool,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Debug, Args)]
@@ -322,8 +402,8 @@ pub struct GamesArgs {
 
 #[derive(Debug, Args)]
 pub struct GameArgs {
-    /// A built-in game such as subtraction:1,4 (see `grundy games`), or a rule file; NAME=value
-    /// after a rule file overrides one of its constants
+    /// A built-in game such as subtraction:1,4 (see `grundy games`), a rule file, FILE.py:function
+    /// or a problem file; NAME=value after a rule file overrides one of its constants
     #[arg(value_hint = clap::ValueHint::FilePath)]
     pub game: String,
     /// Misère play: whoever moves last loses
@@ -360,6 +440,11 @@ impl Limits {
         Self { time: self.time.or(Some(time)), ..self.clone() }
     }
 
+    /// The same without a time, and the time, for a verb that keeps to that by itself.
+    pub fn untimed(&self) -> (Self, Option<Duration>) {
+        (Self { time: None, ..self.clone() }, self.time)
+    }
+
     pub fn budget(&self) -> Budget {
         let budget = self.time.into_iter().fold(Budget::new(), Budget::time);
         let budget = self.memory.into_iter().fold(budget, Budget::memory);
@@ -369,7 +454,11 @@ impl Limits {
 
 /// Reads the command line, and whether it asks for JSON, which matters even if it is faulty.
 pub fn parse(words: impl IntoIterator<Item = OsString>) -> (Result<Cli, Failure>, bool) {
-    let words: Vec<OsString> = words.into_iter().map(shield_negative).collect();
+    let mut words: Vec<OsString> = words.into_iter().collect();
+    // A submission's own arguments go to it as they are.
+    if words.get(1).is_none_or(|verb| verb != "stress") {
+        words = words.into_iter().map(shield_negative).collect();
+    }
     let flags: Vec<_> = words.iter().take_while(|word| *word != "--").collect();
     let json = flags.iter().any(|word| *word == "--json" || *word == "--format=json")
         || flags.windows(2).any(|pair| pair[0] == "--format" && pair[1] == "json");

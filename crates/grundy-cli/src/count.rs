@@ -26,15 +26,24 @@ pub fn run(args: &CountArgs, out: &mut Output) -> Result<(), Failure> {
 fn in_words(count: &Count, values: bool, out: &mut Output) -> io::Result<()> {
     let noun = if count.positions == 1u32.into() { "position" } else { "positions" };
     let (losing, positions) = (grouped(&count.losing), grouped(&count.positions));
-    out.heading(format_args!("The player to move loses {losing} of {positions} {noun}."))?;
     const LABEL: usize = 13;
+    if let Some(numbers) = &count.numbers {
+        out.heading(format_args!(
+            "The answers for {positions} {noun} add up to {}.",
+            grouped(&numbers.sum)
+        ))?;
+        out.field("least", LABEL, grouped(&numbers.min))?;
+        out.field("greatest", LABEL, grouped(&numbers.max))?;
+    } else {
+        out.heading(format_args!("The player to move loses {losing} of {positions} {noun}."))?;
+    }
     if count.drawn != BigUint::ZERO {
         out.field("drawn", LABEL, grouped(&count.drawn))?;
     }
     if let (Some(largest), Some(sum)) = (&count.max_value, &count.value_sum) {
         out.field("largest value", LABEL, grouped(largest))?;
         out.field("sum of values", LABEL, grouped(sum))?;
-    } else if values && count.positions != BigUint::ZERO {
+    } else if values && count.numbers.is_none() && count.positions != BigUint::ZERO {
         out.field("values", LABEL, "none under these rules")?;
     }
     if count.from_checked_law {

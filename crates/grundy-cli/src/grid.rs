@@ -45,15 +45,15 @@ pub fn write_grid(grid: &Grid, values: bool, out: &mut Output) -> Result<(), Fai
             ));
         }
     };
-    let largest = grid.largest_value().filter(|_| values);
-    let looks = |cell: Option<Cell>| match (cell, largest) {
+    let span = grid.span(values);
+    let looks = |cell: Option<Cell>| match (cell, span) {
         (None, _) => (String::new(), Style::new()),
         (Some(cell), Some(_)) if cell.value.is_nan() => ("-".into(), Style::new()),
-        (Some(cell), Some(_)) if cell.value >= 9e15 => {
+        (Some(cell), Some(_)) if cell.value.abs() >= 9e15 => {
             (format!("~{:.0e}", cell.value), Style::new())
         }
-        (Some(cell), Some(largest)) => {
-            (cell.value.to_string(), painted(value_colour(cell.value / largest)))
+        (Some(cell), Some(span)) => {
+            (cell.value.to_string(), painted(value_colour(span.share(cell.value))))
         }
         (Some(Cell { outcome: Outcome::Win, .. }), None) => (".".into(), Style::new().dimmed()),
         (Some(Cell { outcome, .. }), None) => (
@@ -80,7 +80,7 @@ pub fn write_grid(grid: &Grid, values: bool, out: &mut Output) -> Result<(), Fai
         writeln!(out)?;
     }
     let has_draws = grid.cells().flatten().any(|cell| cell.outcome == Outcome::Draw);
-    match largest {
+    match span {
         Some(_) => Ok(()),
         None => Ok(writeln!(
             out,

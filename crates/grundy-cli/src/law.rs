@@ -78,7 +78,7 @@ pub fn law(args: &LawArgs, out: &mut Output) -> Result<(), Failure> {
 }
 
 fn in_words(law: &Law, values: bool, out: &mut Output) -> io::Result<()> {
-    let checked = counted(law.checked, "position");
+    let (checked, values) = (counted(law.checked, "position"), values || law.of_numbers);
     if let (Some(clues), Status::None) = (&law.clues, law.status) {
         out.heading("No law was found.")?;
         show_clues(clues, values, out)?;
@@ -92,10 +92,10 @@ fn in_words(law: &Law, values: bool, out: &mut Output) -> io::Result<()> {
     };
     match &law.formula {
         Some(formula) => {
-            out.heading(claim(if values {
-                "the value is"
-            } else {
-                "the player to move loses exactly when"
+            out.heading(claim(match values {
+                true if law.of_numbers => "the answer is",
+                true => "the value is",
+                false => "the player to move loses exactly when",
             }))?;
             writeln!(out, "  {formula}")?;
         }
@@ -155,19 +155,25 @@ fn show_clues(clues: &Clues, values: bool, out: &mut Output) -> io::Result<()> {
         all => format!("({})", all.iter().map(Datum::to_string).collect::<Vec<_>>().join(", ")),
     };
     let mut first: Vec<String> = clues.first.iter().map(position).collect();
-    first
-        .iter_mut()
-        .zip(&clues.values)
-        .for_each(|(position, value)| *position += &format!(": {value}"));
+    let shown =
+        clues.values.iter().map(u64::to_string).chain(clues.numbers.iter().map(i64::to_string));
+    first.iter_mut().zip(shown).for_each(|(position, value)| *position += &format!(": {value}"));
     let more = if first.len() as u64 == if values { clues.positions } else { clues.losing } {
         ""
     } else {
         ", ..."
     };
     if !first.is_empty() {
-        out.field(if values { "values" } else { "losing" }, LABEL, first.join(", ") + more)?;
+        let label = if !clues.numbers.is_empty() {
+            "answers"
+        } else if values {
+            "values"
+        } else {
+            "losing"
+        };
+        out.field(label, LABEL, first.join(", ") + more)?;
     }
-    if clues.positions > 0 {
+    if clues.positions > 0 && clues.numbers.is_empty() {
         let share = 100.0 * clues.losing as f64 / clues.positions as f64;
         let (losing, positions) = (grouped(clues.losing), counted(clues.positions, "position"));
         out.field(

@@ -13,6 +13,7 @@ mod judge;
 mod law;
 mod output;
 mod play;
+mod problems;
 mod prompt;
 mod rows;
 mod serve;
@@ -58,6 +59,8 @@ fn run(verb: Verb, out: &mut Output) -> Result<(), Failure> {
         Verb::Check(args) => law::check(&args, out),
         Verb::Verify(args) => verify::run(&args, out),
         Verb::Judge(args) => files::refuse_feedback("-").and_then(|()| judge::run(&args, out)),
+        Verb::Stress(args) => problems::stress(&args, out),
+        Verb::Tests(args) => problems::tests(&args, out),
         Verb::Play(args) => files::refuse_feedback("-").and_then(|()| play::run(&args, out)),
         Verb::Serve(args) => serve::run(&args, out),
         Verb::Games(args) => games::run(&args, out),

@@ -64,7 +64,18 @@ impl<'a> Table<'a> {
     }
 
     pub fn row(&mut self, row: Row<'_>) -> Result<(), Failure> {
-        if self.rows == 0 {
+        if row.number.is_some() && matches!(self.writer, Writer::Letters { .. }) {
+            return Err(Failure::input(
+                "the answers are numbers, for which --format wl has no letter",
+                "choose another format",
+            ));
+        } else if self.rows == 0 {
+            if row.number.is_some() {
+                self.names.splice(row.position.len().., ["number".into()]);
+                if let Writer::Text { widths, .. } = &mut self.writer {
+                    widths[row.position.len()] = "number".len();
+                }
+            }
             self.header()?;
         }
         self.rows += 1;
@@ -108,6 +119,9 @@ impl<'a> Table<'a> {
             self.cell(column, argument)?;
         }
         let column = row.position.len();
+        if let Some(number) = row.number {
+            return self.cell(column, number);
+        }
         self.cell(column, row.outcome)?;
         match row.value {
             Some(value) => self.cell(column + 1, Datum::from(value.clone())),
@@ -137,6 +151,7 @@ impl<'a> Table<'a> {
 fn term(row: Row<'_>, number: u64, args: &TableArgs, out: &mut Output) -> Result<(), Failure> {
     let Some(index @ Datum::Int(_)) = row.position.last() else { return Err(not_a_sequence()) };
     Ok(match row.value {
+        _ if let Some(answer) = row.number => writeln!(out, "{index} {answer}"),
         _ if args.losing => writeln!(out, "{number} {index}"),
         Some(value) => writeln!(out, "{index} {}", Datum::from(value.clone())),
         None if args.values => {

@@ -90,7 +90,10 @@ fn batch(
 }
 
 fn on_one_line(position: &str, solution: &Solution, out: &mut Output) -> io::Result<()> {
-    write!(out, "{position}: {}", solution.outcome)?;
+    match &solution.number {
+        Some(number) => write!(out, "{position}: {number}"),
+        None => write!(out, "{position}: {}", solution.outcome),
+    }?;
     if let Some(value) = &solution.value {
         write!(out, ", value {value}")?;
     }
@@ -104,10 +107,11 @@ fn on_one_line(position: &str, solution: &Solution, out: &mut Output) -> io::Res
 }
 
 fn in_full(solution: &Solution, args: &SolveArgs, out: &mut Output) -> io::Result<()> {
-    out.heading(match solution.outcome {
-        Outcome::Win => "The first player wins.",
-        Outcome::Loss => "The second player wins.",
-        Outcome::Draw => "The game is a draw.",
+    out.heading(match (&solution.number, solution.outcome) {
+        (Some(number), _) => format!("The answer is {number}."),
+        (_, Outcome::Win) => "The first player wins.".into(),
+        (_, Outcome::Loss) => "The second player wins.".into(),
+        (_, Outcome::Draw) => "The game is a draw.".into(),
     })?;
     let mut label = if solution.moves.len() == 1 { "move" } else { "moves" };
     for winning in &solution.moves {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use grundy::internal::{FileKind, Ranges, inner_budget};
+use grundy::internal::{FileKind, Ranges, inner_budget, plotted};
 use grundy::{Budget, Outcome, Solver, TableOptions};
 use grundy_plot::{Collector, ImageFormat, MAX_CELLS};
 
@@ -77,7 +77,8 @@ fn write(
             );
         }
         written = drawn.as_mut().map_or(Ok(()), |drawn| {
-            drawn.add(row.position, row.outcome, row.value, &inner).map_err(Failure::from)
+            drawn.has_numbers = row.number.is_some();
+            drawn.add(row.position, row.outcome, plotted(&row), &inner).map_err(Failure::from)
         });
         if written.is_ok() && has_rows && (!args.losing || row.outcome == Outcome::Loss) {
             written = table.row(row);
@@ -101,7 +102,9 @@ fn write(
 
 fn title(args: &TableArgs) -> String {
     let overrides = &args.ranges[..args.ranges.len() - after_overrides(&args.ranges).len()];
-    let game = Path::new(&args.game.game).file_name().filter(|_| !args.game.game.contains(':'));
+    let game = Path::new(&args.game.game)
+        .file_name()
+        .filter(|_| !args.game.game.contains(':') || args.game.game.contains(".py:"));
     let mut title = vec![game.map_or(args.game.game.clone(), |name| name.display().to_string())];
     title
         .extend(overrides.iter().cloned().chain(args.game.misere.then(|| "in misère play".into())));

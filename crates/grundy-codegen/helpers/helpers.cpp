@@ -218,9 +218,16 @@ inline Int leading_run(const Row& row, Int item) {
     return run;
 }
 
+inline Int count_in_sorted(const Row& row, Int item) {
+    return std::upper_bound(row.begin(), row.end(), item) - std::lower_bound(row.begin(), row.end(), item);
+}
+
+// Those within each half, and those between the halves.
 inline Int inversions(const Row& row) {
-    Int count = 0;
-    for (Int j = 0; j < length(row); ++j)
-        for (Int i = 0; i < j; ++i) count += row[i] > row[j];
+    if (row.size() < 2) return 0;
+    const Row left(row.begin(), row.begin() + row.size() / 2), right(row.begin() + row.size() / 2, row.end());
+    const Row rising = sorted(right);
+    Int count = inversions(left) + inversions(right);
+    for (Int item : left) count += std::lower_bound(rising.begin(), rising.end(), item) - rising.begin();
     return count;
 }

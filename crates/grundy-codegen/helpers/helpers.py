@@ -1,5 +1,6 @@
 """What an exported Python law may call. Each function comes after those that it calls."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from math import gcd
 
@@ -52,3 +53,18 @@ def divisors(n: int) -> list[int]:
     for prime in prime_factors(n):
         found |= {divisor * prime for divisor in found}
     return sorted(found)
+
+
+def mex(numbers: Iterable[int], least: int) -> int:
+    for number in sorted(numbers):
+        least += number == least
+    return least
+
+
+def inversions(numbers: Iterable[int]) -> int:
+    # Those within each half, and those between the halves.
+    row = list(numbers)
+    left, right = row[: len(row) // 2], row[len(row) // 2 :]
+    rising = sorted(right)
+    between = sum(bisect_left(rising, item) for item in left)
+    return inversions(left) + inversions(right) + between if left else 0

@@ -211,6 +211,14 @@ fn leading_run(row: &[Int], item: Int) -> Int {
     row.iter().take_while(|&&other| other == item).count() as Int
 }
 
+fn count_in_sorted(row: &[Int], item: Int) -> Int {
+    (row.partition_point(|&own| own <= item) - row.partition_point(|&own| own < item)) as Int
+}
+
+// Those within each half, and those between the halves.
 fn inversions(row: &[Int]) -> Int {
-    (0..row.len()).map(|i| row[i..].iter().filter(|&&later| later < row[i]).count() as Int).sum()
+    let (left, right) = row.split_at(row.len() / 2);
+    let rising = sorted(right);
+    let between = left.iter().map(|&item| rising.partition_point(|&own| own < item) as Int);
+    if left.is_empty() { 0 } else { inversions(left) + inversions(right) + between.sum::<Int>() }
 }

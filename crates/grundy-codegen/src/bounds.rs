@@ -5,7 +5,7 @@ use grundy_terms::bound::{Bound, MAX_I64, MAX_LENGTH, Operands, TRUTH, natural};
 use grundy_terms::{Binding, MAX_ITEMS, Op, Term};
 
 /// The largest argument for which exported code is exact.
-const MAX_ARGUMENT: f64 = 1e18;
+pub(super) const MAX_ARGUMENT: f64 = 1e18;
 
 pub(super) struct Bounds<'a> {
     parameters: &'a [Parameter],
@@ -24,8 +24,8 @@ fn has_signs(kind: &Kind) -> bool {
 }
 
 impl<'a> Bounds<'a> {
-    pub(super) fn new(parameters: &'a [Parameter]) -> Self {
-        Self { parameters, items: Default::default(), peak: 0.0, largest: MAX_ARGUMENT }
+    pub(super) fn new(parameters: &'a [Parameter], largest: f64) -> Self {
+        Self { parameters, items: Default::default(), peak: 0.0, largest }
     }
 
     /// Whether the code for a term, which is made for arguments up to 10^18, is exact for all of 64 bits.
@@ -35,8 +35,8 @@ impl<'a> Bounds<'a> {
         is_wide: bool,
     ) -> bool {
         let (narrow, wide) = (2f64.powi(63), 2f64.powi(127));
-        let (mut made, mut any) = (Self::new(parameters), Self::new(parameters));
-        any.largest = narrow - 1024.0;
+        let (mut made, mut any) =
+            (Self::new(parameters, MAX_ARGUMENT), Self::new(parameters, narrow - 1024.0));
         let result = if made.of(term).size > MAX_I64 { wide } else { narrow };
         // The writer picks the form of a root by the size of its operand.
         let has_root = term.contains(&|term| matches!(term, Term::Apply(Op::Root, _)));

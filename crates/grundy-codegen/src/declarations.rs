@@ -49,7 +49,8 @@ pub(super) fn python_type(kind: &Kind) -> String {
     }
 }
 
-pub(super) fn cpp_type(kind: &Kind) -> String {
+/// The type of an argument in C++.
+pub fn cpp_type(kind: &Kind) -> String {
     match (kind, kind.item()) {
         (Kind::Str, _) => "std::string".into(),
         (Kind::Record(fields), _) if is_flat(kind) => {
@@ -63,7 +64,8 @@ pub(super) fn cpp_type(kind: &Kind) -> String {
     }
 }
 
-pub(super) fn rust_type(kind: &Kind) -> String {
+/// The type in Rust that owns an argument.
+pub fn rust_type(kind: &Kind) -> String {
     match (kind, kind.item()) {
         (Kind::Str, _) => "String".into(),
         (Kind::Record(fields), _) if is_flat(kind) => format!("[i64; {}]", fields.len()),

@@ -7,7 +7,7 @@ use grundy_terms::bound::{MAX_I64, MAX_I128};
 use grundy_terms::{Binding, Op, Term, is_plain};
 
 use super::Language;
-use super::bounds::Bounds;
+use super::bounds::{Bounds, MAX_ARGUMENT};
 use super::declarations::{comment, cpp_type, is_flat, python_type, rust_type};
 use super::guards::{ascii_guard, size_guard};
 use super::helpers::{called_by, calls};
@@ -16,6 +16,16 @@ use super::writer::Writer;
 
 const LONGEST_LINE: usize = 90;
 
+/// Functions that stand alone, and what their caller must know of them.
+pub struct Code {
+    /// Their source.
+    pub text: String,
+    /// Whether a result needs more than 64 bits.
+    pub has_wide_result: bool,
+    /// Whether one of them is `drawn`.
+    pub has_draws: bool,
+}
+
 /// The source of one function for each name and term, with `about` as its opening comment.
 pub fn emit(
     functions: &[(&str, &Term)],
@@ -23,13 +33,28 @@ pub fn emit(
     about: &str,
     language: Language,
 ) -> Result<String> {
-    let mut bounds = Bounds::new(parameters);
+    emit_within(functions, parameters, None, about, language).map(|code| code.text)
+}
+
+/// The same. With `limit`, no number in an argument is larger, so nothing needs to check that. From
+/// 2^63 on, an argument that is one number has 128 bits.
+pub fn emit_within(
+    functions: &[(&str, &Term)],
+    parameters: &[Parameter],
+    limit: Option<f64>,
+    about: &str,
+    language: Language,
+) -> Result<Code> {
+    let largest = limit.unwrap_or(MAX_ARGUMENT);
+    let mut bounds = Bounds::new(parameters, largest);
     functions.iter().for_each(|(_, term)| _ = bounds.of(term));
-    if language != Language::Python && bounds.peak > MAX_I128 {
-        return Err(Error::input("this law needs more than 128 bits for arguments up to 10^18")
+    let peak = bounds.peak.max(largest);
+    if language != Language::Python && peak > MAX_I128 {
+        let reach = if limit.is_some() { "the largest inputs" } else { "arguments up to 10^18" };
+        return Err(Error::input(format!("this law needs more than 128 bits for {reach}"))
             .with_help("use --emit python"));
     }
-    let source = |names| Source { language, parameters, names, is_wide: bounds.peak > MAX_I64 };
+    let source = |names| Source { language, parameters, names, limit, is_wide: peak > MAX_I64 };
     let source = source(free_names(parameters, language, |names| {
         let source = source(names);
         functions.iter().map(|(_, term)| source.python_body(term) + "\n").collect()
@@ -43,13 +68,18 @@ pub fn emit(
             .collect::<Vec<_>>()
             .join("\n"),
     };
-    Ok(comment(about, language) + &code)
+    Ok(Code {
+        text: comment(about, language) + &code,
+        has_wide_result: functions.iter().any(|(_, term)| source.has_wide_result(term)),
+        has_draws: functions.iter().any(|(name, _)| *name == "drawn"),
+    })
 }
 
 struct Source<'a> {
     language: Language,
     parameters: &'a [Parameter],
     names: Vec<String>,
+    limit: Option<f64>,
     is_wide: bool,
 }
 
@@ -82,25 +112,33 @@ impl Source<'_> {
         })
     }
 
-    fn body(&self, term: &Term) -> String {
-        let text = Writer::new(self.language, self.names.clone(), self.parameters).write(term).text;
+    fn bounds(&self) -> Bounds<'_> {
+        Bounds::new(self.parameters, self.limit.unwrap_or(MAX_ARGUMENT))
+    }
+
+    /// The lines that come before the expression, and that.
+    fn body(&self, term: &Term) -> (String, String) {
+        let mut writer = Writer::new(self.language, self.names.clone(), self.bounds());
+        writer.locals = Some(Vec::new());
+        let text = writer.write(term).text;
         // A long case split gets a line for each case.
-        match self.language {
+        let text = match self.language {
             _ if text.len() <= LONGEST_LINE || !matches!(term, Term::Apply(Op::Choice, _)) => text,
             Language::Python => text,
             Language::Cpp => text.replace(" : ", "\n         : "),
             Language::Rust => text.replace("} else ", "}\n    else "),
-        }
+        };
+        (writer.locals.unwrap_or_default().concat(), text)
     }
 
     /// Whether its result needs more than 64 bits.
     fn has_wide_result(&self, term: &Term) -> bool {
-        Bounds::new(self.parameters).of(term).size > MAX_I64
+        self.bounds().of(term).size > MAX_I64
     }
 
     /// Whether it must stop at numbers beyond 10^18.
     fn needs_guards(&self, term: &Term) -> bool {
-        !Bounds::fits_any_argument(self.parameters, term, self.is_wide)
+        self.limit.is_none() && !Bounds::fits_any_argument(self.parameters, term, self.is_wide)
     }
 
     fn python_body(&self, term: &Term) -> String {
@@ -113,7 +151,8 @@ impl Source<'_> {
                 let _ = writeln!(code, "    {name} = tuple(sorted({name}))");
             }
         }
-        code + "    return " + &self.body(term)
+        let (locals, body) = self.body(term);
+        format!("{code}{locals}    return {body}")
     }
 
     fn python(&self, functions: &[(&str, &Term)]) -> String {
@@ -136,9 +175,10 @@ impl Source<'_> {
                 names.iter().copied().filter(|name| calls(&code, name)).collect();
             (!names.is_empty()).then(|| format!("from {module} import {}\n", names.join(", ")))
         };
-        let modules: [(&str, &[&str]); 3] = [
+        let modules: [(&str, &[&str]); 4] = [
+            ("bisect", &["bisect_left"]),
+            ("collections", &["Counter"]),
             ("collections.abc", &["Iterable"]),
-            ("itertools", &["combinations"]),
             ("math", &["gcd", "isqrt"]),
         ];
         format!("{}\n\n{code}\n", modules.into_iter().filter_map(import).collect::<String>())
@@ -168,7 +208,7 @@ impl Source<'_> {
                 if is_used && self.needs_guards(term) {
                     lines += &size_guard(&given, kind, self.language);
                 }
-                if is_used && *kind == Kind::Str && !is_beyond_ascii {
+                if is_used && *kind == Kind::Str && !is_beyond_ascii && self.limit.is_none() {
                     lines += &ascii_guard(&given);
                 }
                 if is_used && is_converted {
@@ -190,10 +230,10 @@ impl Source<'_> {
             // Streams cannot print 128 bits, so the result has them only if it needs them.
             let number = if self.has_wide_result(term) { "Int" } else { "long long" };
             let result = if term.is_truth() { "bool" } else { number };
+            let (locals, body) = self.body(term);
             format!(
-                "inline {result} {name}({}) {{\n{lines}    return {};\n}}",
-                heads.join(", "),
-                self.body(term)
+                "inline {result} {name}({}) {{\n{lines}{locals}    return {body};\n}}",
+                heads.join(", ")
             )
         };
         let own = functions.iter().map(function).collect::<Vec<_>>().join("\n\n");
@@ -237,6 +277,9 @@ impl Source<'_> {
                 (Kind::Str, _) => "&str".into(),
                 (_, Some(item)) => format!("&[{}]", rust_type(item)),
                 (Kind::Record(_), _) if !is_flat(kind) => format!("&{}", rust_type(kind)),
+                _ if is_plain(kind) && self.limit.is_some_and(|limit| limit >= 2f64.powi(63)) => {
+                    "i128".into()
+                }
                 _ => rust_type(kind),
             };
             heads.push(format!("{}{name}: {ty}", if is_used { "" } else { "_" }));
@@ -273,8 +316,10 @@ impl Source<'_> {
         }
         let is_narrowed = self.is_wide && !term.is_truth() && !self.has_wide_result(term);
         let own = match self.body(term) {
-            body if is_narrowed => format!("{lines}    let value: Int = {body};\n    value as i64"),
-            body => format!("{lines}    {body}"),
+            (locals, body) if is_narrowed => {
+                format!("{lines}{locals}    let value: Int = {body};\n    value as i64")
+            }
+            (locals, body) => format!("{lines}{locals}    {body}"),
         };
         let indented =
             |block: &str| block.lines().map(|line| format!("    {line}\n")).collect::<String>();

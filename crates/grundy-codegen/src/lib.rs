@@ -19,8 +19,11 @@ use std::sync::LazyLock;
 use grundy_core::{Kind, Parameter};
 use grundy_terms::Term;
 
-pub use self::function::emit;
+use self::bounds::{Bounds, MAX_ARGUMENT};
+pub use self::declarations::{cpp_type, rust_type};
+pub use self::function::{Code, emit, emit_within};
 pub use self::language::Language;
+pub use self::names::variable_names;
 pub use self::table::emit_automaton;
 use self::writer::Writer;
 
@@ -36,5 +39,5 @@ pub fn length(term: &Term) -> usize {
 /// A term as an expression that `check` accepts.
 pub fn formula(term: &Term, parameters: &[Parameter]) -> String {
     let names = parameters.iter().map(|parameter| parameter.name.clone()).collect();
-    Writer::new(Language::Python, names, parameters).write(term).text
+    Writer::new(Language::Python, names, Bounds::new(parameters, MAX_ARGUMENT)).write(term).text
 }

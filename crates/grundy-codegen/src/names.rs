@@ -20,6 +20,11 @@ pub(super) fn free_names(
     }
 }
 
+/// A name for each variable of a program whose Python has these `words` of its own.
+pub fn variable_names(variables: &[Parameter], language: Language, words: &str) -> Vec<String> {
+    free_names(variables, language, |_| words.into())
+}
+
 /// A lower-case letter and up to two digits. The writer keeps its own variables clear of these.
 fn is_short(name: &str) -> bool {
     matches!(name.as_bytes(), [b'a'..=b'z', digits @ ..] if digits.len() <= 2 && digits.iter().all(u8::is_ascii_digit))

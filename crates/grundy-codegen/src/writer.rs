@@ -1,6 +1,5 @@
 //! Writes one term as an expression.
 
-use grundy_core::Parameter;
 use grundy_terms::bound::MAX_I128;
 use grundy_terms::syntax::{ATOM, BITS, CHOICE, Level, NOT, OR, PRODUCT, SIGN, Syntax};
 use grundy_terms::{Binding, Each, MAX_ITEMS, Op, ResultKind, Term};
@@ -29,6 +28,8 @@ pub(super) struct Writer<'a> {
     arguments: Vec<String>,
     items: [String; MAX_ITEMS],
     bounds: Bounds<'a>,
+    /// In a function, the lines that must come before the expression.
+    pub(super) locals: Option<Vec<String>>,
 }
 
 /// Whether a term reads this variable of a comprehension around it.
@@ -42,12 +43,38 @@ fn reads(term: &Term, number: usize) -> bool {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(
-        language: Language,
-        arguments: Vec<String>,
-        parameters: &'a [Parameter],
-    ) -> Self {
-        Self { language, arguments, items: Default::default(), bounds: Bounds::new(parameters) }
+    pub(super) fn new(language: Language, arguments: Vec<String>, bounds: Bounds<'a>) -> Self {
+        Self { language, arguments, items: Default::default(), bounds, locals: None }
+    }
+
+    /// In a function, a form of an operation that takes n log n steps where the plain one takes n^2.
+    fn faster(&mut self, op: Op, operands: &[Term]) -> Option<Text> {
+        let (is_python, count) = (self.language == Language::Python, self.locals.as_ref()?.len());
+        let varies = |term: &Term| term.contains(&|inner| matches!(inner, Term::Item(_)));
+        match (op, operands) {
+            (Op::Inversions, _) if is_python => Some(self.call("inversions", operands)),
+            (Op::Mex, _) if is_python => Some(self.call("mex", operands)),
+            (Op::Count, [row, item]) if !varies(row) && varies(item) => {
+                let (name, row, item) =
+                    (format!("tally{}", count + 1), self.write(row).text, self.number(item).text);
+                let (line, text) = match self.language {
+                    Language::Python => {
+                        (format!("{name} = Counter({row})"), format!("{name}[{item}]"))
+                    }
+                    Language::Cpp => (
+                        format!("const Row {name} = sorted({row});"),
+                        format!("count_in_sorted({name}, {item})"),
+                    ),
+                    Language::Rust => (
+                        format!("let {name} = sorted({row});"),
+                        format!("count_in_sorted(&{name}, {item})"),
+                    ),
+                };
+                self.locals.as_mut()?.push(format!("    {line}\n"));
+                Some(Text::atom(text))
+            }
+            _ => None,
+        }
     }
 
     /// The first of these names, or else of some numbered ones, that is not in use.
@@ -77,6 +104,9 @@ impl<'a> Writer<'a> {
             Term::Apply(op, operands) => {
                 if let Some(simpler) = self.simplified(*op, operands) {
                     return self.write(&simpler);
+                }
+                if let Some(text) = self.faster(*op, operands) {
+                    return text;
                 }
                 let definition = op.definition();
                 let syntax = match self.language {

@@ -113,6 +113,11 @@ impl Budget {
         self.signals.steps.load(Ordering::Relaxed)
     }
 
+    /// The steps that are left, if there is a limit.
+    pub fn steps_left(&self) -> Option<u64> {
+        (self.most_steps != u64::MAX).then(|| self.most_steps.saturating_sub(self.steps()))
+    }
+
     /// Counts steps.
     pub fn spend(&self, steps: u64) {
         self.signals.steps.fetch_add(steps, Ordering::Relaxed);

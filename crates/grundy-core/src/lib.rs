@@ -25,7 +25,7 @@ pub use datum::Datum;
 pub use error::{Error, ErrorKind, Excerpt, Result};
 pub use game::Game;
 pub use memory::Reservation;
-pub use outcome::{Convention, Nimber, Outcome, ValueSet};
+pub use outcome::{Answer, Convention, Nimber, Outcome, ValueSet};
 pub use quantity::{PerQuantity, Quantity};
 pub use range::{Order, Range, box_size, for_each_in_box};
 pub use signature::{Kind, Parameter, Signature};

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use num_bigint::{BigInt, Sign};
+
 /// The result of best play, for the player to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -44,6 +46,34 @@ impl Outcome {
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.as_str())
+    }
+}
+
+/// What a brute force or a problem's output says of a position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    /// Who wins.
+    Outcome(Outcome),
+    /// A whole number, such as a score.
+    Number(BigInt),
+}
+
+impl Answer {
+    /// Who wins, where a number is taken for the lead of the player to move.
+    pub fn outcome(&self) -> Outcome {
+        match self {
+            Self::Outcome(outcome) => *outcome,
+            Self::Number(number) => match number.sign() {
+                Sign::Plus => Outcome::Win,
+                Sign::Minus => Outcome::Loss,
+                Sign::NoSign => Outcome::Draw,
+            },
+        }
+    }
+
+    /// The number, if it is one.
+    pub fn number(&self) -> Option<&BigInt> {
+        if let Self::Number(number) = self { Some(number) } else { None }
     }
 }
 

@@ -10,6 +10,8 @@ pub enum Quantity {
     Outcome,
     /// The Grundy value, from which the outcome follows.
     Value,
+    /// The whole number that a brute force gives in place of an outcome.
+    Number,
 }
 
 impl Quantity {
@@ -18,21 +20,21 @@ impl Quantity {
         if condition { Self::Value } else { Self::Outcome }
     }
 
-    /// Whether it is the Grundy value.
+    /// Whether it is a Grundy value or a plain number, so that a formula for it is no truth.
     pub fn is_value(self) -> bool {
-        self == Self::Value
+        self != Self::Outcome
     }
 
     /// As much of it as a game can give.
     #[must_use]
     pub fn within(self, has_values: bool) -> Self {
-        if has_values { self } else { Self::Outcome }
+        if has_values || self == Self::Number { self } else { Self::Outcome }
     }
 }
 
 /// One item for each quantity.
 #[derive(Clone, Debug, Default)]
-pub struct PerQuantity<T>([T; 2]);
+pub struct PerQuantity<T>([T; 3]);
 
 impl<T> Index<Quantity> for PerQuantity<T> {
     type Output = T;

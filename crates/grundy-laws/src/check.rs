@@ -1,6 +1,6 @@
 //! Holds a formula against a game, from the smallest position up.
 
-use grundy_core::{Budget, Datum, ErrorKind, Outcome, Result};
+use grundy_core::{Budget, Datum, ErrorKind, Outcome, Quantity, Result};
 use grundy_rules::Formula;
 use grundy_search::{AnySolver, Label};
 use grundy_terms::Value;
@@ -60,7 +60,7 @@ struct Checker<'a> {
 /// on until it has a smallest counterexample, or the positions or the budget run out.
 pub fn check(game: &mut dyn AnySolver, formula: &mut Formula, budget: &Budget) -> Result<Checked> {
     let quantity = formula.quantity();
-    if quantity.is_value() && !game.profile().has_values {
+    if quantity == Quantity::Value && !game.profile().has_values {
         return Err(no_values());
     }
     let table = Table::new(Oracle::new(game, quantity), budget)?;

@@ -36,7 +36,7 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
         Err(error) if !error.is_out_of_reach() => return Err(error),
         _ => {}
     }
-    if quantity.is_value() && !game.profile().has_values {
+    if quantity == Quantity::Value && !game.profile().has_values {
         return Err(no_values());
     }
     let parameters = game.signature().parameters.clone();
@@ -79,7 +79,8 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     }
     let hints = normal_play.map_or(Ok(Vec::new()), |normal_play| hints(normal_play, &working));
     let goal = Goal::asked(quantity);
-    let mut search = Search::new(Table::new(Oracle::new(game, Quantity::Value), budget)?, goal);
+    let asked = if quantity == Quantity::Number { quantity } else { Quantity::Value };
+    let mut search = Search::new(Table::new(Oracle::new(game, asked), budget)?, goal);
     search.prover = prover;
     let stop = hints.and_then(|hints| {
         search.hints = hints;

@@ -38,7 +38,7 @@ pub struct Finding {
     /// The positions that were solved.
     pub coverage: Coverage,
     /// The first losing positions, or for values the first positions with their values.
-    pub first: Vec<(Vec<Datum>, Option<u64>)>,
+    pub first: Vec<(Vec<Datum>, Option<i64>)>,
     /// How many lose, of the positions up to the size at which the table is complete, and of how many.
     pub density: (u64, u64),
     /// Whether the search ended for want of memory.

@@ -23,7 +23,7 @@ impl Goal {
     pub(crate) fn target(self, label: Label) -> Option<i64> {
         match self {
             Self::Outcome(outcome) => Some((label.outcome == outcome).into()),
-            Self::Values => label.value?.try_into().ok(),
+            Self::Values => label.value,
         }
     }
 

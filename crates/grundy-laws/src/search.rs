@@ -228,7 +228,14 @@ impl<'a> Search<'a, '_> {
         {
             self.table.oracle.quantity = Quantity::Outcome;
         }
-        if self.goal == Goal::Values && !self.table.oracle.game.profile().has_values {
+        if self.goal == Goal::Values
+            && !self
+                .table
+                .oracle
+                .quantity
+                .within(self.table.oracle.game.profile().has_values)
+                .is_value()
+        {
             return Err(no_values());
         }
         self.table.grow(budget)?;

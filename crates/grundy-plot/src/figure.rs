@@ -5,7 +5,7 @@ use grundy_core::{Outcome, Result};
 use num_traits::ToPrimitive;
 
 use crate::colours::{Colour, FAINT_INK, INK, PAPER, RULE, outcome_colour, value_colour};
-use crate::grid::{Axis, Cell, Grid, round_step};
+use crate::grid::{Axis, Cell, Grid, Span, round_step};
 use crate::pixels::{Pixels, SCALE};
 use crate::svg::{Anchor, Area, CHARACTER, Svg};
 
@@ -34,8 +34,12 @@ fn label(axis: &Axis, step: usize) -> String {
     shortened(&text, LONGEST_LABEL)
 }
 
+fn noun(grid: &Grid) -> &'static str {
+    if grid.has_numbers { "number" } else { "value" }
+}
+
 fn value_label(value: f64) -> String {
-    if value < 1e12 { grouped(value.round()) } else { format!("{value:.2e}") }
+    if value.abs() < 1e12 { grouped(value.round()) } else { format!("{value:.2e}") }
 }
 
 /// A name, and some steps among so many, each with its label.
@@ -108,9 +112,9 @@ fn panel(svg: &mut Svg, area: Area, pixels: Pixels, [across, side]: [&Ruler; 2],
     svg.text([x - 9.0 - side.room(), y - 16.0], Anchor::Start, INK, &shortened(&side.name, 24));
 }
 
-/// How cells get their colours: by value up to this one, or else by outcome.
+/// How cells get their colours: by value within this span, or else by outcome.
 #[derive(Clone, Copy)]
-struct Palette(Option<f64>);
+struct Palette(Option<Span>);
 
 impl Palette {
     /// The colour of some cells that share a pixel. A loss shows even among many wins.
@@ -124,7 +128,7 @@ impl Palette {
             }
         }
         match (self.0, outcome) {
-            (Some(largest), _) if count > 0.0 => value_colour(total / count / largest),
+            (Some(span), _) if count > 0.0 => value_colour(span.share(total / count)),
             (None, Some(outcome)) => outcome_colour(outcome),
             _ => PAPER,
         }
@@ -168,14 +172,14 @@ fn fitted([rows, columns]: [usize; 2], [width, height]: [f64; 2]) -> [f64; 2] {
     [side(columns, width), side(rows, height)]
 }
 
-fn scatter(svg: &mut Svg, grid: &Grid, axis: &Axis, largest: f64) -> Result<f64> {
-    let steps = largest.min(1e6) as usize + 1;
-    let unit = (largest / (steps - 1).max(1) as f64).max(1.0);
+fn scatter(svg: &mut Svg, grid: &Grid, axis: &Axis, Span { low, high }: Span) -> Result<f64> {
+    let steps = (high - low).min(1e6) as usize + 1;
+    let unit = ((high - low) / (steps - 1).max(1) as f64).max(1.0);
     let side = Ruler {
-        name: "value".into(),
+        name: noun(grid).into(),
         size: steps,
-        label: Box::new(move |step| value_label(step as f64 * unit)),
-        origin: 0,
+        label: Box::new(move |step| value_label(low + step as f64 * unit)),
+        origin: (low / unit) as i64,
     };
     let x = MARGIN + 9.0 + side.room();
     let area = Area { x, y: TOP, width: WIDTH - MARGIN - x, height: 440.0 };
@@ -188,7 +192,7 @@ fn scatter(svg: &mut Svg, grid: &Grid, axis: &Axis, largest: f64) -> Result<f64>
     for (step, cell) in grid.cells().enumerate() {
         let Some(cell) = cell.filter(|cell| !cell.value.is_nan()) else { continue };
         let x = (step as f64 + 0.5) / axis.size as f64 * pixels.width as f64;
-        let y = (1.0 - (cell.value / unit + 0.5) / steps as f64) * pixels.height as f64;
+        let y = (1.0 - ((cell.value - low) / unit + 0.5) / steps as f64) * pixels.height as f64;
         for (dx, dy) in (-radius..radius).flat_map(|dx| (-radius..radius).map(move |dy| (dx, dy))) {
             if (2 * dx + 1).pow(2) + (2 * dy + 1).pow(2) <= 4 * radius * radius {
                 // Dots start on whole points, which makes a dense cloud a quarter of the size.
@@ -271,9 +275,13 @@ fn legend(svg: &mut Svg, grid: &Grid, palette: Palette, y: f64) {
         svg.text([x + 8.0, y], Anchor::Start, INK, text);
         x += 32.0 + CHARACTER * text.len() as f64;
     };
-    if let Some(largest) = palette.0 {
+    if let Some(Span { low, high }) = palette.0 {
         let scale: Vec<_> = (0..=50).map(|step| value_colour(f64::from(step) / 50.0)).collect();
-        key(svg, &scale, &format!("value, from 0 to {}", value_label(largest)));
+        key(
+            svg,
+            &scale,
+            &format!("{}, from {} to {}", noun(grid), value_label(low), value_label(high)),
+        );
     }
     for (outcome, text) in [
         (Outcome::Loss, "the player to move loses"),
@@ -298,25 +306,32 @@ fn legend(svg: &mut Svg, grid: &Grid, palette: Palette, y: f64) {
 }
 
 pub(crate) fn draw(grid: &Grid, game: &str, values: bool) -> Result<String> {
-    let (palette, axes, mut notes) =
-        (Palette(grid.largest_value().filter(|_| values)), grid.axes(), grid.fixed());
+    let (palette, axes, mut notes) = (Palette(grid.span(values)), grid.axes(), grid.fixed());
     let title = format!(
         "{} of {}",
-        if palette.0.is_some() { "Grundy values" } else { "Losing positions" },
+        match palette.0 {
+            Some(_) if grid.has_numbers => "Numbers",
+            Some(_) => "Grundy values",
+            None => "Losing positions",
+        },
         shortened(game, 90)
     );
     let mut svg = Svg::default();
     let losing = grid.cells().flatten().filter(|cell| cell.outcome == Outcome::Loss).count();
     let listed = grouped(grid.cells().flatten().count());
     let all = if grid.has_only_losses { String::new() } else { format!(" of {listed}") };
-    notes.push(format!("{}{all} lose", grouped(losing)));
+    notes.push(if grid.has_numbers {
+        format!("{listed} positions")
+    } else {
+        format!("{}{all} lose", grouped(losing))
+    });
     let bottom = match (&axes[..], palette.0) {
-        ([axis], Some(largest)) => {
+        ([axis], Some(span)) => {
             let without = grid.cells().flatten().filter(|cell| cell.value.is_nan()).count();
             notes.extend(
                 (without > 0).then(|| format!("{} with no value are not drawn", grouped(without))),
             );
-            scatter(&mut svg, grid, axis, largest)?
+            scatter(&mut svg, grid, axis, span)?
         }
         ([axis], None) => {
             let period = grid

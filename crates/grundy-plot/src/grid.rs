@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use grundy_core::wording::{abridged, grouped};
 use grundy_core::{Budget, Datum, Error, Outcome, Reservation, Result};
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 /// The most positions in a picture.
@@ -22,6 +22,22 @@ pub struct Cell {
     pub outcome: Outcome,
     /// The value, rounded, or NaN if there is none.
     pub value: f64,
+}
+
+/// The ends of a scale of values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    /// The least, or 0 if that is less.
+    pub low: f64,
+    /// The largest.
+    pub high: f64,
+}
+
+impl Span {
+    /// Where a value lies, from 0 to 1.
+    pub fn share(self, value: f64) -> f64 {
+        (value - self.low) / (self.high - self.low)
+    }
 }
 
 /// What one argument is at each step along an axis.
@@ -96,6 +112,8 @@ impl Axis {
 
 /// Takes the rows of a table as they come. After an error it takes no more, and cannot be finished.
 pub struct Collector {
+    /// Whether the values are a brute force's numbers. It is false until it is set.
+    pub has_numbers: bool,
     axes: Vec<Axis>,
     /// For each row, its step on each axis.
     steps: Vec<i32>,
@@ -112,6 +130,8 @@ pub struct Grid {
     pub arguments: Vec<Axis>,
     /// Whether the table skips all that do not lose. It is false until it is set.
     pub has_only_losses: bool,
+    /// Whether the values are a brute force's numbers, and the outcomes mean nothing.
+    pub has_numbers: bool,
     /// The last argument runs fastest. Positions that the table skips are `None`.
     outcomes: Vec<Option<Outcome>>,
     /// Empty if no position has one.
@@ -129,6 +149,7 @@ impl Collector {
             held: Reservation::default(),
         };
         Self {
+            has_numbers: false,
             axes: names.iter().map(axis).collect(),
             steps: Vec::new(),
             outcomes: Vec::new(),
@@ -143,7 +164,7 @@ impl Collector {
         &mut self,
         position: &[Datum],
         outcome: Outcome,
-        value: Option<&BigUint>,
+        value: Option<f64>,
         budget: &Budget,
     ) -> Result<()> {
         let (row, width) = (self.outcomes.len(), self.axes.len());
@@ -160,7 +181,7 @@ impl Collector {
             let step = axis.step(argument, earlier, budget)?;
             self.steps.push(step);
         }
-        if let Some(value) = value.and_then(ToPrimitive::to_f64) {
+        if let Some(value) = value {
             let more = row + 1 - self.values.len();
             self.held.make_room(&mut self.values, more, budget)?;
             self.values.resize(row, f64::NAN);
@@ -207,7 +228,14 @@ impl Collector {
                 values[at] = value;
             }
         }
-        Ok(Grid { arguments: self.axes, has_only_losses: false, outcomes, values, _held: held })
+        Ok(Grid {
+            arguments: self.axes,
+            has_only_losses: false,
+            has_numbers: self.has_numbers,
+            outcomes,
+            values,
+            _held: held,
+        })
     }
 }
 
@@ -251,9 +279,11 @@ impl Grid {
         position
     }
 
-    /// The largest value, if any cell has one.
-    pub fn largest_value(&self) -> Option<f64> {
-        self.values.iter().copied().filter(|value| !value.is_nan()).reduce(f64::max)
+    /// The values that colours and axes span, from 0 or below, if they are to be shown and any cell has one.
+    pub fn span(&self, values: bool) -> Option<Span> {
+        let known = || self.values.iter().copied().filter(|value| !value.is_nan());
+        let high = known().reduce(f64::max).filter(|_| values || self.has_numbers)?;
+        Some(Span { low: known().fold(0.0, f64::min), high })
     }
 
     /// The least period that the outcomes of the later half show at least twice. It is not proved.

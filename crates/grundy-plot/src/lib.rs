@@ -12,4 +12,4 @@ mod svg;
 
 pub use colours::{Colour, outcome_colour, value_colour};
 pub use file::ImageFormat;
-pub use grid::{Axis, Cell, Collector, Grid, MAX_CELLS, too_many};
+pub use grid::{Axis, Cell, Collector, Grid, MAX_CELLS, Span, too_many};

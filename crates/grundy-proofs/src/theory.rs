@@ -295,6 +295,7 @@ impl Theory {
         let all = valued.unwrap_or(&starts.valid).totals(bounds, budget)?;
         let has_values = quantity.is_value() && !all.count.is_zero();
         Ok(Some(Tally {
+            numbers: None,
             positions: all.count,
             losing: starts.losing.totals(bounds, budget)?.count,
             drawn: BigUint::ZERO,

@@ -30,7 +30,7 @@ impl Budget {
 }
 
 /// Reads a number, or text with a unit, as the command line reads its flag.
-fn read<T>(
+pub fn read<T>(
     given: Option<Bound<'_, PyAny>>,
     name: &str,
     parse: fn(Amount) -> Result<T, &'static str>,

@@ -1,10 +1,12 @@
 //! An open game.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use grundy::Solver;
 use grundy::internal::{self, Destination, FileKind, public_budget};
+use grundy_core::Source;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -20,9 +22,14 @@ use crate::question::Question;
 #[pyclass(module = "grundy._native")]
 pub struct Game(Open<Solver>);
 
+/// `grundy._brute_forces.Script`.
+#[derive(FromPyObject)]
+struct Script(String, String, bool, String, Vec<String>);
+
 #[pymethods]
 impl Game {
     #[new]
+    #[expect(clippy::too_many_arguments, reason = "Python passes them one by one")]
     fn new(
         py: Python<'_>,
         name: &str,
@@ -30,11 +37,23 @@ impl Game {
         origins: Option<Vec<(usize, String, usize)>>,
         constants: Vec<(String, String)>,
         misere: bool,
+        script: Option<Script>,
         budget: &Budget,
     ) -> Answer<Self> {
         let builder =
             Solver::builder(name).misere(misere).budget(&public_budget(budget.inner.clone()));
         let builder = internal::with_origins(builder, origins.unwrap_or_default());
+        let python: Option<OsString> = py.import("sys")?.getattr("executable")?.extract()?;
+        let python = python.filter(|path| !path.is_empty());
+        let script =
+            script.map(|Script(text, function, is_complete, pickle, folders)| internal::Script {
+                source: Source::file(name, text),
+                function,
+                pickle: Some((pickle, folders)),
+                is_complete,
+                python: python.clone(),
+            });
+        let builder = internal::with_python(builder, python, script);
         let builder = rules.into_iter().fold(builder, |builder, text| builder.rules(text));
         let builder =
             constants.iter().fold(builder, |builder, (name, value)| builder.constant(name, value));

@@ -30,6 +30,12 @@ fn is_built_in(game: &str) -> bool {
     grundy::games().any(|each| each.name == name)
 }
 
+/// Whether `game` names `FILE.py:function` or a problem file.
+#[pyfunction]
+fn names_a_program(game: &str) -> bool {
+    internal::names_a_program(game)
+}
+
 #[pyfunction]
 fn games(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
     answers::to_python(py, &Vec::from_iter(grundy::games()))
@@ -66,7 +72,7 @@ fn command(py: Python<'_>, words: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{command, games, is_built_in, printable, rule_text, verify};
+    use super::{command, games, is_built_in, names_a_program, printable, rule_text, verify};
     #[pymodule_export]
     use crate::{
         batch::ask_each, budget::Budget, destination::Destination, game::Game, play::Play,

@@ -1,13 +1,16 @@
 //! A verb with its options, which is put to a solver without the GIL.
 
+use std::ffi::OsString;
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use grundy::internal::{self, Piece, Ranges};
 use grundy::{
-    Budget, Check, CheckOptions, Count, CountOptions, Datum, Language, Law, LawOptions, Solution,
-    SolveOptions, Solver, Status, TableOptions,
+    Budget, Check, CheckOptions, Count, CountOptions, Datum, JudgeOptions, Language, Law,
+    LawOptions, Solution, SolveOptions, Solver, Status, Stress, StressOptions, TableOptions, Tests,
+    TestsOptions,
 };
-use grundy_core::Error;
+use grundy_core::{Error, units};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
@@ -27,6 +30,9 @@ enum Verb {
     Count(CountOptions),
     Law { options: LawOptions, emit: Option<Language>, certificate: Option<internal::Destination> },
     Check { options: CheckOptions, certificate: Option<internal::Destination> },
+    Judge(JudgeOptions),
+    Stress(StressOptions),
+    Tests(TestsOptions),
 }
 
 pub enum Reply {
@@ -35,6 +41,9 @@ pub enum Reply {
     Count(Count),
     Law(Box<Law>, Option<String>),
     Check(Check),
+    Output(String),
+    Stress(Stress),
+    Tests(Tests),
 }
 
 /// What a question is about.
@@ -42,7 +51,10 @@ pub enum Reply {
 pub struct Subject {
     position: Vec<Datum>,
     ranges: Vec<Piece>,
-    formula: String,
+    /// A formula, or a problem's input.
+    text: String,
+    /// A command, or a folder.
+    words: Vec<OsString>,
 }
 
 fn language(name: &str) -> Result<Language, Error> {
@@ -60,7 +72,7 @@ impl Question {
     #[new]
     #[pyo3(signature = (
         verb, *, value=false, all=false, explain=false, values=false, losing=false, trust_law=false,
-        emit=None, certificate=None,
+        emit=None, certificate=None, seed=0, limit=None,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
@@ -73,6 +85,8 @@ impl Question {
         trust_law: bool,
         emit: Option<&str>,
         certificate: Option<&Destination>,
+        seed: u64,
+        limit: Option<Bound<'_, PyAny>>,
     ) -> Answer<Self> {
         let certificate = certificate.map(|destination| destination.file.clone());
         if trust_law && (all || explain) {
@@ -94,6 +108,14 @@ impl Question {
                 certificate,
             },
             "check" => Verb::Check { options: CheckOptions::new().values(values), certificate },
+            "judge" => Verb::Judge(JudgeOptions::new().trust_law(trust_law)),
+            "stress" => {
+                let limit = crate::budget::read(limit, "limit", units::time)?;
+                Verb::Stress(
+                    limit.into_iter().fold(StressOptions::new().seed(seed), StressOptions::limit),
+                )
+            }
+            "tests" => Verb::Tests(TestsOptions::new().seed(seed).trust_law(trust_law)),
             _ => return Err(PyValueError::new_err(format!("there is no verb {verb:?}")).into()),
         }))
     }
@@ -121,14 +143,21 @@ impl Question {
             }
             (Verb::Law { .. }, []) => {}
             (Verb::Law { .. }, _) => return refuse("`law` takes no position"),
-            (_, [text]) if text.is_instance_of::<PyString>() => subject.formula = text.extract()?,
+            (Verb::Stress(_) | Verb::Tests(_), all) => {
+                subject.words = all
+                    .iter()
+                    .map(|word| word.extract::<PathBuf>().map(Into::into))
+                    .collect::<PyResult<_>>()?;
+            }
+            (_, [text]) if text.is_instance_of::<PyString>() => subject.text = text.extract()?,
+            (Verb::Judge(_), _) => return refuse("`judge` takes the input as text"),
             _ => return refuse("`check` takes one formula, as text such as \"n % 4 == 0\""),
         }
         Ok(subject)
     }
 
     pub fn put(&self, solver: &mut Solver, subject: Subject, budget: &Budget) -> Answer<Reply> {
-        let Subject { position, ranges, formula } = subject;
+        let Subject { position, ranges, text, words } = subject;
         let save = |file: &Option<internal::Destination>, certificate: Option<&str>| {
             let both = file.as_ref().zip(certificate);
             both.map_or(Ok(()), |(file, text)| file.write_bytes(text.as_bytes()))
@@ -159,10 +188,24 @@ impl Question {
                 Reply::Law(Box::new(law), code.transpose()?)
             }
             Verb::Check { options, certificate } => {
-                let check = solver.check(&formula, *options, budget)?;
+                let check = solver.check(&text, *options, budget)?;
                 save(certificate, check.certificate())?;
                 Reply::Check(check)
             }
+            Verb::Judge(options) => {
+                let mut output = String::new();
+                solver.judge(text.as_bytes(), "the input", *options, budget, |line| {
+                    output += line;
+                    ControlFlow::Continue(())
+                })?;
+                Reply::Output(output)
+            }
+            Verb::Stress(options) => Reply::Stress(solver.stress(words, *options, budget)?),
+            Verb::Tests(options) => Reply::Tests(solver.tests(
+                words.first().cloned().unwrap_or_default(),
+                *options,
+                budget,
+            )?),
         })
     }
 }
@@ -178,6 +221,9 @@ impl Reply {
                 law.getattr("__dict__")?.set_item("code", code).map(|()| law)
             }
             Self::Check(check) => with_moves(py, &check, show),
+            Self::Output(output) => to_python(py, &output),
+            Self::Stress(report) => to_python(py, &report),
+            Self::Tests(written) => to_python(py, &written),
         }
     }
 }

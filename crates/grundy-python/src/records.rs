@@ -2,11 +2,13 @@
 //!
 //! A record is a word for each argument, the outcome as four characters of UTF-32, and a word for the
 //! value if values were asked for. A word is a little-endian `i64`. Below [`LEAST`] it stands for the
-//! item of a list that is so far above `i64::MIN`. A value of -1 is none.
+//! item of a list that is so far above `i64::MIN`. A value of -1 is none. Where a brute force gives
+//! numbers, they stand in place of the values, and the outcome has no characters.
 
-use grundy::{BigUint, Datum, Outcome, Row};
+use grundy::{Datum, Outcome, Row};
 use grundy_core::{Budget, Reservation, Result};
 use grundy_plot::{Collector, Grid, ImageFormat, MAX_CELLS};
+use num_traits::ToPrimitive;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
@@ -21,6 +23,7 @@ const OUTCOMES: [Outcome; 3] = [Outcome::Win, Outcome::Loss, Outcome::Draw];
 pub struct Records {
     columns: Vec<String>,
     values: bool,
+    numbers: bool,
     bytes: Vec<u8>,
     /// What no word holds, and for each column and then the values, whether it has any such.
     objects: Vec<Datum>,
@@ -45,6 +48,7 @@ impl Records {
             has_objects: vec![false; columns.len() + 1],
             columns,
             values,
+            numbers: false,
             bytes: Vec::new(),
             objects: Vec::new(),
             from_checked_law: false,
@@ -53,6 +57,8 @@ impl Records {
     }
 
     pub fn add(&mut self, row: Row<'_>, budget: &Budget) -> Result<()> {
+        self.numbers = row.number.is_some();
+        self.values |= self.numbers;
         let width = width(self.columns.len(), self.values);
         if self.bytes.capacity() - self.bytes.len() < width {
             let before = self.bytes.capacity();
@@ -63,9 +69,11 @@ impl Records {
         for (column, argument) in row.position.iter().enumerate() {
             self.put(column, argument, budget)?;
         }
-        self.bytes.extend(characters(row.outcome));
+        self.bytes.extend(if self.numbers { [0; 16] } else { characters(row.outcome) });
         self.from_checked_law = row.from_checked_law;
-        if self.values {
+        if let Some(number) = row.number {
+            self.put(self.columns.len(), &number.clone().into(), budget)?;
+        } else if self.values {
             self.put(
                 self.columns.len(),
                 &row.value.map_or((-1).into(), |value| value.clone().into()),
@@ -95,6 +103,7 @@ impl Records {
         let fields = PyDict::new(py);
         fields.set_item("columns", self.columns)?;
         fields.set_item("values", self.values)?;
+        fields.set_item("numbers", self.numbers)?;
         fields.set_item("data", PyBytes::new(py, &self.bytes))?;
         fields.set_item("objects", to_python(py, &self.objects)?)?;
         fields.set_item("has_objects", self.has_objects)?;
@@ -147,9 +156,10 @@ impl Picture {
                 position.extend(arguments.iter().map(read));
                 let outcome =
                     OUTCOMES.into_iter().find(|each| each.as_str().as_bytes()[0] == rest[0][0]);
-                let value: Option<BigUint> =
-                    rest.get(2).and_then(|word| read(word).as_int()?.to_biguint());
-                rows.add(&position, outcome.unwrap_or(Outcome::Draw), value.as_ref(), &budget)?;
+                let value = rest.get(2).and_then(|word| read(word).as_int()?.to_f64());
+                rows.has_numbers = outcome.is_none();
+                let value = value.filter(|&value| value >= 0.0 || rows.has_numbers);
+                rows.add(&position, outcome.unwrap_or(Outcome::Draw), value, &budget)?;
             }
             rows.finish(&budget)
         })?;

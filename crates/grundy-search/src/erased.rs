@@ -11,7 +11,10 @@ use crate::checkpoint::Resumable;
 use crate::labels::{Label, Theorem, Theorems};
 use crate::notation::Notation;
 use crate::position::{Move, Moves, Position};
-use crate::solver::{GameSolver, MoveHint, Profile, tabulate_each, tabulate_one};
+use crate::program::Program;
+use crate::solver::{
+    GameSolver, MoveHint, Profile, tabulate_each, tabulate_in_batches, tabulate_one,
+};
 use crate::table::{RowSink, TableQuery, Tables, Tally};
 use crate::user_rules::UserRules;
 use crate::verdict::{Target, Verdict, Want};
@@ -131,7 +134,7 @@ impl<P: Position> Move<P> {
     }
 }
 
-/// A solver of any game, as the verbs see it. Only [`Erased`] is one.
+/// A solver of any game, as the verbs see it. [`Erased`] makes one.
 pub trait AnySolver: GameSolver<Position = AnyPosition> {}
 
 /// Makes an [`AnySolver`] of a solver. Its list of moves ends after `most`.
@@ -200,6 +203,10 @@ impl<S: GameSolver> GameSolver for Erased<S> {
         self.0.is_listed(arguments, budget)
     }
 
+    fn samples(&mut self, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Datum>>>> {
+        self.0.samples(most, budget)
+    }
+
     fn notation(&mut self) -> Option<&mut dyn Notation> {
         self.0.notation()
     }
@@ -219,6 +226,10 @@ impl<S: GameSolver> GameSolver for Erased<S> {
     fn user_rules(&mut self) -> Option<&mut dyn UserRules> {
         self.0.user_rules()
     }
+
+    fn program(&mut self) -> Option<&mut dyn Program> {
+        self.0.program()
+    }
 }
 
 /// Each of these asks one of the smaller traits, or does without it.
@@ -236,6 +247,9 @@ impl dyn AnySolver + '_ {
         budget: &Budget,
         sink: &mut RowSink<'_>,
     ) -> Result<()> {
+        if self.program().is_some() {
+            return tabulate_in_batches(self, ranges, query, budget, sink);
+        }
         match self.tables() {
             Some(tables) => tables.table(ranges, query, budget, sink),
             None => tabulate_each(self, ranges, query, budget, sink),

@@ -22,13 +22,14 @@ pub trait Theorems {
 pub struct Label {
     /// Who wins.
     pub outcome: Outcome,
-    /// The Grundy value, if it was asked for and there is one.
-    pub value: Option<u64>,
+    /// The Grundy value, if it was asked for and there is one; or the answer, if that is a number.
+    pub value: Option<i64>,
 }
 
 impl From<Row<'_>> for Label {
     fn from(row: Row<'_>) -> Self {
-        Self { outcome: row.outcome, value: row.value.and_then(|value| value.try_into().ok()) }
+        let value = row.value.and_then(|value| value.try_into().ok());
+        Self { outcome: row.outcome, value: value.or_else(|| row.number?.try_into().ok()) }
     }
 }
 

@@ -11,6 +11,7 @@ mod labels;
 mod notation;
 mod packed;
 mod position;
+mod program;
 mod pruned;
 mod retrograde;
 mod ruleset;
@@ -29,6 +30,7 @@ pub use labels::{Label, Periodicity, RareValues, Survey, Theorem, Theorems};
 pub use notation::{Files, Notation};
 pub use packed::{PackedSearch, Wanted};
 pub use position::{Move, Moves, Position, Uncompared};
+pub use program::Program;
 pub use pruned::{Pruned, PrunedWords, Question};
 pub use retrograde::MoveGraph;
 pub use ruleset::{

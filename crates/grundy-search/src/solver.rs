@@ -10,6 +10,7 @@ use crate::checkpoint::Resumable;
 use crate::labels::Theorems;
 use crate::notation::Notation;
 use crate::position::{Move, Moves, Position};
+use crate::program::Program;
 use crate::table::{Row, RowSink, TableQuery, Tables};
 use crate::user_rules::UserRules;
 use crate::verdict::{Target, Verdict, Want};
@@ -56,8 +57,8 @@ pub struct MoveHint {
 
 /// A game under one convention, with its best methods and whatever they have cached.
 ///
-/// The first four methods are enough for every verb. Override the next five where a theorem or a
-/// kernel does better. The last five only hand out the smaller traits that a game may have as well.
+/// The first four methods are enough for every verb. Override the next ones where a theorem or a
+/// kernel does better. The last six only hand out the smaller traits that a game may have as well.
 ///
 /// An answer never depends on what is cached, and after an error the solver is still good for the
 /// next question.
@@ -126,6 +127,11 @@ pub trait GameSolver: Send {
         Ok(true)
     }
 
+    /// The first `most` arguments that laws should learn from, if the game has a list of its own.
+    fn samples(&mut self, _most: usize, _budget: &Budget) -> Result<Option<Vec<Vec<Datum>>>> {
+        Ok(None)
+    }
+
     /// How positions and ranges are read, exactly if the signature says that it has a notation.
     fn notation(&mut self) -> Option<&mut dyn Notation> {
         None
@@ -148,6 +154,11 @@ pub trait GameSolver: Send {
 
     /// Its rules, if a user wrote them.
     fn user_rules(&mut self) -> Option<&mut dyn UserRules> {
+        None
+    }
+
+    /// The brute force that stands for its rules, if one does.
+    fn program(&mut self) -> Option<&mut dyn Program> {
         None
     }
 }
@@ -200,9 +211,39 @@ pub fn tabulate_one<S: GameSolver + ?Sized>(
     }
     let position = solver.start(arguments, budget)?;
     let verdict = solver.decide(&position, query.quantity.into(), budget)?;
-    if query.losing_only && verdict.outcome != Outcome::Loss {
-        return Ok(());
-    }
     let value = verdict.value.as_ref().filter(|_| query.quantity.is_value());
-    sink(Row { arguments, outcome: verdict.outcome, value })
+    query.offer(
+        Row { arguments, outcome: verdict.outcome, value, number: verdict.number.as_ref() },
+        sink,
+    )
+}
+
+/// Makes the table of a [`Program`], which gets the listed positions in batches.
+pub(crate) fn tabulate_in_batches<S: GameSolver + ?Sized>(
+    solver: &mut S,
+    ranges: &[Range],
+    query: TableQuery,
+    budget: &Budget,
+    sink: &mut RowSink<'_>,
+) -> Result<()> {
+    const MAX_BATCH: usize = 256;
+    let (total, mut done, mut batch) = (box_size(ranges), 0, Vec::new());
+    let mut answer = |solver: &mut S, batch: Vec<Vec<Datum>>| {
+        let Some(program) = solver.program() else { return Ok(()) };
+        program.answer_each(&batch, budget, &mut |arguments, answer| {
+            query.offer(
+                Row { number: answer.number(), ..Row::new(arguments, answer.outcome(), None) },
+                sink,
+            )
+        })
+    };
+    for_each_in_box(ranges, |arguments| {
+        budget.report("rows", done - batch.len() as u64, total)?;
+        done += 1;
+        batch.extend(solver.is_listed(arguments, budget)?.then(|| arguments.to_vec()));
+        // The first rows come at once, however slow the later ones are.
+        let is_full = batch.len() >= MAX_BATCH.min(done as usize / 2);
+        if is_full { answer(solver, std::mem::take(&mut batch)) } else { Ok(()) }
+    })?;
+    answer(solver, batch)
 }

@@ -1,7 +1,7 @@
 //! The rows of a table, and what they add up to.
 
-use grundy_core::{Budget, Datum, Outcome, Quantity, Range, Result};
-use num_bigint::BigUint;
+use grundy_core::{Budget, Datum, Error, Outcome, Quantity, Range, Result};
+use num_bigint::{BigInt, BigUint};
 
 /// A game that makes whole tables faster than row by row.
 pub trait Tables {
@@ -39,6 +39,20 @@ pub struct TableQuery {
     pub losing_only: bool,
 }
 
+impl TableQuery {
+    /// Passes a row on, if it is one that is asked for.
+    pub(crate) fn offer(self, row: Row<'_>, sink: &mut RowSink<'_>) -> Result<()> {
+        match row.number {
+            Some(_) if self.losing_only => {
+                Err(Error::input("the answers are numbers, so none is a loss")
+                    .with_help("leave out --losing"))
+            }
+            _ if self.losing_only && row.outcome != Outcome::Loss => Ok(()),
+            _ => sink(row),
+        }
+    }
+}
+
 /// All the rows.
 impl From<Quantity> for TableQuery {
     fn from(quantity: Quantity) -> Self {
@@ -55,6 +69,15 @@ pub struct Row<'a> {
     pub outcome: Outcome,
     /// The value, if it was asked for and there is one.
     pub value: Option<&'a BigUint>,
+    /// The answer, if that is a number. The outcome is then its sign.
+    pub number: Option<&'a BigInt>,
+}
+
+impl<'a> Row<'a> {
+    /// One whose answer is no number.
+    pub fn new(arguments: &'a [Datum], outcome: Outcome, value: Option<&'a BigUint>) -> Self {
+        Self { arguments, outcome, value, number: None }
+    }
 }
 
 /// Takes rows as they are made. An error from it ends the table, and is passed on.
@@ -73,6 +96,8 @@ pub struct Tally {
     pub max_value: Option<BigUint>,
     /// The sum of the values, likewise.
     pub value_sum: Option<BigUint>,
+    /// The least, the greatest and the sum of the answers, if those are numbers.
+    pub numbers: Option<[BigInt; 3]>,
 }
 
 impl Tally {
@@ -80,8 +105,17 @@ impl Tally {
     pub fn of(table: impl FnOnce(&mut RowSink<'_>) -> Result<()>) -> Result<Self> {
         let (mut positions, mut losing, mut drawn, mut valued) = (0u64, 0u64, 0u64, 0u64);
         let (mut max_value, mut value_sum) = (BigUint::ZERO, BigUint::ZERO);
+        let mut numbers = None;
         table(&mut |row| {
             positions += 1;
+            if let Some(number) = row.number {
+                let [least, greatest, sum] = numbers
+                    .take()
+                    .unwrap_or_else(|| [number.clone(), number.clone(), BigInt::ZERO]);
+                numbers =
+                    Some([least.min(number.clone()), greatest.max(number.clone()), sum + number]);
+                return Ok(());
+            }
             losing += u64::from(row.outcome == Outcome::Loss);
             drawn += u64::from(row.outcome == Outcome::Draw);
             if let Some(value) = row.value {
@@ -100,6 +134,7 @@ impl Tally {
             drawn: drawn.into(),
             max_value: all_valued.then_some(max_value),
             value_sum: all_valued.then_some(value_sum),
+            numbers,
         })
     }
 }

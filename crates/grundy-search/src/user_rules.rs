@@ -26,9 +26,6 @@ pub trait UserRules {
         budget: &Budget,
     ) -> Result<Option<Label>>;
 
-    /// The first `most` arguments that laws should learn from, if the rules have a list of their own.
-    fn samples(&mut self, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Datum>>>>;
-
     /// What the first `most` moves from valid arguments lead to, if that can be told at any size.
     fn sequels(
         &mut self,

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use grundy_core::{Outcome, Quantity};
-use num_bigint::BigUint;
+use grundy_core::{Answer, Outcome, Quantity};
+use num_bigint::{BigInt, BigUint};
 
 /// How much a caller needs to know about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub enum Want {
 impl From<Quantity> for Want {
     fn from(quantity: Quantity) -> Self {
         match quantity {
-            Quantity::Outcome => Self::Outcome,
+            Quantity::Outcome | Quantity::Number => Self::Outcome,
             Quantity::Value => Self::Value,
         }
     }
@@ -48,6 +48,8 @@ pub enum Method {
     ProvedLaw,
     /// A law that was checked on smaller positions, and is not proved.
     CheckedLaw,
+    /// A user's brute force.
+    BruteForce,
 }
 
 impl Method {
@@ -60,6 +62,7 @@ impl Method {
             Self::Search => "search",
             Self::ProvedLaw => "proved-law",
             Self::CheckedLaw => "checked-law",
+            Self::BruteForce => "brute-force",
         }
     }
 }
@@ -77,6 +80,8 @@ pub struct Verdict {
     pub why: Cow<'static, str>,
     /// How many moves are left if the winner hurries and the loser stalls, where that comes free.
     pub distance: Option<u64>,
+    /// The answer, if that is a number. The outcome is then its sign.
+    pub number: Option<BigInt>,
 }
 
 impl Verdict {
@@ -87,7 +92,12 @@ impl Verdict {
         method: Method,
         why: impl Into<Cow<'static, str>>,
     ) -> Self {
-        Self { outcome, value, method, why: why.into(), distance: None }
+        Self { outcome, value, method, why: why.into(), distance: None, number: None }
+    }
+
+    /// One with nothing but an answer.
+    pub fn of(answer: Answer, method: Method, why: impl Into<Cow<'static, str>>) -> Self {
+        Self { number: answer.number().cloned(), ..Self::new(answer.outcome(), None, method, why) }
     }
 }
 

@@ -98,6 +98,10 @@ impl Operands {
 
     /// A result that comes of factoring the first operand. Exported code factors only 64 bits.
     pub(crate) fn factoring(&self, result: Bound) -> Bound {
-        result.via(if self.a > MAX_I64.max(self.max_argument) { f64::INFINITY } else { 0.0 })
+        result.via(if self.a > self.max_argument.clamp(MAX_I64, 2f64.powi(63)) {
+            f64::INFINITY
+        } else {
+            0.0
+        })
     }
 }

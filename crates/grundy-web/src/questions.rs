@@ -83,7 +83,9 @@ pub(crate) fn map(question: MapQuestion, budget: &Budget) -> Answer {
             count += 1;
             added = match row.position.iter().any(is_large) {
                 true => Err(too_large()),
-                false => rows.add(row.position, row.outcome, row.value, &own).map_err(map_problem),
+                false => rows
+                    .add(row.position, row.outcome, grundy::internal::plotted(&row), &own)
+                    .map_err(map_problem),
             };
             if added.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         },
@@ -137,7 +139,7 @@ fn described(
     };
     let (axes, values) = (
         grid.axes(),
-        grid.largest_value()
+        grid.span(true)
             .map(|_| Vec::from_iter(grid.cells().map(|cell| cell.map(|cell| cell.value)))),
     );
     Ok(json!({

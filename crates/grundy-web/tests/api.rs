@@ -93,9 +93,21 @@ fn no_file_is_read_or_looked_for() {
         );
     }
     // The tests run in the crate's folder, which has the first of these.
-    let [there, missing] = ["Cargo.toml", "Cargo.tomx"]
+    let [there, missing] = ["starters", "startexs"]
         .map(|game| ask(port, "law", json!({"game": game})).to_string().replace(game, ""));
     assert_eq!(there, missing);
+}
+
+#[test]
+fn no_program_is_run() {
+    let (port, folder) = (serve(), concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/problems"));
+    for game in [format!("{folder}/piles.py:first_wins"), format!("{folder}/piles.toml")] {
+        for route in ["law", "map", "play"] {
+            let answer = ask(port, route, json!({"game": game, "position": "1"}));
+            let message = answer["error"]["message"].as_str().unwrap();
+            assert!(message.ends_with("no program is run here"), "{answer}");
+        }
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use grundy_core::{Datum, Outcome};
 use grundy_search::{AnyMove, Position};
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use serde::{Serialize, Serializer};
 
 use crate::sum_position::SumPosition;
@@ -11,14 +11,20 @@ use crate::sum_position::SumPosition;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Solution {
-    /// The result for the player to move.
+    /// The result for the player to move. Beside a `number` it is only the sign of that, and JSON has null.
+    #[serde(skip)]
     pub outcome: Outcome,
+    #[serde(rename = "outcome")]
+    pub(crate) stated_outcome: Option<Outcome>,
+    /// The answer, where a brute force gives a number.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "signed")]
+    pub number: Option<BigInt>,
     /// The Grundy value, where there is one and it was cheap or asked for.
     #[serde(serialize_with = "optional")]
     pub value: Option<BigUint>,
     /// One winning move, or all of them if asked. A game that is already over has none.
     pub moves: Vec<Move>,
-    /// How it was decided, in a word such as `"theorem"`, `"period"`, `"sweep"`, `"search"` or `"proved-law"`.
+    /// How it was decided, in a word such as `"theorem"`, `"period"`, `"sweep"`, `"search"`, `"proved-law"` or `"brute-force"`.
     /// It is `"checked-law"` for the one kind of answer that is not certain.
     pub method: &'static str,
     /// How it was decided, in a phrase for people.
@@ -90,8 +96,14 @@ pub struct Refutation {
 pub struct Row<'a> {
     /// One argument for each range.
     pub position: &'a [Datum],
-    /// The result for the player to move.
+    /// The result for the player to move. Beside a `number` it is only the sign of that, and JSON has null.
+    #[serde(skip)]
     pub outcome: Outcome,
+    #[serde(rename = "outcome")]
+    pub(crate) stated_outcome: Option<Outcome>,
+    /// The answer, where a brute force gives a number.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "signed")]
+    pub number: Option<&'a BigInt>,
     /// The Grundy value, if it was asked for and there is one.
     #[serde(serialize_with = "optional")]
     pub value: Option<&'a BigUint>,
@@ -119,9 +131,38 @@ pub struct Count {
     /// The sum of the Grundy values, likewise.
     #[serde(serialize_with = "optional")]
     pub value_sum: Option<BigUint>,
+    /// What the answers come to, where a brute force gives numbers. None then counts as lost or drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub numbers: Option<Numbers>,
     /// Whether it comes from a law that is checked and not proved.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub from_checked_law: bool,
+}
+
+/// The numbers that a brute force gives over some ranges.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Numbers {
+    /// The least.
+    #[serde(serialize_with = "integer")]
+    pub min: BigInt,
+    /// The greatest.
+    #[serde(serialize_with = "integer")]
+    pub max: BigInt,
+    /// Their sum.
+    #[serde(serialize_with = "integer")]
+    pub sum: BigInt,
+}
+
+fn integer<S: Serializer>(number: &BigInt, out: S) -> Result<S::Ok, S::Error> {
+    Datum::from(number.clone()).serialize(out)
+}
+
+fn signed<S: Serializer>(
+    number: &Option<impl std::borrow::Borrow<BigInt>>,
+    out: S,
+) -> Result<S::Ok, S::Error> {
+    number.as_ref().map(|number| Datum::from(number.borrow().clone())).serialize(out)
 }
 
 fn natural<S: Serializer>(number: &BigUint, out: S) -> Result<S::Ok, S::Error> {

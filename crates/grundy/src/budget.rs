@@ -50,7 +50,7 @@ impl Budget {
         Self(self.0.with_threads(threads.min(Machine::get().threads())))
     }
 
-    /// Refuses every file that a game or a position names, for questions that come from others.
+    /// Refuses every file and program that a game or a position names, for questions that come from others.
     ///
     /// It covers opening a game only if it is given to [`SolverBuilder::budget`](crate::SolverBuilder::budget).
     #[must_use]

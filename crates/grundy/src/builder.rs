@@ -1,9 +1,12 @@
 //! Opens a game by its name, its path or its text.
 
+use std::ffi::OsString;
+
 use grundy_core::Convention;
 use grundy_rules::MAX_BYTES;
 
 use crate::open_game::OpenGame;
+use crate::problem::{Programs, names_a_program};
 use crate::{Budget, Error, Solver, input};
 
 /// Opens a [`Solver`] with more than a name.
@@ -24,19 +27,23 @@ pub struct SolverBuilder {
     rules: Option<String>,
     pub(crate) origins: Vec<(usize, String, usize)>,
     constants: Vec<(String, String)>,
+    pub(crate) python: Option<OsString>,
+    /// A function of a running Python, in place of what `game` names.
+    pub(crate) script: Option<grundy_programs::Script>,
 }
 
 impl Solver {
-    /// Opens a built-in game such as `subtraction:1,4`, or the rule file at a path.
+    /// Opens a built-in game such as `subtraction:1,4`, the rule file at a path, `FILE.py:function`, or a problem
+    /// file. The last two run the user's own programs.
     pub fn new(game: &str) -> Result<Self, Error> {
         Self::builder(game).build()
     }
 
     /// Starts to open a game with further settings.
     pub fn builder(game: &str) -> SolverBuilder {
-        let (budget, rules, origins, constants) = Default::default();
+        let (budget, rules, origins, constants, python, script) = Default::default();
         let (game, convention) = (game.into(), Convention::Normal);
-        SolverBuilder { game, convention, budget, rules, origins, constants }
+        SolverBuilder { game, convention, budget, rules, origins, constants, python, script }
     }
 }
 
@@ -71,9 +78,12 @@ impl SolverBuilder {
 
     /// Opens the game.
     pub fn build(self) -> Result<Solver, Error> {
-        let Self { game, convention, budget, rules, origins, constants } = self;
+        let Self { game, convention, budget, rules, origins, constants, python, script } = self;
         let budget = &budget.unwrap_or_default().0;
+        let programs = Programs { constants: &constants, convention, python, budget };
         let opened = match rules {
+            _ if let Some(script) = script => programs.open_script(script),
+            None if names_a_program(&game) => programs.open(&game),
             None => OpenGame::named(&game, &constants, convention, budget),
             Some(text) => {
                 input::read_text(&game, text.as_bytes(), MAX_BYTES, budget).and_then(|source| {

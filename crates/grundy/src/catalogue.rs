@@ -75,14 +75,18 @@ pub(crate) fn open(
     (entry.open)(source.transpose()?.as_ref(), convention, budget)
 }
 
+/// Whether `game` starts with the name of a built-in game.
+pub(crate) fn is_built_in(game: &str) -> bool {
+    find(split(game).0, false).is_ok()
+}
+
 /// Whether `game` names a rule file. A built-in name wins over a file of the same name.
 pub(crate) fn is_path(game: &str, budget: &Budget) -> bool {
     let name = split(game).0;
     let looks_like_one = game.contains(['/', '\\'])
         && (name.len() == 1 || name.contains(['/', '\\']))
         || game.to_lowercase().ends_with(".py") && name == game;
-    find(name, false).is_err()
-        && (looks_like_one || budget.reads_files() && Path::new(game).exists())
+    !is_built_in(game) && (looks_like_one || budget.reads_files() && Path::new(game).exists())
 }
 
 fn split(game: &str) -> (&str, Option<&str>) {

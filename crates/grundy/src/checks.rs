@@ -105,9 +105,14 @@ pub(crate) fn check(
     let Portfolio { opened, proofs, .. } = portfolio;
     opened.admit_laws()?;
     let budget = &timed(budget);
+    let quantity = opened.quantity(quantity, budget)?;
     let mut formula = opened.formula(text, quantity, budget)?;
     let search = |opened: &mut OpenGame, formula: &mut Formula, budget: &Budget| {
-        with_stack(|| grundy_laws::check(&mut *opened.game, formula, budget))
+        let mut found = with_stack(|| {
+            opened.within_constraints(|game| grundy_laws::check(game, formula, budget))
+        })?;
+        found.coverage.is_of_problem = opened.constraints.is_some();
+        Ok::<_, grundy_core::Error>(found)
     };
     let first = budget.portion(FIRST_STEPS, budget.share_of_time(0.2));
     let first = match search(opened, &mut formula, &first) {
@@ -121,6 +126,11 @@ pub(crate) fn check(
     let checked = first.as_ref().map_or(0, |found| found.coverage.positions);
     let share = budget.portion(u64::MAX, budget.share_of_time(0.6));
     let unproved = match by_proof(opened, proofs, &mut formula, checked, &share) {
+        Ok(Ok(Check { counterexample: Some(at), .. }))
+            if opened.constraints.as_ref().is_some_and(|own| own.admit(&at, budget).is_err()) =>
+        {
+            format!("it is wrong at {}, which is outside the constraints", Datum::List(at))
+        }
         Ok(Ok(check)) => return Ok(check),
         Ok(Err(reason)) => reason,
         Err(error) if error.is_over_budget() => "the budget ran out first".into(),
@@ -159,11 +169,13 @@ fn by_search(opened: &mut OpenGame, found: Checked, budget: &Budget) -> Result<C
         &moment,
     );
     let reason = or_else(reason, || match label.value {
-        Some(value) => wrong_value(&claimed, &value.into(), None),
+        Some(value) => wrong_number(&claimed, &value.into()),
         None => wrong_outcome(label.outcome, false, None),
     })?;
     Ok(Check {
-        smallest: is_smallest,
+        // A problem's samples are in order, but have gaps.
+        smallest: is_smallest
+            && opened.constraints.as_ref().is_none_or(|own| own.problem.layout.is_plain()),
         ..Check::refuted(opened, arguments, coverage.positions, reason)
     })
 }
@@ -285,6 +297,9 @@ fn explained(
 ) -> Result<Reason> {
     let position = game.start(at, budget)?;
     let truth = game.decide(&position, quantity.into(), budget)?;
+    if let Some(number) = &truth.number {
+        return Ok(wrong_number(claimed, number));
+    }
     if let Some(value) = truth.value.filter(|_| quantity.is_value()) {
         let reachable = claimed.to_biguint().filter(|claimed| *claimed < value);
         return Ok(wrong_value(
@@ -327,6 +342,13 @@ fn wrong_outcome(truth: Outcome, is_over: bool, winning: Option<Move>) -> Reason
         _ => "the formula says loss, but the player to move wins".into(),
     };
     (why, winning)
+}
+
+fn wrong_number(claimed: &BigInt, number: &BigInt) -> Reason {
+    (
+        format!("the formula says {}, but the answer is {}", abridged(claimed), abridged(number)),
+        None,
+    )
 }
 
 /// A value is too small if a move reaches it, and too large if none reaches the true one.

@@ -6,18 +6,20 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_core::{Datum, Range, Result};
+pub use grundy_programs::Script;
 use grundy_rules::MAX_BYTES;
 pub use grundy_search::{Features, MoveSink, PackedMove};
+use num_traits::ToPrimitive;
 
 pub use crate::certificate::open_certificate;
 pub use crate::destination::{Destination, is_also_output};
 pub use crate::file_kind::FileKind;
 pub use crate::input::{DEEPEST, Given, LONGEST_LIST, Piece};
-pub use crate::judge::Judge;
 pub use crate::laws::LAW_TIME;
 use crate::open_game::OpenGame;
 pub use crate::play::{Play, Played, Turn};
 pub use crate::portfolio::Theories;
+pub use crate::problem::Judge;
 pub use crate::rule_game::{Callbacks, NamedMoveSink, Outline};
 use crate::{
     Budget, Count, CountOptions, Error, Row, Solution, SolveOptions, Solver, SolverBuilder,
@@ -148,4 +150,24 @@ pub fn rule_text(game: &str, budget: &grundy_core::Budget) -> Result<Option<Stri
 /// Opens a game whose rules run outside grundy.
 pub fn open_callbacks(callbacks: Arc<dyn Callbacks>, name: &str, outline: Outline) -> Solver {
     Solver::of(OpenGame::callbacks(callbacks, name, outline))
+}
+
+/// Whether `game` names `FILE.py:function` or a problem file.
+pub fn names_a_program(game: &str) -> bool {
+    crate::problem::names_a_program(game)
+}
+
+/// Has brute forces run by this interpreter, and opens `script` if there is one.
+pub fn with_python(
+    mut builder: SolverBuilder,
+    python: Option<std::ffi::OsString>,
+    script: Option<Script>,
+) -> SolverBuilder {
+    (builder.python, builder.script) = (python, script);
+    builder
+}
+
+/// The value or the number of a row, as a picture takes it.
+pub fn plotted(row: &Row<'_>) -> Option<f64> {
+    row.value.and_then(ToPrimitive::to_f64).or_else(|| row.number?.to_f64())
 }

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use grundy_automata::Dfa;
-use grundy_codegen::Language;
+use grundy_codegen::{Code, Language};
 use grundy_core::wording::counted;
 use grundy_core::{Budget, Datum, Parameter, Quantity, Result};
 use grundy_laws::Finding;
+use grundy_problems::Submission;
 use grundy_terms::Term;
 use num_bigint::BigUint;
 use serde::Serialize;
@@ -76,6 +77,9 @@ pub struct Law {
     /// For a heap game with no proved period, what its values so far come to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub survey: Option<Survey>,
+    /// Whether it is about the numbers that a brute force gives. The formula is then the number.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub of_numbers: bool,
     #[serde(skip)]
     source: Source,
     #[serde(skip)]
@@ -90,6 +94,8 @@ struct Source {
     quantity: Quantity,
     parameters: Vec<Parameter>,
     name: String,
+    /// The problem whose output it gives, if there is one.
+    submission: Option<Submission>,
 }
 
 /// What a search saw of a game that it found no formula for.
@@ -100,6 +106,9 @@ pub struct Clues {
     pub first: Vec<Vec<Datum>>,
     /// For a law of the values, the values of those.
     pub values: Vec<u64>,
+    /// For a law of a brute force's numbers, the numbers of those.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub numbers: Vec<i64>,
     /// How many positions there are up to the size at which all were solved.
     pub positions: u64,
     /// How many of those lose.
@@ -111,13 +120,16 @@ pub struct Clues {
 impl Law {
     /// Source code that stands alone and defines `losing`, and `drawn` if the game has draws, or
     /// `value`. It is exact for arguments up to 10^18.
+    ///
+    /// For a problem file it is a whole submission, which is exact for all that the ranges allow.
     pub fn emit(&self, language: Language) -> std::result::Result<String, Error> {
-        let Source { functions, automaton, quantity, parameters, name } = &self.source;
+        let Source { functions, automaton, quantity, parameters, name, submission } = &self.source;
         let name = name.replace('\n', "\\n");
-        let subject = if quantity.is_value() {
-            "The Grundy value of"
-        } else {
-            "Whether the player to move loses"
+        let subject = match quantity {
+            _ if submission.is_some() => "The answer to",
+            Quantity::Outcome => "Whether the player to move loses",
+            Quantity::Value => "The Grundy value of",
+            Quantity::Number => "The number from",
         };
         let about = match self.status {
             Status::Proved => format!("{subject} {name}.\nProved: {}.", self.why),
@@ -130,11 +142,25 @@ impl Law {
         };
         let functions: Vec<_> = functions.iter().map(|(name, term)| (*name, term)).collect();
         let refuse = |cause, help| Err(grundy_core::Error::input(cause).with_help(help));
-        match automaton {
+        let limit = submission.as_ref().map(|own| own.problem.layout.largest());
+        let code = match automaton {
             _ if !functions.is_empty() => {
-                grundy_codegen::emit(&functions, parameters, &about, language)
+                grundy_codegen::emit_within(&functions, parameters, limit, &about, language)
             }
-            Some(automaton) => grundy_codegen::emit_automaton(automaton, parameters, &about, language),
+            Some(_)
+                if language != Language::Python
+                    && limit.is_some_and(|limit| limit >= 2f64.powi(63)) =>
+            {
+                refuse(
+                    "this law is exported only for numbers of up to 63 bits",
+                    "use --emit python",
+                )
+            }
+            Some(automaton) => {
+                grundy_codegen::emit_automaton(automaton, parameters, &about, language).map(
+                    |text| Code { text, has_wide_result: quantity.is_value(), has_draws: false },
+                )
+            }
             None if self.status == Status::None => {
                 refuse("there is no law to export", "`grundy law` shows what it found")
             }
@@ -146,7 +172,11 @@ impl Law {
                 "this law has no form that can be exported",
                 "`grundy solve --batch` answers from it",
             ),
-        }
+        };
+        code.and_then(|code| match submission {
+            Some(submission) => submission.around(&code, language),
+            None => Ok(code.text),
+        })
         .map_err(Error)
     }
 
@@ -166,7 +196,9 @@ pub(crate) fn timed(budget: &Budget) -> Budget {
 }
 
 pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget) -> Result<Law> {
-    let Portfolio { opened, proofs, .. } = portfolio;
+    let (Portfolio { opened, proofs, .. }, budget) = (portfolio, &timed(budget));
+    let quantity = opened.quantity(quantity, budget)?;
+    let of_numbers = quantity == Quantity::Number;
     let Finding {
         law,
         theory,
@@ -178,7 +210,7 @@ pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget
         density,
         lacked_memory,
         survey,
-    } = opened.find_law(quantity, Proving::Wanted(proofs.known(quantity)), &timed(budget))?;
+    } = opened.find_law(quantity, Proving::Wanted(proofs.known(quantity)), budget)?;
     theory.iter().for_each(|theory| proofs.keep(theory.clone()));
     let parameters = opened.game.signature().parameters.clone();
     let written =
@@ -191,10 +223,15 @@ pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget
     };
     let grundy_laws::Law { term, drawn, periodicity } = law.unwrap_or_default();
     let clues = (term.is_none() && coverage.positions > 0).then(|| Clues {
-        values: first.iter().filter_map(|&(_, value)| value).collect(),
+        values: first
+            .iter()
+            .filter(|_| !of_numbers)
+            .filter_map(|&(_, value)| value?.try_into().ok())
+            .collect(),
+        numbers: first.iter().filter(|_| of_numbers).filter_map(|&(_, number)| number).collect(),
         first: first.into_iter().map(|(arguments, _)| arguments).collect(),
         positions: density.1,
-        losing: density.0,
+        losing: if of_numbers { 0 } else { density.0 },
         guess: written(&best_guess),
     });
     let (formula, draw_formula) = (written(&term), written(&drawn));
@@ -214,6 +251,7 @@ pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget
         automaton: bare
             .map(|theory| Automaton::of(theory.automaton(quantity).unwrap_or(&theory.proof().law))),
         clues,
+        of_numbers,
         survey: survey.as_ref().map(Survey::of),
         certificate: grounds
             .map(|grounds| certificate::write(opened, grounds, quantity, formula.as_deref())),
@@ -223,6 +261,11 @@ pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget
             quantity,
             parameters,
             name: opened.title(),
+            submission: opened
+                .constraints
+                .as_ref()
+                .filter(|own| own.quantity == quantity)
+                .map(|own| own.submission()),
         },
         formula,
         draw_formula,

@@ -31,6 +31,12 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 //!
+//! # A brute force, or a problem file
+//!
+//! `brute.py:first_wins` and `problem.toml` name games too. They run the user's own programs, with the
+//! user's rights, so open a name from a stranger under [`Budget::without_files`]. A problem file also has
+//! [`Solver::judge`], [`Solver::stress`] and [`Solver::tests`].
+//!
 //! # A game in Rust
 //!
 //! Implement [`Game`], and hand it to a [`Search`].
@@ -54,13 +60,14 @@ mod file_kind;
 mod input;
 #[doc(hidden)]
 pub mod internal;
-mod judge;
 mod laws;
 mod machine;
 mod open_game;
 mod options;
 mod play;
 mod portfolio;
+mod problem;
+mod program;
 mod rule_game;
 mod search;
 mod solve;
@@ -72,7 +79,7 @@ mod survey;
 mod theorem;
 mod wrong_part;
 
-pub use answers::{Count, Explanation, Move, Refutation, Row, Solution};
+pub use answers::{Count, Explanation, Move, Numbers, Refutation, Row, Solution};
 pub use automaton::Automaton;
 pub use budget::Budget;
 pub use builder::SolverBuilder;
@@ -82,9 +89,12 @@ pub use checks::Check;
 pub use error::Error;
 pub use grundy_codegen::Language;
 pub use grundy_core::{Convention, Datum, ErrorKind, Game, Nimber, Outcome, Progress};
+pub use grundy_problems::{Failure, FailureKind, Stress, StressOptions, Tests, TestsOptions};
 pub use laws::{Clues, Law, Status};
 pub use num_bigint::{BigInt, BigUint};
-pub use options::{CheckOptions, CountOptions, LawOptions, SolveOptions, TableOptions};
+pub use options::{
+    CheckOptions, CountOptions, JudgeOptions, LawOptions, SolveOptions, TableOptions,
+};
 pub use search::Search;
 pub use solver::Solver;
 pub use survey::{RareValues, Survey};

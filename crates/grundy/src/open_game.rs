@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Datum, Error, Quantity, Result, Source};
+use grundy_core::{Budget, Convention, Datum, Error, ErrorKind, Quantity, Result, Source};
 use grundy_rules::{Formula, MAX_BYTES, RuleFile, Rules, with_stack};
 use grundy_search::{AnySolver, Erased, GameSolver};
 
+use crate::problem::{Constrained, Constraints};
+use crate::program::ProgramGame;
 use crate::rule_game::{Callbacks, Caller, Outline, RuleGame};
 use crate::{catalogue, input};
 
@@ -19,6 +21,8 @@ pub(crate) struct OpenGame {
     pub(crate) name: String,
     /// What keeps every law of it from a proof, if that is known beforehand.
     pub(crate) obstacle: Option<&'static str>,
+    /// What a problem file allows of its starting positions.
+    pub(crate) constraints: Option<Arc<Constraints>>,
 }
 
 /// What a rule file's game is made of.
@@ -39,7 +43,12 @@ impl OpenGame {
     ) -> Result<Self> {
         if catalogue::is_path(name, budget) {
             let source = input::read_file(name, MAX_BYTES, budget)?;
-            return Self::rule_file(source, constants, convention, budget);
+            let advice = as_brute_force(&source);
+            let advised = |error: Error| match advice.filter(|_| error.kind() == ErrorKind::Input) {
+                Some(advice) => error.with_help(advice),
+                None => error,
+            };
+            return Self::rule_file(source, constants, convention, budget).map_err(advised);
         }
         let opened = Self::built_in(name, convention, budget)?;
         let Some((constant, _)) = constants.first() else { return Ok(opened) };
@@ -49,29 +58,25 @@ impl OpenGame {
     }
 
     pub(crate) fn built_in(name: &str, convention: Convention, budget: &Budget) -> Result<Self> {
-        let game = catalogue::open(name, convention, budget)?;
-        Ok(Self {
-            game,
-            file: RuleFile::empty(),
-            convention,
-            name: name.into(),
-            rule_source: None,
-            obstacle: None,
-        })
+        Ok(Self::new(catalogue::open(name, convention, budget)?, name.into(), convention))
+    }
+
+    fn new(game: Box<dyn AnySolver>, name: String, convention: Convention) -> Self {
+        let file = RuleFile::empty();
+        Self { game, file, convention, rule_source: None, name, obstacle: None, constraints: None }
     }
 
     pub(crate) fn callbacks(callbacks: Arc<dyn Callbacks>, name: &str, outline: Outline) -> Self {
         let features = outline.features;
-        Self {
-            game: Box::new(Erased(RuleGame::run_by(Caller::new(callbacks, features), outline))),
-            file: RuleFile::empty(),
-            convention: features.convention,
-            rule_source: None,
-            name: name.into(),
-            obstacle: Some(
-                "the function runs as a callback, and only compiled rules can be proved",
-            ),
-        }
+        let game = Box::new(Erased(RuleGame::run_by(Caller::new(callbacks, features), outline)));
+        let obstacle =
+            Some("the function runs as a callback, and only compiled rules can be proved");
+        Self { obstacle, ..Self::new(game, name.into(), features.convention) }
+    }
+
+    pub(crate) fn program(game: ProgramGame, name: String) -> Self {
+        let obstacle = Some("a brute force shows no moves to reason about; a rule file does");
+        Self { obstacle, ..Self::new(Box::new(Erased(game)), name, Convention::Normal) }
     }
 
     pub(crate) fn rule_file(
@@ -93,14 +98,8 @@ impl OpenGame {
             }
             let rules = Arc::new(file.compile(convention, budget)?);
             let game = RuleGame::new(rules.clone(), budget)?;
-            Ok(Self {
-                rule_source: Some(RuleSource { text, constants: constants.into(), rules }),
-                game: Box::new(Erased(game)),
-                file,
-                convention,
-                name,
-                obstacle: None,
-            })
+            let rule_source = Some(RuleSource { text, constants: constants.into(), rules });
+            Ok(Self { rule_source, file, ..Self::new(Box::new(Erased(game)), name, convention) })
         })
     }
 
@@ -112,6 +111,23 @@ impl OpenGame {
                 Box::new(Erased(with_stack(|| RuleGame::new(rule_source.rules.clone(), budget))?));
         }
         Ok(())
+    }
+
+    /// What a law or a formula is about, if this is asked for. A program or a problem may leave no choice.
+    pub(crate) fn quantity(&mut self, asked: Quantity, budget: &Budget) -> Result<Quantity> {
+        let own = match (self.game.program(), &self.constraints) {
+            (Some(program), _) => program.quantity(budget)?,
+            (None, constraints) => constraints.as_ref().map_or(asked, |own| own.quantity),
+        };
+        Ok(if own.is_value() { own } else { asked })
+    }
+
+    /// Does some work on the game, as far as any problem file allows it.
+    pub(crate) fn within_constraints<T>(
+        &mut self,
+        work: impl FnOnce(&mut dyn AnySolver) -> T,
+    ) -> T {
+        constrained(&mut *self.game, self.constraints.as_deref(), work)
     }
 
     /// Refuses a game whose arguments no formula can speak of.
@@ -163,4 +179,27 @@ impl OpenGame {
             .ok()
             .filter(|normal_play| normal_play.profile().has_values)
     }
+}
+
+/// Does some work on a game under any constraints.
+pub(crate) fn constrained<T>(
+    game: &mut dyn AnySolver,
+    constraints: Option<&Constraints>,
+    work: impl FnOnce(&mut dyn AnySolver) -> T,
+) -> T {
+    match constraints {
+        Some(constraints) => with_stack(|| work(&mut Constrained { game, constraints })),
+        None => work(game),
+    }
+}
+
+/// What to do with a file that has functions, but no generator and nothing like `moves`.
+fn as_brute_force(source: &Source) -> Option<String> {
+    let (text, file) = (source.text(), source.name());
+    let last = |start: &str| {
+        text.lines().rev().find_map(|line| line.strip_prefix(start)?.split('(').next())
+    };
+    let function = last("def ").or(last("    def "))?.trim();
+    (!text.contains("def move") && !text.contains("yield"))
+        .then(|| format!("a rule file defines `moves`; to ask a function that returns who wins, write {file}:{function}"))
 }

@@ -79,3 +79,11 @@ switches! {
         values,
     }
 }
+
+switches! {
+    /// Options for [`Solver::judge`](crate::Solver::judge).
+    JudgeOptions {
+        /// Where an exact answer would take long, answers from a law that is checked and not proved.
+        trust_law,
+    }
+}

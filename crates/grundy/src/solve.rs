@@ -102,6 +102,8 @@ pub(crate) fn solution(
     let explanation = options.explain.then(|| explain(game, position, verdict.outcome, budget));
     Ok(Solution {
         outcome: verdict.outcome,
+        stated_outcome: verdict.number.is_none().then_some(verdict.outcome),
+        number: verdict.number,
         value: verdict.value,
         moves,
         method: verdict.method.name(),

@@ -14,8 +14,8 @@ use crate::portfolio::{Need, Portfolio, Size};
 use crate::solve::{solution, solve};
 use crate::sum::{self, Summands};
 use crate::{
-    Budget, Check, CheckOptions, Count, CountOptions, Error, Law, LawOptions, Row, Solution,
-    SolveOptions, TableOptions, checkpoint, checks, laws,
+    Budget, Check, CheckOptions, Count, CountOptions, Error, Law, LawOptions, Numbers, Row,
+    Solution, SolveOptions, TableOptions, checkpoint, checks, laws,
 };
 
 /// A game that is ready for questions. It keeps what it works out for the next one.
@@ -256,8 +256,16 @@ impl Solver {
                         return Ok(());
                     }
                     given = made;
-                    let grundy_search::Row { arguments: position, outcome, value } = row;
-                    pass_on(visit(Row { position, outcome, value, from_checked_law }))
+                    let grundy_search::Row { arguments: position, outcome, value, number } = row;
+                    let stated_outcome = number.is_none().then_some(outcome);
+                    pass_on(visit(Row {
+                        position,
+                        outcome,
+                        stated_outcome,
+                        number,
+                        value,
+                        from_checked_law,
+                    }))
                 })
             })
         })
@@ -300,7 +308,7 @@ impl Solver {
         let need = Need { quantity, trusts, size: &|| Size::of_count(ranges) };
         self.portfolio
             .ask(&need, &budget.0, &mut |attempt| {
-                let Tally { positions, losing, drawn, max_value, value_sum } =
+                let Tally { positions, losing, drawn, max_value, value_sum, numbers } =
                     attempt.game.count(ranges, quantity, attempt.budget)?;
                 Ok(Count {
                     positions,
@@ -308,6 +316,7 @@ impl Solver {
                     drawn,
                     max_value,
                     value_sum,
+                    numbers: numbers.map(|[min, max, sum]| Numbers { min, max, sum }),
                     from_checked_law: attempt.is_conjecture,
                 })
             })

@@ -7,6 +7,7 @@ use grundy_rules::{Formula, with_stack};
 use grundy_search::{AnySolver, Erased};
 
 use crate::open_game::OpenGame;
+use crate::problem::{Constrained, Constraints};
 use crate::rule_game::RuleGame;
 
 /// Whether a search for a law also looks for its proof.
@@ -25,6 +26,62 @@ impl OpenGame {
         budget: &Budget,
     ) -> Result<Finding> {
         self.admit_laws()?;
+        match self.constraints.clone() {
+            Some(constraints) => self.find_law_within(&constraints, quantity, proving, budget),
+            None => self.find_own_law(quantity, proving, budget),
+        }
+    }
+
+    /// A law that is proved of the whole game holds within any constraints. A conjecture is sought only
+    /// within them. Nothing tests it on moves there, so it must also stand random inputs.
+    fn find_law_within(
+        &mut self,
+        constraints: &Constraints,
+        quantity: Quantity,
+        proving: Proving<'_>,
+        budget: &Budget,
+    ) -> Result<Finding> {
+        let share = |share| budget.portion(u64::MAX, budget.share_of_time(share));
+        let mut unproved = None;
+        if self.obstacle.is_none() && matches!(proving, Proving::Wanted(_)) {
+            match self.find_own_law(quantity, proving, &share(0.4)) {
+                Ok(found) if found.theory.is_some() || found.theorem.is_some() => return Ok(found),
+                found => unproved = found.ok().and_then(|found| found.unproved),
+            }
+        }
+        let (mut game, mut refuted) = (Constrained { game: &mut *self.game, constraints }, None);
+        with_stack(|| {
+            loop {
+                let subject = Subject {
+                    game: &mut game,
+                    normal_play: None,
+                    file: &self.file,
+                    convention: self.convention,
+                    provable: None,
+                };
+                let mut found =
+                    match (grundy_laws::find(subject, quantity, &share(0.85)), refuted.take()) {
+                        (Err(error), Some(last)) if error.is_over_budget() => return Ok(last),
+                        (found, _) => Finding { unproved: unproved.clone(), ..found? },
+                    };
+                found.coverage.is_of_problem = true;
+                let is_about_the_output = quantity == constraints.quantity;
+                match &found.law {
+                    Some(law) if is_about_the_output && !game.challenge(law, &share(0.9))? => {
+                        refuted = Some(Finding { law: None, ..found })
+                    }
+                    _ => return Ok(found),
+                }
+            }
+        })
+    }
+
+    fn find_own_law(
+        &mut self,
+        quantity: Quantity,
+        proving: Proving<'_>,
+        budget: &Budget,
+    ) -> Result<Finding> {
         let normal_play = self.normal_play(budget);
         self.with_subject(None, normal_play, proving, |subject| {
             grundy_laws::find(subject, quantity, budget)

@@ -141,7 +141,7 @@ fn is_wrong(
         return budget.check().map(|()| false);
     };
     let due = match formula.quantity() {
-        Quantity::Value => value.map(BigInt::from),
+        Quantity::Value | Quantity::Number => value.map(BigInt::from),
         Quantity::Outcome => Some((outcome == Outcome::Loss).into()),
     };
     let claimed = formula.at(at, budget)?;

@@ -10,6 +10,7 @@ mod heaps;
 mod laws;
 mod measure;
 mod package;
+mod programs;
 mod proofs;
 mod rule_files;
 
@@ -28,6 +29,7 @@ fn main() -> std::process::ExitCode {
     let all = core_games::BENCHMARKS
         .into_iter()
         .chain(rule_files::BENCHMARKS)
+        .chain(programs::BENCHMARKS)
         .chain(engines::BENCHMARKS)
         .chain(laws::BENCHMARKS)
         .chain(proofs::BENCHMARKS)

@@ -1,6 +1,8 @@
 //! The `grundy` command, run as a user would run it.
 
 mod boards;
+#[cfg(target_os = "linux")]
+mod brute_forces;
 mod budgets;
 mod certificates;
 mod checkpoints;
@@ -14,6 +16,8 @@ mod manual;
 mod outputs;
 mod pictures;
 mod play;
+#[cfg(target_os = "linux")]
+mod problems;
 mod proofs;
 mod rule_files;
 mod run;

@@ -235,7 +235,7 @@ impl Tables for CanIWin {
             let mut emit = |target: Datum, outcome| {
                 ticker.tick(1 + sheet.pool.len() + target.heap_bytes(), budget)?;
                 arguments[1] = target;
-                sink(Row { arguments: &arguments, outcome, value: None })
+                sink(Row::new(&arguments, outcome, None))
             };
             sheet.for_each_run(reachable, budget, |mut run, outcome| {
                 if query.losing_only && outcome != Outcome::Loss {

@@ -149,6 +149,7 @@ impl<G: Classic> Tables for Solver<G> {
         let zero = BigUint::ZERO;
         let mut lost = |arguments: &[Datum]| {
             sink(Row {
+                number: None,
                 arguments,
                 outcome: Outcome::Loss,
                 value: quantity.is_value().then_some(&zero),

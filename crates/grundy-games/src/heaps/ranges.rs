@@ -100,6 +100,7 @@ pub(super) fn count(
     }
     let values = quantity.is_value() && span.losing == 0;
     Ok(Tally {
+        numbers: None,
         positions: end - &span.first,
         losing,
         max_value: values.then_some(largest),
@@ -140,7 +141,7 @@ pub(super) fn table(
         }
         if outcome == Outcome::Loss || !query.losing_only {
             let value = Some(&value).filter(|_| query.quantity.is_value() && losing.is_zero());
-            sink(Row { arguments: &[Datum::from(heap.clone())], outcome, value })?;
+            sink(Row::new(&[Datum::from(heap.clone())], outcome, value))?;
         }
         heap += 1u32;
     }

@@ -214,7 +214,7 @@ impl<'a, 'b> Rows<'a, 'b> {
             }
             self.done += 1;
             let (arguments, value) = (std::slice::from_ref(&self.heap), self.value.as_ref());
-            (self.sink)(Row { arguments, outcome: Outcome::loss_if(entry == 0), value })?;
+            (self.sink)(Row::new(arguments, Outcome::loss_if(entry == 0), value))?;
             self.skip(1);
         }
         Ok(())

@@ -91,13 +91,13 @@ fn closed_form(formula: Formula, scale: u128, quantity: Quantity, shift: u64) ->
     let phase = heap.with(Op::Modulo, period);
     let units = |unit| if unit == 1 { phase.clone() } else { phase.clone().with(Op::Divide, unit) };
     Some(match (formula, quantity) {
-        (Formula::Interval([run]), Quantity::Value) => units(scaled(run.first)?),
+        (Formula::Interval([run]), Quantity::Value | Quantity::Number) => units(scaled(run.first)?),
         (Formula::Interval([run]), _) => phase.clone().with(Op::Less, scaled(run.first)?),
         (Formula::OneAndEven([_, even]), _) => {
             let (last, parity) = (scaled(even.last)?, units(scaled(1)?).with(Op::Modulo, 2));
             let is_early = phase.clone().with(Op::Less, last);
             match quantity {
-                Quantity::Value => Op::Choice.of([is_early, parity, 2.into()]),
+                Quantity::Value | Quantity::Number => Op::Choice.of([is_early, parity, 2.into()]),
                 Quantity::Outcome => is_early.with(Op::And, parity.with(Op::Equal, 0)),
             }
         }

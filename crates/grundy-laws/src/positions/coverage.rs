@@ -24,6 +24,8 @@ pub struct Coverage {
     first_letters: BTreeSet<char>,
     /// How many came from the file's `samples`.
     pub(crate) samples: u64,
+    /// Whether the samples were instead made from a problem's constraints.
+    pub is_of_problem: bool,
     /// How far each argument reaches, the largest size, and all the letters.
     pub(crate) extents: Vec<Extent>,
     largest: u64,
@@ -92,10 +94,17 @@ impl Coverage {
     /// Which positions they are: `all with a + b up to 20, and others with a up to 90 and b up to 85`.
     pub fn describe(&self, parameters: &[Parameter]) -> String {
         let Some(reaches) = self.reaches(parameters) else {
-            return if self.samples > 0 { "the file's samples" } else { "all that there are" }
-                .into();
+            return if self.samples > 0 && !self.is_of_problem {
+                "the file's samples"
+            } else {
+                "all that there are"
+            }
+            .into();
         };
         let complete = self.complete(parameters);
+        if self.is_of_problem {
+            return format!("inputs that keep the constraints, with {reaches}");
+        }
         let has_others =
             self.largest >= self.complete_below || !self.letters.is_subset(&self.first_letters);
         let solved = match (self.samples, complete) {

@@ -56,6 +56,7 @@ impl Table<'_> {
             if listed.ends_at(place) || share.is_spent(self, budget) {
                 break;
             }
+            self.look_ahead(listed, place, budget)?;
             let _ = listed.for_each(place, &mut |position| {
                 if !self.has(&position) {
                     match self.oracle.ask(&position, budget)? {
@@ -75,6 +76,29 @@ impl Table<'_> {
         Ok(())
     }
 
+    /// Lets a brute force answer the next positions together, from this shell on.
+    fn look_ahead(&mut self, shells: &Shells, first: u64, budget: &Budget) -> Result<()> {
+        const BATCH: usize = 512;
+        if !self.oracle.wants_foresight() {
+            return Ok(());
+        }
+        let (mut positions, most) = (Vec::new(), BATCH.min(self.samples.len() + 8));
+        for shell in (first..).take(most) {
+            let mut add = |position| {
+                positions.extend(Some(position).filter(|position| !self.has(position)));
+                Ok(if positions.len() < most {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                })
+            };
+            if shells.ends_at(shell) || shells.for_each(shell, &mut add)?.is_break() {
+                break;
+            }
+        }
+        self.oracle.foresee(positions, budget)
+    }
+
     fn add_shells(&mut self, share: &Share, budget: &Budget) -> Result<()> {
         let (shells, mut skipped) = (self.shells.clone(), 0);
         for size in self.coverage.complete_below.. {
@@ -92,6 +116,7 @@ impl Table<'_> {
                 break;
             }
             budget.spend(1);
+            self.look_ahead(&shells, size, budget)?;
             let flow = shells.for_each(size, &mut |position| {
                 if share.is_spent(self, budget) {
                     return Ok(ControlFlow::Break(()));

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use foldhash::HashMap;
 use grundy_core::wording::counted;
 use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Quantity, Result};
-use grundy_search::{AnySolver, Label, Sequel};
+use grundy_search::{AnySolver, Label, Row, Sequel};
 use grundy_terms::Value;
 
 /// What asking costs, in the budget's steps, even where the answer is at hand.
@@ -43,6 +44,8 @@ pub(crate) struct Oracle<'a> {
     pub(super) failures: u64,
     allowance: u64,
     costly: Vec<Value>,
+    /// What a brute force has answered ahead of being asked.
+    foreseen: HashMap<Value, Label>,
 }
 
 /// The time that so many steps may take.
@@ -72,6 +75,7 @@ impl<'a> Oracle<'a> {
             failures: 0,
             allowance: 0,
             costly,
+            foreseen: HashMap::default(),
         }
     }
 
@@ -79,6 +83,7 @@ impl<'a> Oracle<'a> {
     pub(crate) fn allow(&mut self, steps: u64) {
         self.allowance = steps;
         self.costly.clear();
+        self.foreseen.clear();
     }
 
     pub(crate) fn set_arguments(&mut self, position: &Value) {
@@ -105,7 +110,10 @@ impl<'a> Oracle<'a> {
     /// Whether an error in the rules only shows that the position is none of the game's: it is
     /// beyond the samples or the table, or has a letter that the rules never mention.
     fn excuses(&mut self, position: &Value, error: &Error) -> bool {
-        (self.is_exploring || self.has_other_letters(position)) && self.game.dismiss(error)
+        let is_unmeant =
+            self.game.program().is_some_and(|program| program.excuses(&self.arguments));
+        (self.is_exploring || is_unmeant || self.has_other_letters(position))
+            && self.game.dismiss(error)
     }
 
     /// Whether it has a letter that is not in the game's alphabet.
@@ -123,6 +131,35 @@ impl<'a> Oracle<'a> {
         is_valid.or_else(|error| if self.game.dismiss(&error) { Ok(false) } else { Err(error) })
     }
 
+    /// Whether it pays to name the next positions to [`foresee`](Self::foresee) now.
+    pub(super) fn wants_foresight(&mut self) -> bool {
+        self.foreseen.is_empty()
+            && self.costly.is_empty()
+            && self.game.program().is_some_and(|program| program.prefers_batches())
+    }
+
+    /// Has a brute force answer some positions together. Where that fails, each is asked alone later.
+    pub(super) fn foresee(&mut self, mut positions: Vec<Value>, budget: &Budget) -> Result<()> {
+        let mut inputs = Vec::new();
+        for position in std::mem::take(&mut positions) {
+            if self.is_valid(&position, budget)? {
+                inputs.push(self.arguments.clone());
+                positions.push(position);
+            }
+        }
+        let steps = self.allowance.saturating_mul(4);
+        let (portion, mut positions) =
+            (budget.portion(steps, time_for(steps)), positions.into_iter());
+        let Some(program) = self.game.program() else { return Ok(()) };
+        let _ = program.answer_each(&inputs, &portion, &mut |arguments, answer| {
+            let row =
+                Row { number: answer.number(), ..Row::new(arguments, answer.outcome(), None) };
+            self.foreseen.extend(positions.next().map(|position| (position, row.into())));
+            Ok(())
+        });
+        budget.check()
+    }
+
     pub(crate) fn ask(&mut self, position: &Value, budget: &Budget) -> Result<Reply> {
         budget.spend(STEPS_PER_QUESTION);
         budget.check()?;
@@ -131,7 +168,12 @@ impl<'a> Oracle<'a> {
         }
         self.set_arguments(position);
         let portion = budget.portion(self.allowance, time_for(self.allowance));
-        match self.game.label(&self.arguments, self.quantity, &portion) {
+        let foreseen =
+            (!self.foreseen.is_empty()).then(|| self.foreseen.remove(position)).flatten();
+        match foreseen.map_or_else(
+            || self.game.label(&self.arguments, self.quantity, &portion),
+            |label| Ok(Some(label)),
+        ) {
             Ok(Some(label)) => {
                 (self.solved, self.failures) = (self.solved + 1, 0);
                 Ok(Reply::Solved(label))

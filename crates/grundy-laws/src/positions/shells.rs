@@ -44,11 +44,10 @@ impl Shells {
         kind: &Kind,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        let Some(rules) = game.user_rules() else { return Ok(None) };
         // The list may be endless, so it gets a share of the time, unless that yields nothing.
         let share = budget.portion(u64::MAX, budget.share_of_time(0.125));
-        let listed = match rules.samples(MAX_SAMPLES, &share) {
-            Err(error) if error.kind() == ErrorKind::Time => rules.samples(1, budget)?,
+        let listed = match game.samples(MAX_SAMPLES, &share) {
+            Err(error) if error.kind() == ErrorKind::Time => game.samples(1, budget)?,
             other => other?,
         };
         let Some(listed) = listed else { return Ok(None) };

@@ -74,7 +74,8 @@ impl Lowerer<'_> {
             if !this.program.is_script {
                 arguments = this.as_cache_key(closure, arguments);
             }
-            has_floats = arguments.iter().any(|val| this.hints.types.any(&val.ty, &Ty::may_be_float));
+            has_floats =
+                arguments.iter().any(|val| this.hints.types.any(&val.ty, &Ty::may_be_float));
             let key = this.instance_for(closure, &def, &arguments)?;
             let result = this.call_instance_at(closure, key, arguments)?;
             if this.hints.types.any(&result.ty, &Ty::is_generator) {

@@ -32,13 +32,14 @@ impl Lowerer<'_> {
             let val = this.call_with(&function, this.fields(&given))?;
             let val = if quantity.is_value() { this.narrowed(val)? } else { val };
             let word = match quantity {
-                Quantity::Value if val.ty.is_int() => val.first(),
+                Quantity::Value | Quantity::Number if val.ty.is_int() => val.first(),
                 Quantity::Outcome if !val.ty.is_generator() => this.truth_as_bit(val)?,
                 _ => {
                     let (due, help) = match quantity {
                         Quantity::Value => {
                             ("a value", "with --values, it must give a whole number")
                         }
+                        Quantity::Number => ("a number", "it must give a whole number"),
                         Quantity::Outcome => {
                             ("true or false", "wrap it in `all(...)` or `any(...)`")
                         }

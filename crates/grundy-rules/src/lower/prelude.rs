@@ -66,7 +66,8 @@ const WITH_KEYWORDS: &str = "accumulate combinations combinations_with_replaceme
     sum zip zip_longest _counter_most_common _itertools_count _itertools_repeat _list_sort _str_split";
 
 pub(super) fn takes_keywords(built_in: &str) -> bool {
-    let mut all = WITH_KEYWORDS.split_whitespace().chain(members("grundy")).chain(members("bisect"));
+    let mut all =
+        WITH_KEYWORDS.split_whitespace().chain(members("grundy")).chain(members("bisect"));
     all.any(|name| name == built_in)
 }
 

@@ -6,7 +6,9 @@ use foldhash::HashMap;
 
 use super::flow::Typing;
 use super::{Dead, Flow, Lowerer, Mark, Place, Point, Val};
-use crate::ir::{Closure, Flavour, FunctionId, Key, Op, Operand, Role, Stmt, Total, Ty, Unary, Var};
+use crate::ir::{
+    Closure, Flavour, FunctionId, Key, Op, Operand, Role, Stmt, Total, Ty, Unary, Var,
+};
 use crate::syntax::{Def, Name};
 
 const UNBOUND_HELP: &str = "give it a value on every path that leads here";
@@ -98,7 +100,8 @@ impl Lowerer<'_> {
     pub(super) fn is_inlined_in_a_caller(&self, closure: Closure) -> bool {
         let def = self.def(closure);
         let is_it = |scope: &Scope| Arc::ptr_eq(&scope.def, &def) && scope.parent == closure.scope;
-        !def.is_prelude && self.scopes.values().any(|it| is_it(it) && it.function != self.function.id)
+        !def.is_prelude
+            && self.scopes.values().any(|it| is_it(it) && it.function != self.function.id)
     }
 
     /// The function of the prelude that the walk is in, if any.

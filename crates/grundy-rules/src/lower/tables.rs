@@ -112,7 +112,9 @@ impl Lowerer<'_> {
             Ty::Verdict => {
                 let is_none = self.is_zero(val.first());
                 self.when(is_none, |this| sign(this, Sign::None))?;
-                self.when(val.first(), |this| sign(this, Sign::Verdict).and_then(|()| word(this, val.first())))
+                self.when(val.first(), |this| {
+                    sign(this, Sign::Verdict).and_then(|()| word(this, val.first()))
+                })
             }
             Ty::Function(closure) if closure.scope.is_none() => sign(self, Sign::Function)
                 .and_then(|()| word(self, Operand::Int(closure.def as i64))),

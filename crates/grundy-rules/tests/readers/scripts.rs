@@ -36,7 +36,9 @@ fn each_script_gives_its_results_or_its_error() {
             (0..4).map(call).collect::<grundy_core::Result<Vec<_>>>()
         });
         let found = match &calls {
-            Ok(calls) => calls.iter().fold("#>".into(), |line, call| format!("{line} {}", shown(call.1))),
+            Ok(calls) => {
+                calls.iter().fold("#>".into(), |line, call| format!("{line} {}", shown(call.1)))
+            }
             Err(error) => format!("#! {error}"),
         };
         if found != due && !due.strip_prefix("#! ").is_some_and(|part| found.contains(part)) {

@@ -9,11 +9,12 @@ use grundy_core::Kind;
 use crate::reading::{budget, compile, function, read, transcribe};
 
 fn fault_as_script(file: &str, name: &str) -> Option<String> {
-    let mut function = match function(&format!("{file}\ndef run(n): {name}(n)"), "run", &[Kind::Natural]) {
-        Err(error) if error.to_string().contains("the order of a set") => return None,
-        Err(error) => return Some(format!("refused as a script: {error}")),
-        Ok(function) => function,
-    };
+    let mut function =
+        match function(&format!("{file}\ndef run(n): {name}(n)"), "run", &[Kind::Natural]) {
+            Err(error) if error.to_string().contains("the order of a set") => return None,
+            Err(error) => return Some(format!("refused as a script: {error}")),
+            Ok(function) => function,
+        };
     match (function.call(&[3u64.into()], &budget()), name.starts_with('f')) {
         (Ok(_), true) => Some("it did not fail as a script".into()),
         (Err(error), false) if !error.to_string().contains("overflows 64 bits") => {

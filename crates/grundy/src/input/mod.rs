@@ -6,6 +6,7 @@ mod given;
 mod header;
 mod numbers;
 mod ranges;
+mod shapes;
 mod sums;
 mod text;
 mod tree;
@@ -21,6 +22,7 @@ pub use given::{Given, Piece};
 pub(crate) use grundy_formats::MAX_BYTES;
 pub(crate) use numbers::Numbers;
 pub(crate) use ranges::small_ranges;
+pub(crate) use shapes::{refined, shapes_for};
 pub(crate) use sums::{Heading, cut_at_plus, heading};
 pub(crate) use text::{read_file, read_text};
 pub(crate) use tree::BYTES_PER_ITEM;
@@ -28,12 +30,19 @@ pub use tree::DEEPEST;
 pub use values::LONGEST_LIST;
 pub(crate) use values::{Read, example_of};
 
+fn adapt(given: Given<'_>, game: &mut dyn AnySolver, budget: &Budget) -> Result<()> {
+    game.program().map_or(Ok(()), |program| {
+        shapes::shapes(given, budget).map(|typed| program.adapt(&typed, budget))
+    })
+}
+
 /// The arguments that a position stands for.
 pub(crate) fn position(
     given: Given<'_>,
     game: &mut dyn AnySolver,
     budget: &Budget,
 ) -> Result<Read<Datum>> {
+    adapt(given, game, budget)?;
     let Some(notation) = game.notation() else {
         return arguments::by_types(given, game.signature(), budget);
     };
@@ -51,6 +60,7 @@ pub(crate) fn ranges(
     budget: &Budget,
 ) -> Result<Read<Range>> {
     budget.clear_progress();
+    adapt(given, game, budget)?;
     let Some(notation) = game.notation() else {
         return ranges::by_types(given, game.signature(), budget);
     };

@@ -5,7 +5,9 @@
 use std::time::Duration;
 
 use grundy_core::wording::counted;
-use grundy_core::{Budget, Datum, Error, Outcome, PerQuantity, Quantity, Result};
+use grundy_core::{
+    Answer, Budget, Convention, Datum, Error, Outcome, Parameter, PerQuantity, Quantity, Result,
+};
 use grundy_rules::{Formula, RuleFile};
 use grundy_search::{AnySolver, GameSolver, Method, Move, Moves, Profile, Target, Verdict, Want};
 use num_bigint::{BigInt, BigUint};
@@ -18,10 +20,45 @@ const FINDING_TIME: Duration = Duration::from_secs(10);
 /// How many moves are tried for one that the law calls winning.
 const MAX_MOVES: usize = 200_000;
 
-/// A conjecture, compiled.
-struct Conjecture {
+/// The formulas of a law, compiled.
+pub(crate) struct Predictor {
     formula: Formula,
     drawn: Option<Formula>,
+}
+
+impl Predictor {
+    pub(crate) fn compile(
+        text: &str,
+        drawn: Option<&str>,
+        parameters: &[Parameter],
+        quantity: Quantity,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let compile = |text, quantity| {
+            RuleFile::empty().formula(text, parameters, quantity, Convention::Normal, budget)
+        };
+        let drawn = drawn.map(|drawn| compile(drawn, Quantity::Outcome)).transpose()?;
+        Ok(Self { formula: compile(text, quantity)?, drawn })
+    }
+
+    /// A Grundy value is a number too.
+    pub(crate) fn answer(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Answer> {
+        let result = self.formula.at(arguments, budget)?;
+        if self.formula.quantity().is_value() {
+            return Ok(Answer::Number(result));
+        }
+        let drawn = self.drawn.as_mut().map(|drawn| drawn.at(arguments, budget)).transpose()?;
+        let is_drawn = drawn.is_some_and(|drawn| drawn != BigInt::ZERO);
+        Ok(Answer::Outcome(if is_drawn {
+            Outcome::Draw
+        } else {
+            Outcome::loss_if(result != BigInt::ZERO)
+        }))
+    }
+}
+
+struct Conjecture {
+    predictor: Predictor,
     quantity: Quantity,
     /// The conjecture, and what it was tested on.
     why: String,
@@ -46,6 +83,7 @@ impl Conjectures {
         quantity: Quantity,
         budget: &Budget,
     ) -> Result<Option<ConjecturedGame<'a>>> {
+        let quantity = opened.quantity(quantity, budget)?;
         let slot = &mut self.0[quantity];
         let time = budget.share_of_time(0.9).min(FINDING_TIME);
         let memory = budget.free_memory() + budget.used_memory();
@@ -79,34 +117,26 @@ impl Conjecture {
             return Ok(None);
         };
         let parameters = &opened.game.signature().parameters;
-        let compile = |term, quantity| {
-            let text = grundy_codegen::formula(term, parameters);
-            RuleFile::empty()
-                .formula(&text, parameters, quantity, opened.convention, budget)
-                .map(|formula| (formula, text))
-        };
-        let (formula, text) = compile(term, quantity)?;
-        let drawn = drawn.as_ref().map(|drawn| compile(drawn, Quantity::Outcome)).transpose()?;
+        let written = |term| grundy_codegen::formula(term, parameters);
+        let (text, drawn) = (written(term), drawn.as_ref().map(written));
+        let predictor = Predictor::compile(&text, drawn.as_deref(), parameters, quantity, budget)?;
         let checked = counted(found.coverage.positions, "position");
-        let claim = if quantity.is_value() {
-            "the value is"
-        } else {
-            "the player to move loses exactly when"
+        let claim = match quantity {
+            Quantity::Outcome => "the player to move loses exactly when",
+            Quantity::Value => "the value is",
+            Quantity::Number => "the answer is",
         };
         let mut why = format!("a conjecture, not proved: {claim} {text}");
-        why.extend(drawn.as_ref().map(|(_, text)| format!("; drawn where {text}")));
+        why.extend(drawn.map(|text| format!("; drawn where {text}")));
         why += &format!("; tested on {checked}: {}", found.coverage.describe(parameters));
-        Ok(Some(Self { formula, drawn: drawn.map(|(drawn, _)| drawn), quantity, why }))
+        Ok(Some(Self { predictor, quantity, why }))
     }
 
     fn at(&mut self, arguments: &[Datum], budget: &Budget) -> Result<(Outcome, Option<BigUint>)> {
-        let result = self.formula.at(arguments, budget)?;
-        if self.quantity.is_value() {
-            return Ok((Outcome::loss_if(result == BigInt::ZERO), result.to_biguint()));
-        }
-        let drawn = self.drawn.as_mut().map(|drawn| drawn.at(arguments, budget)).transpose()?;
-        let is_drawn = drawn.is_some_and(|drawn| drawn != BigInt::ZERO);
-        Ok((if is_drawn { Outcome::Draw } else { Outcome::loss_if(result != BigInt::ZERO) }, None))
+        Ok(match self.predictor.answer(arguments, budget)? {
+            Answer::Number(value) => (Outcome::loss_if(value == BigInt::ZERO), value.to_biguint()),
+            Answer::Outcome(outcome) => (outcome, None),
+        })
     }
 }
 
@@ -137,6 +167,10 @@ impl GameSolver for ConjecturedGame<'_> {
     /// In a sum of heaps, the law must be of the values.
     fn decide(&mut self, position: &Datum, _: Want, budget: &Budget) -> Result<Verdict> {
         let arguments = position.as_list().unwrap_or_default();
+        if self.law.quantity == Quantity::Number {
+            let answer = self.law.predictor.answer(arguments, budget)?;
+            return Ok(Verdict::of(answer, Method::CheckedLaw, self.law.why.clone()));
+        }
         let (mut outcome, mut value) = (Outcome::Loss, Some(BigUint::ZERO));
         if self.game.signature().repeats && self.law.quantity.is_value() {
             for heap in arguments.chunks(1) {

@@ -16,11 +16,12 @@ use grundy_rules::with_stack;
 use grundy_search::{AnySolver, Erased};
 
 use self::conjecture::Conjectures;
+pub(crate) use self::conjecture::Predictor;
 pub(crate) use self::proofs::Proofs;
 pub use self::proofs::Theories;
 pub(crate) use self::proved::ProvedGame;
 pub(crate) use self::size::Size;
-use crate::open_game::OpenGame;
+use crate::open_game::{OpenGame, constrained};
 
 /// What the first try may take: about a third of a second.
 const BRIEF_STEPS: u64 = 1 << 23;
@@ -72,6 +73,23 @@ impl Portfolio {
 
     /// Gives the answer of the first solver that has one.
     pub(crate) fn ask<T>(
+        &mut self,
+        need: &Need<'_>,
+        budget: &Budget,
+        question: &mut Question<'_, T>,
+    ) -> Result<T> {
+        let Some(constraints) = self.opened.constraints.clone() else {
+            return self.ask_unconstrained(need, budget, question);
+        };
+        self.ask_unconstrained(need, budget, &mut |Attempt { game, budget, is_conjecture }| {
+            constrained(game, Some(&constraints), |game| {
+                question(Attempt { game, budget, is_conjecture })
+            })
+        })
+    }
+
+    /// The same for positions that are known to keep any constraints.
+    pub(crate) fn ask_unconstrained<T>(
         &mut self,
         need: &Need<'_>,
         budget: &Budget,

@@ -256,6 +256,10 @@ impl<R: Runner> GameSolver for RuleGame<R> {
         with_stack(|| self.search.game().is_valid(arguments, &mut self.words, budget))
     }
 
+    fn samples(&mut self, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Datum>>>> {
+        with_stack(|| self.search.game().samples(most, budget))
+    }
+
     fn tables(&mut self) -> Option<&mut dyn Tables> {
         Some(self)
     }
@@ -276,10 +280,6 @@ impl<R: Runner> UserRules for RuleGame<R> {
         let result = with_stack(|| self.result_of(arguments, &mut words, want, budget));
         self.words = words;
         Ok(result?.map(|(outcome, value)| Label { outcome, value: value.map(Into::into) }))
-    }
-
-    fn samples(&mut self, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Datum>>>> {
-        with_stack(|| self.search.game().samples(most, budget))
     }
 
     fn sequels(
@@ -344,7 +344,7 @@ impl<R: Runner> Tables for RuleGame<R> {
                 if query.losing_only && outcome != Outcome::Loss {
                     return Ok(());
                 }
-                sink(Row { arguments, outcome, value: value.map(BigUint::from).as_ref() })
+                sink(Row::new(arguments, outcome, value.map(BigUint::from).as_ref()))
             })
         })
     }

@@ -237,9 +237,11 @@ impl Classic for MooresNim {
         let (heaps, modulus) = (Term::Argument(0), self.most as i64 + 1);
         let largest = heaps.clone().then(Op::Greatest);
         let mut term = match (self.most, quantity) {
-            (1, Quantity::Value) => return Some((heaps.then(Op::Xor), "Bouton's theorem")),
+            (1, Quantity::Value | Quantity::Number) => {
+                return Some((heaps.then(Op::Xor), "Bouton's theorem"));
+            }
             (1, Quantity::Outcome) => heaps.clone().then(Op::Xor).with(Op::Equal, 0),
-            (_, Quantity::Value) => return None,
+            (_, Quantity::Value | Quantity::Number) => return None,
             (_, Quantity::Outcome) => {
                 let body = Term::Item(1).with(Op::Bit, Term::Item(0));
                 let column = Each { over: heaps.clone(), binding: Binding::Item, first: 1, body };

@@ -1,4 +1,4 @@
-//! Contest problems, in their own input and output formats.
+//! The contest problems that need no problem file, in their own input and output formats.
 
 use std::io::Read;
 use std::ops::ControlFlow;
@@ -48,7 +48,9 @@ impl Judge {
             let names = PROBLEMS.map(|(name, _)| name);
             let help = match nearest(name, names) {
                 Some(likely) => format!("did you mean `{likely}`?"),
-                None => format!("the judges are {}", listed(names, "and")),
+                None => {
+                    format!("name a problem file that ends in .toml, or {}", listed(names, "or"))
+                }
             };
             let cause = format!("there is no judge `{}`", abridged(name));
             crate::Error(Error::input(cause).with_help(help))

@@ -1,0 +1,241 @@
+//! Cases that the jury can answer exactly: the smallest, and random ones as large as it can manage.
+//!
+//! Scales form a grid, by length and by number. A cell opens once the one before it has proved cheap,
+//! and the next cases come from the open cell that has had the least work. Work is counted in steps,
+//! so one seed gives the same cases on any machine.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use foldhash::HashSet;
+use grundy_core::{Budget, Error, Result};
+
+use super::{CLASSES, Random, Scale, Smallest, Solved, Weight, fingerprint};
+use crate::jury::{Jury, exact, within};
+use crate::layout::{Case, Layout};
+
+/// The steps that one case may take unless more are allowed, and those that the very first may.
+const PATIENCE: u64 = 1 << 21;
+const FIRST_PATIENCE: u64 = 1 << 28;
+const STEPS_PER_SECOND: f64 = 2.5e7;
+/// How many cases the jury gets at once.
+const BATCH: usize = 8;
+/// What a batch counts as besides the jury's work, and what each number or letter in it does.
+const STEPS_PER_BATCH: u64 = 1 << 14;
+const STEPS_PER_ITEM: u64 = 32;
+/// What a case costs its user at least, which is what spreads cheap cases over the cells.
+const WORK_PER_ITEM: u64 = 1 << 10;
+/// After so many draws in a row without a new case, no more are expected.
+const MAX_BARREN: u32 = 2000;
+
+/// Makes up cases, and has them answered. None comes twice.
+pub struct Explorer<'a> {
+    layout: &'a Layout,
+    smallest: Smallest,
+    random: Random,
+    /// The work that each open cell has had.
+    cells: BTreeMap<(u32, u32), u64>,
+    seen: HashSet<u64>,
+    given: [u64; CLASSES],
+    barren: u32,
+    /// How many cases were too costly to answer.
+    pub(crate) skipped: u64,
+    patience: u64,
+}
+
+fn scale_of((length, number): (u32, u32)) -> Scale {
+    let grown = |level: u32, linear: u32, factor: f64| {
+        f64::from(level.min(linear)) * factor.powi(level.saturating_sub(linear) as i32)
+    };
+    let number = grown(number + 1, 4, 1.5) * 8f64.powi(number.saturating_sub(24) as i32);
+    Scale {
+        length: (grown(length, 8, 1.25) * 3f64.powi(length.saturating_sub(18) as i32)) as u64,
+        number,
+    }
+}
+
+impl<'a> Explorer<'a> {
+    /// One that starts at the smallest cases.
+    pub fn new(layout: &'a Layout, seed: u64) -> Self {
+        Self {
+            layout,
+            smallest: Smallest::new(),
+            random: Random::new(seed),
+            cells: [((0, 0), 0)].into(),
+            seen: HashSet::default(),
+            given: [0; CLASSES],
+            barren: 0,
+            skipped: 0,
+            patience: PATIENCE,
+        }
+    }
+
+    /// Lets a case take about a hundredth of this time, if that is more than usual.
+    pub(crate) fn suited_to(self, time: Duration) -> Self {
+        Self {
+            patience: ((time.as_secs_f64() * STEPS_PER_SECOND / 100.0) as u64)
+                .clamp(PATIENCE, FIRST_PATIENCE),
+            ..self
+        }
+    }
+
+    /// Whether there seem to be no more cases that can be answered.
+    pub fn is_barren(&self) -> bool {
+        self.smallest.is_exhausted() || self.barren > MAX_BARREN
+    }
+
+    /// Whether it has given every case that there is.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.smallest.is_exhausted() && self.skipped == 0
+    }
+
+    /// Why it has given no case at all.
+    pub fn why_nothing(&mut self) -> Error {
+        match self.smallest.refusal.take().filter(|_| self.skipped == 0) {
+            Some(refusal) => Error::input(format!(
+                "no input was found that keeps the constraints: in the smallest, {refusal}"
+            ))
+            .with_help("check the ranges and `where`, which random inputs must often pass"),
+            None => Error::new(
+                grundy_core::ErrorKind::Time,
+                "not even the smallest input could be answered in time",
+            )
+            .with_help("try `grundy judge` on it, or allow more with --time"),
+        }
+    }
+
+    /// The next few of the smallest cases. There are none once those are too costly, or too rare.
+    pub fn smallest(&mut self, jury: &mut dyn Jury, budget: &Budget) -> Result<Vec<Solved>> {
+        const MAX_TRIES: usize = 20_000;
+        let mut cases = Vec::new();
+        for _ in 0..MAX_TRIES {
+            if cases.len() == BATCH || self.smallest.is_exhausted() {
+                break;
+            }
+            let case = self.smallest.next(self.layout, budget)?;
+            cases.extend(case.filter(|case| self.seen.insert(fingerprint(case))));
+        }
+        let is_first = self.given == [0; CLASSES] && self.skipped == 0;
+        // The first call may have a file to load, or a table to fill.
+        if let Some(first) = cases.first().filter(|_| is_first) {
+            exact(jury, first, FIRST_PATIENCE, budget)?;
+        }
+        let solved = self.answer(cases, jury, budget)?;
+        solved.iter().for_each(|each| self.given[each.class()] += 1);
+        Ok(solved)
+    }
+
+    /// Some random cases, perhaps none. A common kind of answer is thinned out.
+    pub fn random(&mut self, jury: &mut dyn Jury, budget: &Budget) -> Result<Vec<Solved>> {
+        let (&cell, _) = self.cells.iter().min_by_key(|(_, work)| **work).expect("a cell is open");
+        let (scale, mut cases, mut edges) = (scale_of(cell), Vec::new(), Vec::new());
+        let count = if scale.length > 1000 { 1 } else { BATCH };
+        for _ in 0..count {
+            let case = self.random.case(self.layout, scale, budget)?;
+            if let Some(case) = case.filter(|case| self.seen.insert(fingerprint(case))) {
+                edges.push(self.random.is_edge);
+                cases.push(case);
+            }
+        }
+        let (before, skipped, items) =
+            (budget.steps(), self.skipped, Weight::of(cases.iter().flatten()).items as u64);
+        let repeats = (count - cases.len()) as u64;
+        let mut solved = self.answer(cases, jury, budget)?;
+        let spent = budget.steps() - before;
+        budget.spend(STEPS_PER_BATCH + items * STEPS_PER_ITEM);
+        let work = match self.skipped > skipped {
+            true => 16 * self.patience,
+            false => spent + STEPS_PER_BATCH * (4 + 4 * repeats) + items * WORK_PER_ITEM,
+        };
+        self.cells.entry(cell).and_modify(|total| *total += work);
+        if self.skipped == skipped && spent < self.patience * count as u64 / 4 {
+            self.open_after(cell);
+        }
+        self.barren = if solved.is_empty() { self.barren + 1 } else { 0 };
+        solved.iter_mut().zip(edges).for_each(|(each, is_edge)| each.is_edge = is_edge);
+        solved.retain(|each| {
+            let (own, all) = (self.given[each.class()], self.given.iter().sum::<u64>());
+            let is_kept = 3 * own <= 2 * all || self.random.rng.u8(..4) == 0;
+            self.given[each.class()] += u64::from(is_kept);
+            is_kept
+        });
+        Ok(solved)
+    }
+
+    /// A new cell starts with the work of the one before it, so that small cases come first.
+    fn open_after(&mut self, cell @ (length, number): (u32, u32)) {
+        let (scale, work) = (scale_of(cell), self.cells[&cell]);
+        let longer =
+            (scale.length < self.layout.longest().min(1 << 22)).then_some((length + 1, number));
+        let larger = (scale.number < self.layout.largest().min(u64::MAX as f64))
+            .then_some((length, number + 1));
+        for next in longer.into_iter().chain(larger) {
+            self.cells.entry(next).or_insert(work / 2);
+        }
+    }
+
+    /// Answers all the cases, or else those before the first that is too costly.
+    fn answer(
+        &mut self,
+        cases: Vec<Case>,
+        jury: &mut dyn Jury,
+        budget: &Budget,
+    ) -> Result<Vec<Solved>> {
+        budget.check()?;
+        if cases.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut answers =
+            within(2 * self.patience, budget, |portion| jury.answers(&cases, portion))?
+                .unwrap_or_default();
+        while let Some(case) = cases.get(answers.len()) {
+            let Some(answer) = exact(jury, case, self.patience, budget)? else {
+                self.skipped += 1;
+                break;
+            };
+            answers.push(answer);
+        }
+        Ok(cases
+            .into_iter()
+            .zip(answers)
+            .map(|(case, answer)| Solved::exact(case, answer))
+            .collect())
+    }
+
+    /// Passes on cases until `visit` says that it has enough, or the budget is spent: first so many
+    /// of the smallest, and then random ones.
+    pub fn visit(
+        &mut self,
+        smallest: usize,
+        jury: &mut dyn Jury,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Solved) -> Result<bool>,
+    ) -> Result<()> {
+        let mut left = smallest;
+        let mut run = || {
+            while !self.is_barren() {
+                let solved = if left > 0 {
+                    self.smallest(jury, budget)?
+                } else {
+                    self.random(jury, budget)?
+                };
+                left = if solved.len() < BATCH { 0 } else { left.saturating_sub(BATCH) };
+                for each in solved {
+                    if visit(each)? {
+                        return Ok(());
+                    }
+                }
+            }
+            Ok(())
+        };
+        crate::jury::until_spent(run())
+    }
+}
+
+impl Solved {
+    /// A measure by which small cases come first.
+    pub fn size(&self) -> impl Ord + use<> {
+        let Weight { items, total } = Weight::of(&self.case);
+        (items, total)
+    }
+}

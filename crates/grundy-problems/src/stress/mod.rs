@@ -1,0 +1,368 @@
+//! Runs a submission on many inputs, until it fails.
+
+mod shrink;
+
+use std::ffi::OsString;
+use std::time::{Duration, Instant};
+
+use grundy_core::wording::{abridged, counted, grouped, listed};
+use grundy_core::{Budget, Result};
+use grundy_programs::{Command, Ending, Run};
+use serde::Serialize;
+
+use crate::file::Problem;
+use crate::inputs::{Explorer, Random, Scale, Solved, Weight};
+use crate::jury::{Basis, Jury, by_law, until_spent};
+
+/// How long it looks for a failure, and how long one run may take, unless it is told.
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_LIMIT: Duration = Duration::from_secs(5);
+/// The shares of the time that is left for the smallest inputs, for random ones, for finding a law,
+/// and for the largest. Random ones get the rest.
+const SHARES: [f64; 4] = [0.1, 0.35, 0.4, 0.7];
+/// How many inputs of the largest size come first. After that, one in so many is.
+const FIRST_LARGEST: usize = 9;
+const LARGEST_ODDS: usize = 16;
+const MAX_SMALLEST: u64 = 20_000;
+/// The items that the cases of one input may have together, however short the longest case is.
+const MIN_ITEMS_PER_INPUT: u64 = 2000;
+
+/// Options for a stress test.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct StressOptions {
+    seed: u64,
+    limit: Option<Duration>,
+}
+
+impl StressOptions {
+    /// The seed 0, and the problem's own time limit.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Draws other inputs.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets what one run of the submission may take.
+    #[must_use]
+    pub fn limit(self, limit: Duration) -> Self {
+        Self { limit: Some(limit), ..self }
+    }
+}
+
+/// What a stress test came to.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Stress {
+    /// The smallest input that was found on which the submission fails, if there is one.
+    pub failure: Option<Failure>,
+    /// How many cases it passed.
+    pub cases: u64,
+    /// How many of those only a conjecture answered.
+    pub conjectured: u64,
+    /// How often it was run.
+    pub runs: u64,
+    /// The seconds that the slowest run took.
+    pub slowest: f64,
+    /// Which cases it passed, in a phrase for people.
+    pub why: String,
+}
+
+/// How a submission fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum FailureKind {
+    /// It prints something else.
+    WrongAnswer,
+    /// It ends with a status other than 0, or by a signal.
+    Crash,
+    /// It runs past the limit.
+    Timeout,
+}
+
+/// An input on which a submission fails.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Failure {
+    /// How it fails.
+    pub kind: FailureKind,
+    /// The input.
+    pub input: String,
+    /// The right output.
+    pub expected: String,
+    /// What the submission printed.
+    pub output: String,
+    /// The end of its standard error.
+    pub errors: String,
+    /// What went wrong, in a phrase for people.
+    pub why: String,
+    /// Whether `expected` comes from a law that is checked and not proved.
+    pub from_checked_law: bool,
+}
+
+/// A run that failed.
+struct Trial {
+    cases: Vec<Solved>,
+    run: Run,
+    kind: FailureKind,
+    /// How many of its answers were right, from the first on.
+    right: usize,
+}
+
+struct Tester<'a> {
+    problem: &'a Problem,
+    jury: &'a mut dyn Jury,
+    command: Command,
+    limit: Duration,
+    /// The budget without its clock. A run that has started is given its whole limit.
+    unhurried: Budget,
+    law: Option<Basis>,
+    /// How many of the smallest, the random and the largest cases it passed, and the most items in one.
+    passed: [u64; 3],
+    most_items: usize,
+    runs: u64,
+    quickest: Duration,
+    slowest: Duration,
+    failure: Option<Trial>,
+}
+
+/// Tests a submission for the budget's time, or ten seconds. Shrinking a failure takes a while more.
+pub fn stress(
+    problem: &Problem,
+    jury: &mut dyn Jury,
+    command: Vec<OsString>,
+    options: StressOptions,
+    budget: &Budget,
+) -> Result<Stress> {
+    let budget = &if budget.time_left().is_some() {
+        budget.clone()
+    } else {
+        budget.clone().with_time(DEFAULT_TIME)
+    };
+    let mut tester = Tester {
+        problem,
+        jury,
+        command: Command::new(command, None),
+        limit: options.limit.or(problem.time_limit).unwrap_or(DEFAULT_LIMIT),
+        unhurried: budget.clone().with_time(Duration::MAX),
+        law: None,
+        passed: [0; 3],
+        most_items: 0,
+        runs: 0,
+        quickest: Duration::MAX,
+        slowest: Duration::ZERO,
+        failure: None,
+    };
+    let mut explorer =
+        Explorer::new(&problem.layout, options.seed).suited_to(budget.share_of_time(1.0));
+    let share = |phase: usize| budget.portion(u64::MAX, budget.share_of_time(SHARES[phase]));
+    // Whatever the time, one input is tried.
+    until_spent(tester.explore(&mut explorer, (0, 1), budget))?;
+    until_spent(tester.explore(&mut explorer, (0, MAX_SMALLEST), &share(0)))?;
+    until_spent(tester.explore(&mut explorer, (1, u64::MAX), &share(1)))?;
+    if tester.runs == 0 {
+        return Err(explorer.why_nothing());
+    }
+    if tester.failure.is_none() && !explorer.is_complete() {
+        until_spent(tester.jury.find_law(true, &share(2)).map(|law| tester.law = law))?;
+        until_spent(tester.try_largest(options.seed, &share(3)))?;
+        until_spent(tester.explore(&mut explorer, (1, u64::MAX), budget))?;
+    }
+    Ok(tester.report(&explorer))
+}
+
+impl Tester<'_> {
+    /// Runs the submission on some cases, and says how it fails.
+    fn run(&mut self, cases: Vec<Solved>) -> Result<Option<Trial>> {
+        let input = self.problem.input(cases.iter().map(|each| &each.case));
+        let run = self.command.run(&input, self.limit, &self.unhurried)?;
+        (self.runs, self.slowest) = (self.runs + 1, self.slowest.max(run.time));
+        self.quickest = self.quickest.min(run.time);
+        let (answers, is_all) = self.problem.output.read(&run.output);
+        let right =
+            cases.iter().zip(&answers).take_while(|(each, answer)| each.answer == **answer).count();
+        let kind = match run.ending {
+            Ending::Crashed(_) => FailureKind::Crash,
+            Ending::TimedOut => FailureKind::Timeout,
+            Ending::Finished if is_all && [right, answers.len()] == [cases.len(); 2] => {
+                return Ok(None);
+            }
+            Ending::Finished => FailureKind::WrongAnswer,
+        };
+        Ok(Some(Trial { cases, run, kind, right }))
+    }
+
+    fn test(&mut self, cases: Vec<Solved>, phase: usize) -> Result<()> {
+        let count = cases.len() as u64;
+        let items = cases.iter().map(|each| Weight::of(&each.case).items).max().unwrap_or(0);
+        match self.run(cases)? {
+            Some(trial) => self.failure = self.shrink(trial)?,
+            None => {
+                (self.passed[phase], self.most_items) =
+                    (self.passed[phase] + count, self.most_items.max(items))
+            }
+        }
+        self.unhurried.report("cases passed", self.passed.iter().sum(), None)
+    }
+
+    /// Tests the smallest cases, in phase 0, or random ones, until so many have passed.
+    fn explore(
+        &mut self,
+        explorer: &mut Explorer<'_>,
+        (phase, enough): (usize, u64),
+        budget: &Budget,
+    ) -> Result<()> {
+        let most_items = self.problem.layout.longest().max(MIN_ITEMS_PER_INPUT) as usize;
+        let (mut waiting, mut is_over) = (Vec::new(), false);
+        while self.failure.is_none()
+            && (self.passed[phase] < enough && !is_over || !waiting.is_empty())
+        {
+            // The first inputs have few cases, which are quicker to answer and to shrink.
+            let most_cases = self.problem.most_cases.unwrap_or(1).min(1 << self.runs.min(20));
+            // Where a run takes longer than many answers, it gets a sample of those, and so sees
+            // large cases sooner.
+            let (began, time) = (
+                Instant::now(),
+                if phase == 0 { Duration::ZERO } else { self.quickest.min(self.slowest) / 2 },
+            );
+            while (waiting.len() < most_cases || began.elapsed() < time)
+                && !is_over
+                && self.passed[phase] < enough
+            {
+                let solved = if phase == 0 {
+                    explorer.smallest(self.jury, budget)
+                } else {
+                    explorer.random(self.jury, budget)
+                };
+                is_over = explorer.is_barren()
+                    || solved.as_ref().map_or(true, |solved| phase == 0 && solved.is_empty());
+                until_spent(solved.map(|solved| waiting.extend(solved)))?;
+            }
+            if phase == 1 {
+                fastrand::Rng::with_seed(self.runs).shuffle(&mut waiting);
+                waiting.truncate(most_cases);
+            }
+            let mut items = 0;
+            let fits = |each: &&Solved| {
+                let before = items;
+                items += Weight::of(&each.case).items;
+                before == 0 || items <= most_items
+            };
+            let count = waiting.iter().take(most_cases).take_while(fits).count();
+            if count > 0 {
+                self.test(waiting.drain(..count).collect(), phase)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Tests cases of the largest size, and between those some of any size, by the law.
+    fn try_largest(&mut self, seed: u64, budget: &Budget) -> Result<()> {
+        let (layout, mut random) = (&self.problem.layout, Random::new(seed));
+        for turn in 0usize.. {
+            if self.law.is_none() || self.failure.is_some() {
+                break;
+            }
+            budget.check()?;
+            let mut part = |most: f64| most.max(1.0).powf(random.rng.f64().powi(2));
+            let any = Scale {
+                length: part(layout.longest() as f64) as u64,
+                number: part(layout.largest()),
+            };
+            let scale = match turn {
+                _ if turn > FIRST_LARGEST && !turn.is_multiple_of(LARGEST_ODDS) => any,
+                _ if turn % 3 == 2 => Scale { number: any.number, ..Scale::LARGEST },
+                _ if turn % 3 == 1 => Scale { length: any.length, ..Scale::LARGEST },
+                _ => Scale::LARGEST,
+            };
+            let (mut cases, mut items) = (Vec::new(), 0);
+            for _ in 0..self.problem.most_cases.unwrap_or(1) {
+                let Some(case) = random.case(layout, scale, budget)? else { break };
+                items += Weight::of(&case).items as u64;
+                if !cases.is_empty() && items > layout.longest().max(MIN_ITEMS_PER_INPUT) {
+                    break;
+                }
+                let Some(answer) = by_law(self.jury, &case, budget)? else { break };
+                cases.push(Solved {
+                    is_conjectured: self.law == Some(Basis::Conjecture),
+                    ..Solved::exact(case, answer)
+                });
+            }
+            if !cases.is_empty() {
+                self.test(cases, 2)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn report(self, explorer: &Explorer<'_>) -> Stress {
+        let [smallest, random, largest] = self.passed;
+        let is_conjectured = self.law != Some(Basis::Proof);
+        let law = if is_conjectured { "a conjecture, which is not proved" } else { "a proved law" };
+        let parts = [
+            (smallest, format!("the {} smallest", grouped(smallest))),
+            (random, format!("{} random and edge ones", grouped(random))),
+            (largest, format!("{} of up to the largest size, answered by {law}", grouped(largest))),
+        ];
+        let mut why =
+            listed(parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part), "and");
+        if self.failure.is_none() && explorer.is_complete() {
+            why = "every case that there is".into();
+        } else if self.failure.is_none() {
+            why += &format!("; the longest had {}", counted(self.most_items, "item"));
+            why.extend(
+                (largest == 0 && explorer.skipped > 0)
+                    .then_some(". Larger ones were too slow to answer, and no law was found"),
+            );
+        }
+        Stress {
+            failure: self.failure.as_ref().map(|trial| self.describe(trial)),
+            cases: self.passed.iter().sum(),
+            conjectured: if is_conjectured { largest } else { 0 },
+            runs: self.runs,
+            slowest: self.slowest.as_secs_f64(),
+            why,
+        }
+    }
+
+    fn describe(&self, Trial { cases, run, kind, right }: &Trial) -> Failure {
+        let line = |each: &Solved| self.problem.output.line(&each.answer);
+        let which = if cases.len() > 1 {
+            format!("case {} of {}: ", right + 1, cases.len())
+        } else {
+            String::new()
+        };
+        let printed =
+            run.output.lines().filter(|line| !line.trim().is_empty()).nth(*right).map(str::trim);
+        let why = match (&run.ending, cases.get(*right), printed) {
+            (Ending::Crashed(how), ..) => how.clone(),
+            (Ending::TimedOut, ..) => {
+                format!("it was stopped after {} s", self.limit.as_secs_f64())
+            }
+            (_, None, _) => "it printed more after the right answer".into(),
+            (_, Some(wrong), None) => {
+                format!("{which}it printed nothing, but the answer is `{}`", line(wrong).trim())
+            }
+            (_, Some(wrong), Some(printed)) => {
+                format!(
+                    "{which}it printed `{}`, but the answer is `{}`",
+                    abridged(printed),
+                    line(wrong).trim()
+                )
+            }
+        };
+        Failure {
+            kind: *kind,
+            input: self.problem.input(cases.iter().map(|each| &each.case)),
+            expected: cases.iter().map(line).collect(),
+            output: run.output.clone(),
+            errors: run.errors.clone(),
+            why,
+            from_checked_law: cases.iter().any(|each| each.is_conjectured),
+        }
+    }
+}

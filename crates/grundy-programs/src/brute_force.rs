@@ -1,0 +1,205 @@
+//! Calls a function by the fastest means that gives CPython's answer.
+
+use std::time::{Duration, Instant};
+
+use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Result};
+use grundy_rules::{Function, MAX_BYTES, with_stack};
+
+use crate::worker::{Worker, call_text};
+use crate::{Outline, Returned, Script};
+
+/// The most calls that are sent together.
+const MAX_BATCH: usize = 256;
+/// Each of the first so many calls is repeated on a fresh start, and later ones ever more rarely.
+const CHECKED_CALLS: usize = 12;
+/// What such a repeat may take, and what makes the next one wait long.
+const CHECK_STEPS: u64 = 1 << 22;
+const CHECK_TIME: Duration = Duration::from_secs(2);
+const SLOW_CHECK: Duration = Duration::from_millis(200);
+
+/// A user's function, ready to be called many times.
+pub struct BruteForce {
+    script: Script,
+    outline: Outline,
+    kinds: Option<Vec<Kind>>,
+    compiled: Option<Function>,
+    worker: Option<Worker>,
+    /// How many answers it has given, and the number of the next that is checked.
+    calls: usize,
+    next_check: usize,
+    /// Whether each of those was checked, or was the first.
+    is_all_checked: bool,
+    /// Whether a call spoils later ones, so that each needs a fresh start.
+    starts_afresh: bool,
+}
+
+impl BruteForce {
+    /// Finds the function. This runs the file only if no `def` in it makes the function.
+    pub fn open(script: Script, budget: &Budget) -> Result<Self> {
+        let (mut outline, mut worker) = (Outline::read(&script, budget)?, None);
+        if script.pickle.is_some() {
+            (outline.name, outline.has_state) = (script.source.name().into(), true);
+        }
+        if outline.parameters.is_none() {
+            let worker = worker.insert(Worker::start(&script, &outline)?);
+            outline.parameters = Some(worker.parameters(&outline, budget)?);
+        }
+        Ok(Self {
+            next_check: if outline.has_state { 2 } else { usize::MAX },
+            script,
+            outline,
+            kinds: None,
+            compiled: None,
+            worker,
+            calls: 0,
+            is_all_checked: true,
+            starts_afresh: false,
+        })
+    }
+
+    /// What its text says of it.
+    pub fn outline(&self) -> &Outline {
+        &self.outline
+    }
+
+    /// Compiles it for arguments of these kinds, if the compiler takes it.
+    pub fn prepare(&mut self, kinds: &[Kind], budget: &Budget) {
+        if self.kinds.as_deref() != Some(kinds) {
+            let Script { source, is_complete, .. } = &self.script;
+            let name = if self.script.pickle.is_some() {
+                &self.script.function
+            } else {
+                &self.outline.name
+            };
+            let is_allowed = std::env::var_os("GRUNDY_NO_COMPILE").is_none_or(|set| set.is_empty());
+            let compile =
+                || with_stack(|| Function::compile(source.clone(), name, kinds, budget)).ok();
+            let is_due = *is_complete && is_allowed && source.text().len() <= MAX_BYTES;
+            (self.compiled, self.kinds) = (is_due.then(compile).flatten(), Some(kinds.into()));
+        }
+    }
+
+    /// Whether calls run as native code.
+    pub fn is_compiled(&self) -> bool {
+        self.compiled.is_some()
+    }
+
+    /// Calls it on each list of arguments in turn, up to the first error.
+    pub fn call_each(
+        &mut self,
+        mut inputs: &[Vec<Datum>],
+        budget: &Budget,
+        sink: &mut dyn FnMut(&[Datum], Returned) -> Result<()>,
+    ) -> Result<()> {
+        let (mut answers, mut may_retry) = (Vec::new(), self.calls > 0);
+        while !inputs.is_empty() {
+            budget.check()?;
+            let size = (self.next_check - self.calls).min(MAX_BATCH).min(inputs.len());
+            let mut result = self.run(&inputs[..size], budget, &mut answers);
+            if self.calls + answers.len() == self.next_check {
+                self.check(&inputs[..size], &mut answers, budget)?;
+            } else {
+                self.is_all_checked &= self.calls + answers.len() <= 1;
+            }
+            may_retry |= !answers.is_empty();
+            // What earlier calls have cached may be all that stands in the way.
+            if result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Memory) {
+                self.compiled.iter_mut().for_each(Function::clear);
+                self.worker = None;
+                result = result.or_else(|error| {
+                    if std::mem::take(&mut may_retry) { Ok(()) } else { Err(error) }
+                });
+            }
+            let (done, rest) = inputs.split_at(answers.len());
+            (self.calls, inputs) = (self.calls + done.len(), rest);
+            done.iter()
+                .zip(answers.drain(..))
+                .try_for_each(|(arguments, answer)| sink(arguments, answer))?;
+            result?;
+        }
+        Ok(())
+    }
+
+    fn run(
+        &mut self,
+        inputs: &[Vec<Datum>],
+        budget: &Budget,
+        answers: &mut Vec<Returned>,
+    ) -> Result<()> {
+        if self.compiled.is_none() {
+            return self.in_worker((inputs, self.starts_afresh), budget, answers);
+        }
+        with_stack(|| {
+            inputs.chunks(1).try_for_each(|input| match self.natively(&input[0], budget)? {
+                Some(answer) => {
+                    answers.push(answer);
+                    Ok(())
+                }
+                None => self.in_worker((input, self.starts_afresh), budget, answers),
+            })
+        })
+    }
+
+    /// `None` where only CPython can tell what happens, as when a number passes 64 bits.
+    fn natively(&mut self, arguments: &[Datum], budget: &Budget) -> Result<Option<Returned>> {
+        let Some(function) = &mut self.compiled else { return Ok(None) };
+        if self.starts_afresh {
+            function.clear();
+        }
+        Ok(match function.call(arguments, budget) {
+            Ok(grundy_rules::Returned::Truth(truth)) => Some(Returned::Truth(truth)),
+            Ok(grundy_rules::Returned::Nothing) => Some(Returned::Nothing),
+            Ok(grundy_rules::Returned::Number(number)) => Some(Returned::Number(number.into())),
+            Err(error) if error.is_over_budget() || error.kind() == ErrorKind::Interrupted => {
+                return Err(error);
+            }
+            Err(_) => None,
+        })
+    }
+
+    fn in_worker(
+        &mut self,
+        request: (&[Vec<Datum>], bool),
+        budget: &Budget,
+        answers: &mut Vec<Returned>,
+    ) -> Result<()> {
+        let mut worker =
+            self.worker.take().map_or_else(|| Worker::start(&self.script, &self.outline), Ok)?;
+        let result = worker.call_each(&self.outline, request, budget, answers);
+        self.worker = Some(worker).filter(|worker| worker.is_ready);
+        result
+    }
+
+    /// Repeats the last call on a fresh start. A script is often written for one input, with a memo
+    /// whose key leaves some of that out. If the answers differ, this takes them back.
+    fn check(
+        &mut self,
+        inputs: &[Vec<Datum>],
+        answers: &mut Vec<Returned>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let (began, mut fresh, last) = (Instant::now(), Vec::new(), &inputs[inputs.len() - 1..]);
+        let result =
+            self.in_worker((last, true), &budget.portion(CHECK_STEPS, CHECK_TIME), &mut fresh);
+        let Some((fresh, usual)) = fresh.first().zip(answers.last()).filter(|(a, b)| a != b) else {
+            self.is_all_checked &= result.is_ok() && inputs.len() == 1;
+            self.next_check = match self.next_check {
+                done if result.is_err() || began.elapsed() > SLOW_CHECK => done.saturating_mul(16),
+                done if done < CHECKED_CALLS => done + 1,
+                done => 2 * done,
+            };
+            return Ok(());
+        };
+        if !self.is_all_checked {
+            let cause = format!(
+                "{} returned {usual} after other calls, but {fresh} on a fresh start",
+                call_text(&self.outline.name, &last[0])
+            );
+            let help = "make the memo inside the function, or put all the arguments in its key";
+            return Err(Error::input(cause).at(self.script.source.name()).with_help(help));
+        }
+        (self.starts_afresh, self.next_check) = (true, usize::MAX);
+        answers.clear();
+        Ok(())
+    }
+}
