@@ -7,7 +7,9 @@
 'n % 5 in (0, 2)'
 
 A game is a built-in name, the path of a rule file, or a function that yields each position one
-move away. The modules whose names start with an underscore are private.
+move away. It may also be a brute force that returns who wins, or a problem file.
+
+The modules whose names start with an underscore are private.
 """
 
 from grundy import _imports as _imports
@@ -22,21 +24,26 @@ from grundy._errors import (
     TimeLimitError,
 )
 from grundy._play import Play
+from grundy._problems import judge, stress, tests
 from grundy._results import (
     Automaton,
     Check,
     Clues,
     Count,
     Explanation,
+    Failure,
     GameInfo,
     Law,
     Move,
+    Numbers,
     Played,
     RareValues,
     Refutation,
     Row,
     Solution,
+    Stress,
     Survey,
+    Tests,
     Verification,
 )
 from grundy._rules import (
@@ -74,11 +81,13 @@ __all__ = [
     "Count",
     "Error",
     "Explanation",
+    "Failure",
     "GameInfo",
     "InputError",
     "Law",
     "MemoryLimitError",
     "Move",
+    "Numbers",
     "Play",
     "Played",
     "RareValues",
@@ -87,9 +96,11 @@ __all__ = [
     "Row",
     "Signed",
     "Solution",
+    "Stress",
     "Sum",
     "Survey",
     "Table",
+    "Tests",
     "TimeLimitError",
     "Verification",
     "check",
@@ -98,14 +109,17 @@ __all__ = [
     "divisors",
     "games",
     "is_prime",
+    "judge",
     "law",
     "partitions",
     "play",
     "prime_factors",
     "say",
     "solve",
+    "stress",
     "sweep",
     "table",
+    "tests",
     "valuation",
     "verify",
     "xor",

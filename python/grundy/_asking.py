@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from grundy import _kinds, _running
-from grundy._callbacks import Callbacks, HasSums
+from grundy._callbacks import Callbacks, GivesAnswers, HasSums
 from grundy._errors import BudgetError, InputError
 from grundy._functions import Functions
 from grundy._native import Budget, Game, Question
-from grundy._sources import Source, remember
+from grundy._sources import Source, of_brute_force, remember
 
 Path = str | os.PathLike[str]
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class Settings(NamedTuple):
             return []
         if not isinstance(self.constants, Mapping):
             raise TypeError('`constants` is a mapping, such as {"TAKES": (1, 2)}')
-        if source.callbacks or source.shifts:
+        if source.callbacks or source.shifts or source.script:
             help = "a function reads its own variables, so set those, or use `functools.partial`"
             raise InputError("`constants` is for rule files", help)
         return [(name, Game.word(value)) for name, value in self.constants.items()]
@@ -68,7 +68,8 @@ def ask(
                 source, source.callbacks, arguments, is_position, settings, question, budget
             )
         # A game reads a file that its name or a position mentions only once.
-        is_fresh = checkpoint is not None or "@" in source.name or _may_name_files(arguments)
+        is_fresh = source.is_program or checkpoint is not None or "@" in source.name
+        is_fresh = is_fresh or _may_name_files(arguments)
         key = (
             source.name,
             source.text,
@@ -97,8 +98,12 @@ def ask(
             else:
                 remember(_kept, key, game, _MAX_KEPT)
 
-    nature: _running.Nature = "brief" if is_brief else "long"
-    return run(source, work, budget, nature if checkpoint is None else "saving", settings.quiet)
+    nature: _running.Nature = "brief" if is_brief and not source.is_program else "long"
+    try:
+        return run(source, work, budget, nature if checkpoint is None else "saving", settings.quiet)
+    except GivesAnswers:
+        assert source.callbacks
+    return ask(of_brute_force(source.callbacks.moves), question, arguments, settings)
 
 
 def open_game(
@@ -106,12 +111,12 @@ def open_game(
 ) -> Game:
     """Opens a game that is no callback."""
     misere = settings.is_misere(source)
-    game = Game(source.name, source.text, source.shifts, overrides, misere, budget)
+    game = Game(source.name, source.text, source.shifts, overrides, misere, source.script, budget)
     if settings.misere is None or misere or not game.is_misere:
         return game
     # The keyword overrides the file.
     normal = [*(dict(overrides) | {"MISERE": "0"}).items()]
-    return Game(source.name, source.text, source.shifts, normal, False, budget)
+    return Game(source.name, source.text, source.shifts, normal, False, None, budget)
 
 
 def run(

@@ -29,6 +29,10 @@ class HasSums(BaseException):
     """A move gave a `Sum`, which the engine was not set up for."""
 
 
+class GivesAnswers(BaseException):
+    """The function has returned a truth or a number, and so is a brute force."""
+
+
 class _List(tuple[Any, ...]):
     """A list in a position, while it is a key. Like a list, it equals no tuple."""
 
@@ -184,6 +188,8 @@ class Callbacks:
     def _options(self, fields: tuple[Any, ...]) -> Iterable[Any]:
         moves = self._functions.moves
         options: Iterable[Any] = moves(*fields)
+        if isinstance(options, int) and len(self._parts) == 1 and not any(self._functions[1:]):
+            raise GivesAnswers
         if not hasattr(options, "__iter__"):
             cause = (
                 f"`{name_of(moves)}` returns {reprlib.repr(options)}, not a collection of positions"

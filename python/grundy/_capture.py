@@ -76,6 +76,20 @@ class Capture:
             self._entry(role, function, kinds if role in ("moves", "start") else {})
         self._lay_out(place_of(functions.moves)[0])
 
+    def write_brute_force(self, annotations: dict[str, str]) -> str:
+        """The same for a function that gives answers. It returns the function's name there."""
+        function, entry = self._functions.moves, "valid"
+        if isinstance(function, CACHED) and isinstance(function.__wrapped__, FunctionType):
+            self._imports.append("import functools")
+            self._values[entry] = function
+            self._define(entry, function.__wrapped__, annotations, is_cached=True)
+        elif isinstance(function, FunctionType):
+            self._define(entry, function, annotations)
+        else:
+            self._entry(entry, function, {})
+        self._lay_out(place_of(function)[0])
+        return entry
+
     def _kinds(self, function: Function, position: Sequence[Any]) -> dict[str, Kind | None]:
         parameters = _kinds.parameters(function) or []
         position = _kinds.spread(position, len(parameters))

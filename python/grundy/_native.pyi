@@ -1,6 +1,7 @@
 from os import PathLike
 from typing import Any, final
 
+from grundy._brute_forces import Script
 from grundy._callbacks import Callbacks
 from grundy._results import GameInfo, Played, Turn, Verification
 from grundy._table import Records
@@ -44,6 +45,8 @@ class Question:
         trust_law: bool = False,
         emit: str | None = None,
         certificate: Destination | None = None,
+        seed: int = 0,
+        limit: float | str | None = None,
     ) -> Question: ...
 
 @final
@@ -55,6 +58,7 @@ class Game:
         origins: tuple[tuple[int, str, int], ...] | None,
         constants: list[tuple[str, str]],
         misere: bool,
+        script: Script | None,
         budget: Budget,
     ) -> Game: ...
     @staticmethod
@@ -90,6 +94,7 @@ def ask_each(
 ) -> list[Any]: ...
 def games() -> list[GameInfo]: ...
 def is_built_in(game: str) -> bool: ...
+def names_a_program(game: str) -> bool: ...
 def rule_text(game: str) -> str | None: ...
 def verify(path: _Path, budget: Budget) -> Verification: ...
 def printable(text: str) -> str: ...

@@ -48,6 +48,8 @@ class Play:
     """
 
     def __init__(self, source: Source, position: tuple[Any, ...], settings: Settings) -> None:
+        if source.script:
+            raise InputError("a brute force gives answers, and no moves", "yield each move")
         self._source, self._settings = source, settings
         self._overrides = settings.overrides(source)
         # The engine may be opened again later, so the caller's lists must not be shared.

@@ -46,8 +46,10 @@ class Explanation:
 class Solution:
     """Who wins a position, and how."""
 
-    outcome: Outcome
-    """The result for the player to move."""
+    outcome: Outcome | None
+    """The result for the player to move. It is `None` only beside a `number`."""
+    number: int | None = None
+    """The answer, where a brute force gives a number."""
     value: int | None
     """The Grundy value, where there is one and it was cheap or asked for."""
     moves: list[Move]
@@ -66,9 +68,20 @@ class Row:
 
     position: list[Any]
     """One argument for each range."""
-    outcome: Outcome
+    outcome: Outcome | None
+    number: int | None = None
+    """The answer in place of an outcome, where a brute force gives a number."""
     value: int | None
     from_checked_law: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Numbers:
+    """The numbers that a brute force gives over some ranges."""
+
+    min: int
+    max: int
+    sum: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +94,7 @@ class Count:
     max_value: int | None
     """Given if values were asked for and every position has one, as is `value_sum`."""
     value_sum: int | None
+    numbers: Numbers | None = None
     from_checked_law: bool = False
 
 
@@ -101,6 +115,7 @@ class Clues:
     first: list[list[Any]]
     """The first losing positions; for a law of the values, the first positions."""
     values: list[int]
+    numbers: list[int] | None = None
     positions: int
     losing: int
     guess: str | None
@@ -147,8 +162,10 @@ class Law:
     automaton: Automaton | None = None
     clues: Clues | None = None
     survey: Survey | None = None
+    of_numbers: bool = False
+    """Whether it is about the numbers that a brute force gives."""
     code: str | None = None
-    """The law as a function that stands alone, if `emit` was given."""
+    """With `emit`: the law as a function that stands alone, or a problem's whole submission."""
 
     def __repr__(self) -> str:
         shown = ", ".join(f"{each.name}={getattr(self, each.name)!r}" for each in fields(self))
@@ -178,6 +195,50 @@ class Verification:
     holds: bool
     reason: str
     """What it proves, or the first flaw."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failure:
+    """An input on which a submission fails."""
+
+    kind: Literal["wrong-answer", "crash", "timeout"]
+    input: str
+    expected: str
+    output: str
+    errors: str
+    """The end of its standard error."""
+    why: str
+    from_checked_law: bool
+    """Whether `expected` comes from a law that is checked and not proved."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stress:
+    """What a stress test came to."""
+
+    failure: Failure | None
+    cases: int
+    """How many cases the submission passed."""
+    conjectured: int
+    """How many of those only a conjecture answered."""
+    runs: int
+    slowest: float
+    """The seconds that the slowest run took."""
+    why: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tests:
+    """The tests that were written."""
+
+    inputs: list[str]
+    conjectured: list[str]
+    """Those of the inputs whose answers come from a law that is checked and not proved."""
+    cases: int
+    winning: int
+    losing: int
+    drawn: int
+    why: str
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""What the argument `game` means: a built-in name, a rule file, compiled functions or callbacks."""
+"""What the argument `game` means: a built-in name, a file, compiled functions, or Python's own."""
 
 import inspect
 import os
@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from grundy import _kinds, _native
+from grundy._brute_forces import Script, gives_answers, packed
 from grundy._capture import Capture
 from grundy._errors import CallbackWarning, InputError
 from grundy._functions import CACHED, Function, Functions, Refusal, innermost, name_of, place_of
@@ -36,6 +37,10 @@ class Source(NamedTuple):
     """Whether the module of its functions sets `MISERE`."""
     shifts: tuple[tuple[int, str, int], ...] | None = None
     """For text that was written from functions: a line of it, and the file and line behind that."""
+    is_program: bool = False
+    """Whether it is a brute force or a problem file. Nothing tells when one has changed."""
+    script: Script | None = None
+    """A brute force that was given as a function."""
 
 
 class _Captured(NamedTuple):
@@ -71,7 +76,13 @@ def source_of(game: Game | Source, helpers: Helpers, position: Sequence[Any] = (
     if helpers != _NO_HELPERS:
         raise TypeError("`end`, `start`, `valid` and `samples` go only with a function as the game")
     name = game if isinstance(game, str) else os.path.join(os.curdir, os.fspath(game))
-    return Source(name) if _native.is_built_in(name) else _of_file(name)
+    if _native.is_built_in(name):
+        return Source(name)
+    return Source(name, is_program=True) if _native.names_a_program(name) else _of_file(name)
+
+
+def of_brute_force(function: Function) -> Source:
+    return Source(name_of(function), is_program=True, script=packed(function))
 
 
 def _of_file(name: str) -> Source:
@@ -111,6 +122,8 @@ def _of_functions(functions: Functions, position: Sequence[Any]) -> Source:
     if captured is None or not all([check() for check in captured.checks]):
         captured = _capture(functions, position)
     remember(_captures, key, captured, _MAX_REMEMBERED)
+    if captured.source.is_program:
+        return of_brute_force(functions.moves)
     if captured.refusal:
         _warn(functions.moves, captured.refusal)
     misere = getattr(innermost(functions.moves), "__globals__", {}).get("MISERE")
@@ -131,6 +144,8 @@ def _capture(functions: Functions, position: Sequence[Any]) -> _Captured:
                 "leave out the cache, or return a tuple",
             )
     capture, name = Capture(functions), name_of(functions.moves)
+    if functions[1:] == _NO_HELPERS and gives_answers(functions.moves):
+        return _Captured(Source(name, is_program=True), None, [], functions)
     try:
         capture.write(position)
         source = Source(name, capture.text, shifts=tuple(capture.shifts))
@@ -144,7 +159,7 @@ def _capture(functions: Functions, position: Sequence[Any]) -> _Captured:
 def _try_to_compile(source: Source, start: tuple[str, int]) -> None:
     budget = _native.Budget(None, None, None)
     try:
-        _native.Game(source.name, source.text, source.shifts, [], False, budget)
+        _native.Game(source.name, source.text, source.shifts, [], False, None, budget)
     except InputError as error:
         raise Refusal(*(error._fault or (error.message, *start)), error.help) from None
 

@@ -29,6 +29,8 @@ class Records:
     objects: list[Any]
     has_objects: list[bool]
     from_checked_law: bool
+    numbers: bool = False
+    """Whether the values are a brute force's numbers, and there are no outcomes."""
 
 
 class Table(Sequence[Row]):
@@ -77,8 +79,9 @@ class Table(Sequence[Row]):
         cells = [records.objects[w - _FIRST_OBJECT] if w < _LEAST else w for w in words]
         return Row(
             position=cells[:width],
-            outcome=_OUTCOMES[cells[width]],
-            value=cells[-1] if records.values and cells[-1] >= 0 else None,
+            outcome=_OUTCOMES.get(cells[width]),
+            number=cells[-1] if records.numbers else None,
+            value=cells[-1] if records.values and not records.numbers and cells[-1] >= 0 else None,
             from_checked_law=records.from_checked_law,
         )
 
@@ -93,20 +96,22 @@ class Table(Sequence[Row]):
         """A structured array: a field for each argument, `outcome`, and `value` if asked for.
 
         Where all are integers below 2**62, it is a read-only view of the table's own memory. Any
-        other argument has the type `object`. A position without a value has -1.
+        other argument has the type `object`. A position without a value has -1. Where a brute force
+        gives numbers, the last field is `number`, and each `outcome` is empty.
         """
         import numpy
 
         records, names = self._records, list[str]()
+        last = "number" if records.numbers else "value"
         for name in records.columns:
-            while name in ("outcome", "value", *names):
+            while name in ("outcome", last, *names):
                 name += "_"
             names.append(name)
         fields = [(name, "<i8") for name in names] + [("outcome", "<U4")]
-        view = numpy.frombuffer(records.data, fields + [("value", "<i8")] * records.values)
+        view = numpy.frombuffer(records.data, fields + [(last, "<i8")] * records.values)
         if not records.objects:
             return view
-        boxed = {name for name, has in zip([*names, "value"], records.has_objects) if has}
+        boxed = {name for name, has in zip([*names, last], records.has_objects) if has}
         array = view.astype(
             [(name, "O" if name in boxed else kind) for name, kind, *_ in view.dtype.descr]
         )

@@ -35,8 +35,11 @@ def solve(
 ) -> Solution:
     """Finds who wins a position, and a winning move.
 
-    `game` is a built-in name, the path of a rule file, or a function that yields each position one
-    move away. `value` works out the Grundy value whatever it costs, `all` lists every winning move,
+    `game` is a built-in name, the path of a rule file, a function that yields each position one
+    move away, a brute force (a function that returns who wins, or "FILE.py:function"), or a problem
+    file.
+
+    `value` works out the Grundy value whatever it costs, `all` lists every winning move,
     and `explain` adds the reply to each bad move. With `trust_law`, a law that is checked and not
     proved may answer.
 

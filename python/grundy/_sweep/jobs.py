@@ -84,6 +84,8 @@ class Plan:
         if self.function is _verbs.verify:
             return os.path.abspath(game), arguments
         source = source_of(game, self._helpers, arguments if self.function is _verbs.solve else ())
+        if source.is_program:
+            raise TypeError("a sweep takes no brute force or problem file; call the verb for each")
         return source.name if source.text is None and not source.callbacks else source, arguments
 
 

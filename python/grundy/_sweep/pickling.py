@@ -23,11 +23,8 @@ _tokens_of_copies = weakref.WeakKeyDictionary[type, str]()
 
 
 def pickled(value: Any) -> bytes:
-    """A batch or its results; by `cloudpickle` where there is that."""
-    try:
-        from cloudpickle import Pickler  # type: ignore[import-untyped]
-    except ImportError:
-        return pickle.dumps(value)
+    """A batch or its results."""
+    from cloudpickle import Pickler  # type: ignore[import-untyped]
 
     class Returning(Pickler):  # type: ignore[misc]
         def reducer_override(self, value: Any) -> Any:
@@ -41,11 +38,8 @@ def pickled(value: Any) -> bytes:
 
 def sealed(job: Any) -> bytes:
     """A job with callbacks, and the variables that they read as those are now."""
-    try:
-        from cloudpickle import Pickler
-    except ImportError:
-        cause = "a callback cannot be sent to another process without `cloudpickle`"
-        raise InputError(cause, "install that, or sweep on threads") from None
+    from cloudpickle import Pickler
+
     sentinels: dict[int, tuple[Any, str]] = {}
 
     class Sending(Pickler):  # type: ignore[misc]
