@@ -7,7 +7,7 @@ use grundy_rules::{Formula, with_stack};
 use grundy_search::{AnySolver, Erased};
 
 use crate::open_game::OpenGame;
-use crate::problem::{Constrained, Constraints};
+use crate::problem::{Challenge, Constrained, Constraints};
 use crate::rule_game::RuleGame;
 
 /// Whether a search for a law also looks for its proof.
@@ -49,28 +49,42 @@ impl OpenGame {
                 found => unproved = found.ok().and_then(|found| found.unproved),
             }
         }
-        let (mut game, mut refuted) = (Constrained { game: &mut *self.game, constraints }, None);
+        let (mut game, mut widest) =
+            (Constrained { game: &mut *self.game, constraints }, None::<Finding>);
         with_stack(|| {
             loop {
+                let (file, convention) = (&self.file, self.convention);
                 let subject = Subject {
                     game: &mut game,
                     normal_play: None,
-                    file: &self.file,
-                    convention: self.convention,
+                    file,
+                    convention,
                     provable: None,
                 };
-                let mut found =
-                    match (grundy_laws::find(subject, quantity, &share(0.85)), refuted.take()) {
-                        (Err(error), Some(last)) if error.is_over_budget() => return Ok(last),
-                        (found, _) => Finding { unproved: unproved.clone(), ..found? },
-                    };
+                let mut found = match grundy_laws::find(subject, quantity, &share(0.8)) {
+                    Err(error) if error.is_over_budget() => return widest.ok_or(error),
+                    found => Finding { unproved: unproved.clone(), ..found? },
+                };
                 found.coverage.is_of_problem = true;
-                let is_about_the_output = quantity == constraints.quantity;
-                match &found.law {
-                    Some(law) if is_about_the_output && !game.challenge(law, &share(0.9))? => {
-                        refuted = Some(Finding { law: None, ..found })
+                let challenge = match &found.law {
+                    Some(law) if quantity == constraints.quantity => {
+                        game.challenge(law, &share(0.9))?
                     }
-                    _ => return Ok(found),
+                    Some(_) => Challenge::Stood,
+                    None => Challenge::Unfinished,
+                };
+                let is_wider = widest
+                    .as_ref()
+                    .is_none_or(|last| last.coverage.positions < found.coverage.positions);
+                match challenge {
+                    Challenge::Stood => return Ok(found),
+                    Challenge::Refuted if is_wider => widest = Some(Finding { law: None, ..found }),
+                    Challenge::Refuted => {}
+                    Challenge::Unfinished => {
+                        found.best_guess =
+                            found.law.take().and_then(|law| law.term).or(found.best_guess);
+                        return Ok(widest.filter(|_| !is_wider).unwrap_or(found));
+                    }
                 }
             }
         })

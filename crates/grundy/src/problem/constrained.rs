@@ -112,6 +112,13 @@ impl Constraints {
     }
 }
 
+/// What came of holding a conjecture against random inputs.
+pub(crate) enum Challenge {
+    Stood,
+    Refuted,
+    Unfinished,
+}
+
 pub(crate) struct Constrained<'a> {
     pub(crate) game: &'a mut dyn AnySolver,
     pub(crate) constraints: &'a Constraints,
@@ -124,9 +131,9 @@ impl Jury for Constrained<'_> {
 }
 
 impl Constrained<'_> {
-    /// Holds a conjecture against random inputs, as large as can be answered. It says whether that stands,
-    /// and later samples have the arguments at which it does not.
-    pub(crate) fn challenge(&mut self, law: &Law, budget: &Budget) -> Result<bool> {
+    /// Holds a conjecture against random inputs, as large as can be answered. Later samples have the
+    /// arguments at which it is wrong.
+    pub(crate) fn challenge(&mut self, law: &Law, budget: &Budget) -> Result<Challenge> {
         let (constraints, mut interpreter) = (self.constraints, Interpreter::default());
         let mut explorer = Explorer::new(
             &constraints.problem.layout,
@@ -154,9 +161,15 @@ impl Constrained<'_> {
             cases += 1;
             Ok(wrong.len() == MAX_COUNTEREXAMPLES)
         })?;
-        let stands = wrong.is_empty() && (budget.check().is_ok() || cases >= ENOUGH_CASES);
-        constraints.counterexamples().extend(wrong);
-        Ok(stands)
+        if !wrong.is_empty() {
+            constraints.counterexamples().extend(wrong);
+            return Ok(Challenge::Refuted);
+        }
+        Ok(if budget.check().is_ok() || cases >= ENOUGH_CASES {
+            Challenge::Stood
+        } else {
+            Challenge::Unfinished
+        })
     }
 }
 

@@ -7,5 +7,5 @@ mod open;
 mod verbs;
 
 pub use self::built_in::Judge;
-pub(crate) use self::constrained::{Constrained, Constraints};
+pub(crate) use self::constrained::{Challenge, Constrained, Constraints};
 pub(crate) use self::open::{Programs, names_a_program};
