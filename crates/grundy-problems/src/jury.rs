@@ -7,7 +7,7 @@ use grundy_core::{Answer, Budget, Result};
 use crate::layout::Case;
 
 /// The time that a step may take, for work that counts too few.
-const SLOWEST_STEP: Duration = Duration::from_nanos(250);
+const SLOWEST_STEP: Duration = Duration::from_nanos(750);
 const MIN_TIME: Duration = Duration::from_millis(300);
 
 /// How sure a law is.

@@ -10,6 +10,8 @@ use crate::{Outline, Returned, Script};
 
 /// The most calls that are sent together.
 const MAX_BATCH: usize = 256;
+/// Calls that were stopped fill a cache with what is seldom needed again, and a large one is slow.
+const MAX_BYTES_AFTER_A_STOP: usize = 16 << 20;
 /// Each of the first so many calls is repeated on a fresh start, and later ones ever more rarely.
 const CHECKED_CALLS: usize = 12;
 /// What such a repeat may take, and what makes the next one wait long.
@@ -23,6 +25,8 @@ pub struct BruteForce {
     outline: Outline,
     kinds: Option<Vec<Kind>>,
     compiled: Option<Function>,
+    /// About the bytes that its caches hold.
+    cached: usize,
     worker: Option<Worker>,
     /// How many answers it has given, and the number of the next that is checked.
     calls: usize,
@@ -50,6 +54,7 @@ impl BruteForce {
             outline,
             kinds: None,
             compiled: None,
+            cached: 0,
             worker,
             calls: 0,
             is_all_checked: true,
@@ -146,7 +151,14 @@ impl BruteForce {
         if self.starts_afresh {
             function.clear();
         }
-        Ok(match function.call(arguments, budget) {
+        let before = budget.used_memory();
+        let result = function.call(arguments, budget);
+        self.cached = (self.cached + budget.used_memory()).saturating_sub(before);
+        if result.is_err() && self.cached > MAX_BYTES_AFTER_A_STOP {
+            function.clear();
+            self.cached = 0;
+        }
+        Ok(match result {
             Ok(grundy_rules::Returned::Truth(truth)) => Some(Returned::Truth(truth)),
             Ok(grundy_rules::Returned::Nothing) => Some(Returned::Nothing),
             Ok(grundy_rules::Returned::Number(number)) => Some(Returned::Number(number.into())),

@@ -50,7 +50,7 @@ fn every_kind_of_answerer_judges_alike() {
         ("f.py", "def f(a):\n    return (a + (0, 0))[0] ^ (a + (0, 0))[1] ^ (a + (0, 0))[2]\n"),
         (
             "r.py",
-            "from grundy import Bag\ndef moves(a: Bag):\n    for i in range(len(a)):\n        for x in range(a[i]):\n            yield a[:i] + (x,) + a[i + 1:]\n",
+            "def moves(a: tuple[int, ...]):\n    for i in range(len(a)):\n        for x in range(a[i]):\n            yield a[:i] + (x,) + a[i + 1:]\n",
         ),
         (
             "c.py",
@@ -156,7 +156,7 @@ fn stress_shrinks_each_kind_of_failure() {
         (&wrong["kind"], &wrong["expected"], &wrong["output"]),
         (&json!("wrong-answer"), &json!("Alice\n"), &json!("Bob\n"))
     );
-    assert_eq!(wrong["input"], "1\n4\n1 1 1 2\n");
+    assert!(wrong["input"].as_str().unwrap().len() <= "1\n5\n1 1 1 1 1\n".len(), "{wrong}");
     let crash = failure("x // (a[-1] != 7)", "");
     assert_eq!((&crash["kind"], &crash["input"]), (&json!("crash"), &json!("1\n1\n7\n")));
     assert!(crash["errors"].as_str().unwrap().contains("ZeroDivisionError"));

@@ -1,8 +1,9 @@
 //! Cases that the jury can answer exactly: the smallest, and random ones as large as it can manage.
 //!
 //! Scales form a grid, by length and by number. A cell opens once the one before it has proved cheap,
-//! and the next cases come from the open cell that has had the least work. Work is counted in steps,
-//! so one seed gives the same cases on any machine.
+//! and the next cases come from the open cell that has had the least work. They may take about as much
+//! again, so costly cases wait until cheap ones have had their turn. Work is counted in steps, so one
+//! seed gives the same cases on any machine.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -14,9 +15,10 @@ use super::{CLASSES, Random, Scale, Smallest, Solved, Weight, fingerprint};
 use crate::jury::{Jury, exact, within};
 use crate::layout::{Case, Layout};
 
-/// The steps that one case may take unless more are allowed, and those that the very first may.
-const PATIENCE: u64 = 1 << 21;
+/// The most steps that one batch may take unless more are allowed, and those that the very first may.
+const PATIENCE: u64 = 1 << 22;
 const FIRST_PATIENCE: u64 = 1 << 28;
+const MIN_ALLOWANCE: u64 = 1 << 17;
 const STEPS_PER_SECOND: f64 = 2.5e7;
 /// How many cases the jury gets at once.
 const BATCH: usize = 8;
@@ -120,7 +122,7 @@ impl<'a> Explorer<'a> {
         if let Some(first) = cases.first().filter(|_| is_first) {
             exact(jury, first, FIRST_PATIENCE, budget)?;
         }
-        let solved = self.answer(cases, jury, budget)?;
+        let solved = self.answer(cases, self.patience, jury, budget)?;
         solved.iter().for_each(|each| self.given[each.class()] += 1);
         Ok(solved)
     }
@@ -140,15 +142,15 @@ impl<'a> Explorer<'a> {
         let (before, skipped, items) =
             (budget.steps(), self.skipped, Weight::of(cases.iter().flatten()).items as u64);
         let repeats = (count - cases.len()) as u64;
-        let mut solved = self.answer(cases, jury, budget)?;
+        let allowance = self.cells[&cell].clamp(MIN_ALLOWANCE, self.patience);
+        let mut solved = self.answer(cases, allowance, jury, budget)?;
         let spent = budget.steps() - before;
         budget.spend(STEPS_PER_BATCH + items * STEPS_PER_ITEM);
-        let work = match self.skipped > skipped {
-            true => 16 * self.patience,
-            false => spent + STEPS_PER_BATCH * (4 + 4 * repeats) + items * WORK_PER_ITEM,
-        };
+        let waste =
+            if self.skipped > skipped { 4 * allowance } else { 4 * STEPS_PER_BATCH * repeats };
+        let work = spent + waste + 4 * STEPS_PER_BATCH + items * WORK_PER_ITEM;
         self.cells.entry(cell).and_modify(|total| *total += work);
-        if self.skipped == skipped && spent < self.patience * count as u64 / 4 {
+        if self.skipped == skipped {
             self.open_after(cell);
         }
         self.barren = if solved.is_empty() { self.barren + 1 } else { 0 };
@@ -178,6 +180,7 @@ impl<'a> Explorer<'a> {
     fn answer(
         &mut self,
         cases: Vec<Case>,
+        allowance: u64,
         jury: &mut dyn Jury,
         budget: &Budget,
     ) -> Result<Vec<Solved>> {
@@ -186,10 +189,9 @@ impl<'a> Explorer<'a> {
             return Ok(Vec::new());
         }
         let mut answers =
-            within(2 * self.patience, budget, |portion| jury.answers(&cases, portion))?
-                .unwrap_or_default();
+            within(allowance, budget, |portion| jury.answers(&cases, portion))?.unwrap_or_default();
         while let Some(case) = cases.get(answers.len()) {
-            let Some(answer) = exact(jury, case, self.patience, budget)? else {
+            let Some(answer) = exact(jury, case, allowance / 2, budget)? else {
                 self.skipped += 1;
                 break;
             };

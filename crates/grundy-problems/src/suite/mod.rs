@@ -96,6 +96,12 @@ fn choose<'p>(problem: &Problem, pool: &'p Pool) -> Vec<Vec<&'p Solved>> {
     });
     large.extend(take(&mut left, LARGE / 2, |_| true));
     let edge = take(&mut left, EDGE, |each| each.is_edge);
+    // A kind of answer that was short of edge cases gets other ones.
+    let count = |class: usize| edge.iter().filter(|each| each.class() == class).count();
+    for class in 0..CLASSES {
+        let lacking = (0..CLASSES).map(count).max().unwrap_or(0) - count(class);
+        large.extend(left.extract_if(.., |each| each.class() == class).take(lacking));
+    }
     tests.extend(small.into_iter().map(|each| vec![each]));
     if let Some(most) = problem.most_cases {
         let is_short = |each: &Solved| Weight::of(&each.case).items <= MAX_PACKED_ITEMS;

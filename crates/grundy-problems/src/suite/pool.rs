@@ -14,11 +14,11 @@ use crate::layout::{Case, Layout};
 const SMALLEST: usize = 400;
 const MAX_CASES: usize = 6000;
 /// The steps of exploring, and of looking for large cases with each kind of answer.
-const EXPLORING_STEPS: u64 = 1 << 26;
+const EXPLORING_STEPS: u64 = 1 << 25;
 const CLIMBING_STEPS: u64 = 1 << 24;
 /// The steps for an exact answer on such a climb, and for one of the largest size.
 const PATIENCE: u64 = 1 << 21;
-const LARGEST_PATIENCE: u64 = 1 << 26;
+const LARGEST_PATIENCE: u64 = 1 << 25;
 const STEPS_PER_TRY: u64 = 1 << 10;
 const LAW_TIME: Duration = Duration::from_secs(10);
 /// How many cases of the largest size are drawn, and from how many cases each kind of answer climbs.

@@ -269,6 +269,8 @@ pub(super) unsafe extern "C" fn recall<const RESERVES: bool>(
         None if RESERVES => unsafe { host.tables.attach(buffer as usize, context.top) },
         None => return 0,
     };
+    // A look-up is about the work of a move.
+    context.fuel -= ROUNDS_PER_MOVE as i64;
     let slot = match table.find(key) {
         Ok(slot) => slot,
         Err(_) if !RESERVES => return 0,

@@ -15,11 +15,11 @@ use grundy_terms::{Interpreter, Term, Value};
 /// How many of the smallest cases laws learn from, how many in all, and what finding them may take.
 const SMALLEST_SAMPLES: usize = 1500;
 const MAX_SAMPLES: usize = 8000;
-const SAMPLING_STEPS: u64 = 1 << 25;
+const SAMPLING_STEPS: u64 = 1 << 24;
 /// The largest number in a sample. Larger ones only test a law.
 const MAX_SAMPLED_NUMBER: u64 = 1 << 16;
 /// What the last test of a conjecture takes, and the cases that will do if time runs out first.
-const CHALLENGE_STEPS: u64 = 1 << 26;
+const CHALLENGE_STEPS: u64 = 1 << 25;
 const ENOUGH_CASES: usize = 1000;
 const MAX_COUNTEREXAMPLES: usize = 16;
 
