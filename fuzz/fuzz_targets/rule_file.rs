@@ -7,11 +7,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use grundy_core::{Budget, Convention, Datum, Kind, Result, Source};
-use grundy_rules::{Evaluator, Machine, RuleFile, Rules, Successor, with_stack};
+use grundy_rules::{Evaluator, Function, Machine, RuleFile, Rules, Successor, with_stack};
 use grundy_search::{Ruleset, packed_moves, packed_parts};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     _ = with_stack(|| run(text));
+    _ = call(text);
 });
 
 fn budget(milliseconds: u64) -> Budget {
@@ -26,6 +27,15 @@ fn sample(kind: &Kind) -> Datum {
         (_, Some(item)) => Datum::List(vec![sample(item); 2]),
         _ => 5u64.into(),
     }
+}
+
+fn call(text: &str) -> Result<()> {
+    let source = Source::file("script.py", text.into());
+    let mut f = Function::compile(source, "f", &[Kind::Natural], &budget(1000))?;
+    let first = f.call(&[5u64.into()], &budget(300))?;
+    f.clear();
+    assert_eq!(first, f.call(&[5u64.into()], &budget(300))?);
+    Ok(())
 }
 
 fn run(text: &str) -> Result<()> {

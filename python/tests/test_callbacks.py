@@ -68,7 +68,7 @@ def test_misere_is_taken_from_the_function_s_module_unless_it_is_given():
 
 
 def squares(n):
-    for k in range(1, int(math.sqrt(n)) + 1):
+    for k in range(1, int(math.sqrt(math.fsum([n]))) + 1):
         yield n - k * k
 
 
@@ -82,8 +82,8 @@ def test_one_warning_names_the_line_and_the_cost():
         __file__,
         line,
     )
-    assert f"line {line}: `math.sqrt`" in str(warning.message)
-    assert "times slower" in str(warning.message) and "isqrt" in str(warning.message)
+    assert f"line {line}: `math.fsum`" in str(warning.message)
+    assert "times slower" in str(warning.message) and "use `sum`" in str(warning.message)
     assert [each.outcome for each in solutions] == ["win", "loss"]
     assert solutions[0].moves[0].text == "leaving 5"
 

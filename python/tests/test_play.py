@@ -15,8 +15,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::grundy.CallbackWarning")
 
 
 def squares(n):
-    """A callback, since it uses floats."""
-    return [n - k * k for k in range(1, int(math.sqrt(n)) + 1)]
+    """A callback, since it uses `fsum`."""
+    return [n - k * k for k in range(1, int(math.sqrt(math.fsum([n]))) + 1)]
 
 
 def test_games_are_the_json_of_the_command(command):

@@ -61,7 +61,7 @@ def test_a_failed_job_is_yielded_as_its_error():
     games = [
         ("nimm", 1),
         ("cram", "7x9"),
-        (lambda n: [1 / 0], 1),
+        (lambda n: [1j / 0], 1),
         ("none.py", 1),
         (5, 5),
         ("nim", 1),
@@ -130,7 +130,7 @@ MOST = CALLS = 0
 
 
 def most_of(n):
-    return min(int(float(n)), MOST)
+    return min(int(complex(n).real), MOST)
 
 
 @functools.cache
@@ -155,7 +155,7 @@ def callbacks_in_a_loop():
 
         @functools.cache
         def cached(n):
-            return range(max(n - most, 0), int(float(n)))
+            return range(max(n - most, 0), int(complex(n).real))
 
         def counting(n):
             global CALLS

@@ -192,6 +192,8 @@ pub(super) fn name_advice(name: &str) -> Option<&'static str> {
             "a rule file has no input or output; move this under `if __name__ == \"__main__\":`"
         }
         "stdin" | "stdout" | "stderr" | "argv" => "a rule file has no input or output",
+        "cbrt" => "write `x ** (1 / 3)`, or compare whole cubes",
+        "fsum" => "use `sum`",
         "nan" => "use `None` for a value that is missing",
         "OrderedDict" => "use a dict, which keeps its order",
         "cmp_to_key" => "give a `key` that returns a tuple",

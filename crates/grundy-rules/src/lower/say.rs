@@ -95,6 +95,10 @@ impl Lowerer<'_> {
                 mentioned.push((name.clone(), ty.clone(), val));
                 Ok((Piece::Variable(mentioned.len() - 1), ty))
             }
+            ExprKind::Formatted(_) => Err(this.refuse(
+                "the words of a move cannot have a format",
+                "put the value alone in the braces, as in `{k}`",
+            )),
             ExprKind::Unary(Sign::Minus, operand) => {
                 let negated = match this.int_piece(operand, mentioned)? {
                     Piece::Int(number) => Piece::Int(-number),

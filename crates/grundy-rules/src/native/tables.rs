@@ -13,6 +13,7 @@ use super::memory::prefer_large_pages;
 /// The bytes of a cell, and the unit in which a slot counts its place in the log.
 const CELL: usize = size_of::<u32>();
 const FIRST_INDEX: usize = 16;
+const FIRST_LOG: usize = 64;
 /// A table whose index is no longer than this is emptied and used again.
 const MAX_REUSED_INDEX: usize = 1 << 10;
 const MAX_SPARE_TABLES: usize = 16;
@@ -24,6 +25,8 @@ pub(super) struct Table {
     keys: usize,
     /// It starts with a cell that is not used, so that no slot is 0, and ends with padding.
     log: Vec<u8>,
+    /// The bytes of the log that count against the budget. The rest of its room is untouched.
+    paid: usize,
     /// The values that no cell holds.
     wide: Vec<i64>,
     /// At least the number of slots that are being held until their values are known.
@@ -36,6 +39,7 @@ pub(super) struct Table {
 /// Where in the index a key that is new belongs, and its hash.
 pub(super) struct Vacancy(usize, u64);
 
+#[inline(always)]
 fn word_at(bytes: &[u8], place: usize) -> u64 {
     u64::from_le_bytes(bytes[place..place + 8].try_into().expect("it has eight bytes"))
 }
@@ -46,7 +50,11 @@ fn head(bytes: &[u8], length: usize) -> [u64; 3] {
     static MASKS: [[u8; Table::PADDING]; 2] = [[u8::MAX; Table::PADDING], [0; Table::PADDING]];
     let masks = &MASKS.as_flattened()[Table::PADDING.saturating_sub(length)..][..Table::PADDING];
     let bytes = &bytes[..Table::PADDING];
-    [0, 8, 16].map(|place| word_at(bytes, place) & word_at(masks, place))
+    [
+        word_at(bytes, 0) & word_at(masks, 0),
+        word_at(bytes, 8) & word_at(masks, 8),
+        word_at(bytes, 16) & word_at(masks, 16),
+    ]
 }
 
 #[inline(always)]
@@ -103,13 +111,34 @@ impl Table {
         }
         let start = self.log.len().saturating_sub(Self::PADDING).max(CELL).next_multiple_of(CELL);
         let slot = u32::try_from(start / CELL).map_err(|_| budget.out_of_memory(start as u128))?;
-        self.held.make_room(&mut self.log, 2 * CELL + key.len(), budget)?;
+        if start + CELL + key.len() > self.paid {
+            self.lengthen(start + CELL + key.len(), budget)?;
+        }
         self.log.resize(start, 0);
         self.log.extend_from_slice(&[0; CELL]);
         self.log.extend_from_slice(key);
         self.index[place] = hash >> 32 << 32 | u64::from(slot);
         self.keys += 1;
         Ok(slot)
+    }
+
+    /// Makes room for so many bytes in the log. It moves seldom, so that its large pages stay whole.
+    #[cold]
+    fn lengthen(&mut self, bytes: usize, budget: &Budget) -> Result<()> {
+        let ample = bytes + bytes / 8 + FIRST_LOG;
+        self.held.grow(ample - self.paid, budget)?;
+        if ample > self.log.capacity() {
+            let mut log = Vec::new();
+            let moved = Reservation::new(self.log.len(), budget).and_then(|_both| {
+                log.try_reserve_exact(4 * ample).map_err(|_| budget.out_of_memory(ample as u128))
+            });
+            moved.inspect_err(|_| self.held.shrink(ample - self.paid))?;
+            prefer_large_pages(log.spare_capacity_mut());
+            log.extend_from_slice(&self.log);
+            self.log = log;
+        }
+        self.paid = ample;
+        Ok(())
     }
 
     fn vacancy(index: &[u64], hash: u64) -> usize {

@@ -1,2 +1,2 @@
 def moves(n):
-    yield from filter(bool, range(n))
+    yield isinstance(n, int)

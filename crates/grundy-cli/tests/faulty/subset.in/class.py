@@ -1,2 +1,3 @@
 class Board:
-    pass
+    def __init__(self):
+        self.cells = []

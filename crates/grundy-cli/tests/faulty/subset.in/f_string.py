@@ -1,2 +1,2 @@
 def moves(n):
-    yield len(f"{n}")
+    yield len(f"{n!r}")

@@ -1,5 +1,5 @@
-from math import sqrt
+from math import cbrt
 
 
 def moves(n):
-    yield sqrt(n)
+    yield int(cbrt(n))

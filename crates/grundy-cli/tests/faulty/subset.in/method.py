@@ -1,2 +1,2 @@
-def moves(pool: frozenset[int]):
-    yield pool.difference({1})
+def moves(row: str):
+    yield row.title()

@@ -2,4 +2,5 @@ def moves(n):
     yield n - 1
 
 
-print(list(moves(5)))
+for n in range(5):
+    print(list(moves(n)))

@@ -1,2 +1,0 @@
-def moves(n):
-    yield n * 0.5

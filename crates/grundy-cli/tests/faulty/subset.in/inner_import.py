@@ -1,3 +1,0 @@
-def moves(n):
-    import math
-    yield n - 1
