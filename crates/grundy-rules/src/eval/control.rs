@@ -3,7 +3,7 @@
 use super::values::{Frame, Value};
 use super::{Evaluator, Run, fault, write_all};
 use crate::fault::{Cause, extend_trace};
-use crate::ir::{Block, Cycle, Label, Operand, SiteId, Stmt, Total, Var};
+use crate::ir::{Block, Cycle, Label, Operand, Sign, SiteId, Spelling, Stmt, Total, Var};
 use crate::stream::decode;
 
 const DEEPEST: usize = 10_000;
@@ -110,6 +110,11 @@ impl Evaluator<'_> {
                 }
                 vars[found.0 as usize] = Value::Small(values.is_some().into());
                 write_all(vars, results, values.unwrap_or_default());
+            }
+            Stmt::SpellTuple(block, site) => {
+                self.spell(Spelling::Sign(Sign::Tuple), &[], *site)?;
+                self.block(block, frame)?;
+                self.spell(Spelling::Sign(Sign::End), &[], *site)?;
             }
             Stmt::Part(block, _) => {
                 self.block(block, frame)?;

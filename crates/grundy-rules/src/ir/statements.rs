@@ -54,6 +54,11 @@ pub(crate) enum Spelling {
     Run([Operand; 3]),
 }
 
+impl Spelling {
+    /// A tuple that may have this many numbers must be spelt by [`Stmt::SpellTuple`].
+    pub(crate) const MANY: usize = 5;
+}
+
 /// What a key holds besides words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Sign {
@@ -64,6 +69,7 @@ pub(crate) enum Sign {
     Range,
     End,
     None,
+    Object,
     /// These say what the next word is.
     Float,
     Function,
@@ -214,6 +220,8 @@ pub(crate) enum Stmt {
     SetGlobal(u32, Operand),
 
     Spell(Spelling, SiteId),
+    /// Spells a tuple that may have many numbers, whose items the block spells.
+    SpellTuple(Block, SiteId),
     Recall(Box<Recall>),
     /// Gives a value to a slot of a table. With a `limit`, it fails if the slot has one already,
     /// or if more keys than that then have one.
@@ -275,6 +283,7 @@ impl Stmt {
             | Self::Labelled(_, block)
             | Self::Loop(Cycle { body: block, .. })
             | Self::Count { cycle: Cycle { body: block, .. }, .. }
+            | Self::SpellTuple(block, _)
             | Self::Part(block, _) => (block, &[]),
             Self::Each(each) => (&each.cycle.body, &[]),
             Self::Fold(fold) => (&fold.each.cycle.body, &fold.step.code),
@@ -291,6 +300,7 @@ impl Stmt {
             | Self::Labelled(_, block)
             | Self::Loop(Cycle { body: block, .. })
             | Self::Count { cycle: Cycle { body: block, .. }, .. }
+            | Self::SpellTuple(block, _)
             | Self::Part(block, _) => Some(block),
             Self::Each(each) => Some(&mut each.cycle.body),
             Self::Operation(operation) => Some(&mut operation.code),
@@ -363,6 +373,7 @@ impl Stmt {
             Self::Operation(operation) => ([Some(&operation.target), None], &operation.value),
             Self::Let(_, Op::Big(..) | Op::Take(_))
             | Self::Spell(Spelling::Start | Spelling::Sign(_), _)
+            | Self::SpellTuple(..)
             | Self::Labelled(..)
             | Self::Break(_)
             | Self::Loop(..)

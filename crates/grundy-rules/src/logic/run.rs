@@ -390,7 +390,11 @@ impl<'a> Runner<'a> {
                 return Err(self.refuse(Cause::Cache));
             }
             Stmt::Recall(recall) => state.set(&recall.results, [Linear::from(0).into()]),
-            Stmt::Spell(..) | Stmt::Remember { .. } | Stmt::Forget(..) | Stmt::Change(_) => {}
+            Stmt::Spell(..)
+            | Stmt::SpellTuple(..)
+            | Stmt::Remember { .. }
+            | Stmt::Forget(..)
+            | Stmt::Change(_) => {}
             Stmt::Load { .. }
             | Stmt::Store { .. }
             | Stmt::Push { .. }

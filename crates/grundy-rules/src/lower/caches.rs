@@ -157,7 +157,16 @@ impl Lowerer<'_> {
         keywords: Vec<(Name, Val)>,
         likeness: Likeness,
     ) -> Flow<()> {
+        let mut count = Operand::Int(keywords.len() as i64);
+        for (term, is_starred) in &terms {
+            let more = match term {
+                Term::Value(row) if *is_starred => self.length(row),
+                _ => Operand::Int(1),
+            };
+            count = self.total(Total::Add, count, more);
+        }
         self.spell(Spelling::Start);
+        self.spell(Spelling::Word(count));
         // A lone int is a key of another kind than a lone bool or float.
         if let ([(Term::Value(only), false)], [], Likeness::Python) =
             (&terms[..], &keywords[..], likeness)
@@ -178,7 +187,6 @@ impl Lowerer<'_> {
             self.spell_value(&name, likeness)?;
             self.spell_value(&val, likeness)?;
         }
-        self.spell(Spelling::Sign(Sign::End));
         Ok(())
     }
 

@@ -38,12 +38,18 @@ impl Lowerer<'_> {
         Ok(())
     }
 
+    fn spell_tuple(&mut self, items: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {
+        let ((block, flow), site) = (self.block(items), self.site(Role::Work));
+        self.emit(Stmt::SpellTuple(block, site));
+        flow
+    }
+
     pub(super) fn spell_term(&mut self, term: Term, likeness: Likeness) -> Flow<()> {
         let (is_str, parts) = match term {
             Term::Value(val) => return self.spell_value(&val, likeness),
             Term::Joined(flavour, parts, _) => (flavour == Flavour::Str, parts),
         };
-        self.enclosed(if is_str { Sign::Str } else { Sign::Tuple }, |this| {
+        let items = |this: &mut Self| {
             parts.iter().try_for_each(|part| match part {
                 Part::Run(row, ends) => this.spell_run(row, *ends, is_str, likeness),
                 Part::Items(items) => items.iter().try_for_each(|item| match is_str {
@@ -51,7 +57,8 @@ impl Lowerer<'_> {
                     false => this.spell_value(item, likeness),
                 }),
             })
-        })
+        };
+        if is_str { self.enclosed(Sign::Str, items) } else { self.spell_tuple(items) }
     }
 
     /// Spells each item of a buffer.
@@ -89,7 +96,8 @@ impl Lowerer<'_> {
         let sign = |this: &mut Self, sign| Ok(this.spell(Spelling::Sign(sign)));
         let word = |this: &mut Self, word| Ok(this.spell(Spelling::Word(word)));
         match &val.ty {
-            Ty::Never | Ty::Object(_) => Ok(()),
+            Ty::Never => Ok(()),
+            Ty::Object(_) => sign(self, Sign::Object),
             Ty::None => sign(self, Sign::None),
             Ty::Bool | Ty::Int | Ty::IntOrBool => word(self, val.first()),
             Ty::Float | Ty::Number { .. } if likeness == Likeness::Type => {
@@ -127,11 +135,20 @@ impl Lowerer<'_> {
                 let key = self.call_prelude("_range_key", vec![val.clone()])?;
                 self.enclosed(Sign::Range, |this| this.spell_value(&key, likeness))
             }
-            Ty::Record(_) | Ty::Sum(Some(_), _) => self.enclosed(Sign::Tuple, |this| {
-                this.fields(val).iter().try_for_each(|field| this.spell_value(field, likeness))
-            }),
+            Ty::Record(_) | Ty::Sum(Some(_), _) => {
+                let fields = self.fields(val);
+                let items = |this: &mut Self| {
+                    fields.iter().try_for_each(|field| this.spell_value(field, likeness))
+                };
+                if fields.len() < Spelling::MANY {
+                    self.enclosed(Sign::Tuple, items)
+                } else {
+                    self.spell_tuple(items)
+                }
+            }
             Ty::Collection(Flavour::Tuple | Flavour::Bag, _) | Ty::Sum(None, _) => {
-                self.enclosed(Sign::Tuple, |this| this.spell_items(val, likeness))
+                let ends = [Operand::Int(0), self.length(val)];
+                self.spell_tuple(|this| this.spell_run(val, ends, false, likeness))
             }
             Ty::Collection(Flavour::Frozenset, member) if !is_loose(member) => {
                 self.enclosed(Sign::Set, |this| {

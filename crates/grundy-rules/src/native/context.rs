@@ -271,21 +271,26 @@ pub(super) unsafe extern "C" fn recall<const RESERVES: bool>(
     };
     // A look-up is about the work of a move.
     context.fuel -= ROUNDS_PER_MOVE as i64;
-    let slot = match table.find(key) {
-        Ok(slot) => slot,
-        Err(_) if !RESERVES => return 0,
-        Err(vacancy) => match table.insert(key, vacancy, host.budget) {
-            Ok(slot) => slot,
-            Err(error) => {
-                host.note(Err(error), context);
-                return -1;
-            }
-        },
-    };
-    context.answer = slot.into();
-    let is_found = table.read(slot, &mut context.results[..width as usize]);
-    table.unfilled += usize::from(RESERVES && !is_found);
-    is_found.into()
+    match table.recall::<RESERVES>(key, &mut context.results[..width as usize], host.budget) {
+        Ok((is_found, slot)) => {
+            context.answer = slot;
+            is_found.into()
+        }
+        Err(error) => {
+            host.note(Err(error), context);
+            -1
+        }
+    }
+}
+
+/// The cell of a key of so many bytes, or 0 if it is not packed. The key comes in registers, since
+/// reading words of bytes that have just been written would wait for every earlier look-up to end.
+pub(super) unsafe extern "C" fn glance(buffer: i64, low: u64, high: u64, length: usize) -> u64 {
+    // SAFETY: compiled code passes a table.
+    let table = unsafe { table_of(buffer) }.1;
+    table
+        .map_or(0, |table| table.packed_cell((u128::from(low) | u128::from(high) << 64, length)))
+        .into()
 }
 
 /// Gives a slot the first `width` words of `results`. Gives the number of values in the table, or
@@ -299,7 +304,7 @@ pub(super) unsafe extern "C" fn remember(
     // SAFETY: compiled code passes its own context, and a table.
     let ((context, host), (length, table)) = unsafe { (enter(context), table_of(buffer)) };
     let table = table.expect("a table has given the slot");
-    match table.write(slot as u32, &context.results[..width as usize], host.budget) {
+    match table.remember(slot, &context.results[..width as usize], host.budget) {
         Ok(true) => {
             *length += 1;
             *length
@@ -316,9 +321,9 @@ pub(super) unsafe extern "C" fn remember(
 pub(super) unsafe extern "C" fn forget(_: *mut Context, buffer: i64, slot: i64) {
     // SAFETY: compiled code passes a table.
     let (length, Some(table)) = (unsafe { table_of(buffer) }) else { return };
-    match u32::try_from(slot) {
-        Ok(slot) => table.erase(slot),
-        Err(_) => table.erase_all(),
+    match slot {
+        0.. => table.erase(slot),
+        _ => table.erase_all(),
     }
     *length = if slot < 0 { 0 } else { *length - 1 };
 }

@@ -35,6 +35,7 @@ impl Expander<'_> {
             let expanded = match *statement {
                 Stmt::Guard(test, ref block) => Stmt::Guard(test, inner(block)),
                 Stmt::Labelled(label, ref block) => Stmt::Labelled(label, inner(block)),
+                Stmt::SpellTuple(ref block, site) => Stmt::SpellTuple(inner(block), site),
                 Stmt::Part(ref block, site) => Stmt::Part(inner(block), site),
                 Stmt::Loop(ref cycle) => Stmt::Loop(Cycle { body: inner(&cycle.body), ..*cycle }),
                 Stmt::Count { counter, range, ref cycle } => Stmt::Count {

@@ -110,7 +110,7 @@ fn a_cache_lasts_counts_against_the_budget_and_can_be_cleared() {
         let idle = budget.used_memory();
         assert_eq!(f.call(&[70_000u64.into()], &budget), Ok(Returned::Number(210_000)));
         let full = budget.used_memory();
-        assert!(full > idle + 500_000);
+        assert!(full > idle + 70_000);
         assert_eq!(f.call(&[7_000u64.into()], &budget), Ok(Returned::Number(21_000)));
         assert_eq!(budget.used_memory(), full);
         f.clear();

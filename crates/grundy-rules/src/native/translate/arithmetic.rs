@@ -121,6 +121,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn total(&mut self, op: Total, a: Operand, b: Operand) -> Value {
+        if self.is_never(op, a, b) {
+            return self.int(0);
+        }
         let (a, b) = (self.value(a), self.value(b));
         let condition = match op {
             Total::And => return self.b.ins().band(a, b),

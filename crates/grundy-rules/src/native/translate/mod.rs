@@ -8,6 +8,7 @@ mod buffers;
 mod calls;
 mod loops;
 mod moves;
+mod pools;
 mod signs;
 mod tables;
 
@@ -19,7 +20,7 @@ use cranelift_codegen::ir::{
 use cranelift_frontend::{FunctionBuilder, Variable};
 use cranelift_jit::JITModule;
 use cranelift_module::{FuncId, Module};
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 pub(super) use self::moves::{ScanEnd, ScanPlan};
 use super::context::{self, Direct, Routine, Stop};
@@ -68,6 +69,8 @@ struct Translator<'a> {
     variables: Vec<Option<Variable>>,
     /// For each variable, whether it is known not to be negative.
     naturals: Vec<bool>,
+    /// The tests that are known to fail.
+    zeros: HashSet<Var>,
     /// The counter of the loop being scanned, if it is known to lie in `0..2^31`.
     small: Option<Var>,
     /// The block after each label, if anything jumps there, and how many rounds enclose it.
@@ -78,8 +81,7 @@ struct Translator<'a> {
     unwind: Block,
     /// Takes a site, a stop and two operands, and then unwinds.
     fail: Block,
-    /// Where the next byte of a key goes.
-    key_end: Variable,
+    key: tables::Key,
     generator: Option<calls::Generator>,
     output: moves::Output,
 }
@@ -102,7 +104,7 @@ pub(super) fn function<'a>(
     let parameters = b.block_params(start).to_vec();
     let trampoline = far_reference(module, links.trampoline, &mut b);
     let output = moves::Output::new(&mut b, scan);
-    let key_end = b.declare_var(I64);
+    let key = tables::Key::new(&mut b);
     let mut this = Translator {
         b,
         module,
@@ -113,12 +115,13 @@ pub(super) fn function<'a>(
         trampoline,
         variables: vec![None; function.variables.len()],
         naturals: vec![false; function.variables.len()],
+        zeros: HashSet::default(),
         small: None,
         labels: HashMap::default(),
         rounds: Vec::new(),
         unwind,
         fail,
-        key_end,
+        key,
         generator: None,
         output,
     };
@@ -272,15 +275,18 @@ impl Translator<'_> {
         self.unwind_if(stop, site);
     }
 
-    /// Calls a routine that may stop the run, and that is too hot for the trampoline.
-    fn direct(&mut self, routine: Direct, [a, b, c]: [Value; 3], site: SiteId) -> Value {
+    fn call_address(&mut self, address: usize, arguments: [Value; 4]) -> Value {
         let mut signature = self.module.make_signature();
         (signature.params, signature.returns) =
             (vec![AbiParam::new(I64); 4], vec![AbiParam::new(I64)]);
-        let (signature, address) =
-            (self.b.import_signature(signature), self.int(routine as usize as i64));
-        let call = self.b.ins().call_indirect(signature, address, &[self.context, a, b, c]);
-        let result = self.b.inst_results(call)[0];
+        let (signature, address) = (self.b.import_signature(signature), self.int(address as i64));
+        let call = self.b.ins().call_indirect(signature, address, &arguments);
+        self.b.inst_results(call)[0]
+    }
+
+    /// Calls a routine that may stop the run, and that is too hot for the trampoline.
+    fn direct(&mut self, routine: Direct, [a, b, c]: [Value; 3], site: SiteId) -> Value {
+        let result = self.call_address(routine as usize, [self.context, a, b, c]);
         let has_stopped = self.b.ins().icmp_imm_s(IntCC::SignedLessThan, result, 0);
         self.unwind_if(has_stopped, site);
         result
@@ -314,7 +320,7 @@ impl Translator<'_> {
             Stmt::Let(var, op) => {
                 let value = self.op(*var, op);
                 self.assign(*var, value);
-                self.note_natural(*var, self.gives_natural(op));
+                self.note_sign(*var, op);
             }
             Stmt::Guard(test, block) => {
                 let failure =
@@ -327,8 +333,10 @@ impl Translator<'_> {
                 }
             }
             Stmt::Labelled(label, block) => {
+                self.key.known_length = None;
                 self.labels.insert(*label, (None, self.rounds.len()));
                 let reaches_end = self.block(block);
+                self.key.known_length = None;
                 let Some((Some(after), _)) = self.labels.remove(label) else { return reaches_end };
                 if reaches_end {
                     self.go(after, &[]);
@@ -348,7 +356,10 @@ impl Translator<'_> {
                 self.repeat(cycle, statement);
                 return false;
             }
-            Stmt::Count { counter, range, cycle } => self.count(*counter, *range, cycle, statement),
+            Stmt::Count { counter, range, cycle } => {
+                self.key.is_shadowed = false;
+                self.count(*counter, *range, cycle, statement)
+            }
             Stmt::Fail(site, operands) => {
                 let operands = operands.map(|operand| self.value(operand));
                 self.stop(Stop::Failure, *site, operands);
@@ -369,6 +380,7 @@ impl Translator<'_> {
             }
             Stmt::Yield(results) => self.suspend(results),
             Stmt::Spell(spelling, site) => self.spell(*spelling, *site),
+            Stmt::SpellTuple(items, site) => return self.spell_tuple(items, *site),
             Stmt::Recall(recall) => self.recall(recall),
             Stmt::Remember { table, slot, from, limit, site } => {
                 self.remember([*table, *slot], from, *limit, *site)
@@ -433,6 +445,7 @@ impl Translator<'_> {
                 self.get(field!(answer))
             }
             Op::Unary(op, operand) => self.unary(op, operand),
+            Op::Select([test, _, no]) if self.is_zero(test) => self.value(no),
             Op::Select(operands) => {
                 let [test, yes, no] = operands.map(|operand| self.value(operand));
                 self.b.ins().select(test, yes, no)

@@ -131,6 +131,34 @@ def check_equal_keys_are_one_however_they_are_held(n):
     assert note(row * 20) == note(tuple(list(row) * 20)) != note(row * 19 + (0, 1, 3))
 
 
+def check_a_pool_is_one_key_however_it_is_made(n):
+    calls = []
+
+    @cache
+    def note(key):
+        calls.append(0)
+        return len(calls)
+
+    pool, mixed = tuple(range(n + 4)), (9, 0, 1, 2, n, 4, 62, 0)[: 5 + n]
+    assert note((0, 1, 2, n, 4, 62)) == note(pool[:5] + (62,)) == note(mixed[1:-1]) == 1
+    assert note(tuple(None if k > 70 else k for k in mixed[1:-1])) == 1
+    assert note(pool[:0] + pool[:2] + pool[2:5] + mixed[6:7]) == note((0.0, 1, 2, n, 4, 62)) == 1
+    assert note(pool[:5] + (63,)) == 2 and note(pool[:5] + (4,)) == 3 and note(pool[:5]) == 4
+    assert note(pool[1:5] + pool[:1]) == 5 and note(pool[:4]) == note((0, 1, 2, n)) == 6
+    assert [note(pool[:i] + pool[i + 1 :]) for i in (0, 6, 3, 6)] == [7, 8, 9, 8]
+
+
+def check_a_large_cache_keeps_every_result(n):
+    calls = [0]
+
+    @cache
+    def paths(left, total):
+        calls[0] += 1
+        return 1 + sum(paths(left[:i] + left[i + 1 :], total - x) for i, x in enumerate(left))
+
+    assert paths(tuple(range(n, n + 13)), 0) == 16926797486 and calls == [2**13]
+
+
 def check_a_cache_may_be_cleared_during_a_call(n):
     @cache
     def depth(k):

@@ -25,8 +25,16 @@ def check_ints_and_floats_compare_exactly(n):
 
 def check_rounding_gives_ints(n):
     half = n / 2
-    assert [int(half), int(-half), floor(-half), ceil(half), math.trunc(-half)] == [1, -1, -2, 2, -1]
-    assert str(round(half)) + str(round(half + 1)) + str(floor(n)) + str(int(1e9)) == "2231000000000"
+    assert [int(half), int(-half), floor(-half), ceil(half), math.trunc(-half)] == [
+        1,
+        -1,
+        -2,
+        2,
+        -1,
+    ]
+    assert (
+        str(round(half)) + str(round(half + 1)) + str(floor(n)) + str(int(1e9)) == "2231000000000"
+    )
     assert abs(-half) == +half == math.fabs(-half) and (half * 2).is_integer()
 
 
@@ -49,7 +57,7 @@ def check_an_int_comes_back_from_among_floats(n):
 
 
 def check_equal_numbers_are_one_key(n):
-    assert {1: "a", 1.0: "b", n / 2: "c"} == {True: "b", 1.5: "c"}
+    assert {1: "a", n / 3: "b", n / 2: "c"} == {True: "b", 1.5: "c"}
     assert n / 1 in {3, 70} and n / 2 not in {1, 2} and 70.0 in {n, 70} and len({n, 3.0, 0.5}) == 2
     members = {n, 70}
     members.discard(n / 1)
