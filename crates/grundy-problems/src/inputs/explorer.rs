@@ -149,7 +149,8 @@ impl<'a> Explorer<'a> {
         let waste =
             if self.skipped > skipped { 4 * allowance } else { 4 * STEPS_PER_BATCH * repeats };
         let work = spent + waste + 4 * STEPS_PER_BATCH + items * WORK_PER_ITEM;
-        self.cells.entry(cell).and_modify(|total| *total += work);
+        // Short cases get more turns: most faults show on one.
+        self.cells.entry(cell).and_modify(|total| *total += work * (2 + u64::from(cell.0)) / 2);
         if self.skipped == skipped {
             self.open_after(cell);
         }

@@ -2,6 +2,7 @@
 //! runs, common factors, powers of two and the ends of a range.
 
 use fastrand::Rng;
+use foldhash::HashSet;
 use grundy_core::{Budget, Datum, Result};
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
@@ -12,6 +13,8 @@ use crate::walk::{MAX_ITEMS, Source, if_valid};
 
 /// How often a case is drawn again that breaks a constraint.
 const TRIES: u32 = 40;
+/// How often a number is, that its row has already.
+const REDRAWS: u32 = 8;
 
 /// How far a case may be from the smallest.
 #[derive(Clone, Copy, Debug)]
@@ -36,6 +39,8 @@ enum Style {
     NearPowers,
     /// Products of so many small primes.
     Smooth(usize),
+    /// Multiples of two of these primes, so that any two share a factor and all may not.
+    Overlapping([u8; 3]),
     /// Within so much of the low end, the high one, or either.
     AtEnds(u32, Option<bool>),
 }
@@ -49,6 +54,8 @@ pub(crate) struct Random {
     /// Whether sizes are drawn from all of their range, since the largest broke a constraint.
     is_modest: bool,
     previous: BigInt,
+    /// The numbers of the current row, if they must be distinct.
+    drawn: HashSet<BigInt>,
 }
 
 impl Random {
@@ -61,6 +68,7 @@ impl Random {
             is_edge: false,
             is_modest: false,
             previous,
+            drawn: HashSet::default(),
         }
     }
 
@@ -121,6 +129,36 @@ impl Random {
         }
     }
 
+    fn draw(&mut self, window: &Bounds, is_alone: bool) -> BigInt {
+        let width = &window.high - &window.low;
+        let (any, shift, nudge) =
+            (self.up_to(&width), self.rng.u64(..=width.bits()), self.rng.i8(-1..=1));
+        match self.style {
+            _ if is_alone && self.rng.u8(..12) == 0 => &self.previous + nudge,
+            _ if is_alone && self.rng.u8(..6) == 0 => window.simplest() + (any >> shift),
+            Style::Even => &window.low + any,
+            Style::Spread => window.simplest() + ((&window.low + any - window.simplest()) >> shift),
+            Style::Multiples(factor) => (&window.low + any + factor - 1) / factor * factor,
+            Style::NearPowers => (BigInt::from(1) << shift) + nudge,
+            Style::Smooth(count) => {
+                let primes = (0..count).map(|_| [2, 2, 3, 3, 5, 5, 7, 11][self.rng.usize(..8)]);
+                let grown = |all: BigInt, prime: u8| {
+                    Some(&all * prime).filter(|more| *more <= window.high).unwrap_or(all)
+                };
+                primes.fold(BigInt::from(1), grown)
+            }
+            Style::Overlapping(primes) => {
+                let factor = primes.into_iter().map(u32::from).product::<u32>()
+                    / u32::from(primes[self.rng.usize(..3)]);
+                ((any >> (shift / 2)) / factor + 1) * factor
+            }
+            Style::AtEnds(slack, end) => match end.unwrap_or_else(|| self.rng.bool()) {
+                true => &window.high - self.rng.u32(..=slack),
+                false => &window.low + self.rng.u32(..=slack),
+            },
+        }
+    }
+
     fn pattern<T: Clone + Ord>(&mut self, items: &mut [T]) {
         let (length, rng) = (items.len(), &mut self.rng);
         let (few, odd_one) = (rng.usize(2..5), rng.usize(..length.max(1)));
@@ -148,6 +186,10 @@ impl Random {
     }
 }
 
+fn is_distinct(entry: &Entry) -> bool {
+    entry.domain().is_some_and(|domain| domain.order.is_distinct)
+}
+
 impl Source for Random {
     const REPAIRS: bool = true;
 
@@ -155,30 +197,14 @@ impl Source for Random {
         if entry.is_size {
             return Ok(self.size(bounds));
         }
-        let window = self.window(entry, bounds);
-        let (width, is_alone) = (&window.high - &window.low, entry.count.is_none());
-        let (any, shift, nudge) =
-            (self.up_to(&width), self.rng.u64(..=width.bits()), self.rng.i8(-1..=1));
-        let number = match self.style {
-            _ if is_alone && self.rng.u8(..12) == 0 => &self.previous + nudge,
-            _ if is_alone && self.rng.u8(..6) == 0 => window.simplest() + (any >> shift),
-            Style::Even => &window.low + any,
-            Style::Spread => window.simplest() + ((&window.low + any - window.simplest()) >> shift),
-            Style::Multiples(factor) => (&window.low + any + factor - 1) / factor * factor,
-            Style::NearPowers => (BigInt::from(1) << shift) + nudge,
-            Style::Smooth(count) => {
-                let primes = (0..count).map(|_| [2, 2, 3, 3, 5, 5, 7, 11][self.rng.usize(..8)]);
-                let grown = |all: BigInt, prime: u8| {
-                    Some(&all * prime).filter(|more| *more <= window.high).unwrap_or(all)
-                };
-                primes.fold(BigInt::from(1), grown)
+        let (window, is_alone) = (self.window(entry, bounds), entry.count.is_none());
+        // A repair would move a repeated number off the pattern.
+        for _ in 0..REDRAWS {
+            self.previous = window.clamp(self.draw(&window, is_alone));
+            if !is_distinct(entry) || self.drawn.insert(self.previous.clone()) {
+                break;
             }
-            Style::AtEnds(slack, end) => match end.unwrap_or_else(|| self.rng.bool()) {
-                true => &window.high - self.rng.u32(..=slack),
-                false => &window.low + self.rng.u32(..=slack),
-            },
-        };
-        self.previous = window.clamp(number);
+        }
         Ok(self.previous.clone())
     }
 
@@ -197,6 +223,7 @@ impl Source for Random {
     }
 
     fn begin(&mut self) {
+        self.drawn.clear();
         self.style = match self.rng.u8(..12) {
             choice if self.is_edge => Style::AtEnds(
                 u32::from(choice % 2),
@@ -206,13 +233,18 @@ impl Source for Random {
             2 => Style::Multiples(self.rng.u32(2..8)),
             3 => Style::NearPowers,
             4 => Style::AtEnds(3, Some(self.rng.bool())),
-            5 | 6 => Style::Smooth([2, 2, 3, 4, 12][self.rng.usize(..5)]),
+            6 | 7 => Style::Overlapping([[2, 3, 5], [2, 3, 7]][self.rng.usize(..2)]),
+            5 => Style::Smooth([2, 2, 3, 4, 12][self.rng.usize(..5)]),
             _ => Style::Even,
         };
     }
 
     fn arrange(&mut self, items: &mut [Datum]) {
-        self.pattern(items);
+        match self.drawn.is_empty() {
+            true => self.pattern(items),
+            false if self.rng.u8(..4) == 0 => items.sort(),
+            false => {}
+        }
     }
 
     fn tree(&mut self, vertices: usize) -> Option<Vec<[usize; 2]>> {

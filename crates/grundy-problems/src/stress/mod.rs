@@ -127,6 +127,8 @@ struct Tester<'a> {
     runs: u64,
     quickest: Duration,
     slowest: Duration,
+    /// Whether time ran out on some cases that were drawn.
+    is_cut_short: bool,
     failure: Option<Trial>,
 }
 
@@ -155,6 +157,7 @@ pub fn stress(
         runs: 0,
         quickest: Duration::MAX,
         slowest: Duration::ZERO,
+        is_cut_short: false,
         failure: None,
     };
     let mut explorer =
@@ -167,7 +170,7 @@ pub fn stress(
     if tester.runs == 0 {
         return Err(explorer.why_nothing());
     }
-    if tester.failure.is_none() && !explorer.is_complete() {
+    if tester.failure.is_none() && !tester.has_tried_all(&explorer) {
         until_spent(tester.jury.find_law(true, &share(2)).map(|law| tester.law = law))?;
         until_spent(tester.try_largest(options.seed, &share(3)))?;
         until_spent(tester.explore(&mut explorer, (1, u64::MAX), budget))?;
@@ -216,23 +219,16 @@ impl Tester<'_> {
         (phase, enough): (usize, u64),
         budget: &Budget,
     ) -> Result<()> {
-        let most_items = self.problem.layout.longest().max(MIN_ITEMS_PER_INPUT) as usize;
-        let (mut waiting, mut is_over) = (Vec::new(), false);
-        while self.failure.is_none()
-            && (self.passed[phase] < enough && !is_over || !waiting.is_empty())
-        {
+        let mut is_over = false;
+        while self.failure.is_none() && self.passed[phase] < enough && !is_over {
             // The first inputs have few cases, which are quicker to answer and to shrink.
             let most_cases = self.problem.most_cases.unwrap_or(1).min(1 << self.runs.min(20));
-            // Where a run takes longer than many answers, it gets a sample of those, and so sees
-            // large cases sooner.
-            let (began, time) = (
-                Instant::now(),
-                if phase == 0 { Duration::ZERO } else { self.quickest.min(self.slowest) / 2 },
-            );
-            while (waiting.len() < most_cases || began.elapsed() < time)
-                && !is_over
-                && self.passed[phase] < enough
-            {
+            // Where a run takes longer than many answers, it gets a sample of the random ones, and
+            // so sees large cases sooner.
+            let (began, mut cases) = (Instant::now(), Vec::new());
+            let time =
+                if phase == 0 { Duration::ZERO } else { self.quickest.min(self.slowest) / 3 };
+            while (cases.len() < most_cases || began.elapsed() < time) && !is_over {
                 let solved = if phase == 0 {
                     explorer.smallest(self.jury, budget)
                 } else {
@@ -240,21 +236,38 @@ impl Tester<'_> {
                 };
                 is_over = explorer.is_barren()
                     || solved.as_ref().map_or(true, |solved| phase == 0 && solved.is_empty());
-                until_spent(solved.map(|solved| waiting.extend(solved)))?;
+                until_spent(solved.map(|solved| cases.extend(solved)))?;
             }
             if phase == 1 {
-                fastrand::Rng::with_seed(self.runs).shuffle(&mut waiting);
-                waiting.truncate(most_cases);
+                fastrand::Rng::with_seed(self.runs).shuffle(&mut cases);
+                cases.truncate(
+                    most_cases
+                        .saturating_mul((began.elapsed().div_duration_f64(time) as usize).max(1)),
+                );
             }
-            let mut items = 0;
-            let fits = |each: &&Solved| {
-                let before = items;
-                items += Weight::of(&each.case).items;
-                before == 0 || items <= most_items
-            };
-            let count = waiting.iter().take(most_cases).take_while(fits).count();
-            if count > 0 {
-                self.test(waiting.drain(..count).collect(), phase)?;
+            self.test_in_packs(cases, most_cases, phase, budget)?;
+        }
+        Ok(())
+    }
+
+    fn test_in_packs(
+        &mut self,
+        mut cases: Vec<Solved>,
+        most_cases: usize,
+        phase: usize,
+        budget: &Budget,
+    ) -> Result<()> {
+        let most_items = self.problem.layout.longest().max(MIN_ITEMS_PER_INPUT) as usize;
+        while self.failure.is_none() && !cases.is_empty() {
+            let totals = cases.iter().take(most_cases).scan(0, |total, each| {
+                *total += Weight::of(&each.case).items;
+                Some(*total)
+            });
+            let count = totals.take_while(|&total| total <= most_items).count().max(1);
+            self.test(cases.drain(..count).collect(), phase)?;
+            if !cases.is_empty() {
+                self.is_cut_short |= budget.check().is_err();
+                budget.check()?;
             }
         }
         Ok(())
@@ -299,6 +312,10 @@ impl Tester<'_> {
         Ok(())
     }
 
+    fn has_tried_all(&self, explorer: &Explorer<'_>) -> bool {
+        explorer.is_complete() && !self.is_cut_short
+    }
+
     fn report(self, explorer: &Explorer<'_>) -> Stress {
         let [smallest, random, largest] = self.passed;
         let is_conjectured = self.law != Some(Basis::Proof);
@@ -310,7 +327,7 @@ impl Tester<'_> {
         ];
         let mut why =
             listed(parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part), "and");
-        if self.failure.is_none() && explorer.is_complete() {
+        if self.failure.is_none() && self.has_tried_all(explorer) {
             why = "every case that there is".into();
         } else if self.failure.is_none() {
             why += &format!("; the longest had {}", counted(self.most_items, "item"));
