@@ -1,9 +1,12 @@
 """Writes Python functions out as a rule file, with the helpers and constants that they use."""
 
 import ast
+import bisect
 import builtins
+import collections
 import copy
 import functools
+import heapq
 import inspect
 import itertools
 import keyword
@@ -32,7 +35,7 @@ from grundy._functions import (
 from grundy._kinds import Kind
 from grundy._rules import Bag
 
-_MODULES = (math, itertools, functools, grundy)
+_MODULES = (math, itertools, functools, grundy, bisect, collections, heapq, operator)
 _VERDICTS = ("WIN", "LOSS", "DRAW")
 # More than fit in the largest rule file.
 _MAX_ITEMS = 1 << 17

@@ -32,6 +32,8 @@ pub const BENCHMARKS: [(&str, Benchmark); 2] = [
         stress.arg("stress").arg(problem.path()).args([
             "--time",
             "1h",
+            "--threads",
+            "1",
             "--json",
             "--",
             "/bin/echo",

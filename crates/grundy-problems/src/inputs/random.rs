@@ -150,7 +150,7 @@ impl Random {
             Style::Overlapping(primes) => {
                 let factor = primes.into_iter().map(u32::from).product::<u32>()
                     / u32::from(primes[self.rng.usize(..3)]);
-                ((any >> (shift / 2)) / factor + 1) * factor
+                ((any >> (shift / 2)) % (&window.high / factor).max(1.into()) + 1) * factor
             }
             Style::AtEnds(slack, end) => match end.unwrap_or_else(|| self.rng.bool()) {
                 true => &window.high - self.rng.u32(..=slack),

@@ -1,15 +1,17 @@
 //! Runs a submission on many inputs, until it fails.
 
+mod runner;
 mod shrink;
 
 use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
-use grundy_core::wording::{abridged, counted, grouped, listed};
+use grundy_core::wording::{counted, grouped, listed};
 use grundy_core::{Budget, Result};
-use grundy_programs::{Command, Ending, Run};
 use serde::Serialize;
 
+pub use self::runner::{Failure, FailureKind};
+use self::runner::{Runner, Trial};
 use crate::file::Problem;
 use crate::inputs::{Explorer, Random, Scale, Solved, Weight};
 use crate::jury::{Basis, Jury, by_law, until_spent};
@@ -71,62 +73,14 @@ pub struct Stress {
     pub why: String,
 }
 
-/// How a submission fails.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum FailureKind {
-    /// It prints something else.
-    WrongAnswer,
-    /// It ends with a status other than 0, or by a signal.
-    Crash,
-    /// It runs past the limit.
-    Timeout,
-}
-
-/// An input on which a submission fails.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Failure {
-    /// How it fails.
-    pub kind: FailureKind,
-    /// The input.
-    pub input: String,
-    /// The right output.
-    pub expected: String,
-    /// What the submission printed.
-    pub output: String,
-    /// The end of its standard error.
-    pub errors: String,
-    /// What went wrong, in a phrase for people.
-    pub why: String,
-    /// Whether `expected` comes from a law that is checked and not proved.
-    pub from_checked_law: bool,
-}
-
-/// A run that failed.
-struct Trial {
-    cases: Vec<Solved>,
-    run: Run,
-    kind: FailureKind,
-    /// How many of its answers were right, from the first on.
-    right: usize,
-}
-
 struct Tester<'a> {
     problem: &'a Problem,
     jury: &'a mut dyn Jury,
-    command: Command,
-    limit: Duration,
-    /// The budget without its clock. A run that has started is given its whole limit.
-    unhurried: Budget,
+    runner: Runner<'a>,
     law: Option<Basis>,
     /// How many of the smallest, the random and the largest cases it passed, and the most items in one.
     passed: [u64; 3],
     most_items: usize,
-    runs: u64,
-    quickest: Duration,
-    slowest: Duration,
     /// Whether time ran out on some cases that were drawn.
     is_cut_short: bool,
     failure: Option<Trial>,
@@ -148,15 +102,15 @@ pub fn stress(
     let mut tester = Tester {
         problem,
         jury,
-        command: Command::new(command, None),
-        limit: options.limit.or(problem.time_limit).unwrap_or(DEFAULT_LIMIT),
-        unhurried: budget.clone().with_time(Duration::MAX),
+        runner: Runner::new(
+            problem,
+            &command,
+            options.limit.or(problem.time_limit).unwrap_or(DEFAULT_LIMIT),
+            budget,
+        ),
         law: None,
         passed: [0; 3],
         most_items: 0,
-        runs: 0,
-        quickest: Duration::MAX,
-        slowest: Duration::ZERO,
         is_cut_short: false,
         failure: None,
     };
@@ -167,7 +121,7 @@ pub fn stress(
     until_spent(tester.explore(&mut explorer, (0, 1), budget))?;
     until_spent(tester.explore(&mut explorer, (0, MAX_SMALLEST), &share(0)))?;
     until_spent(tester.explore(&mut explorer, (1, u64::MAX), &share(1)))?;
-    if tester.runs == 0 {
+    if tester.runner.runs == 0 {
         return Err(explorer.why_nothing());
     }
     if tester.failure.is_none() && !tester.has_tried_all(&explorer) {
@@ -179,37 +133,19 @@ pub fn stress(
 }
 
 impl Tester<'_> {
-    /// Runs the submission on some cases, and says how it fails.
-    fn run(&mut self, cases: Vec<Solved>) -> Result<Option<Trial>> {
-        let input = self.problem.input(cases.iter().map(|each| &each.case));
-        let run = self.command.run(&input, self.limit, &self.unhurried)?;
-        (self.runs, self.slowest) = (self.runs + 1, self.slowest.max(run.time));
-        self.quickest = self.quickest.min(run.time);
-        let (answers, is_all) = self.problem.output.read(&run.output);
-        let right =
-            cases.iter().zip(&answers).take_while(|(each, answer)| each.answer == **answer).count();
-        let kind = match run.ending {
-            Ending::Crashed(_) => FailureKind::Crash,
-            Ending::TimedOut => FailureKind::Timeout,
-            Ending::Finished if is_all && [right, answers.len()] == [cases.len(); 2] => {
-                return Ok(None);
-            }
-            Ending::Finished => FailureKind::WrongAnswer,
+    /// Tests some inputs side by side.
+    fn test(&mut self, inputs: Vec<Vec<Solved>>, phase: usize) -> Result<()> {
+        let longest = |cases: &[Solved]| {
+            cases.iter().map(|each| Weight::of(&each.case).items).max().unwrap_or(0)
         };
-        Ok(Some(Trial { cases, run, kind, right }))
-    }
-
-    fn test(&mut self, cases: Vec<Solved>, phase: usize) -> Result<()> {
-        let count = cases.len() as u64;
-        let items = cases.iter().map(|each| Weight::of(&each.case).items).max().unwrap_or(0);
-        match self.run(cases)? {
-            Some(trial) => self.failure = self.shrink(trial)?,
-            None => {
-                (self.passed[phase], self.most_items) =
-                    (self.passed[phase] + count, self.most_items.max(items))
-            }
+        let sizes = Vec::from_iter(inputs.iter().map(|cases| (cases.len() as u64, longest(cases))));
+        let failed = self.runner.run_each(inputs)?;
+        for &(count, items) in &sizes[..failed.as_ref().map_or(sizes.len(), |(place, _)| *place)] {
+            (self.passed[phase], self.most_items) =
+                (self.passed[phase] + count, self.most_items.max(items));
         }
-        self.unhurried.report("cases passed", self.passed.iter().sum(), None)
+        self.failure = failed.map_or(Ok(None), |(_, trial)| self.shrink(trial))?;
+        self.runner.budget.report("cases passed", self.passed.iter().sum(), None)
     }
 
     /// Tests the smallest cases, in phase 0, or random ones, until so many have passed.
@@ -222,13 +158,18 @@ impl Tester<'_> {
         let mut is_over = false;
         while self.failure.is_none() && self.passed[phase] < enough && !is_over {
             // The first inputs have few cases, which are quicker to answer and to shrink.
-            let most_cases = self.problem.most_cases.unwrap_or(1).min(1 << self.runs.min(20));
+            let most_cases =
+                self.problem.most_cases.unwrap_or(1).min(1 << self.runner.runs.min(20));
             // Where a run takes longer than many answers, it gets a sample of the random ones, and
             // so sees large cases sooner.
             let (began, mut cases) = (Instant::now(), Vec::new());
-            let time =
-                if phase == 0 { Duration::ZERO } else { self.quickest.min(self.slowest) / 3 };
-            while (cases.len() < most_cases || began.elapsed() < time) && !is_over {
+            let time = if phase == 0 {
+                Duration::ZERO
+            } else {
+                self.runner.times.unwrap_or_default().0 / 3
+            };
+            let wanted = most_cases * self.runner.width();
+            while (cases.len() < wanted || began.elapsed() < time) && !is_over {
                 let solved = if phase == 0 {
                     explorer.smallest(self.jury, budget)
                 } else {
@@ -239,10 +180,9 @@ impl Tester<'_> {
                 until_spent(solved.map(|solved| cases.extend(solved)))?;
             }
             if phase == 1 {
-                fastrand::Rng::with_seed(self.runs).shuffle(&mut cases);
+                fastrand::Rng::with_seed(self.runner.runs).shuffle(&mut cases);
                 cases.truncate(
-                    most_cases
-                        .saturating_mul((began.elapsed().div_duration_f64(time) as usize).max(1)),
+                    wanted.saturating_mul((began.elapsed().div_duration_f64(time) as usize).max(1)),
                 );
             }
             self.test_in_packs(cases, most_cases, phase, budget)?;
@@ -259,12 +199,16 @@ impl Tester<'_> {
     ) -> Result<()> {
         let most_items = self.problem.layout.longest().max(MIN_ITEMS_PER_INPUT) as usize;
         while self.failure.is_none() && !cases.is_empty() {
-            let totals = cases.iter().take(most_cases).scan(0, |total, each| {
-                *total += Weight::of(&each.case).items;
-                Some(*total)
-            });
-            let count = totals.take_while(|&total| total <= most_items).count().max(1);
-            self.test(cases.drain(..count).collect(), phase)?;
+            let mut inputs = Vec::new();
+            while inputs.len() < self.runner.width() && !cases.is_empty() {
+                let totals = cases.iter().take(most_cases).scan(0, |total, each| {
+                    *total += Weight::of(&each.case).items;
+                    Some(*total)
+                });
+                let count = totals.take_while(|&total| total <= most_items).count().max(1);
+                inputs.push(cases.drain(..count).collect());
+            }
+            self.test(inputs, phase)?;
             if !cases.is_empty() {
                 self.is_cut_short |= budget.check().is_err();
                 budget.check()?;
@@ -306,7 +250,7 @@ impl Tester<'_> {
                 });
             }
             if !cases.is_empty() {
-                self.test(cases, 2)?;
+                self.test(vec![cases], 2)?;
             }
         }
         Ok(())
@@ -337,49 +281,12 @@ impl Tester<'_> {
             );
         }
         Stress {
-            failure: self.failure.as_ref().map(|trial| self.describe(trial)),
+            failure: self.failure.as_ref().map(|trial| self.runner.describe(trial)),
             cases: self.passed.iter().sum(),
             conjectured: if is_conjectured { largest } else { 0 },
-            runs: self.runs,
-            slowest: self.slowest.as_secs_f64(),
+            runs: self.runner.runs,
+            slowest: self.runner.times.unwrap_or_default().1.as_secs_f64(),
             why,
-        }
-    }
-
-    fn describe(&self, Trial { cases, run, kind, right }: &Trial) -> Failure {
-        let line = |each: &Solved| self.problem.output.line(&each.answer);
-        let which = if cases.len() > 1 {
-            format!("case {} of {}: ", right + 1, cases.len())
-        } else {
-            String::new()
-        };
-        let printed =
-            run.output.lines().filter(|line| !line.trim().is_empty()).nth(*right).map(str::trim);
-        let why = match (&run.ending, cases.get(*right), printed) {
-            (Ending::Crashed(how), ..) => how.clone(),
-            (Ending::TimedOut, ..) => {
-                format!("it was stopped after {} s", self.limit.as_secs_f64())
-            }
-            (_, None, _) => "it printed more after the right answer".into(),
-            (_, Some(wrong), None) => {
-                format!("{which}it printed nothing, but the answer is `{}`", line(wrong).trim())
-            }
-            (_, Some(wrong), Some(printed)) => {
-                format!(
-                    "{which}it printed `{}`, but the answer is `{}`",
-                    abridged(printed),
-                    line(wrong).trim()
-                )
-            }
-        };
-        Failure {
-            kind: *kind,
-            input: self.problem.input(cases.iter().map(|each| &each.case)),
-            expected: cases.iter().map(line).collect(),
-            output: run.output.clone(),
-            errors: run.errors.clone(),
-            why,
-            from_checked_law: cases.iter().any(|each| each.is_conjectured),
         }
     }
 }

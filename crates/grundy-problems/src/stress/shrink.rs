@@ -5,7 +5,8 @@ use std::time::Duration;
 use foldhash::HashSet;
 use grundy_core::{Budget, Result};
 
-use super::{FailureKind, Tester, Trial};
+use super::Tester;
+use super::runner::{FailureKind, Trial};
 use crate::inputs::{Edit, Solved, Weight, fingerprint};
 use crate::jury::{by_law, exact, until_spent};
 use crate::layout::Case;
@@ -21,23 +22,24 @@ impl Tester<'_> {
     /// `None` if it turns out that the conjecture is wrong, and not the submission.
     pub(super) fn shrink(&mut self, mut trial: Trial) -> Result<Option<Trial>> {
         let time = if trial.kind == FailureKind::Timeout {
-            TIME.min(self.limit.saturating_mul(MAX_TIMEOUTS))
+            TIME.min(self.runner.limit.saturating_mul(MAX_TIMEOUTS))
         } else {
             TIME
         };
-        let budget = &self.unhurried.clone().with_time(time);
+        let budget = &self.runner.budget.clone().with_time(time);
         until_spent(
             self.drop_cases(&mut trial, budget).and_then(|()| self.edit_cases(&mut trial, budget)),
         )?;
         for place in 0..trial.cases.len() {
             let each = &mut trial.cases[place];
             if each.is_conjectured
-                && let Some(answer) = exact(self.jury, &each.case, LAST_PATIENCE, &self.unhurried)?
+                && let Some(answer) =
+                    exact(self.jury, &each.case, LAST_PATIENCE, &self.runner.budget)?
             {
                 each.is_conjectured = false;
                 if std::mem::replace(&mut each.answer, answer.clone()) != answer {
                     self.law = None;
-                    return self.run(trial.cases);
+                    return self.runner.run(trial.cases);
                 }
             }
         }
@@ -46,8 +48,8 @@ impl Tester<'_> {
 
     /// Takes these cases in place of the trial's, if the submission fails on them as it did.
     fn adopt(&mut self, trial: &mut Trial, cases: Vec<Solved>, budget: &Budget) -> Result<bool> {
-        budget.report("tries at shrinking", self.runs, None)?;
-        let smaller = self.run(cases)?.filter(|smaller| smaller.kind == trial.kind);
+        budget.report("tries at shrinking", self.runner.runs, None)?;
+        let smaller = self.runner.run(cases)?.filter(|smaller| smaller.kind == trial.kind);
         Ok(smaller.map(|smaller| *trial = smaller).is_some())
     }
 
