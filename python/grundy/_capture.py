@@ -90,7 +90,9 @@ class Capture:
             self._define(entry, function, annotations)
         else:
             self._entry(entry, function, {})
-        self._lay_out(place_of(function)[0])
+        # A script is run from the top down.
+        lines = [line for block in self._blocks for line in block.lines]
+        self.text = "\n".join([*dict.fromkeys(self._imports), *self._constants, *lines, ""])
         return entry
 
     def _kinds(self, function: Function, position: Sequence[Any]) -> dict[str, Kind | None]:
