@@ -94,6 +94,8 @@ def _digits(n: int, base):
 def _parse(whole: str, base):
     if not 2 <= base <= 36:
         _fail("the base {0} is not from 2 to 36", "name a base in that range", base)
+    if base == 10 and 0 < len(whole) < 19 and all("0" <= c <= "9" for c in whole):
+        return reduce(lambda total, c: 10 * total + _word(c) - _word("0"), whole, 0)
     words = _words(whole, -1)
     text = words[0] if len(words) == 1 else ""
     sign = -1 if text.startswith("-") else 1

@@ -96,7 +96,10 @@ fn making_native_code_for_thousands_of_yields_counts_against_the_memory_budget()
 
 #[test]
 fn an_error_in_an_inner_function_leaves_the_loop_around_it_intact() {
-    assert_refused(&moves("for i in range(n):\n    x = [1 for a.b in ()]"), "assigning to this");
+    assert_refused(
+        &moves("for i in range(n):\n    x = [1 for a.b in ()]"),
+        "assigning to an attribute",
+    );
 }
 
 #[test]

@@ -170,6 +170,11 @@ impl Converter<'_> {
                 return self.expr(target);
             }
             py::Expr::Subscript(_) => return self.expr(target),
+            py::Expr::Attribute(_) => {
+                let help =
+                    "an object holds nothing here; keep the fields in a tuple or a `namedtuple`";
+                return outside(target, "assigning to an attribute is", help);
+            }
             py::Expr::Starred(rest) => ExprKind::Starred(Box::new(self.target(&rest.value)?)),
             py::Expr::Tuple(py::ExprTuple { elts, .. })
             | py::Expr::List(py::ExprList { elts, .. }) => {
