@@ -165,15 +165,15 @@ impl Lowerer<'_> {
             };
             count = self.total(Total::Add, count, more);
         }
-        self.spell(Spelling::Start);
-        self.spell(Spelling::Word(count));
+        self.spell(Spelling::Start)?;
+        self.spell(Spelling::Word(count))?;
         // A lone int is a key of another kind than a lone bool or float.
         if let ([(Term::Value(only), false)], [], Likeness::Python) =
             (&terms[..], &keywords[..], likeness)
             && only.ty.present().is_number()
         {
             let tag = self.tag(&only.unwrapped().1)?;
-            self.when(tag, |this| Ok(this.spell(Spelling::Sign(Sign::NoInt))))?;
+            self.when(tag, |this| this.spell(Spelling::Sign(Sign::NoInt)))?;
         }
         for (term, is_starred) in terms {
             match term {
@@ -182,7 +182,7 @@ impl Lowerer<'_> {
             }
         }
         for (name, val) in keywords {
-            self.spell(Spelling::Sign(Sign::Keyword));
+            self.spell(Spelling::Sign(Sign::Keyword))?;
             let name = self.text(&name);
             self.spell_value(&name, likeness)?;
             self.spell_value(&val, likeness)?;

@@ -26,15 +26,16 @@ impl Lowerer<'_> {
             && !self.hints.types.is_used(ty, Usage::Listed)
     }
 
-    pub(super) fn spell(&mut self, spelling: Spelling) {
+    pub(super) fn spell(&mut self, spelling: Spelling) -> Flow<()> {
         let site = self.site(Role::Work);
         self.emit(Stmt::Spell(spelling, site));
+        Ok(())
     }
 
     fn enclosed(&mut self, sign: Sign, inside: impl FnOnce(&mut Self) -> Flow<()>) -> Flow<()> {
-        self.spell(Spelling::Sign(sign));
+        self.spell(Spelling::Sign(sign))?;
         inside(self)?;
-        self.spell(Spelling::Sign(Sign::End));
+        self.spell(Spelling::Sign(Sign::End))?;
         Ok(())
     }
 
@@ -53,7 +54,7 @@ impl Lowerer<'_> {
             parts.iter().try_for_each(|part| match part {
                 Part::Run(row, ends) => this.spell_run(row, *ends, is_str, likeness),
                 Part::Items(items) => items.iter().try_for_each(|item| match is_str {
-                    true => Ok(this.spell(Spelling::Word(item.first()))),
+                    true => this.spell(Spelling::Word(item.first())),
                     false => this.spell_value(item, likeness),
                 }),
             })
@@ -78,7 +79,7 @@ impl Lowerer<'_> {
         match self.hints.types.item(&row.ty) {
             Ty::Never => Ok(()),
             item if is_str || item.is_int() => {
-                Ok(self.spell(Spelling::Run([row.first(), start, stop])))
+                self.spell(Spelling::Run([row.first(), start, stop]))
             }
             _ => {
                 let place = Place { context: self.key("key", 0), ..self.place.clone() };
@@ -93,8 +94,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn spell_value(&mut self, val: &Val, likeness: Likeness) -> Flow<()> {
-        let sign = |this: &mut Self, sign| Ok(this.spell(Spelling::Sign(sign)));
-        let word = |this: &mut Self, word| Ok(this.spell(Spelling::Word(word)));
+        let sign = |this: &mut Self, sign| this.spell(Spelling::Sign(sign));
+        let word = |this: &mut Self, word| this.spell(Spelling::Word(word));
         match &val.ty {
             Ty::Never => Ok(()),
             Ty::Object(_) => sign(self, Sign::Object),
@@ -171,7 +172,7 @@ impl Lowerer<'_> {
         reserves: bool,
         value: &[Var],
     ) -> Flow<[Operand; 2]> {
-        self.spell(Spelling::Start);
+        self.spell(Spelling::Start)?;
         self.spell_value(key, Likeness::Python)?;
         let (found, slot, site) = (self.var(Ty::Bool), self.var(Ty::Int), self.site(Role::Work));
         let (table, results) = (table.first(), [&[found, slot], value].concat());
@@ -213,6 +214,9 @@ impl Lowerer<'_> {
     pub(super) fn forget(&mut self, table: &Val, key: &Val) -> Flow<()> {
         let old = self.vars(&self.value_type(table)).0;
         let [found, slot] = self.recall(table, key, false, &old)?;
-        self.when(found, |this| Ok(this.emit(Stmt::Forget(table.first(), Some(slot)))))
+        self.when(found, |this| {
+            this.emit(Stmt::Forget(table.first(), Some(slot)));
+            Ok(())
+        })
     }
 }

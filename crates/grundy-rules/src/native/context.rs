@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use grundy_core::{Budget, Error, ErrorKind};
 
 use super::memory::Room;
-use super::tables::{Table, Tables};
+use super::tables::{PADDING, Table, Tables};
 
 use crate::characters::character_class;
 use crate::fault::extend_trace;
@@ -18,15 +18,6 @@ use crate::ir::{MAX_WORDS, OnFloats, SiteId};
 pub(super) const ROUNDS_PER_MOVE: u64 = 16;
 /// The rounds of loops between two checks of the budget.
 pub(super) const FUEL: i64 = 1 << 14;
-
-/// A buffer is these four words, and then usually its items.
-pub(super) mod header {
-    pub(crate) const LENGTH: i32 = 0;
-    pub(crate) const CAPACITY: i32 = 8;
-    pub(crate) const ITEMS: i32 = 16;
-    pub(crate) const BITS: i32 = 24;
-    pub(crate) const BYTES: i64 = 32;
-}
 
 /// Why compiled code stopped.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -260,7 +251,7 @@ pub(super) unsafe extern "C" fn recall<const RESERVES: bool>(
     // after it, and all of the arena is initialised.
     let ((context, host), table, key) = unsafe {
         let (top, table) = ((*context).top, table_of(buffer).1);
-        let length = end as usize - top + Table::PADDING;
+        let length = end as usize - top + PADDING;
         (enter(context), table, std::slice::from_raw_parts(top as *const u8, length))
     };
     let table = match table {

@@ -169,7 +169,7 @@ impl Regions {
         for literal in &program.literals {
             let (address, length) =
                 ((literals.start() + size_of_val(&words[..])) as i64, literal.length as i64);
-            words.extend([length, length, address + super::context::header::BYTES, 0]);
+            words.extend([length, length, address + super::header::BYTES, 0]);
             words.extend(literal.words.iter().map(|word| match *word {
                 Operand::Int(number) => number,
                 Operand::Literal(id) => addresses[id as usize],

@@ -8,6 +8,7 @@
 mod code;
 mod context;
 mod frames;
+mod header;
 mod memory;
 mod script;
 mod tables;

@@ -78,7 +78,7 @@ impl Survey<'_> {
         let has_memo = function.result.width() > 0 && self.reached(id).contains(&id);
         let has_effect = all_within(&function.body).into_iter().any(|statement| {
             matches!(statement, Stmt::Change(change)
-                if !fresh.has(change.of) && !(change.may_be_memo && has_memo))
+                if !(fresh.has(change.of) || change.may_be_memo && has_memo))
         });
         *self.known.entry(id).or_insert(has_effect)
     }

@@ -2,12 +2,11 @@
 
 use grundy_core::{Budget, Reservation, Result};
 
-use super::{Cell, Table, head};
+use super::words::{Cell, PADDING, head};
 use crate::native::memory::prefer_large_pages;
 
 /// The bytes of a cell, and the unit in which a slot counts its place.
 const CELL: usize = size_of::<Cell>();
-const PADDING: usize = Table::PADDING;
 const FIRST_INDEX: usize = 16;
 /// An index that is no longer than this is emptied and used again.
 const MAX_REUSED_INDEX: usize = 1 << 10;

@@ -6,21 +6,20 @@
 mod log;
 mod packed;
 mod pool;
+mod words;
 
 use grundy_core::{Budget, Reservation, Result};
 
 use self::log::Log;
 use self::packed::Packed;
 pub(super) use self::pool::Tables;
+pub(super) use self::words::PADDING;
+use self::words::{Cell, head};
 
 /// The keys that the log takes before any are packed. Up to here it is as fast, and cheaper to start.
 const KEYS_BEFORE_PACKING: usize = 1 << 10;
 /// The bytes of the longest key that is packed.
 pub(super) const MAX_PACKED: usize = size_of::<u128>();
-
-/// A value. It is 0 for none, and if even, says where the value is among the wide ones. The odd cells
-/// are the small numbers 0, 1, -1, 2 and so on, so that a bool takes the fewest bits.
-type Cell = u32;
 
 /// Where the value of a key goes. Below this, it is a place in the log.
 pub(super) const LAST_FOUND: i64 = 1 << 32;
@@ -44,28 +43,7 @@ pub(super) struct Table {
     held: Reservation,
 }
 
-#[inline(always)]
-fn word_at(bytes: &[u8], place: usize) -> u64 {
-    u64::from_le_bytes(bytes[place..place + 8].try_into().expect("it has eight bytes"))
-}
-
-/// The first `length` of some bytes, up to [`Table::PADDING`], with no branch on that length.
-#[inline(always)]
-fn head(bytes: &[u8], length: usize) -> [u64; 3] {
-    static MASKS: [[u8; Table::PADDING]; 2] = [[u8::MAX; Table::PADDING], [0; Table::PADDING]];
-    let masks = &MASKS.as_flattened()[Table::PADDING.saturating_sub(length)..][..Table::PADDING];
-    let bytes = &bytes[..Table::PADDING];
-    [
-        word_at(bytes, 0) & word_at(masks, 0),
-        word_at(bytes, 8) & word_at(masks, 8),
-        word_at(bytes, 16) & word_at(masks, 16),
-    ]
-}
-
 impl Table {
-    /// Each key is handed over with so many further bytes, which mean nothing.
-    pub(super) const PADDING: usize = 24;
-
     /// Copies out the value of a key, and says whether it has one. Also gives its slot, which for a
     /// key with a value holds only until the next look-up, and for any other only if it `RESERVES`.
     #[inline(always)]
@@ -75,7 +53,7 @@ impl Table {
         value: &mut [i64],
         budget: &Budget,
     ) -> Result<(bool, i64)> {
-        let length = key.len() - Self::PADDING;
+        let length = key.len() - PADDING;
         let first = head(key, length);
         let short = (u128::from(first[0]) | u128::from(first[1]) << 64, length);
         if let cell @ 1.. = self.packed_cell(short) {
@@ -231,7 +209,7 @@ mod tests {
                 let length = 1 + below(longest);
                 let mut key = vec![length as u8];
                 key.extend((1..length).map(|_| below(letters) as u8));
-                let padded = [&key[..], &[round as u8; Table::PADDING]].concat();
+                let padded = [&key[..], &[round as u8; PADDING]].concat();
                 let mut value = vec![0; width];
                 let (is_found, slot) = table.recall::<true>(&padded, &mut value, &budget).unwrap();
                 assert_eq!(is_found.then_some(&value), model.get(&key));

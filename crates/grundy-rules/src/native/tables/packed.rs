@@ -10,7 +10,7 @@
 
 use grundy_core::{Budget, Reservation, Result};
 
-use super::{Cell, word_at};
+use super::words::{Cell, word_at};
 use crate::native::memory::prefer_large_pages;
 
 /// 2^64 divided by the golden ratio.

@@ -3,7 +3,7 @@
 use std::ptr::NonNull;
 
 use super::Table;
-use crate::native::context::header;
+use crate::native::header;
 
 const MAX_SPARE_TABLES: usize = 16;
 

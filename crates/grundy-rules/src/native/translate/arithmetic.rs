@@ -6,7 +6,8 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::{Translator, field};
 use crate::ir::{Checked, Operand, SiteId, Total, Unary};
-use crate::native::context::{self, Stop, header};
+use crate::native::context::{self, Stop};
+use crate::native::header;
 
 impl Translator<'_> {
     pub(super) fn checked(

@@ -6,7 +6,8 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 
 use super::{Translator, field};
 use crate::ir::{Operand, SiteId};
-use crate::native::context::{self, Stop, header};
+use crate::native::context::{self, Stop};
+use crate::native::header;
 
 /// More items than any memory holds, and few enough that their size cannot overflow.
 const MAX_ITEMS: i64 = 1 << 44;

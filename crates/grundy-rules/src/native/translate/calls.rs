@@ -12,8 +12,9 @@ use cranelift_module::Module;
 use super::loops::allocates;
 use super::{STOPPED, Translator, YIELDED, far_reference, field, signature};
 use crate::ir::{FunctionId, Operand, SiteId, Var};
-use crate::native::context::{self, Stop, header};
+use crate::native::context::{self, Stop};
 use crate::native::frames::saved_variables;
+use crate::native::header;
 
 const CODE: i32 = 0;
 const STATE: i32 = 8;

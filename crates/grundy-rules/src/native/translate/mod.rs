@@ -24,6 +24,7 @@ use foldhash::{HashMap, HashSet};
 
 pub(super) use self::moves::{ScanEnd, ScanPlan};
 use super::context::{self, Direct, Routine, Stop};
+use super::header;
 use crate::Rules;
 use crate::ir::{self, Function, FunctionId, Label, Op, Operand, Role, SiteId, Stmt, Var};
 
@@ -403,7 +404,7 @@ impl Translator<'_> {
             Stmt::DropFirst(buffer, width) => self.drop_first(*buffer, *width),
             Stmt::SetBits(buffer, bits) => {
                 let buffer = self.value(*buffer);
-                self.store_all(buffer, context::header::BITS, &[*bits]);
+                self.store_all(buffer, header::BITS, &[*bits]);
             }
             Stmt::SetGlobal(id, word) => self.store_static(self.links.globals, *id, *word),
             Stmt::Watch(..) if self.output.is_scan() => {}

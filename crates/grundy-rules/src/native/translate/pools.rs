@@ -11,7 +11,7 @@ use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use super::tables::SMALL;
 use super::{TRUSTED, Translator};
 use crate::ir::{self, Operand, Sign, SiteId, Spelling, Stmt};
-use crate::native::context::header;
+use crate::native::header;
 
 /// The byte before the bits. No number starts with it, since each that is not small has some bytes.
 const POOL: i64 = SMALL;

@@ -11,7 +11,7 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 use super::{TRUSTED, Translator, field};
 use crate::ir::{Operand, Recall, SiteId, Spelling, Var};
 use crate::native::context::{self, Stop};
-use crate::native::tables::{LAST_FOUND, MAX_PACKED, Table};
+use crate::native::tables::{LAST_FOUND, MAX_PACKED, PADDING};
 
 pub(super) const SMALL: i64 = 232;
 /// The most bytes of a number.
@@ -120,7 +120,7 @@ impl Translator<'_> {
     /// The end of the key, after which there is room for one number, or so many, and the padding.
     pub(super) fn room_for(&mut self, numbers: Option<Value>, site: SiteId) -> Value {
         let end = self.b.use_var(self.key.end);
-        let mut wanted = self.b.ins().iadd_imm_s(end, LONGEST + Table::PADDING as i64);
+        let mut wanted = self.b.ins().iadd_imm_s(end, LONGEST + PADDING as i64);
         if let Some(numbers) = numbers {
             let bytes = self.b.ins().imul_imm_s(numbers, LONGEST);
             wanted = self.b.ins().iadd(wanted, bytes);

@@ -12,8 +12,7 @@ use ruff_python_parser::semantic_errors::{
 };
 use ruff_text_size::TextRange;
 
-use super::{Result, span};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Span};
 
 pub(super) const OLDEST_PYTHON: PythonVersion = PythonVersion::PY311;
 
@@ -53,13 +52,14 @@ struct Walk<'a> {
     error: RefCell<Option<SemanticSyntaxError>>,
 }
 
-pub(super) fn check(body: &[py::Stmt], text: &str) -> Result<()> {
+pub(super) fn check(body: &[py::Stmt], text: &str) -> Result<(), Box<Diagnostic>> {
     let (checker, scope, error) = Default::default();
     let mut walk = Walk { text, checker, scope, error };
     walk.scope.visit_body(body);
     walk.visit_body(body);
     walk.error.into_inner().map_or(Ok(()), |error| {
-        Err(Diagnostic::new(span(&error.range), format!("bad syntax: {error}"), "correct it"))
+        let span = Span { start: error.range.start().into(), end: error.range.end().into() };
+        Err(Diagnostic::new(span, format!("bad syntax: {error}"), "correct it"))
     })
 }
 
