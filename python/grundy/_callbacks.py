@@ -187,7 +187,9 @@ class Callbacks:
 
     def _options(self, fields: tuple[Any, ...]) -> Iterable[Any]:
         moves = self._functions.moves
-        options: Iterable[Any] = moves(*fields)
+        options: Iterable[Any] | None = moves(*fields)
+        if options is None:
+            return ()
         if isinstance(options, int) and len(self._parts) == 1 and not any(self._functions[1:]):
             raise GivesAnswers
         if not hasattr(options, "__iter__"):

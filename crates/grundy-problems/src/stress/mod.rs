@@ -21,10 +21,11 @@ const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const DEFAULT_LIMIT: Duration = Duration::from_secs(5);
 /// The shares of the time that is left for the smallest inputs, for random ones, for finding a law,
 /// and for the largest. Random ones get the rest.
-const SHARES: [f64; 4] = [0.1, 0.35, 0.4, 0.7];
+const SHARES: [f64; 4] = [0.1, 0.35, 0.7, 0.7];
 /// How many inputs of the largest size come first. After that, one in so many is.
 const FIRST_LARGEST: usize = 9;
 const LARGEST_ODDS: usize = 16;
+const MAX_LAW_TIME: Duration = Duration::from_secs(10);
 const MAX_SMALLEST: u64 = 20_000;
 /// The items that the cases of one input may have together, however short the longest case is.
 const MIN_ITEMS_PER_INPUT: u64 = 2000;
@@ -125,7 +126,8 @@ pub fn stress(
         return Err(explorer.why_nothing());
     }
     if tester.failure.is_none() && !tester.has_tried_all(&explorer) {
-        until_spent(tester.jury.find_law(true, &share(2)).map(|law| tester.law = law))?;
+        let for_a_law = share(2).portion(u64::MAX, MAX_LAW_TIME);
+        until_spent(tester.jury.find_law(true, &for_a_law).map(|law| tester.law = law))?;
         until_spent(tester.try_largest(options.seed, &share(3)))?;
         until_spent(tester.explore(&mut explorer, (1, u64::MAX), budget))?;
     }
