@@ -63,7 +63,7 @@ class RuleFile:
         return [part]
 
     def moves(self, part: Part) -> list[list[Part]]:
-        return [self.parts(result) for result in self.names["moves"](*part)]
+        return [self.parts(result) for result in self.names["moves"](*part) or ()]
 
     def start(self, values: Iterable[Any]) -> list[Part]:
         arguments = convert_all(values, self.argument_kinds, [])

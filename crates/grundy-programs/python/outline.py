@@ -9,16 +9,21 @@ from __future__ import annotations
 import ast
 import json
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from state import Module, NeedsInput, edited
 
 DEEPEST = 4
 LONGEST_LITERAL = 64
 COPIES = set("sorted list tuple set frozenset reversed deque iter".split())
+TYPE_MADE = {"sorted": ["list"], "list": ["list"], "tuple": ["tuple"]}
 READERS = set("len sum enumerate zip Counter groupby accumulate permutations combinations".split())
 READERS |= set("any all heapify xor pairwise".split())
 OF_TEXT = set("replace split startswith endswith find rfind strip lstrip rstrip lower".split())
 OF_TEXT |= set("upper isdigit isalpha islower isupper zfill".split())
-OF_ROWS = set("count index append pop sort remove insert copy".split())
+OF_LISTS = set("append pop sort remove insert copy extend reverse".split())
+OF_ROWS = OF_LISTS | {"count", "index"}
 ROWS = set("list tuple sequence iterable collection deque".split())
 PLAIN = {"int": "natural", "Signed": "signed", "bool": "bool", "str": "str", "Bag": "bag"}
 STATELESS = set("sys math itertools functools collections heapq bisect typing operator".split())
@@ -30,6 +35,8 @@ class Use:
         self.same: Use | None = None
         self.marks, self.width = set(marks), 0
         self.inner: Use | None = None
+        # The types that its uses call for: "list", "tuple" or both.
+        self.types: set[str] = set()
 
     def root(self) -> Use:
         use = self
@@ -50,6 +57,7 @@ class Use:
                 own.marks | other.marks,
                 own.width or other.width,
             )
+            own.types |= other.types
             if other.inner:
                 own.item().meet(other.inner)
         return own
@@ -63,15 +71,26 @@ class Use:
             return {"record": ["natural"] * use.width}
         return {"row": item.shape(depth + 1)} if item and depth < DEEPEST else "natural"
 
+    def lists(self, depth: int = 0) -> list[str]:
+        """A "list" for each level, from the outside, that the code treats as one."""
+        use = self.root()
+        inner = use.inner.lists(depth + 1) if use.inner and depth < DEEPEST else []
+        is_list = use.types == {"list"} or inner and not use.types
+        return ["list", *inner] if is_list and use.inner and use.shape() != "str" else []
 
-def row_of(item: Use) -> Use:
+
+def row_of(item: Use, *types: str) -> Use:
     row = Use()
-    row.inner = item
+    row.inner, row.types = item, set(types)
     return row
 
 
 def last_name(node: ast.AST) -> str:
     return getattr(node, "id", None) or getattr(node, "attr", "")
+
+
+def names_a_row(node: ast.BinOp) -> bool:
+    return any(isinstance(each, (ast.Tuple, ast.List)) for each in (node.left, node.right))
 
 
 def formals(function: ast.FunctionDef) -> list[ast.arg]:
@@ -98,6 +117,9 @@ class Uses:
             for statement in node.body:
                 self.of(statement)
             self.scopes.pop()
+            # A cache hashes the arguments.
+            for formal in formals(node) if node.decorator_list else []:
+                self.variable(node, formal.arg).root().types.add("tuple")
         elif isinstance(node, ast.Name):
             scope = next((own for own, names in self.scopes[::-1] if node.id in names), None)
             return self.variable(scope, node.id)
@@ -116,9 +138,12 @@ class Uses:
             for inner in node.body + node.orelse if isinstance(node, ast.For) else node.ifs:
                 self.of(inner)
         elif isinstance(node, (ast.ListComp, ast.SetComp, ast.GeneratorExp)):
-            return row_of([self.of(inner) for inner in [*node.generators, node.elt]][-1])
+            item = [self.of(inner) for inner in [*node.generators, node.elt]][-1]
+            return row_of(item, *["list"] * isinstance(node, ast.ListComp))
         elif isinstance(node, ast.Subscript):
-            whole, _ = self.of(node.value), self.of(node.slice)
+            whole, key = self.of(node.value), self.of(node.slice)
+            whole.root().types |= set() if isinstance(node.ctx, ast.Load) else {"list"}
+            key.root().types.add("tuple")
             return whole.meet(row_of(Use())) if isinstance(node.slice, ast.Slice) else whole.item()
         elif isinstance(node, ast.Starred):
             return self.of(node.value).item()
@@ -146,7 +171,14 @@ class Uses:
                 return Use("word")
             if left.inner or right.inner:
                 return left.meet(right)
-        return row_of(Use()) if isinstance(node, (ast.Tuple, ast.List)) else Use()
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+            types = (inner[0].root().types | inner[2].root().types) if names_a_row(node) else set()
+            return row_of(Use(), *types) if types else Use()
+        if isinstance(node, ast.Tuple):
+            for name, use in zip(node.elts, inner):
+                use.root().types |= {"tuple"} if isinstance(name, ast.Name) else set()
+        is_row = isinstance(node, (ast.Tuple, ast.List))
+        return row_of(Use(), type(node).__name__.lower()) if is_row else Use()
 
     def assign(self, target: ast.expr, value: ast.expr) -> None:
         if isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
@@ -177,6 +209,8 @@ class Uses:
         if not isinstance(node.ops[0], (ast.In, ast.NotIn)):
             for one, other in ((left, right), (right, left)):
                 one.root().marks |= other.root().marks - {"truth"}
+                if other.root().inner and other.root().types:
+                    one.meet(row_of(Use(), *other.root().types))
         elif isinstance(node.comparators[0], ast.Constant):
             left.meet(Use("letter"))
         elif left.root().marks == {"word"} and isinstance(node.left, ast.Constant):
@@ -200,12 +234,13 @@ class Uses:
             if name == "join" and given:
                 given[0].item().meet(Use("letter"))
                 return Use("word")
+            owner.root().types |= {"list"} if name in OF_LISTS else set()
             if name in OF_ROWS:
                 owner.item().root().marks |= given[0].root().marks - {"truth"} if given else set()
         if name == "ord" and given:
             given[0].meet(Use("letter"))
         elif name in COPIES and given:
-            return row_of(given[0].item())
+            return row_of(given[0].item(), *TYPE_MADE.get(name, ()))
         elif name in ("max", "min") and len(given) == 1:
             return given[0].item()
         elif name in ("map", "filter", "reduce") and len(given) > 1:
@@ -249,7 +284,7 @@ def parameters(function: ast.FunctionDef, uses: Uses) -> list[dict[str, Any]]:
                 "has_default": place >= len(every) - len(function.args.defaults),
                 "is_annotated": shape is not None,
                 "shape": shape or use.shape(),
-                "containers": containers,
+                "containers": containers if formal.annotation else use.lists(),
             }
         )
     return found
@@ -295,7 +330,8 @@ def has_state(tree: ast.Module) -> bool:
     return False
 
 
-def outline(tree: ast.Module, wanted: str) -> dict[str, Any]:
+def outline(text: str, wanted: str) -> dict[str, Any]:
+    tree = ast.parse(text)
     # A name that is bound in any other way, or again, is left to the worker to look up.
     defined: dict[str, ast.FunctionDef | None] = {}
     for statement in tree.body:
@@ -314,13 +350,20 @@ def outline(tree: ast.Module, wanted: str) -> dict[str, Any]:
     texts = [each for each in values if isinstance(each, str) and len(each) <= LONGEST_LITERAL]
     promised = last_name(function.returns) if function and function.returns else ""
     gives_truths = "truth" in uses.variable(function, "return").root().marks and promised != "int"
+    module, is_stateful = Module(tree, name), has_state(tree)
+    edits, found = list(module.edits()), function and parameters(function, uses)
+    for formal, each in zip(formals(function), found) if function and found else ():
+        if not (formal.annotation or each["has_default"]) and (depth := len(each["containers"])):
+            edits.append((formal, f"{formal.arg}: {'['.join(['list'] * depth)}{']' * (depth - 1)}"))
     return {
         "name": name,
-        "parameters": function and parameters(function, uses),
+        "text": edited(text, edits),
+        "parameters": found,
+        "has_stale_memo": is_stateful and module.has_stale_memo(),
         "gives_truths": gives_truths or promised == "bool",
         "constants": sorted({each for each in values if type(each) is int and each < 2**62}),
         "letters": "".join(dict.fromkeys(filter(str.isprintable, "".join(texts).replace(" ", "")))),
-        "has_state": has_state(tree),
+        "has_state": is_stateful,
         "names": list(defined),
         "is_open": "." in wanted or any(getattr(n, "name", "") == "*" for n in ast.walk(tree)),
         "python": sys.executable,
@@ -340,7 +383,12 @@ def main() -> None:
     request = json.loads(sys.stdin.buffer.read())
     sys.setrecursionlimit(10_000)
     try:
-        reply = {"outline": outline(ast.parse(request["text"]), request["function"])}
+        reply = {"outline": outline(request["text"], request["function"])}
+    except NeedsInput as error:
+        line, name = error.args
+        cause = f"the function reads `{name}`, which is set by code that depends on the input"
+        help = f"pass `{name}` as an argument, or set it up in a statement that reads no input"
+        reply = {"fault": {"line": line, "cause": cause, "help": help}}
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         cause = f"{type(error).__name__}: {getattr(error, 'msg', error)}"
         help = "correct the file, so that Python can run it"
@@ -348,4 +396,5 @@ def main() -> None:
     print(json.dumps(reply))
 
 
+exec(sys.argv[1])
 main()

@@ -19,7 +19,6 @@ BYTES_PER_LEVEL = 1 << 10
 FRAMES_SHOWN = 6
 # What LeetCode imports for a `class Solution`.
 LEETCODE = "typing itertools collections functools heapq bisect math".split()
-DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 CONTAINERS: dict[str, Callable[[Any], Any]] = {
     "list": list,
     "set": set,
@@ -33,7 +32,7 @@ class Stop(BaseException):
 
 
 class ReadsInput(BaseException):
-    """The file reads standard input, and so its script has begun."""
+    """The function, or its set-up, reads standard input."""
 
 
 class NoInput:
@@ -52,6 +51,8 @@ def is_script(statement: ast.stmt) -> bool:
     """Whether it only shows a result: `print(...)`, or a loop of those."""
     if isinstance(statement, ast.For):
         return all(map(is_script, statement.body))
+    if isinstance(statement, ast.Pass):
+        return True
     call = statement.value if isinstance(statement, ast.Expr) else None
     return isinstance(call, ast.Call) and getattr(call.func, "id", None) == "print"
 
@@ -93,20 +94,11 @@ class Loader:
         return call
 
     def run_top_level(self, names: dict[str, Any]) -> None:
-        """Runs the file, apart from the script at its end, and from its first input on."""
-        path, flags, has_read = self.setup["path"], 0, False
-        statements = ast.parse(self.setup["text"], path).body
-        while statements and is_script(statements[-1]):
-            statements.pop()
-        for statement in statements:
-            code = compile(ast.Module([statement], []), path, "exec", flags, dont_inherit=True)
-            if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
-                flags |= code.co_flags & ~0xFFFF
-            try:
-                if not has_read or isinstance(statement, DEFINITIONS):
-                    exec(code, names)
-            except ReadsInput:
-                has_read = True
+        """Runs the file, apart from the script at its end."""
+        tree = ast.parse(self.setup["text"], self.setup["path"])
+        while tree.body and is_script(tree.body[-1]):
+            tree.body.pop()
+        exec(compile(tree, self.setup["path"], "exec", dont_inherit=True), names)
 
 
 def converted(value: Any, containers: list[str]) -> Any:

@@ -49,7 +49,8 @@ impl BruteForce {
             outline.parameters = Some(worker.parameters(&outline, budget)?);
         }
         Ok(Self {
-            next_check: if outline.has_state { 2 } else { usize::MAX },
+            next_check: if outline.has_state && !outline.has_stale_memo { 2 } else { usize::MAX },
+            starts_afresh: outline.has_stale_memo,
             script,
             outline,
             kinds: None,
@@ -58,7 +59,6 @@ impl BruteForce {
             worker,
             calls: 0,
             is_all_checked: true,
-            starts_afresh: false,
         })
     }
 
@@ -77,8 +77,8 @@ impl BruteForce {
                 &self.outline.name
             };
             let is_allowed = std::env::var_os("GRUNDY_NO_COMPILE").is_none_or(|set| set.is_empty());
-            let compile =
-                || with_stack(|| Function::compile(source.clone(), name, kinds, budget)).ok();
+            let trimmed = source.clone().with_text(self.outline.text.clone());
+            let compile = || with_stack(|| Function::compile(trimmed, name, kinds, budget)).ok();
             let is_due = *is_complete && is_allowed && source.text().len() <= MAX_BYTES;
             (self.compiled, self.kinds) = (is_due.then(compile).flatten(), Some(kinds.into()));
         }

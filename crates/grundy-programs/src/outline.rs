@@ -15,6 +15,8 @@ use crate::{Command, Ending, Script};
 pub struct Outline {
     /// Its name, with its class.
     pub name: String,
+    /// The file as it is run: without the code that reads input, and with its lists annotated.
+    pub(crate) text: String,
     /// Its positional parameters. The worker fills them in for a function that no `def` makes.
     pub(crate) parameters: Option<Vec<Formal>>,
     /// Whether it seems to return truths, so that a 0 or a 1 from it is one too.
@@ -25,6 +27,8 @@ pub struct Outline {
     pub letters: String,
     /// Whether one call might leave something that changes the answer of the next.
     pub(crate) has_state: bool,
+    /// Whether it keeps something under a key that leaves out an argument.
+    pub(crate) has_stale_memo: bool,
     /// The names that the file defines, and whether it might define others.
     names: Vec<String>,
     is_open: bool,
@@ -92,7 +96,9 @@ enum Reply {
 
 impl Outline {
     pub(crate) fn read(script: &Script, budget: &Budget) -> Result<Self> {
-        let words = ["-I", "-S", "-c", include_str!("../python/outline.py")].map(Into::into);
+        let (main, state) =
+            (include_str!("../python/outline.py"), include_str!("../python/state.py"));
+        let words = ["-I", "-S", "-c", main, state].map(Into::into);
         let mut python =
             Command::new([script.interpreter()].into_iter().chain(words).collect(), None);
         let request = json!({"text": script.source.text(), "function": script.function});

@@ -85,7 +85,7 @@ impl Worker {
         let containers = Vec::from_iter(outline.parameters().iter().map(|each| &each.containers));
         let setup = json!({
             "path": script.source.name(),
-            "text": script.source.text(),
+            "text": outline.text,
             "function": outline.name,
             "pickle": script.pickle,
             "containers": containers,

@@ -200,6 +200,6 @@ fn as_brute_force(source: &Source) -> Option<String> {
         text.lines().rev().find_map(|line| line.strip_prefix(start)?.split('(').next())
     };
     let function = last("def ").or(last("    def "))?.trim();
-    (!text.contains("def move") && !text.contains("yield"))
+    (!function.starts_with('_') && !text.contains("def move") && !text.contains("yield"))
         .then(|| format!("a rule file defines `moves`; to ask a function that returns who wins, write {file}:{function}"))
 }

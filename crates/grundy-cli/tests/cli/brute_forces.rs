@@ -135,9 +135,40 @@ fn the_kinds_follow_from_the_uses_and_from_what_is_typed() {
 fn a_memo_that_suits_one_input_gives_no_wrong_answer() {
     let text = "memo = {}\ndef win(n, k):\n    if n not in memo:\n        memo[n] = any(not win(n - t, k) for t in range(1, min(k, n) + 1))\n    return memo[n]\n";
     assert_eq!(either_way(text, "grundy table b.py:win 3..4 1..3 --format wl"), "WLW\nLWL\n");
+    let table = either_way(text, "grundy table b.py:win 0..9 1..20 --format wl");
+    let by_rule = |n: usize| (1..=20).map(move |k| if n.is_multiple_of(k + 1) { 'L' } else { 'W' });
+    assert_eq!(table.replace('\n', ""), (0..10).flat_map(by_rule).collect::<String>());
     let late = "seen = []\ndef f(n):\n    seen.append(n)\n    return len(seen) < 20\n";
     with(late, "grundy count b.py:f 1..99")
         .fails(2, "returned False after other calls, but True on a fresh start");
+}
+
+#[test]
+fn a_script_is_set_up_as_when_it_runs() {
+    let win = "def win(n):\n    return dp[n]\n";
+    let fill = "for i in range(1, 9): dp[i] = not dp[i - 1] or (i > 1 and not dp[i - 2])";
+    let ask = "print(win(int(input())))";
+    for script in [
+        format!("t = int(input())\n{fill}\nfor _ in range(t):\n    {ask}\n"),
+        format!("def init():\n    {fill}\nif __name__ == '__main__':\n    init()\n    {ask}\n"),
+    ] {
+        let text = format!("dp = [False] * 9\n{win}{script}");
+        assert_eq!(either_way(&text, "grundy table b.py:win 0..6 --format wl"), "LWWLWWL\n");
+    }
+    with(&format!("dp = []\ndp += input().split()\n{win}"), "grundy solve b.py:win 0").fails(
+        2,
+        "b.py:2: the function reads `dp`, which is set by code that depends on the input",
+    );
+}
+
+#[test]
+fn a_row_is_a_list_where_the_function_treats_it_as_one() {
+    let text = "def f(a):\n    if a == [0] * len(a):\n        return False\n    b = a[:]\n    b[a.index(max(a))] -= 1\n    return not f(b)\n";
+    let script = "for a in [0,0] [2,1] [1,1]; do grundy solve b.py:f $a | head -1; done";
+    assert_eq!(
+        either_way(text, script),
+        "The second player wins.\nThe first player wins.\nThe second player wins.\n"
+    );
 }
 
 #[test]

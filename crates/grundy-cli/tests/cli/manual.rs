@@ -9,7 +9,8 @@ use crate::run::{BINARY, ROOT, fed, files_in, grundy};
 const TRY: &str = "# Try: grundy table ";
 
 /// What starts the part of a line that depends on how far the machine got in its time.
-const VARYING: [&str; 3] = ["tested on ", "  largest  the value ", "  rare     "];
+const VARYING: [&str; 5] =
+    ["tested on ", "# Tested on ", "Wrong answer, after ", "  largest  the value ", "  rare     "];
 
 /// A page in which those parts match anything.
 fn masked(page: &str) -> String {

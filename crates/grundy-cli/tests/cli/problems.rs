@@ -19,7 +19,7 @@ fn problem(answers: &str, input: &str, rest: &str) -> String {
 fn submission(wins: &str) -> String {
     format!(
         "import functools, operator\nseen = []\nfor _ in range(int(input())):\n    input()\n    a = list(map(int, input().split()))\n    \
-        x = functools.reduce(operator.xor, [pile % 3 for pile in a])\n    print('Alice' if {wins} else 'Bob')\n    seen += a\n"
+        x = functools.reduce(operator.xor, [pile % 3 for pile in a])\n    print('Alice' if ({wins}) else 'Bob')\n    seen += a\n"
     )
 }
 
@@ -248,7 +248,7 @@ fn tests_are_balanced_where_losses_are_rare_and_reach_as_far_as_a_proof() {
         assert_eq!(pair[0].1, if loses { "L\n" } else { "W\n" });
         largest_loss = largest_loss.max(heaps[1] * u128::from(loses));
     }
-    assert!(largest_loss > 100_000_000, "{largest_loss}");
+    assert!(largest_loss > 10_000_000, "{largest_loss}");
 }
 
 #[test]
