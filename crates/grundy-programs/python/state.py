@@ -70,8 +70,8 @@ class Module:
 
     def __init__(self, tree: ast.Module, name: str) -> None:
         self.mains: list[Any] = list(filter(is_main, tree.body))
-        self.in_main = [inner for each in self.mains for inner in each.body]
-        blocks: list[Any] = [each.body if each in self.mains else [each] for each in tree.body]
+        top: list[Any] = tree.body
+        blocks = [each.body if each in self.mains else [each] for each in top]
         statements = [inner for block in blocks for inner in block]
         self.defined = {each.name: each for each in statements if isinstance(each, DEFINITIONS)}
         inert = (*DEFINITIONS, ast.Import, ast.ImportFrom)
