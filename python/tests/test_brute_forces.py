@@ -59,7 +59,7 @@ def test_a_function_whose_source_does_not_tell_is_found_out():
 
 
 def test_numbers_have_their_own_field():
-    def lead(a: list[int], k):
+    def lead(a: list[int], k) -> int:
         a.sort()
         return a[0] - k
 

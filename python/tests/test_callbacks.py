@@ -179,7 +179,7 @@ def test_an_exception_reaches_the_caller_with_its_traceback():
     [
         ("negative number: -1, from 1", lambda n: [n - 2], {}),
         ("negative number", lambda n: [n - 2], {"end": lambda n: None}),
-        ("not a collection", lambda n: n - 1, {}),
+        ("not a collection", lambda n: object(), {}),
         ("unhashable", lambda n: [{n: n}], {}),
         ("not a verdict", lambda n: [], {"end": lambda n: True}),
         ("3 is not a valid", lambda n: [], {"valid": lambda n: False}),

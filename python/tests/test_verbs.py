@@ -62,7 +62,7 @@ def test_a_law_that_is_not_found_has_clues_and_a_survey(command):
     law = grundy.law("officers", values=True, time=0.5)
     (theirs,) = command("law", "officers", "--values", "--time", "0.5")
     assert law.status == "none" and law.clues.values == theirs["clues"]["values"]
-    assert vars(law.clues).keys() == theirs["clues"].keys()
+    assert vars(law.clues).keys() == {*theirs["clues"], "numbers"} and law.clues.numbers is None
     assert vars(law.survey).keys() == theirs["survey"].keys()
     assert vars(law.survey.rare).keys() == theirs["survey"]["rare"].keys()
 

@@ -81,6 +81,12 @@ fn read<T>(
         if let Some(fault) = pasted::fault(parsed.tokens(), text, parsed.errors().is_empty()) {
             return Err(fault);
         }
+        // Whoever types it in a formula means what it does in C++.
+        let slash = parsed.tokens().iter().find(|token| token.kind() == TokenKind::Slash);
+        if let Some(slash) = slash.filter(|_| mode != Mode::Module) {
+            let cause = "`/` gives a float, and a formula is about whole numbers";
+            return Err(Diagnostic::new(span(slash), cause, "use `//`, which rounds down"));
+        }
         if let Some(error) = parsed.errors().iter().min_by_key(|error| error.location.start()) {
             let mut cause = error.error.to_string();
             if let Some(first) = cause.get_mut(..1) {
