@@ -78,8 +78,8 @@ def test_an_exception_comes_with_its_input_and_a_file_is_read_each_time(tmp_path
     for text, outcome in (("True", "win"), ("None", "draw")):
         (tmp_path / "b.py").write_text(f"def f(n):\n    return {text}\n")
         assert grundy.solve(f"{tmp_path}/b.py:f", 1).outcome == outcome
-    with pytest.raises(TypeError, match="no brute force"):
-        list(grundy.sweep(grundy.solve, [(cached, 1)]))
+    ((_, refusal),) = grundy.sweep(grundy.solve, [(cached, 1)])
+    assert isinstance(refusal, TypeError) and "no brute force" in str(refusal)
 
 
 def test_a_problem_file_has_the_verbs_of_the_command_line(tmp_path):

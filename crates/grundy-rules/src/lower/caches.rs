@@ -10,7 +10,7 @@ use super::{Flow, Lowerer, Mark, Val};
 use crate::ir::{
     Closure, Flavour, Key, Operand, Recall, Role, Sign, Spelling, Stmt, Total, Ty, Unary,
 };
-use crate::syntax::{Cache, Def, Name, is_hidden};
+use crate::syntax::{Cache, Def, ExprKind, Name, is_hidden};
 
 /// The bit of a list's or a set's word of bits that marks it as part of a cached result.
 const CACHED: i64 = i64::MIN;
@@ -19,7 +19,12 @@ impl Lowerer<'_> {
     /// Gives a function an empty table, as each run of its `def` does.
     pub(super) fn define_cache(&mut self, cache: &Cache) -> Flow<()> {
         self.at_node(cache.decorator.span, |this| {
-            let is_missing = match cache.decorator.as_name() {
+            // The text that is written for Python's functions, in certificates too, imports last.
+            let first_name = match &cache.decorator.kind {
+                ExprKind::Attribute(module, _) => module.as_name(),
+                _ => cache.decorator.as_name(),
+            };
+            let is_missing = match first_name {
                 Some(name) => !this.program.is_script && !this.is_defined(name)?,
                 None => false,
             };
