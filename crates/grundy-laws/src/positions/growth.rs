@@ -51,12 +51,12 @@ impl Table<'_> {
     }
 
     fn add_listed(&mut self, listed: &Shells, share: &Share, budget: &Budget) -> Result<()> {
-        let mut is_complete = true;
+        let (mut is_complete, mut ahead) = (true, 0);
         for place in self.next_listed.. {
             if listed.ends_at(place) || share.is_spent(self, budget) {
                 break;
             }
-            self.look_ahead(listed, place, budget)?;
+            self.look_ahead(listed, place, &mut ahead, budget)?;
             let _ = listed.for_each(place, &mut |position| {
                 if !self.has(&position) {
                     match self.oracle.ask(&position, budget)? {
@@ -76,14 +76,22 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Lets a brute force answer the next positions together, from this shell on.
-    fn look_ahead(&mut self, shells: &Shells, first: u64, budget: &Budget) -> Result<()> {
+    /// Lets a brute force answer the next positions together, from this shell on, unless it has
+    /// seen them. `ahead` is the last shell that it has come to.
+    fn look_ahead(
+        &mut self,
+        shells: &Shells,
+        first: u64,
+        ahead: &mut u64,
+        budget: &Budget,
+    ) -> Result<()> {
         const BATCH: usize = 512;
-        if !self.oracle.wants_foresight() {
+        if first < *ahead || !self.oracle.wants_foresight() {
             return Ok(());
         }
         let (mut positions, most) = (Vec::new(), BATCH.min(self.samples.len() + 8));
         for shell in (first..).take(most) {
+            *ahead = shell;
             let mut add = |position| {
                 positions.extend(Some(position).filter(|position| !self.has(position)));
                 Ok(if positions.len() < most {
@@ -100,7 +108,7 @@ impl Table<'_> {
     }
 
     fn add_shells(&mut self, share: &Share, budget: &Budget) -> Result<()> {
-        let (shells, mut skipped) = (self.shells.clone(), 0);
+        let (shells, mut skipped, mut ahead) = (self.shells.clone(), 0, 0);
         for size in self.coverage.complete_below.. {
             let (is_barren, is_complete) = (self.is_barren(), skipped == 0);
             self.is_whole = is_complete
@@ -116,7 +124,7 @@ impl Table<'_> {
                 break;
             }
             budget.spend(1);
-            self.look_ahead(&shells, size, budget)?;
+            self.look_ahead(&shells, size, &mut ahead, budget)?;
             let flow = shells.for_each(size, &mut |position| {
                 if share.is_spent(self, budget) {
                     return Ok(ControlFlow::Break(()));

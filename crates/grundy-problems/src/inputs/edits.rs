@@ -31,7 +31,7 @@ pub(crate) enum Change {
     Simplest,
     Parity,
     /// Towards 0, by this power of a half of itself.
-    Part(u8),
+    Part(u64),
     /// Away from 0 by so much, or to a later letter.
     Step(i64),
     Double,
@@ -43,7 +43,7 @@ impl Change {
         match self {
             Self::Simplest => BigInt::ZERO,
             Self::Parity => (number - 1) % 2 + 1,
-            Self::Part(power) => number - number / (1 << power),
+            Self::Part(power) => number - number / (BigInt::from(1) << power),
             Self::Step(step) => number + if number.is_negative() { -step } else { *step },
             Self::Double => 2 * number,
             Self::To(other) => other.clone(),
@@ -146,7 +146,10 @@ impl Edit {
         for (first, number) in items.iter().enumerate().step_by(width) {
             let is_repeated =
                 number.is_some() && items.iter().filter(|other| *other == number).count() > 1;
-            for change in &changes[..if number.is_some() { changes.len() } else { 1 }] {
+            // Ever smaller parts find the threshold of an overflow, which steps of 1 never would.
+            let parts = (6..number.as_ref().map_or(0, BigInt::bits)).step_by(3).map(Change::Part);
+            let own = changes[..4].iter().cloned().chain(parts).chain(changes[4..].iter().cloned());
+            for change in own.take(if number.is_some() { usize::MAX } else { 1 }) {
                 edits.extend(
                     number
                         .clone()

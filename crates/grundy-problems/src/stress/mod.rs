@@ -277,10 +277,14 @@ impl Tester<'_> {
             why = "every case that there is".into();
         } else if self.failure.is_none() {
             why += &format!("; the longest had {}", counted(self.most_items, "item"));
-            why.extend(
-                (largest == 0 && explorer.skipped > 0)
-                    .then_some(". Larger ones were too slow to answer, and no law was found"),
-            );
+            why += match self.law {
+                _ if largest > 0 => "",
+                Some(_) => ". The time ran out before the largest size; allow more with --time",
+                None if explorer.skipped > 0 => {
+                    ". Larger ones were too slow to answer, and no law was found"
+                }
+                None => ". No law was found for the largest size; --time allows a longer look",
+            };
         }
         Stress {
             failure: self.failure.as_ref().map(|trial| self.runner.describe(trial)),

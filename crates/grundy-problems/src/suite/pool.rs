@@ -99,7 +99,9 @@ impl Pool {
             until_spent(found.map(|law| {
                 gatherer.law = law.filter(|&law| options.trust_law || law == Basis::Proof)
             }))?;
-            has_largest = gatherer.law.is_some() && gatherer.add_largest(budget)?;
+            // A costly case need not be a large one, so the largest may be within reach even so.
+            has_largest =
+                (gatherer.law.is_some() || explorer.skipped > 0) && gatherer.add_largest(budget)?;
             gatherer.patience = PATIENCE;
         }
         for class in 0..CLASSES {
@@ -142,7 +144,7 @@ impl Gatherer<'_> {
 
     /// Draws cases of the largest size, until one is too slow. Says whether any was answered.
     fn add_largest(&mut self, budget: &Budget) -> Result<bool> {
-        let before = self.solved.len();
+        let mut answered = 0;
         let mut draw = || {
             for _ in 0..LARGEST {
                 let Some(case) = self.random.case(self.layout, Scale::LARGEST, budget)? else {
@@ -150,11 +152,12 @@ impl Gatherer<'_> {
                 };
                 let Some(solved) = self.solve(case, budget)? else { break };
                 self.keep(Solved { is_edge: self.random.is_edge, ..solved });
+                answered += 1;
             }
             Ok(())
         };
         until_spent(draw())?;
-        Ok(self.solved.len() > before + 1)
+        Ok(answered > 1)
     }
 
     /// A random large case is nearly always a win. So this looks beside the largest cases for one with
