@@ -137,10 +137,11 @@ def raised(error: BaseException, is_loading: bool) -> Any:
     lines = ["Traceback (most recent call last):\n"]
     lines += [f"  [{len(steps) - len(frames):,} earlier calls]\n"] * (len(steps) > len(frames))
     own = [frame for frame in frames if not frame.filename.startswith(sys.base_prefix)] or frames
+    last = error if isinstance(error, SyntaxError) else own[-1] if own else None
     details = {
         "name": type(error).__name__,
         "cause": traceback.format_exception_only(type(error), error)[-1].strip()[:300],
-        "place": (own[-1].filename, own[-1].lineno or 0) if own else None,
+        "place": (last.filename or "", last.lineno or 0) if last else None,
         "traceback": "".join(lines + frames.format()).rstrip(),
         "is_loading": is_loading,
     }
@@ -218,6 +219,7 @@ class Server:
 def main() -> None:
     requests, replies = os.fdopen(os.dup(0), encoding="utf-8"), os.fdopen(os.dup(1), "w")
     getattr(sys, "set_int_max_str_digits", int)(0)
+    replies.write(json.dumps([{"python": sys.executable}, 0]) + "\n")
     server = Server(json.loads(requests.readline()))
     for stream in range(3):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)

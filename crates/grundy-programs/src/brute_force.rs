@@ -1,5 +1,6 @@
 //! Calls a function by the fastest means that gives CPython's answer.
 
+use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
 use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Result};
@@ -22,6 +23,7 @@ const SLOW_CHECK: Duration = Duration::from_millis(200);
 /// A user's function, ready to be called many times.
 pub struct BruteForce {
     script: Script,
+    python: OsString,
     outline: Outline,
     kinds: Option<Vec<Kind>>,
     compiled: Option<Function>,
@@ -40,17 +42,18 @@ pub struct BruteForce {
 impl BruteForce {
     /// Finds the function. This runs the file only if no `def` in it makes the function.
     pub fn open(script: Script, budget: &Budget) -> Result<Self> {
-        let (mut outline, mut worker) = (Outline::read(&script, budget)?, None);
+        let (mut outline, mut worker) = (Outline::read(&script)?, None);
         if script.pickle.is_some() {
             (outline.name, outline.has_state) = (script.source.name().into(), true);
         }
         if outline.parameters.is_none() {
-            let worker = worker.insert(Worker::start(&script, &outline)?);
+            let worker = worker.insert(Worker::start(&script.interpreter(), &script, &outline)?);
             outline.parameters = Some(worker.parameters(&outline, budget)?);
         }
         Ok(Self {
             next_check: if outline.has_state && !outline.has_stale_memo { 2 } else { usize::MAX },
             starts_afresh: outline.has_stale_memo,
+            python: script.interpreter(),
             script,
             outline,
             kinds: None,
@@ -175,9 +178,12 @@ impl BruteForce {
         budget: &Budget,
         answers: &mut Vec<Returned>,
     ) -> Result<()> {
-        let mut worker =
-            self.worker.take().map_or_else(|| Worker::start(&self.script, &self.outline), Ok)?;
+        let mut worker = self
+            .worker
+            .take()
+            .map_or_else(|| Worker::start(&self.python, &self.script, &self.outline), Ok)?;
         let result = worker.call_each(&self.outline, request, budget, answers);
+        worker.executable.take().into_iter().for_each(|python| self.python = python);
         self.worker = Some(worker).filter(|worker| worker.is_ready);
         result
     }

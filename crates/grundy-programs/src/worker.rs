@@ -3,6 +3,7 @@
 //! A request is a line of JSON with some calls, and each call gets a line in reply. After a call
 //! that gives no answer, the rest are dropped.
 
+use std::ffi::OsString;
 use std::fmt::Write as _;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Write};
@@ -30,6 +31,8 @@ const MIN_CALLS: u64 = 20_000;
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Reply {
+    /// The interpreter itself, which it names as it starts.
+    Python(String),
     Parameters(Vec<Formal>),
     Truth(bool),
     Nothing,
@@ -56,6 +59,8 @@ pub(crate) struct Worker {
     errors: File,
     /// Whether it is idle. If not, it must be dropped.
     pub(crate) is_ready: bool,
+    /// The interpreter itself, which starts sooner than a script that stands in for it.
+    pub(crate) executable: Option<OsString>,
 }
 
 /// A call as it would be typed.
@@ -81,7 +86,7 @@ fn write_list<T>(items: &[T], text: &mut String, write: impl Fn(&T, &mut String)
 }
 
 impl Worker {
-    pub(crate) fn start(script: &Script, outline: &Outline) -> Result<Self> {
+    pub(crate) fn start(python: &OsString, script: &Script, outline: &Outline) -> Result<Self> {
         let containers = Vec::from_iter(outline.parameters().iter().map(|each| &each.containers));
         let setup = json!({
             "path": script.source.name(),
@@ -93,7 +98,7 @@ impl Worker {
         });
         let start = || -> io::Result<Self> {
             let errors = tempfile::tempfile()?;
-            let mut python = std::process::Command::new(&outline.python);
+            let mut python = std::process::Command::new(python);
             python
                 .args(["-B", "-c", include_str!("../python/worker.py")])
                 .stderr(errors.try_clone()?);
@@ -105,7 +110,7 @@ impl Worker {
             let read =
                 move || lines.map_while(io::Result::ok).try_for_each(|line| pass_on.send(line));
             std::thread::Builder::new().stack_size(128 << 10).spawn(read)?;
-            let mut worker = Self { process, replies, errors, is_ready: true };
+            let mut worker = Self { process, replies, errors, is_ready: true, executable: None };
             worker.send(setup.to_string());
             Ok(worker)
         };
@@ -122,9 +127,12 @@ impl Worker {
         loop {
             self.process.pay_for_memory(budget)?;
             match self.replies.recv_timeout(TICK) {
-                Ok(line) if let Ok(reply) = serde_json::from_str(&line) => return Ok(reply),
-                // Whatever the interpreter prints as it starts is no reply.
-                Ok(_) => {}
+                Ok(line) => match serde_json::from_str(&line) {
+                    Ok((Reply::Python(path), _)) => self.executable = Some(path.into()),
+                    Ok(reply) => return Ok(reply),
+                    // Whatever the interpreter prints as it starts is no reply.
+                    Err(_) => {}
+                },
                 Err(RecvTimeoutError::Timeout) => budget.check()?,
                 Err(RecvTimeoutError::Disconnected) => return Err(self.death(&during())),
             }
@@ -197,7 +205,7 @@ fn answer(
         Reply::Number(digits) => digits.parse().map_or(Returned::Other(digits), Returned::Number),
         Reply::Text(text) => Returned::Text(text),
         Reply::Other(described) => Returned::Other(described),
-        Reply::Missing | Reply::Parameters(_) => return Err(outline.missing()),
+        Reply::Missing | Reply::Parameters(_) | Reply::Python(_) => return Err(outline.missing()),
         Reply::Stopped => {
             return Err(Error::new(ErrorKind::Time, format!("{} takes too long", call())));
         }

@@ -204,7 +204,16 @@ fn a_fault_is_shown_with_its_input() {
         with(text, &format!("grundy solve b.py:{words}")).fails(status, message);
     }
     with(COINS, "grundy solve b.py 5").fails(2, "write b.py:win");
-    with(COINS, "export GRUNDY_PYTHON=/nowhere; grundy solve b.py:win 5").fails(2, "needs Python");
+    with("def f(n):\n    return 1\nbreak\n", "grundy solve b.py:f 1").fails(2, "b.py:3");
+    with(&format!("def f(n):\n    return n{}\n", " + 1".repeat(5000)), "grundy solve b.py:f 1")
+        .fails(2, "nested too deeply");
+}
+
+#[test]
+fn only_a_function_that_does_not_compile_needs_python() {
+    let solve = "export GRUNDY_PYTHON=/nowhere; grundy solve b.py:win 5";
+    assert!(with(COINS, solve).answer().starts_with("The first player wins."));
+    with(COINS, &format!("export GRUNDY_NO_COMPILE=1; {solve}")).fails(2, "needs Python");
 }
 
 #[test]
