@@ -1,6 +1,7 @@
 """The names that a rule file imports, for CPython. The compiler has its own, in its prelude."""
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, Final, NewType, Self, TypeVar
 
@@ -146,3 +147,77 @@ def partitions(total: int, parts: int, least: int = 1) -> Iterator[tuple[int, ..
             yield from ((first, *rest) for rest in partitions(total - first, parts - 1, first))
     elif total >= least if parts else total == 0:
         yield (total,) * parts
+
+
+def ilog(n: int, base: int) -> int:
+    """The logarithm, rounded down; 0 below the base."""
+    power = 0
+    while 1 < base <= n:
+        n //= base
+        power += 1
+    return power
+
+
+def quotients(a: int, b: int) -> list[int]:
+    """The quotients of Euclid's algorithm."""
+    found = []
+    while b > 0:
+        found.append(a // b)
+        a, b = b, a % b
+    return found
+
+
+def _place(vertices: list[int], vertex: int) -> int:
+    return min(bisect_left(vertices, vertex), max(len(vertices) - 1, 0))
+
+
+def _vertices(edges: Sequence[Sequence[int]]) -> list[int]:
+    return sorted({edge[0] for edge in edges} | {edge[1] for edge in edges})
+
+
+def _neighbours(edges: Sequence[Sequence[int]]) -> list[list[int]]:
+    vertices = _vertices(edges)
+    neighbours: list[list[int]] = [[] for _ in range(max(len(vertices), 1))]
+    for edge in edges:
+        one, other = _place(vertices, edge[0]), _place(vertices, edge[1])
+        neighbours[one].append(other)
+        neighbours[other].append(one)
+    return neighbours
+
+
+def _search(neighbours: list[list[int]], source: int) -> tuple[list[int], list[int]]:
+    order, depths, done = [source], [0] * len(neighbours), 0
+    while done < len(order):
+        for other in neighbours[order[done]]:
+            if depths[other] == 0 and other != source:
+                depths[other] = depths[order[done]] + 1
+                order.append(other)
+        done += 1
+    return order, depths
+
+
+def degrees(edges: Sequence[Sequence[int]]) -> list[int]:
+    """The degree of each vertex, in rising order of the vertices."""
+    return [len(own) for own in _neighbours(edges)]
+
+
+def distances(edges: Sequence[Sequence[int]], source: int) -> list[int]:
+    """How far each vertex of a tree is from one."""
+    return _search(_neighbours(edges), _place(_vertices(edges), source))[1]
+
+
+def eccentricities(edges: Sequence[Sequence[int]]) -> list[int]:
+    """How far the furthest vertex of a tree is from each."""
+    neighbours = _neighbours(edges)
+    order, depths = _search(neighbours, _search(neighbours, 0)[0][-1])
+    return [max(a, b) for a, b in zip(depths, _search(neighbours, order[-1])[1])]
+
+
+def fold_tree(edges: Sequence[Sequence[int]], root: int, of: Callable[[list[int]], int]) -> list[int]:
+    """The result at each vertex, from the list of those at its children. The root's is first."""
+    neighbours = _neighbours(edges)
+    order, depths = _search(neighbours, _place(_vertices(edges), root))
+    results = [0] * len(depths)
+    for own in reversed(order):
+        results[own] = int(of([results[x] for x in neighbours[own] if depths[x] > depths[own]]))
+    return [results[own] for own in order]

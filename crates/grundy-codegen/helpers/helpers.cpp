@@ -18,6 +18,10 @@ inline Int power_above(Int n) { return Int(1) << bit_length(n); }
 
 inline Int valuation(Int n, Int base) { return n == 0 || n % base != 0 ? 0 : 1 + valuation(n / base, base); }
 
+inline Int ilog(Int n, Int base) { return n < base ? 0 : 1 + ilog(n / base, base); }
+
+inline Int leading_digit(Int n, Int base) { return n < base ? n : leading_digit(n / base, base); }
+
 inline bool is_power(Int n, Int base) { return n == 1 || (n > 1 && n % base == 0 && is_power(n / base, base)); }
 
 inline Int isqrt(Int n) {
@@ -48,6 +52,8 @@ inline Int triangular_root(Int n) { return (isqrt(8 * n + 1) - 1) / 2; }
 inline bool is_square(Int n) { return n >= 0 && isqrt(n) * isqrt(n) == n; }
 
 inline bool is_fibonacci(Int n) { return is_square(5 * n * n + 4) || is_square(5 * n * n - 4); }
+
+inline Int xor_below(Int n) { return (n & 3) == 3 ? n : (n & 3) == 1 ? n - 1 : (n & 3) / 2; }
 
 inline Int digit_sum(Int n) { return n == 0 ? 0 : n % 10 + digit_sum(n / 10); }
 
@@ -131,9 +137,11 @@ Row each(Row row, Function function) {
     return row;
 }
 
-template <class Function>
-Row each_numbered(Row row, Function function) {
-    for (std::size_t i = 0; i < row.size(); ++i) row[i] = function(row[i], i);
+template <class Test, class Function>
+Row each_if(const Row& given, Test test, Function function) {
+    Row row;
+    for (Int item : given)
+        if (test(item)) row.push_back(function(item));
     return row;
 }
 
@@ -143,6 +151,72 @@ Row each_record(const Records& records, Function function) {
     for (const auto& record : records) row.push_back(std::apply(function, record));
     return row;
 }
+
+template <class Records, class Test, class Function>
+Row each_record_if(const Records& records, Test test, Function function) {
+    Row row;
+    for (const auto& record : records)
+        if (std::apply(test, record)) row.push_back(std::apply(function, record));
+    return row;
+}
+
+template <class Lines, class Function>
+Row each_line(const Lines& lines, Function function) {
+    Row row;
+    for (const auto& line : lines) row.push_back(function(Row(line.begin(), line.end())));
+    return row;
+}
+
+// From 0, each result gives the next.
+template <class Function>
+Row running(const Row& given, Function function) {
+    Row row{0};
+    for (Int item : given) row.push_back(function(item, row.back()));
+    return row;
+}
+
+inline std::vector<std::array<Int, 2>> zipped(const Row& left, const Row& right) {
+    std::vector<std::array<Int, 2>> pairs;
+    for (std::size_t i = 0; i < left.size() && i < right.size(); ++i) pairs.push_back({left[i], right[i]});
+    return pairs;
+}
+
+inline std::vector<std::array<Int, 2>> numbered(const Row& row) {
+    std::vector<std::array<Int, 2>> pairs;
+    for (Int item : row) pairs.push_back({item, Int(pairs.size())});
+    return pairs;
+}
+
+template <class Lines>
+std::vector<Row> columns_of(const Lines& lines) {
+    std::vector<Row> columns(lines.empty() ? 0 : lines[0].size());
+    for (const auto& line : lines) {
+        columns.resize(std::min(columns.size(), line.size()));
+        for (std::size_t i = 0; i < columns.size(); ++i) columns[i].push_back(line[i]);
+    }
+    return columns;
+}
+
+inline Row digits_in(Int n, Int base) {
+    Row row = n < base ? Row{} : digits_in(n / base, base);
+    row.push_back(n % base);
+    return row;
+}
+
+// Those of Euclid's algorithm.
+inline Row quotients(Int a, Int b) {
+    Row row;
+    for (; b > 0; a = floor_mod(a, b), std::swap(a, b)) row.push_back(floor_div(a, b));
+    return row;
+}
+
+// Python's row[:end].
+inline Row head(Row row, Int end) {
+    row.resize(std::clamp<Int>(end < 0 ? end + length(row) : end, 0, length(row)));
+    return row;
+}
+
+inline Row tail(const Row& row, Int start) { return Row(row.begin() + head(row, start).size(), row.end()); }
 
 inline Row below(Int end) {
     Row row;
@@ -175,6 +249,15 @@ inline Row runs(const Row& row, Int item) {
     for (Int i = 0; i < length(row); ++i) {
         if (row[i] != item) continue;
         if (i == 0 || row[i - 1] != item) lengths.push_back(0);
+        ++lengths.back();
+    }
+    return lengths;
+}
+
+inline Row run_lengths(const Row& row) {
+    Row lengths;
+    for (Int i = 0; i < length(row); ++i) {
+        if (i == 0 || row[i - 1] != row[i]) lengths.push_back(0);
         ++lengths.back();
     }
     return lengths;
@@ -230,4 +313,67 @@ inline Int inversions(const Row& row) {
     Int count = inversions(left) + inversions(right);
     for (Int item : left) count += std::lower_bound(rising.begin(), rising.end(), item) - rising.begin();
     return count;
+}
+
+template <class Edges>
+Row vertices_of(const Edges& edges) {
+    Row ends;
+    for (const auto& edge : edges) ends.insert(ends.end(), {edge[0], edge[1]});
+    return distinct(ends);
+}
+
+inline Int place_of(const Row& vertices, Int vertex) {
+    return std::lower_bound(vertices.begin(), vertices.end() - !vertices.empty(), vertex) - vertices.begin();
+}
+
+template <class Edges>
+std::vector<Row> neighbours_of(const Edges& edges) {
+    const Row vertices = vertices_of(edges);
+    std::vector<Row> neighbours(vertices.size() + vertices.empty());
+    for (const auto& edge : edges) {
+        const Int one = place_of(vertices, edge[0]), other = place_of(vertices, edge[1]);
+        neighbours[one].push_back(other);
+        neighbours[other].push_back(one);
+    }
+    return neighbours;
+}
+
+// The vertices in the order of a breadth-first search, and the depth of each.
+inline std::pair<Row, Row> breadth_first(const std::vector<Row>& neighbours, Int source) {
+    Row order{source}, depths(neighbours.size());
+    for (std::size_t done = 0; done < order.size(); ++done)
+        for (Int next : neighbours[order[done]])
+            if (depths[next] == 0 && next != source) depths[next] = depths[order[done]] + 1, order.push_back(next);
+    return {order, depths};
+}
+
+template <class Edges>
+Row degrees(const Edges& edges) { return each_line(neighbours_of(edges), [](const Row& own) { return length(own); }); }
+
+template <class Edges>
+Row distances(const Edges& edges, Int source) {
+    return breadth_first(neighbours_of(edges), place_of(vertices_of(edges), source)).second;
+}
+
+template <class Edges>
+Row eccentricities(const Edges& edges) {
+    const auto neighbours = neighbours_of(edges);
+    const auto one = breadth_first(neighbours, breadth_first(neighbours, 0).first.back());
+    const auto other = breadth_first(neighbours, one.first.back());
+    return each_record(zipped(one.second, other.second), [](Int a, Int b) { return std::max(a, b); });
+}
+
+// The result at each vertex, from those at its children, with the root's first.
+template <class Edges, class Function>
+Row fold_tree(const Edges& edges, Int root, Function function) {
+    const auto neighbours = neighbours_of(edges);
+    const auto [order, depths] = breadth_first(neighbours, place_of(vertices_of(edges), root));
+    Row results(depths.size());
+    for (Int vertex : stride(order, -1, -1)) {
+        Row children;
+        for (Int next : neighbours[vertex])
+            if (depths[next] > depths[vertex]) children.push_back(results[next]);
+        results[vertex] = function(children);
+    }
+    return each(order, [&](Int vertex) { return results[vertex]; });
 }

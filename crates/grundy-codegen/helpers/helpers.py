@@ -1,7 +1,7 @@
 """What an exported Python law may call. Each function comes after those that it calls."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from math import gcd
 
 
@@ -55,12 +55,6 @@ def divisors(n: int) -> list[int]:
     return sorted(found)
 
 
-def mex(numbers: Iterable[int], least: int) -> int:
-    for number in sorted(numbers):
-        least += number == least
-    return least
-
-
 def inversions(numbers: Iterable[int]) -> int:
     # Those within each half, and those between the halves.
     row = list(numbers)
@@ -68,3 +62,71 @@ def inversions(numbers: Iterable[int]) -> int:
     rising = sorted(right)
     between = sum(bisect_left(rising, item) for item in left)
     return inversions(left) + inversions(right) + between if left else 0
+
+
+def ilog(n: int, base: int) -> int:
+    power = 0
+    while 1 < base <= n:
+        n //= base
+        power += 1
+    return power
+
+
+def quotients(a: int, b: int) -> list[int]:
+    found = []
+    while b > 0:
+        found.append(a // b)
+        a, b = b, a % b
+    return found
+
+
+def _place(vertices: list[int], vertex: int) -> int:
+    return min(bisect_left(vertices, vertex), max(len(vertices) - 1, 0))
+
+
+def _vertices(edges: Sequence[Sequence[int]]) -> list[int]:
+    return sorted({edge[0] for edge in edges} | {edge[1] for edge in edges})
+
+
+def _neighbours(edges: Sequence[Sequence[int]]) -> list[list[int]]:
+    vertices = _vertices(edges)
+    neighbours: list[list[int]] = [[] for _ in range(max(len(vertices), 1))]
+    for edge in edges:
+        one, other = _place(vertices, edge[0]), _place(vertices, edge[1])
+        neighbours[one].append(other)
+        neighbours[other].append(one)
+    return neighbours
+
+
+def _search(neighbours: list[list[int]], source: int) -> tuple[list[int], list[int]]:
+    order, depths, done = [source], [0] * len(neighbours), 0
+    while done < len(order):
+        for other in neighbours[order[done]]:
+            if depths[other] == 0 and other != source:
+                depths[other] = depths[order[done]] + 1
+                order.append(other)
+        done += 1
+    return order, depths
+
+
+def degrees(edges: Sequence[Sequence[int]]) -> list[int]:
+    return [len(own) for own in _neighbours(edges)]
+
+
+def distances(edges: Sequence[Sequence[int]], source: int) -> list[int]:
+    return _search(_neighbours(edges), _place(_vertices(edges), source))[1]
+
+
+def eccentricities(edges: Sequence[Sequence[int]]) -> list[int]:
+    neighbours = _neighbours(edges)
+    order, depths = _search(neighbours, _search(neighbours, 0)[0][-1])
+    return [max(a, b) for a, b in zip(depths, _search(neighbours, order[-1])[1])]
+
+
+def fold_tree(edges: Sequence[Sequence[int]], root: int, of: Callable[[list[int]], int]) -> list[int]:
+    neighbours = _neighbours(edges)
+    order, depths = _search(neighbours, _place(_vertices(edges), root))
+    results = [0] * len(depths)
+    for own in reversed(order):
+        results[own] = int(of([results[x] for x in neighbours[own] if depths[x] > depths[own]]))
+    return [results[own] for own in order]

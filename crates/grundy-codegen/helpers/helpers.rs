@@ -24,6 +24,14 @@ fn valuation(n: Int, base: Int) -> Int {
     if n == 0 || n % base != 0 { 0 } else { 1 + valuation(n / base, base) }
 }
 
+fn ilog(n: Int, base: Int) -> Int {
+    n.max(1).ilog(base).into()
+}
+
+fn leading_digit(n: Int, base: Int) -> Int {
+    n / base.pow(ilog(n, base) as u32)
+}
+
 fn is_power(n: Int, base: Int) -> bool {
     n == base.pow(valuation(n, base) as u32)
 }
@@ -52,6 +60,10 @@ fn is_square(n: Int) -> bool {
 
 fn is_fibonacci(n: Int) -> bool {
     is_square(5 * n * n + 4) || is_square(5 * n * n - 4)
+}
+
+fn xor_below(n: Int) -> Int {
+    [0, n - 1, 1, n][(n & 3) as usize]
 }
 
 fn digit_sum(n: Int) -> Int {
@@ -144,8 +156,50 @@ fn each<T: Copy, U: Into<Int>>(items: &[T], function: impl Fn(T) -> U) -> Vec<In
     items.iter().map(|&item| function(item).into()).collect()
 }
 
-fn each_numbered<U: Into<Int>>(row: &[Int], function: impl Fn(Int, Int) -> U) -> Vec<Int> {
-    (0..).zip(row).map(|(i, &item)| function(item, i).into()).collect()
+fn each_if<T: Copy, U: Into<Int>>(items: &[T], test: impl Fn(T) -> bool, of: impl Fn(T) -> U) -> Vec<Int> {
+    items.iter().filter(|&&item| test(item)).map(|&item| of(item).into()).collect()
+}
+
+fn each_line<U: Into<Int>>(lines: &[Vec<Int>], function: impl Fn(&[Int]) -> U) -> Vec<Int> {
+    lines.iter().map(|line| function(line).into()).collect()
+}
+
+// From 0, each result gives the next.
+fn running<U: Into<Int>>(given: &[Int], function: impl Fn(Int, Int) -> U) -> Vec<Int> {
+    let mut row = vec![0];
+    given.iter().for_each(|&item| row.push(function(item, row[row.len() - 1]).into()));
+    row
+}
+
+fn zipped(left: &[Int], right: &[Int]) -> Vec<[Int; 2]> {
+    left.iter().zip(right).map(|(&one, &other)| [one, other]).collect()
+}
+
+fn numbered(row: &[Int]) -> Vec<[Int; 2]> {
+    (0..).zip(row).map(|(i, &item)| [item, i]).collect()
+}
+
+fn columns_of(lines: &[Vec<Int>]) -> Vec<Vec<Int>> {
+    let width = lines.iter().map(Vec::len).min().unwrap_or(0);
+    (0..width).map(|i| lines.iter().map(|line| line[i]).collect()).collect()
+}
+
+fn digits_in(n: Int, base: Int) -> Vec<Int> {
+    (0..=n.max(1).ilog(base)).rev().map(|place| n / base.pow(place) % base).collect()
+}
+
+// Those of Euclid's algorithm.
+fn quotients(a: Int, b: Int) -> Vec<Int> {
+    if b > 0 { [vec![a.div_euclid(b)], quotients(b, a.rem_euclid(b))].concat() } else { vec![] }
+}
+
+// Python's row[:end].
+fn head(row: &[Int], end: Int) -> Vec<Int> {
+    row[..(if end < 0 { end + length(row) } else { end }).clamp(0, length(row)) as usize].into()
+}
+
+fn tail(row: &[Int], start: Int) -> Vec<Int> {
+    row[head(row, start).len()..].into()
 }
 
 fn below(end: Int) -> Vec<Int> {
@@ -172,6 +226,10 @@ fn gaps(row: &[Int]) -> Vec<Int> {
 // The lengths of the runs of one item.
 fn runs(row: &[Int], item: Int) -> Vec<Int> {
     row.split(|&other| other != item).map(|run| run.len() as Int).filter(|&run| run > 0).collect()
+}
+
+fn run_lengths(row: &[Int]) -> Vec<Int> {
+    row.chunk_by(Int::eq).map(|run| run.len() as Int).collect()
 }
 
 fn sum_of(row: &[Int]) -> Int {
@@ -221,4 +279,65 @@ fn inversions(row: &[Int]) -> Int {
     let rising = sorted(right);
     let between = left.iter().map(|&item| rising.partition_point(|&own| own < item) as Int);
     if left.is_empty() { 0 } else { inversions(left) + inversions(right) + between.sum::<Int>() }
+}
+
+fn vertices_of<const N: usize>(edges: &[[Int; N]]) -> Vec<Int> {
+    distinct(&edges.iter().flat_map(|edge| [edge[0], edge[1]]).collect::<Vec<_>>())
+}
+
+fn place_of(vertices: &[Int], vertex: Int) -> usize {
+    vertices.partition_point(|&own| own < vertex).min(vertices.len().max(1) - 1)
+}
+
+fn neighbours_of<const N: usize>(edges: &[[Int; N]]) -> Vec<Vec<usize>> {
+    let vertices = vertices_of(edges);
+    let mut neighbours = vec![Vec::new(); vertices.len().max(1)];
+    for edge in edges {
+        let (one, other) = (place_of(&vertices, edge[0]), place_of(&vertices, edge[1]));
+        neighbours[one].push(other);
+        neighbours[other].push(one);
+    }
+    neighbours
+}
+
+// The vertices in the order of a breadth-first search, and the depth of each.
+fn breadth_first(neighbours: &[Vec<usize>], source: usize) -> (Vec<usize>, Vec<Int>) {
+    let (mut order, mut depths, mut done) = (vec![source], vec![0; neighbours.len()], 0);
+    while let Some(&vertex) = order.get(done) {
+        for &next in &neighbours[vertex] {
+            if depths[next] == 0 && next != source {
+                depths[next] = depths[vertex] + 1;
+                order.push(next);
+            }
+        }
+        done += 1;
+    }
+    (order, depths)
+}
+
+fn degrees<const N: usize>(edges: &[[Int; N]]) -> Vec<Int> {
+    neighbours_of(edges).iter().map(|own| length(own)).collect()
+}
+
+fn distances<const N: usize>(edges: &[[Int; N]], source: Int) -> Vec<Int> {
+    breadth_first(&neighbours_of(edges), place_of(&vertices_of(edges), source)).1
+}
+
+fn eccentricities<const N: usize>(edges: &[[Int; N]]) -> Vec<Int> {
+    let neighbours = neighbours_of(edges);
+    let from_last = |order: &[usize]| breadth_first(&neighbours, order[order.len() - 1]);
+    let (order, depths) = from_last(&breadth_first(&neighbours, 0).0);
+    from_last(&order).1.into_iter().zip(depths).map(|(a, b)| a.max(b)).collect()
+}
+
+// The result at each vertex, from those at its children, with the root's first.
+fn fold_tree<const N: usize, U: Into<Int>>(edges: &[[Int; N]], root: Int, of: impl Fn(&[Int]) -> U) -> Vec<Int> {
+    let neighbours = neighbours_of(edges);
+    let (order, depths) = breadth_first(&neighbours, place_of(&vertices_of(edges), root));
+    let mut results = vec![0; depths.len()];
+    for &vertex in order.iter().rev() {
+        let children = neighbours[vertex].iter().filter(|&&next| depths[next] > depths[vertex]);
+        results[vertex] = of(&children.map(|&child| results[child]).collect::<Vec<_>>()).into();
+    }
+    order.into_iter().map(|vertex| results[vertex]).collect()
 }

@@ -1,11 +1,14 @@
 //! How large the steps of a term can get, so that exported code uses integers that are wide enough.
 
 use grundy_core::{Kind, Parameter};
-use grundy_terms::bound::{Bound, MAX_I64, MAX_LENGTH, Operands, TRUTH, natural};
-use grundy_terms::{Binding, MAX_ITEMS, Op, Term};
+use grundy_terms::bound::{Bound, CHARACTER, MAX_I64, MAX_LENGTH, Operands, TRUTH, natural};
+use grundy_terms::{Binding, Each, MAX_ITEMS, Op, Term};
 
 /// The largest argument for which exported code is exact.
 pub(super) const MAX_ARGUMENT: f64 = 1e18;
+
+/// The most that a fold adds of its own in one step.
+const STEP: f64 = 4.0;
 
 pub(super) struct Bounds<'a> {
     parameters: &'a [Parameter],
@@ -44,25 +47,30 @@ impl<'a> Bounds<'a> {
     }
 
     /// Notes what the variables of a comprehension range over.
-    pub(super) fn bind(&mut self, over: &Term, binding: Binding, first: usize) {
-        let item = self.of(over);
-        self.items[first..first + binding.width()].fill(item);
-        if binding == Binding::Numbered {
-            self.items[first + 1] = natural(MAX_LENGTH);
+    pub(super) fn bind(&mut self, each: &Each) {
+        let (item, first) = (self.of(&each.over), each.first);
+        self.items[first..first + each.binding.width()].fill(item);
+        match each.binding {
+            Binding::Numbered => self.items[first + 1] = natural(MAX_LENGTH),
+            Binding::Running => {
+                self.items[first + 1] = Bound::new((item.size + STEP) * MAX_LENGTH, true)
+            }
+            Binding::Children => self.items[first] = Bound::new(STEP * MAX_LENGTH, true),
+            _ => {}
         }
     }
 
     pub(super) fn of(&mut self, term: &Term) -> Bound {
         let bound = match term {
             Term::Int(number) => Bound::new(number.unsigned_abs() as f64, *number < 0),
-            Term::Bool(_) | Term::Character(_) => natural(2e6),
+            Term::Bool(_) | Term::Character(_) => CHARACTER,
             Term::Argument(place) => {
                 Bound::new(self.largest, has_signs(&self.parameters[*place].kind))
             }
             Term::Item(number) => self.items[*number],
             Term::Each(each) => {
                 let outer = self.items;
-                self.bind(&each.over, each.binding, each.first);
+                self.bind(each);
                 (self.of(&each.body), self.items = outer).0
             }
             Term::Apply(op, operands) => {

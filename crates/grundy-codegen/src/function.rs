@@ -97,7 +97,7 @@ impl Source<'_> {
         let reads_order = term.contains(&|term| {
             matches!(term, Term::Apply(op, _) if op.definition().reads_order)
                 || matches!(term, Term::Apply(Op::Index, of) if matches!(of[0], Term::Argument(_)))
-                || matches!(term, Term::Each(each) if each.binding == Binding::Numbered)
+                || matches!(term, Term::Each(each) if matches!(each.binding, Binding::Numbered | Binding::Running))
         });
         (0..).zip(self.parameters).map(move |(place, parameter)| {
             let is_used = term.contains(&|term| *term == Term::Argument(place));
@@ -118,9 +118,8 @@ impl Source<'_> {
 
     /// The lines that come before the expression, and that.
     fn body(&self, term: &Term) -> (String, String) {
-        let mut writer = Writer::new(self.language, self.names.clone(), self.bounds());
-        writer.locals = Some(Vec::new());
-        let text = writer.write(term).text;
+        let writer = Writer::new(self.language, self.names.clone(), self.bounds());
+        let (locals, text) = writer.with_locals(term);
         // A long case split gets a line for each case.
         let text = match self.language {
             _ if text.len() <= LONGEST_LINE || !matches!(term, Term::Apply(Op::Choice, _)) => text,
@@ -128,7 +127,7 @@ impl Source<'_> {
             Language::Cpp => text.replace(" : ", "\n         : "),
             Language::Rust => text.replace("} else ", "}\n    else "),
         };
-        (writer.locals.unwrap_or_default().concat(), text)
+        (locals, text)
     }
 
     /// Whether its result needs more than 64 bits.
@@ -175,10 +174,11 @@ impl Source<'_> {
                 names.iter().copied().filter(|name| calls(&code, name)).collect();
             (!names.is_empty()).then(|| format!("from {module} import {}\n", names.join(", ")))
         };
-        let modules: [(&str, &[&str]); 4] = [
+        let modules: [(&str, &[&str]); 5] = [
             ("bisect", &["bisect_left"]),
             ("collections", &["Counter"]),
-            ("collections.abc", &["Iterable"]),
+            ("collections.abc", &["Callable", "Iterable", "Sequence"]),
+            ("itertools", &["accumulate", "groupby"]),
             ("math", &["gcd", "isqrt"]),
         ];
         format!("{}\n\n{code}\n", modules.into_iter().filter_map(import).collect::<String>())
@@ -210,6 +210,12 @@ impl Source<'_> {
                 }
                 if is_used && *kind == Kind::Str && !is_beyond_ascii && self.limit.is_none() {
                     lines += &ascii_guard(&given);
+                }
+                if is_used && kind.item() == Some(&Kind::Str) && self.limit.is_none() {
+                    lines += &format!(
+                        "    for (const auto& line : {name})\n    {}",
+                        ascii_guard("line")
+                    );
                 }
                 if is_used && is_converted {
                     let _ = writeln!(
@@ -251,6 +257,7 @@ impl Source<'_> {
             ("tuple", "std::tuple"),
             ("tuple", "std::apply"),
             ("utility", "std::pair"),
+            ("utility", "std::swap"),
             ("vector", "Row"),
             ("vector", "std::vector"),
         ];
@@ -293,6 +300,17 @@ impl Source<'_> {
                     format!("Int::from({name})")
                 }
                 Kind::Str => format!("&{name}.chars().map(|c| c as Int).collect::<Vec<_>>()"),
+                Kind::Row(line)
+                    if **line == Kind::Str || is_flat(line) && line.item().is_some() =>
+                {
+                    let items = match **line {
+                        Kind::Str => "chars().map(|c| c as Int)",
+                        _ => "iter().map(|&item| Int::from(item))",
+                    };
+                    format!(
+                        "&{name}.iter().map(|line| line.{items}.collect()).collect::<Vec<Vec<_>>>()"
+                    )
+                }
                 _ if is_flat(kind) && (self.is_wide || drops_zeros || ty != "&[i64]") => {
                     format!("&{name}.iter().map(|&item| Int::from(item)){kept}.collect::<Vec<_>>()")
                 }

@@ -156,3 +156,71 @@ def partitions(total: int, parts: int, least: int = 1):
             sizes[j] = size
             rest -= size
         sizes[-1] = rest
+
+
+def ilog(n: int, base: int):
+    power = 0
+    while 1 < base <= n:
+        n //= base
+        power += 1
+    return power
+
+
+def quotients(a: int, b: int):
+    found = []
+    while b > 0:
+        found.append(a // b)
+        a, b = b, a % b
+    return found
+
+
+def _tree_place(vertices, vertex: int):
+    return min(bisect_left(vertices, vertex), max(len(vertices) - 1, 0))
+
+
+def _tree_vertices(edges):
+    return sorted({edge[0] for edge in edges} | {edge[1] for edge in edges})
+
+
+def _tree_neighbours(edges):
+    vertices = _tree_vertices(edges)
+    neighbours = [[] for _ in range(max(len(vertices), 1))]
+    for edge in edges:
+        one, other = _tree_place(vertices, edge[0]), _tree_place(vertices, edge[1])
+        neighbours[one].append(other)
+        neighbours[other].append(one)
+    return neighbours
+
+
+def _tree_search(neighbours, source: int):
+    order, depths, done = [source], [0] * len(neighbours), 0
+    while done < len(order):
+        for other in neighbours[order[done]]:
+            if depths[other] == 0 and other != source:
+                depths[other] = depths[order[done]] + 1
+                order.append(other)
+        done += 1
+    return order, depths
+
+
+def degrees(edges):
+    return [len(own) for own in _tree_neighbours(edges)]
+
+
+def distances(edges, source: int):
+    return _tree_search(_tree_neighbours(edges), _tree_place(_tree_vertices(edges), source))[1]
+
+
+def eccentricities(edges):
+    neighbours = _tree_neighbours(edges)
+    order, depths = _tree_search(neighbours, _tree_search(neighbours, 0)[0][-1])
+    return [max(a, b) for a, b in zip(depths, _tree_search(neighbours, order[-1])[1])]
+
+
+def fold_tree(edges, root: int, of):
+    neighbours = _tree_neighbours(edges)
+    order, depths = _tree_search(neighbours, _tree_place(_tree_vertices(edges), root))
+    results = [0] * len(depths)
+    for own in reversed(order):
+        results[own] = int(of([results[x] for x in neighbours[own] if depths[x] > depths[own]]))
+    return [results[own] for own in order]

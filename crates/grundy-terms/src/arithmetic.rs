@@ -62,6 +62,20 @@ pub(crate) fn digits(number: i64) -> Option<impl Iterator<Item = i64>> {
     (number >= 0).then(|| rests.map(|rest| rest % 10))
 }
 
+/// The highest first.
+pub(crate) fn digits_in(number: i64, base: i64) -> Option<impl Iterator<Item = i64>> {
+    let highest = (number >= 0).then(|| number.max(1).ilog(base))?;
+    Some((0..=highest).rev().map(move |place| number / base.pow(place) % base))
+}
+
+pub(crate) fn quotients(mut a: i64, mut b: i64) -> impl Iterator<Item = i64> {
+    std::iter::from_fn(move || {
+        let quotient = (b > 0).then(|| a.div_euclid(b))?;
+        (a, b) = (b, a.rem_euclid(b));
+        Some(quotient)
+    })
+}
+
 #[inline]
 pub(crate) fn bit_length(number: i64) -> u32 {
     64 - number.unsigned_abs().leading_zeros()

@@ -39,6 +39,8 @@ pub const fn natural(size: f64) -> Bound {
 pub const TRUTH: Bound = natural(1.0);
 /// A count of the bits, digits or factors of a number, or the sum of its digits.
 pub(crate) const LOGARITHMIC: Bound = natural(400.0);
+/// A code point.
+pub const CHARACTER: Bound = natural(2e6);
 /// A count of items, or a mex.
 pub(crate) const COUNT: Bound = natural(MAX_LENGTH + 2.0);
 

@@ -108,7 +108,7 @@ fn is_of_truths(row: &Term) -> bool {
 }
 
 fn is_of_remainders(row: &Term) -> bool {
-    matches!(row, Term::Each(each) if matches!(each.body, Term::Apply(Op::Modulo, _)))
+    matches!(row, Term::Each(each) if each.binding != Binding::Running && matches!(each.body, Term::Apply(Op::Modulo, _)))
 }
 
 /// Whether the terms are, in order, one of these lists of numbers.
@@ -185,10 +185,10 @@ pub fn divided(term: Term, divisor: i64) -> Term {
 
 /// `body` for each item of `over`, or just `over` if the body is the item.
 pub fn mapped(over: Term, binding: Binding, body: Term) -> Term {
-    if body == Term::Item(0) && !matches!(binding, Binding::Fields(_)) {
+    if body == Term::Item(0) && matches!(binding, Binding::Item | Binding::Numbered) {
         return over;
     }
-    Term::Each(Box::new(Each { over, binding, first: 0, body }))
+    over.each_with(binding, body)
 }
 
 /// A term for each number in these parameters.

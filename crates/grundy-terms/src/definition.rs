@@ -28,6 +28,8 @@ pub enum ResultKind {
     Truth,
     /// A row of integers.
     Row,
+    /// A row of pairs, or of rows.
+    Table,
 }
 
 /// Makes the enum `Op`, and every `match` over it, from one entry for each operation.
@@ -55,6 +57,14 @@ macro_rules! operations {
             $transform:ident $({ $($field:ident: $field_type:ty),* })?
                 => { value: $transform_value:expr, $($transform_rest:tt)* }
         )*}
+        expansions($new:ident, $first:ident, $second:ident) {$(
+            $(#[$expansion_doc:meta])*
+            $expansion:ident => { value: $expansion_value:expr, $($expansion_rest:tt)* }
+        )*}
+        of_trees($tree:ident, $vertex:ident) {$(
+            $(#[$of_tree_doc:meta])*
+            $of_tree:ident => { value: $of_tree_value:expr, $($of_tree_rest:tt)* }
+        )*}
         special_forms {$(
             $(#[$form_doc:meta])*
             $form:ident => { $($form_rest:tt)* }
@@ -68,6 +78,8 @@ macro_rules! operations {
             $($(#[$binary_doc])* $binary,)*
             $($(#[$reduction_doc])* $reduction $(($setting_type))?,)*
             $($(#[$transform_doc])* $transform $({ $($field: $field_type),* })?,)*
+            $($(#[$expansion_doc])* $expansion,)*
+            $($(#[$of_tree_doc])* $of_tree,)*
             $($(#[$form_doc])* $form,)*
         }
 
@@ -77,6 +89,8 @@ macro_rules! operations {
             Binary,
             Reduction,
             Transform,
+            Expansion,
+            OfTree,
             $($form,)*
         }
 
@@ -87,6 +101,8 @@ macro_rules! operations {
                 $(stringify!($binary),)*
                 $(stringify!($reduction),)*
                 $(stringify!($transform),)*
+                $(stringify!($expansion),)*
+                $(stringify!($of_tree),)*
                 $(stringify!($form),)*
             ];
 
@@ -97,6 +113,8 @@ macro_rules! operations {
                     $(Self::$binary => Definition { $($binary_rest)* },)*
                     $(Self::$reduction $(($setting))? => Definition { $($reduction_rest)* },)*
                     $(Self::$transform $({ $($field),* })? => Definition { $($transform_rest)* },)*
+                    $(Self::$expansion => Definition { $($expansion_rest)* },)*
+                    $(Self::$of_tree => Definition { $($of_tree_rest)* },)*
                     $(Self::$form => Definition { $($form_rest)* },)*
                 }
             }
@@ -108,6 +126,8 @@ macro_rules! operations {
                     $(Self::$binary)|* => Section::Binary,
                     $(Self::$reduction { .. })|* => Section::Reduction,
                     $(Self::$transform { .. })|* => Section::Transform,
+                    $(Self::$expansion)|* => Section::Expansion,
+                    $(Self::$of_tree)|* => Section::OfTree,
                     $(Self::$form => Section::$form,)*
                 }
             }
@@ -118,8 +138,7 @@ macro_rules! operations {
         pub fn unary(op: Op, $x: i64) -> Option<i64> {
             Some(match op {
                 $(Op::$unary => $unary_value,)*
-                $(Op::$binary)|* | $(Op::$reduction { .. })|* | $(Op::$transform { .. })|*
-                | $(Op::$form)|* => return None,
+                _ => return None,
             })
         }
 
@@ -128,8 +147,7 @@ macro_rules! operations {
         pub fn binary(op: Op, $a: i64, $b: i64) -> Option<i64> {
             Some(match op {
                 $(Op::$binary => $binary_value,)*
-                $(Op::$unary)|* | $(Op::$reduction { .. })|* | $(Op::$transform { .. })|*
-                | $(Op::$form)|* => return None,
+                _ => return None,
             })
         }
 
@@ -137,8 +155,7 @@ macro_rules! operations {
         pub(crate) fn reduce(op: Op, $row: &[i64], $other: i64) -> Option<i64> {
             Some(match op {
                 $(Op::$reduction $(($setting))? => $reduction_value,)*
-                $(Op::$unary)|* | $(Op::$binary)|* | $(Op::$transform { .. })|*
-                | $(Op::$form)|* => return None,
+                _ => return None,
             })
         }
 
@@ -146,8 +163,22 @@ macro_rules! operations {
         pub(crate) fn transform(op: Op, $items: &mut [i64], $item: i64) -> Option<usize> {
             Some(match op {
                 $(Op::$transform $({ $($field),* })? => $transform_value,)*
-                $(Op::$unary)|* | $(Op::$binary)|* | $(Op::$reduction { .. })|*
-                | $(Op::$form)|* => return None,
+                _ => return None,
+            })
+        }
+
+        pub(crate) fn expand(op: Op, $new: &mut Vec<i64>, $first: i64, $second: i64) -> Option<()> {
+            match op {
+                $(Op::$expansion => $expansion_value,)*
+                _ => return None,
+            }
+            Some(())
+        }
+
+        pub(crate) fn of_tree(op: Op, $tree: &Tree, $vertex: i64) -> Option<Vec<i64>> {
+            Some(match op {
+                $(Op::$of_tree => $of_tree_value,)*
+                _ => return None,
             })
         }
     };

@@ -1,7 +1,8 @@
 //! The value of a term at a small position. Its reference implementation is the compiled formula.
 
-use crate::operations::{Op, Section, binary, reduce, transform, unary};
+use crate::operations::{Op, Section, binary, expand, of_tree, reduce, transform, unary};
 use crate::term::{Binding, Each, Term};
+use crate::tree::Tree;
 use crate::value::Value;
 
 /// The most variables that a term binds at once.
@@ -12,6 +13,8 @@ pub const MAX_ITEMS: usize = 8;
 pub struct Interpreter {
     stack: Vec<i64>,
     items: [i64; MAX_ITEMS],
+    /// The variables that are rows.
+    lines: [Vec<i64>; MAX_ITEMS],
 }
 
 impl Interpreter {
@@ -26,6 +29,12 @@ impl Interpreter {
         self.stack.clear();
         self.row(term, arguments)?;
         Some(&self.stack)
+    }
+
+    /// Gives a variable a row, for the terms that read it and do not bind it.
+    pub fn bind(&mut self, number: usize, row: impl IntoIterator<Item = i64>) {
+        self.lines[number].clear();
+        self.lines[number].extend(row);
     }
 
     fn number(&mut self, term: &Term, at: &[Value]) -> Option<i64> {
@@ -52,6 +61,9 @@ impl Interpreter {
                     return self.number(table.get(index)?, at);
                 }
                 let (start, other) = self.row_and_number(operands, at)?;
+                if op == Op::Index && other < 0 && operands[1] != Term::Int(other) {
+                    return None;
+                }
                 let result = reduce(op, &self.stack[start..], other);
                 self.stack.truncate(start);
                 result
@@ -77,20 +89,24 @@ impl Interpreter {
                     self.stack.push(part);
                 }
                 let is_wanted = |entry: &Term| {
-                    fields(entry).iter().zip(&self.stack[start..]).all(|(a, &b)| *a == Term::Int(b))
+                    fields(entry).iter().zip(&self.stack[start..]).all(|(a, &b)| match *a {
+                        Term::Character(c) => c as i64 == b,
+                        _ => *a == Term::Int(b),
+                    })
                 };
                 let is_listed = listed.iter().any(is_wanted);
                 self.stack.truncate(start);
                 Some((is_listed == (op == Op::In)).into())
             }
-            Section::Transform | Section::Tuple | Section::Range => None,
+            Section::Transform | Section::Expansion | Section::OfTree | Section::Tuple => None,
+            Section::Where | Section::Zip | Section::Columns | Section::Rooted => None,
         }
     }
 
     /// Pushes the first operand, which is a row. Gives its start, and the second operand or 0.
     #[inline]
     fn row_and_number(&mut self, operands: &[Term], at: &[Value]) -> Option<(usize, i64)> {
-        let other = operands.get(1).map_or(Some(0), |other| self.number(other, at))?;
+        let other = self.second(operands, at)?;
         Some((self.row(operands.first()?, at)?, other))
     }
 
@@ -107,52 +123,121 @@ impl Interpreter {
                         self.stack.push(item);
                     }
                 }
-                Section::Range => {
-                    let end = self.number(&operands[0], at)?;
-                    self.stack.extend(0..end);
+                Section::Expansion => {
+                    let first = self.number(operands.first()?, at)?;
+                    let second = self.second(operands, at)?;
+                    expand(*op, &mut self.stack, first, second)?;
+                }
+                Section::OfTree => {
+                    let (tree, vertex) = self.tree(operands, at)?;
+                    self.stack.extend(of_tree(*op, &tree, vertex)?);
                 }
                 Section::Transform => {
                     let (_, other) = self.row_and_number(operands, at)?;
                     let length = transform(*op, &mut self.stack[start..], other)?;
                     self.stack.truncate(start + length);
                 }
-                Section::Unary
-                | Section::Binary
-                | Section::Reduction
-                | Section::And
-                | Section::Or
-                | Section::Choice
-                | Section::In
-                | Section::NotIn => return None,
+                _ => return None,
             },
-            Term::Int(_) | Term::Bool(_) | Term::Character(_) | Term::Item(_) => return None,
+            Term::Item(number) => self.stack.extend_from_slice(&self.lines[*number]),
+            Term::Int(_) | Term::Bool(_) | Term::Character(_) => return None,
         }
         Some(start)
     }
 
+    /// The second operand, or 0.
+    #[inline]
+    fn second(&mut self, operands: &[Term], at: &[Value]) -> Option<i64> {
+        operands.get(1).map_or(Some(0), |other| self.number(other, at))
+    }
+
+    fn tree(&mut self, operands: &[Term], at: &[Value]) -> Option<(Tree, i64)> {
+        let Some(Term::Argument(place)) = operands.first() else { return None };
+        Some((Tree::of(at[*place].items()), self.second(operands, at)?))
+    }
+
+    /// Pushes the result for the variables as they are, unless they fail the test.
+    #[inline]
+    fn push_result(&mut self, each: &Each, at: &[Value]) -> Option<()> {
+        let (test, body) = each.clauses();
+        if test.map_or(Some(1), |test| self.number(test, at))? != 0 {
+            let result = self.number(body, at)?;
+            self.stack.push(result);
+        }
+        Some(())
+    }
+
     fn each(&mut self, each: &Each, at: &[Value]) -> Option<()> {
         let (outer, first) = (self.items, each.first);
-        if let (Binding::Fields(_), Term::Argument(place)) = (each.binding, &each.over) {
-            for record in at[*place].items() {
-                self.items[first..]
-                    .iter_mut()
-                    .zip(record.items())
-                    .for_each(|(item, field)| *item = field.int());
-                let result = self.number(&each.body, at)?;
-                self.stack.push(result);
-            }
-        } else {
-            let start = self.row(&each.over, at)?;
-            for place in start..self.stack.len() {
-                self.items[first] = self.stack[place];
-                if each.binding == Binding::Numbered {
-                    self.items[first + 1] = (place - start) as i64;
+        match (each.binding, &each.over) {
+            (Binding::Fields(_), Term::Argument(place)) => {
+                for record in at[*place].items() {
+                    let fields = self.items[first..].iter_mut().zip(record.items());
+                    fields.for_each(|(item, field)| *item = field.int());
+                    self.push_result(each, at)?;
                 }
-                self.stack[place] = self.number(&each.body, at)?;
+            }
+            (Binding::Fields(_), Term::Apply(Op::Zip, rows)) => {
+                let (start, middle) = (self.row(&rows[0], at)?, self.row(&rows[1], at)?);
+                let end = self.stack.len();
+                for (one, other) in (start..middle).zip(middle..end) {
+                    (self.items[first], self.items[first + 1]) =
+                        (self.stack[one], self.stack[other]);
+                    self.push_result(each, at)?;
+                }
+                self.stack.drain(start..end);
+            }
+            (Binding::Line | Binding::Children, _) => {
+                let outer = std::mem::take(&mut self.lines[first]);
+                let done = self.each_line(each, at);
+                self.lines[first] = outer;
+                done?;
+            }
+            (binding, over) => {
+                let (start, end) = (self.row(over, at)?, self.stack.len());
+                self.stack.extend((binding == Binding::Running).then_some(0));
+                for place in start..end {
+                    self.items[first] = self.stack[place];
+                    match binding {
+                        Binding::Numbered => self.items[first + 1] = (place - start) as i64,
+                        Binding::Running => self.items[first + 1] = *self.stack.last()?,
+                        _ => {}
+                    }
+                    self.push_result(each, at)?;
+                }
+                self.stack.drain(start..end);
             }
         }
         self.items = outer;
         Some(())
+    }
+
+    fn each_line(&mut self, each: &Each, at: &[Value]) -> Option<()> {
+        match &each.over {
+            Term::Argument(place) => at[*place].items().iter().try_for_each(|line| {
+                self.bind(each.first, line.items().iter().map(Value::int));
+                self.push_result(each, at)
+            }),
+            Term::Apply(Op::Columns, operands) if let [Term::Argument(place)] = operands[..] => {
+                let lines = at[place].items();
+                (0..lines.iter().map(|line| line.items().len()).min().unwrap_or(0)).try_for_each(
+                    |column| {
+                        self.bind(each.first, lines.iter().map(|line| line.items()[column].int()));
+                        self.push_result(each, at)
+                    },
+                )
+            }
+            Term::Apply(Op::Rooted, operands) => {
+                let (tree, root) = self.tree(operands, at)?;
+                let results = tree.fold(root, |children| {
+                    self.bind(each.first, children);
+                    self.number(&each.body, at)
+                })?;
+                self.stack.extend(results);
+                Some(())
+            }
+            _ => None,
+        }
     }
 }
 

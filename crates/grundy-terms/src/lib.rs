@@ -11,10 +11,12 @@ mod operations;
 mod rows;
 pub mod syntax;
 mod term;
+mod tree;
 mod value;
 
 pub use definition::{Definition, ResultKind};
 pub use evaluate::{Interpreter, MAX_ITEMS};
 pub use operations::{Op, binary, unary};
 pub use term::{Binding, Each, Term};
+pub use tree::Tree;
 pub use value::{Extent, Value, is_number, is_plain, kind_at};

@@ -4,16 +4,18 @@
 //! A function that C++ or Rust calls here is in `grundy-codegen/helpers`.
 
 use crate::arithmetic::{
-    bit_length, digits, divisor_count, factored, gcd, is_fibonacci, primes_up_to, valuation,
+    bit_length, digits, digits_in, divisor_count, factored, gcd, is_fibonacci, primes_up_to,
+    quotients, valuation,
 };
-use crate::bound::{COUNT, LOGARITHMIC, MAX_I128, MAX_LENGTH, Operands, TRUTH, natural};
-use crate::definition::ResultKind::{Number, Row, Truth};
+use crate::bound::{CHARACTER, COUNT, LOGARITHMIC, MAX_I128, MAX_LENGTH, Operands, TRUTH, natural};
+use crate::definition::ResultKind::{Number, Row, Table, Truth};
 use crate::definition::{Definition, operations};
 use crate::rows;
 use crate::syntax::Syntax::*;
 use crate::syntax::{
     AND, BITS, CHOICE, COMPARISON, NOT, OR, PRODUCT, SIGN, SUM, atom, each, everywhere, python_and,
 };
+use crate::tree::Tree;
 
 operations! {
     // Of one number. A `?` in a value gives up: 64 bits overflow, or Python would fail.
@@ -89,6 +91,26 @@ operations! {
             result: Number, is_linear: false, reads_order: false,
             bound: |_| LOGARITHMIC,
             syntax: python_and(atom("len(str({0}))"), Call("digit_count")),
+        }
+        /// The xor of the numbers from 0 up that are below the operand.
+        XorBelow => {
+            value: [0, a.checked_sub(1)?, 1, a][a.rem_euclid(4) as usize],
+            result: Number, is_linear: false, reads_order: false,
+            bound: |x| x.same_sign(x.a + 1.0),
+            syntax: python_and(atom("(0, {0:6} - 1, 1, {0})[{0:7} % 4]"), Call("xor_below")),
+        }
+        /// A character as a number: its code point, or the digit that it is.
+        Ord => {
+            value: a,
+            result: Number, is_linear: false, reads_order: false,
+            bound: |_| CHARACTER,
+            syntax: python_and(Call("ord"), atom("{0:9}")),
+        }
+        Digit => {
+            value: Some(a - 48).filter(|digit| (0..10).contains(digit))?,
+            result: Number, is_linear: false, reads_order: false,
+            bound: |_| LOGARITHMIC,
+            syntax: python_and(Call("int"), Template("{0:6} - 48", SUM)),
         }
         /// The number of prime factors, with repeats.
         FactorCount => {
@@ -273,6 +295,20 @@ operations! {
             bound: |_| LOGARITHMIC,
             syntax: everywhere(Call("valuation")),
         }
+        /// How many digits the first operand has in the base of the second, less 1, and the first of
+        /// them. A number below the base is its own only digit.
+        Logarithm => {
+            value: a.max(1).checked_ilog(b)?.into(),
+            result: Number, is_linear: false, reads_order: false,
+            bound: |_| LOGARITHMIC,
+            syntax: everywhere(Call("ilog")),
+        }
+        LeadingDigit => {
+            value: a / b.pow(a.max(1).checked_ilog(b)?),
+            result: Number, is_linear: false, reads_order: false,
+            bound: Operands::largest,
+            syntax: python_and(Template("{0:7} // {1:9} ** ilog({0}, {1})", PRODUCT), Call("leading_digit")),
+        }
         /// Whether the first operand is a power of the second.
         IsPower => {
             value: (b.checked_pow(valuation(a, b)? as u32)? == a).into(),
@@ -297,8 +333,9 @@ operations! {
 
     // From a row, and the second operand if there is one, to a number.
     reductions(row, b) {
+        /// Only a constant index may be negative, and then counts from the end.
         Index => {
-            value: *row.get(usize::try_from(b).ok()?)?,
+            value: *row.get(usize::try_from(if b < 0 { b + row.len() as i64 } else { b }).ok()?)?,
             result: Number, is_linear: true, reads_order: false,
             bound: |x| x.first,
             syntax: python_and(atom("{0:9}[{1}]"), Subscript),
@@ -348,6 +385,19 @@ operations! {
             bound: Operands::largest,
             syntax: python_and(atom("max({0}, default=0)"), Call("greatest_of")),
         }
+        /// The same of a row that is never empty.
+        Minimum => {
+            value: *row.iter().min()?,
+            result: Number, is_linear: false, reads_order: false,
+            bound: Operands::largest,
+            syntax: python_and(GeneratorCall("min"), Call("least_of")),
+        }
+        Maximum => {
+            value: *row.iter().max()?,
+            result: Number, is_linear: false, reads_order: false,
+            bound: Operands::largest,
+            syntax: python_and(GeneratorCall("max"), Call("greatest_of")),
+        }
         /// The greatest common divisor of the items, or 0.
         CommonDivisor => {
             value: row.iter().try_fold(0, |common, &item| gcd(common, item))?,
@@ -373,7 +423,7 @@ operations! {
             result: Number, is_linear: false, reads_order: false,
             bound: |_| COUNT,
             syntax: python_and(
-                atom("min({v} for {v} in range({1}, len({0}) + 2) if {v} not in {0})"),
+                atom("min(set(range({1}, len({0}) + 2)) - set({0}))"),
                 Call("mex"),
             ),
         }
@@ -420,6 +470,19 @@ operations! {
             bound: Operands::largest,
             syntax: everywhere(Slice { skip, step }),
         }
+        /// The items before the place that the second operand names, and those from there on.
+        Head => {
+            value: rows::place(row, b),
+            result: Row, is_linear: false, reads_order: true,
+            bound: |x| x.first,
+            syntax: python_and(atom("{0:9}[:{1}]"), Call("head")),
+        }
+        Tail => {
+            value: rows::tail(row, b),
+            result: Row, is_linear: false, reads_order: true,
+            bound: |x| x.first,
+            syntax: python_and(atom("{0:9}[{1}:]"), Call("tail")),
+        }
         /// The first item, and then how far each rises above the one before.
         Gaps => {
             value: rows::gaps(row)?,
@@ -436,10 +499,76 @@ operations! {
             result: Row, is_linear: false, reads_order: true,
             bound: |_| COUNT,
             syntax: python_and(
-                atom("[len({w}) for {w} in ''.join('x' if {v} == {1} else ' ' \
-                      for {v} in {0}).split()]"),
+                atom("[len(list({w})) for {v}, {w} in groupby({0}) if {v} == {1}]"),
                 Call("runs"),
             ),
+        }
+        /// The lengths of all the runs of equal items.
+        RunLengths => {
+            value: rows::run_lengths(row),
+            result: Row, is_linear: false, reads_order: true,
+            bound: |_| COUNT,
+            syntax: python_and(atom("[len(list({w})) for _, {w} in groupby({0})]"), Call("run_lengths")),
+        }
+    }
+
+    // From one number or two to a row, which is added to `row`.
+    expansions(row, a, b) {
+        Range => {
+            value: row.extend(0..a),
+            result: Row, is_linear: false, reads_order: false,
+            bound: |x| natural(x.max),
+            syntax: python_and(Call("range"), Call("below")),
+        }
+        /// In base 10 and in base 2, the highest first.
+        Digits => {
+            value: row.extend(digits_in(a, 10)?),
+            result: Row, is_linear: false, reads_order: false,
+            bound: |_| LOGARITHMIC,
+            syntax: python_and(atom("[int({v}) for {v} in str({0})]"), atom("digits_in({0}, 10)")),
+        }
+        Bits => {
+            value: row.extend(digits_in(a, 2)?),
+            result: Row, is_linear: false, reads_order: false,
+            bound: |_| TRUTH,
+            syntax: python_and(atom("[int({v}) for {v} in bin({0})[2:]]"), atom("digits_in({0}, 2)")),
+        }
+        /// With repeats, rising.
+        PrimeFactors => {
+            value: row.extend(factored(a)?.flat_map(|(prime, times)| (0..times).map(move |_| prime))),
+            result: Row, is_linear: false, reads_order: false,
+            bound: |x| x.factoring(natural(x.max)),
+            syntax: everywhere(Call("prime_factors")),
+        }
+        /// The quotients of Euclid's algorithm.
+        Quotients => {
+            value: row.extend(quotients(a, b)),
+            result: Row, is_linear: false, reads_order: false,
+            bound: Operands::largest,
+            syntax: everywhere(Call("quotients")),
+        }
+    }
+
+    // From an argument that lists the edges of a tree, and perhaps a vertex, to a number for each vertex.
+    of_trees(tree, vertex) {
+        Degrees => {
+            value: tree.degrees(),
+            result: Row, is_linear: false, reads_order: false,
+            bound: |_| COUNT,
+            syntax: everywhere(Call("degrees")),
+        }
+        Distances => {
+            value: tree.distances(vertex),
+            result: Row, is_linear: false, reads_order: false,
+            bound: |_| COUNT,
+            syntax: everywhere(Call("distances")),
+        }
+        /// How far the furthest vertex is.
+        Eccentricities => {
+            value: tree.eccentricities(),
+            result: Row, is_linear: false, reads_order: false,
+            bound: |_| COUNT,
+            syntax: everywhere(Call("eccentricities")),
         }
     }
 
@@ -483,10 +612,29 @@ operations! {
             bound: Operands::largest,
             syntax: everywhere(Tuple),
         }
-        Range => {
-            result: Row, is_linear: false, reads_order: false,
-            bound: |x| natural(x.max),
-            syntax: python_and(Call("range"), Call("below")),
+        /// The body of a comprehension that has the second operand only where the first holds.
+        Where => {
+            result: Number, is_linear: false, reads_order: false,
+            bound: Operands::largest,
+            syntax: everywhere(Clause),
+        }
+        /// What a comprehension with two `Fields` runs over: two rows side by side.
+        Zip => {
+            result: Table, is_linear: false, reads_order: true,
+            bound: Operands::largest,
+            syntax: python_and(Call("zip"), Call("zipped")),
+        }
+        /// What one with a `Line` runs over, if not the argument itself.
+        Columns => {
+            result: Table, is_linear: false, reads_order: false,
+            bound: Operands::largest,
+            syntax: python_and(atom("zip(*{0})"), Call("columns_of")),
+        }
+        /// What one with `Children` runs over: the edges of a tree, and its root.
+        Rooted => {
+            result: Number, is_linear: false, reads_order: false,
+            bound: |_| COUNT,
+            syntax: everywhere(atom("{0}, {1}")),
         }
     }
 }

@@ -48,6 +48,28 @@ pub(crate) fn runs(row: &mut [i64], wanted: i64) -> usize {
     kept
 }
 
+pub(crate) fn run_lengths(row: &mut [i64]) -> usize {
+    let (mut kept, mut start) = (0, 0);
+    for end in 1..=row.len() {
+        if row.get(end) != Some(&row[end - 1]) {
+            row[kept] = (end - start) as i64;
+            (kept, start) = (kept + 1, end);
+        }
+    }
+    kept
+}
+
+/// Where Python ends or starts a slice.
+pub(crate) fn place(row: &[i64], index: i64) -> usize {
+    (if index < 0 { index + row.len() as i64 } else { index }).clamp(0, row.len() as i64) as usize
+}
+
+pub(crate) fn tail(row: &mut [i64], index: i64) -> usize {
+    let first = place(row, index);
+    row.copy_within(first.., 0);
+    row.len() - first
+}
+
 pub(crate) fn nth(row: &[i64], index: i8) -> i64 {
     let item =
         if index < 0 { row.iter().rev().nth(!index as usize) } else { row.get(index as usize) };

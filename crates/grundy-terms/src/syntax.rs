@@ -54,6 +54,8 @@ pub enum Syntax {
     Membership { is_negated: bool },
     /// A slice with a step.
     Slice { skip: u8, step: i8 },
+    /// A part of a comprehension, which writes it.
+    Clause,
     /// An item that may be missing.
     ItemOrZero(i8),
 }

@@ -3,7 +3,7 @@
 //! A term is an integer, a truth or a row of integers. As in Python, a truth counts as 0 or 1.
 
 use crate::definition::ResultKind;
-use crate::operations::Op;
+use crate::operations::{Op, Section};
 
 /// An expression over a game's arguments.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,17 +44,40 @@ pub enum Binding {
     Item,
     /// The item, and then its index.
     Numbered,
-    /// So many fields, of an argument whose items are records of integers.
+    /// So many fields, of an argument whose items are records of integers, or of a `Zip`.
     Fields(usize),
+    /// The item, which is itself a row or a word.
+    Line,
+    /// The item, and then the result before. The row starts with a 0, and so is one longer. A result
+    /// may exceed the one before only by as much as an item or a constant.
+    Running,
+    /// The row of the results at the children of a vertex. The results are in the order of depth, and
+    /// each may exceed the sum of those only by a small constant for each child.
+    Children,
 }
 
 impl Binding {
     /// How many variables it binds.
     pub fn width(self) -> usize {
         match self {
-            Self::Item => 1,
-            Self::Numbered => 2,
+            Self::Item | Self::Line | Self::Children => 1,
+            Self::Numbered | Self::Running => 2,
             Self::Fields(width) => width,
+        }
+    }
+}
+
+impl Each {
+    /// Whether this is the number of one of its variables.
+    pub fn binds(&self, number: usize) -> bool {
+        (self.first..self.first + self.binding.width()).contains(&number)
+    }
+
+    /// The test that an item must pass, if there is one, and its result.
+    pub fn clauses(&self) -> (Option<&Term>, &Term) {
+        match &self.body {
+            Term::Apply(Op::Where, parts) => (Some(&parts[0]), &parts[1]),
+            body => (None, body),
         }
     }
 }
@@ -63,6 +86,11 @@ impl Op {
     /// Whether it keeps what is periodic periodic, where its other operands are constants.
     pub fn is_linear_or_logical(self) -> bool {
         self.definition().is_linear
+    }
+
+    /// Whether its first operand is a row.
+    pub fn takes_a_row(self) -> bool {
+        matches!(self.section(), Section::Reduction | Section::Transform)
     }
 
     /// The operation on these operands.
@@ -93,7 +121,45 @@ impl Term {
     /// The row of `body` for each item of this one, which is [`Term::Item`] 0 there.
     #[must_use]
     pub fn each(self, body: Self) -> Self {
-        Self::Each(Box::new(Each { over: self, binding: Binding::Item, first: 0, body }))
+        self.each_with(Binding::Item, body)
+    }
+
+    /// The same with other variables, from [`Term::Item`] 0 on.
+    #[must_use]
+    pub fn each_with(self, binding: Binding, body: Self) -> Self {
+        Self::Each(Box::new(Each { over: self, binding, first: 0, body }))
+    }
+
+    /// Whether it reads this variable of a comprehension around it.
+    pub fn reads(&self, number: usize) -> bool {
+        match self {
+            Self::Each(each) if each.binds(number) => each.over.reads(number),
+            _ => *self == Self::Item(number) || self.inner().any(|inner| inner.reads(number)),
+        }
+    }
+
+    /// The same with `other` in place of that variable. Nothing may bind a variable that `other` reads.
+    #[must_use]
+    pub fn with_item(&self, number: usize, other: &Self) -> Self {
+        let replaced = |term: &Self| term.with_item(number, other);
+        match self {
+            Self::Item(own) if *own == number => other.clone(),
+            Self::Apply(op, operands) => Self::Apply(*op, operands.iter().map(replaced).collect()),
+            Self::Each(each) => {
+                let body =
+                    if each.binds(number) { each.body.clone() } else { replaced(&each.body) };
+                Self::Each(Box::new(Each { over: replaced(&each.over), body, ..**each }))
+            }
+            leaf => leaf.clone(),
+        }
+    }
+
+    /// Whether it is a row that is worked out.
+    pub fn makes_a_row(&self) -> bool {
+        match self {
+            Self::Apply(op, _) => op.definition().result == ResultKind::Row,
+            other => matches!(other, Self::Each(_)),
+        }
     }
 
     /// A tuple of numbers.

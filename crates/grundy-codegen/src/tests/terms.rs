@@ -77,7 +77,7 @@ pub(super) fn value(kind: &Kind, is_large: bool, rng: &mut Rng) -> Value {
     };
     let items = (0..length).map(|place| match kind_at(kind, place) {
         Some(kind) => value(kind, is_large, rng),
-        None => Value::Int(b"++'\\"[rng.usize(..4)].into()),
+        None => Value::Int(b"++7'\\"[rng.usize(..5)].into()),
     });
     let mut list = Value::List(items.collect());
     if matches!(kind, Kind::Set(_)) {
@@ -162,6 +162,47 @@ pub(super) fn listed() -> Vec<Term> {
         each(EDGES, Binding::Fields(2), 0, X.with(BitXor, Y)).then(Xor),
         each(EDGES, Binding::Fields(2), 0, X.with(Multiply, Y)).then(Greatest),
         each(CELLS, Binding::Fields(2), 0, Y.with(Less, 0)).then(Sum),
+        SIGNED.then(XorBelow),
+        SIGNED.with(Logarithm, 3).with(Add, SIGNED.with(LeadingDigit, 18)),
+        N.then(Digits).then(Minimum).with(Add, N.then(Digits).then(Maximum)),
+        TEXT.each(X.then(Ord)).with(Head, SIGNED.with(Modulo, 9).with(Subtract, 4)).then(Sum),
+        TEXT.each(Where.of([X.with(Equal, Term::Character('7')), X.then(Digit)])).then(Sum),
+        TEXT.each(X.with(In, Tuple.of(['+', '7'].map(Term::Character)))).then(Sum),
+        TEXT.then(RunLengths).then(Greatest),
+        TEXT.with(Tail, -2).with(Count, Term::Character('+')),
+        ROW.with(Tail, N).then(Length),
+        ROW.each(Where.of([X.with(Greater, ROW.then(Least)), X])).then(Least),
+        ROW.each_with(Binding::Numbered, Where.of([X.with(Less, 0), Y])).then(Sum),
+        ROW.each_with(Binding::Running, Y.with(Add, X).with(Max, 0)).with(Index, -1),
+        ROW.then(Sorted).then(Sum).with(Subtract, ROW.then(Sorted).then(Nth(0))),
+        ROW.with(Zip, BAG).each_with(Binding::Fields(2), Where.of([X.with(Less, Y), Y])).then(Xor),
+        TEXT.with(Zip, TEXT.with(Tail, 1))
+            .each_with(Binding::Fields(2), X.with(Equal, Y))
+            .then(Sum),
+        each(GRID, Binding::Line, 2, Term::Item(2).then(Greatest)).then(Xor),
+        each(GRID.then(Columns), Binding::Line, 2, Term::Item(2).each(X.with(Modulo, 2)).then(Sum))
+            .then(Sum),
+        each(
+            WORDS.then(Columns),
+            Binding::Line,
+            2,
+            Term::Item(2).with(Count, Term::Character('+')),
+        )
+        .then(Xor),
+        N.then(Digits).then(Gaps).then(Greatest),
+        N.then(Bits).with(LeadingRun, 1),
+        N.with(Modulo, 100_003).then(PrimeFactors).then(Sum),
+        SIGNED.with(Quotients, K).then(Xor),
+        EDGES.then(Degrees).with(Count, 1),
+        EDGES.with(Distances, N).then(Sum),
+        EDGES.then(Eccentricities).then(Sum),
+        each(
+            EDGES.with(Rooted, 1),
+            Binding::Children,
+            2,
+            Term::Item(2).each(X.with(Add, 1)).then(Xor),
+        )
+        .then(Sum),
     ];
     terms.extend(ARITHMETIC.into_iter().chain(COMPARISONS).map(|op| N.with(op, SIGNED)));
     terms.extend(OF_INTEGERS.map(|op| SIGNED.then(op)));

@@ -1,9 +1,13 @@
 //! Writes one term as an expression.
 
+mod comprehensions;
+mod locals;
+
 use grundy_terms::bound::MAX_I128;
 use grundy_terms::syntax::{ATOM, BITS, CHOICE, Level, NOT, OR, PRODUCT, SIGN, Syntax};
-use grundy_terms::{Binding, Each, MAX_ITEMS, Op, ResultKind, Term};
+use grundy_terms::{MAX_ITEMS, Op, ResultKind, Term};
 
+use self::locals::Locals;
 use super::Language;
 use super::bounds::Bounds;
 use super::declarations::is_printable;
@@ -29,52 +33,12 @@ pub(super) struct Writer<'a> {
     items: [String; MAX_ITEMS],
     bounds: Bounds<'a>,
     /// In a function, the lines that must come before the expression.
-    pub(super) locals: Option<Vec<String>>,
-}
-
-/// Whether a term reads this variable of a comprehension around it.
-fn reads(term: &Term, number: usize) -> bool {
-    match term {
-        Term::Each(each) if (each.first..each.first + each.binding.width()).contains(&number) => {
-            reads(&each.over, number)
-        }
-        _ => *term == Term::Item(number) || term.inner().any(|inner| reads(inner, number)),
-    }
+    locals: Option<Locals>,
 }
 
 impl<'a> Writer<'a> {
     pub(super) fn new(language: Language, arguments: Vec<String>, bounds: Bounds<'a>) -> Self {
         Self { language, arguments, items: Default::default(), bounds, locals: None }
-    }
-
-    /// In a function, a form of an operation that takes n log n steps where the plain one takes n^2.
-    fn faster(&mut self, op: Op, operands: &[Term]) -> Option<Text> {
-        let (is_python, count) = (self.language == Language::Python, self.locals.as_ref()?.len());
-        let varies = |term: &Term| term.contains(&|inner| matches!(inner, Term::Item(_)));
-        match (op, operands) {
-            (Op::Inversions, _) if is_python => Some(self.call("inversions", operands)),
-            (Op::Mex, _) if is_python => Some(self.call("mex", operands)),
-            (Op::Count, [row, item]) if !varies(row) && varies(item) => {
-                let (name, row, item) =
-                    (format!("tally{}", count + 1), self.write(row).text, self.number(item).text);
-                let (line, text) = match self.language {
-                    Language::Python => {
-                        (format!("{name} = Counter({row})"), format!("{name}[{item}]"))
-                    }
-                    Language::Cpp => (
-                        format!("const Row {name} = sorted({row});"),
-                        format!("count_in_sorted({name}, {item})"),
-                    ),
-                    Language::Rust => (
-                        format!("let {name} = sorted({row});"),
-                        format!("count_in_sorted(&{name}, {item})"),
-                    ),
-                };
-                self.locals.as_mut()?.push(format!("    {line}\n"));
-                Some(Text::atom(text))
-            }
-            _ => None,
-        }
     }
 
     /// The first of these names, or else of some numbered ones, that is not in use.
@@ -88,6 +52,10 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn write(&mut self, term: &Term) -> Text {
+        self.local(term).unwrap_or_else(|| self.in_full(term))
+    }
+
+    fn in_full(&mut self, term: &Term) -> Text {
         let is_python = self.language == Language::Python;
         match term {
             Term::Int(number) => {
@@ -115,7 +83,8 @@ impl<'a> Writer<'a> {
                     Language::Rust => definition.syntax.rust,
                 };
                 let text = self.applied(*op, syntax, operands);
-                if definition.result == ResultKind::Row { self.borrowed(text.text) } else { text }
+                let is_a_list = matches!(definition.result, ResultKind::Row | ResultKind::Table);
+                if is_a_list { self.borrowed(text.text) } else { text }
             }
         }
     }
@@ -184,9 +153,12 @@ impl<'a> Writer<'a> {
             Syntax::Template(template, level) => self.filled(op, template, level, operands),
             Syntax::Call(name) => self.call(name, operands),
             Syntax::GeneratorCall(name) => {
-                let [Term::Each(each)] = operands else { return self.call(name, operands) };
-                let list = self.each(each).text;
-                Text::atom(format!("{name}({})", &list[1..list.len() - 1]))
+                let row = self.list(operands);
+                let is_bare = matches!(operands, [Term::Each(_)]) && row.starts_with('[');
+                Text::atom(format!(
+                    "{name}({})",
+                    if is_bare { &row[1..row.len() - 1] } else { &row }
+                ))
             }
             Syntax::Fold(name) => {
                 let first = self.number(&operands[0]).text;
@@ -219,6 +191,7 @@ impl<'a> Writer<'a> {
                     Language::Rust => format!("[{items}]"),
                 })
             }
+            Syntax::Clause => unreachable!("only a comprehension has clauses"),
             Syntax::Subscript => self.subscript(&operands[0], &operands[1]),
             Syntax::Conditional => self.choice(&operands[0], [&operands[1], &operands[2]]),
             Syntax::Membership { is_negated } => {
@@ -249,6 +222,8 @@ impl<'a> Writer<'a> {
         let (items, place) = (self.write(row), self.number(index));
         Text::atom(if matches!(row, Term::Apply(Op::Tuple, _)) {
             format!("entry({}, {})", items.text, place.text)
+        } else if matches!(index, Term::Int(..0)) {
+            format!("nth_or_zero({}, {})", items.text, place.text)
         } else if self.language == Language::Cpp {
             format!("{}[{}]", items.within(ATOM), place.text)
         } else {
@@ -264,6 +239,7 @@ impl<'a> Writer<'a> {
         let mut entry = |term: &Term| match term {
             Term::Apply(Op::Tuple, fields) if is_rust => format!("[{}]", self.list(fields)),
             Term::Apply(Op::Tuple, fields) => format!("{{{}}}", self.list(fields)),
+            Term::Character(c) if is_rust => (*c as u32).to_string(),
             _ => self.number(term).text,
         };
         let (item, listed) = (entry(wanted), listed.inner().map(entry).collect::<Vec<_>>());
@@ -320,52 +296,5 @@ impl<'a> Writer<'a> {
             rest = &after[length..];
         }
         Text { text: text + rest, level }
-    }
-
-    fn each(&mut self, each: &Each) -> Text {
-        let Each { over, binding, first, body } = each;
-        let (row, outer) = (self.write(over), (self.items.clone(), self.bounds.items));
-        self.bounds.bind(over, *binding, *first);
-        let initial = match over {
-            Term::Argument(place) if *binding == Binding::Item => {
-                self.arguments[*place].chars().take(1).filter(char::is_ascii_lowercase).collect()
-            }
-            Term::Apply(Op::Range, _) => "i".into(),
-            _ => String::new(),
-        };
-        let mut names = Vec::new();
-        for number in *first..first + binding.width() {
-            let is_index = *binding == Binding::Numbered && number > *first;
-            self.items[number] = if is_index {
-                self.fresh("ij", "")
-            } else {
-                self.fresh(&format!("{initial}xyzuvw"), "l")
-            };
-            let is_used = reads(body, number);
-            names.push(match self.language {
-                Language::Cpp => {
-                    format!("Int {}", if is_used { &self.items[number] } else { "" }).trim().into()
-                }
-                _ if is_used => self.items[number].clone(),
-                _ => "_".into(),
-            });
-        }
-        let (body, all) = (self.write(body), names.join(", "));
-        (self.items, self.bounds.items) = outer;
-        let (body, row) = (body.text, row.text);
-        self.borrowed(match (self.language, binding) {
-            (Language::Python, Binding::Numbered) => {
-                format!("[{body} for {}, {} in enumerate({row})]", names[1], names[0])
-            }
-            (Language::Python, _) => format!("[{body} for {all} in {row}]"),
-            (Language::Rust, Binding::Item) => format!("each({row}, |{all}: Int| {body})"),
-            (Language::Rust, Binding::Numbered) => format!("each_numbered({row}, |{all}| {body})"),
-            (Language::Rust, _) => format!("each({row}, |[{all}]| {body})"),
-            (_, Binding::Item) => format!("each({row}, [&]({all}) {{ return {body}; }})"),
-            (_, Binding::Numbered) => {
-                format!("each_numbered({row}, [&]({all}) {{ return {body}; }})")
-            }
-            (_, _) => format!("each_record({row}, [&]({all}) {{ return {body}; }})"),
-        })
     }
 }
