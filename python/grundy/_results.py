@@ -120,6 +120,8 @@ class Clues:
     losing: int
     guess: str | None
     """A formula that fits, but is neither proved nor well supported."""
+    learnt: list[str]
+    """What is true of every solved position, in phrases for people."""
 
 
 @dataclass(frozen=True, kw_only=True)

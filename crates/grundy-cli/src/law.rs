@@ -182,6 +182,7 @@ fn show_clues(clues: &Clues, values: bool, out: &mut Output) -> io::Result<()> {
             format!("{losing} of the first {positions} lose ({share:.2}%)"),
         )?;
     }
+    clues.learnt.iter().try_for_each(|phrase| out.field("so far", LABEL, phrase))?;
     match &clues.guess {
         Some(guess) => out.field("guess", LABEL, format!("{guess} fits, but is not to be trusted")),
         None => Ok(()),

@@ -68,7 +68,7 @@ fn neighbours(term: &Term) -> Vec<Term> {
         GreaterOrEqual => &[Greater, Equal],
         NotEqual => &[Less, Greater],
         Add | BitXor | BitOr | Max => &[Add, BitXor, BitOr, Max],
-        Sum | Xor | Greatest => &[Sum, Xor, Greatest],
+        Sum | Xor | Greatest | Maximum => &[Sum, Xor, Greatest],
         _ => &[],
     };
     let replaced = others.iter().filter(|&&other| other != op);

@@ -1,10 +1,12 @@
 //! Tries to break a law that agrees with the table, by solving positions that are chosen against it.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use grundy_core::{Budget, Outcome, Result};
+use grundy_terms::compose::nodes;
 use grundy_terms::{Interpreter, Term, Value};
 
-use crate::aim::Aim;
+use crate::aim::{Aim, subterms};
+use crate::fit::MAX_EXACT;
 use crate::goal::Goal;
 use crate::positions::{Reply, Sample, Table, Variants, landmarks, volume};
 
@@ -14,6 +16,11 @@ const ROUNDS: u64 = 4;
 const VARIANTS: usize = 1000;
 /// One variant in so many is followed to where the law's result changes.
 const BORDER_ODDS: usize = 12;
+/// How many of a sampler's positions a round looks at, for each node of the law up to so many, and how
+/// many of those it solves for one mix of conditions.
+const PROPOSALS_PER_NODE: usize = 150;
+const MAX_NODES: usize = 60;
+const MAX_OF_A_MIX: usize = 100;
 /// The steps of a round after the third stage. They double with each later one.
 const STEPS: u64 = 1 << 20;
 /// What a position may take at first. Half of a round finds the cheap ones so, however large they
@@ -32,8 +39,11 @@ pub(crate) fn challenge(
     (stage, can_stop): (u32, bool),
     budget: &Budget,
 ) -> Result<bool> {
-    let mut judge =
-        Judge { claims, reach: table.coverage.reach(), interpreter: Interpreter::default() };
+    let mut judge = Judge {
+        claims,
+        reach: table.coverage.reach().min(MAX_EXACT),
+        interpreter: Interpreter::default(),
+    };
     // These were solved for an earlier candidate.
     if solved.iter().any(|sample| judge.is_refuted_by(sample, table)) {
         return Ok(true);
@@ -155,7 +165,55 @@ impl Chooser<'_> {
                 }
             }
         }
+        if table.sampler.is_some() {
+            self.choose_rare(table, solved, &mut chosen, budget)?;
+        }
         chosen.sort_by_key(|probe| !probe.is_telling);
         Ok(chosen)
+    }
+
+    /// Looks through many of a sampler's positions, for each mix of the law's conditions. A long law
+    /// that only seems right is mostly wrong in a mix that is rare.
+    fn choose_rare(
+        &mut self,
+        table: &mut Table<'_>,
+        solved: &[Sample],
+        chosen: &mut Vec<Probe>,
+        budget: &Budget,
+    ) -> Result<()> {
+        let conditions =
+            Vec::from_iter(subterms(self.law).into_iter().filter(|term| term.is_truth()));
+        let (mut mixes, mut interpreter) =
+            (HashMap::<_, Vec<Value>>::default(), Interpreter::default());
+        let mut rare: Vec<Value> = Vec::new();
+        for turn in 0..PROPOSALS_PER_NODE * nodes(self.law).min(MAX_NODES) {
+            let random = &mut self.variants.random;
+            let base = match turn % 4 {
+                0 => random.choice(&rare).cloned(),
+                1 => random
+                    .choice([solved, &table.samples])
+                    .and_then(|pool| random.choice(pool))
+                    .map(|own| own.position.clone()),
+                _ => None,
+            };
+            let Some(position) = table.propose(base.as_ref(), budget)? else { continue };
+            let mix = mixes
+                .entry(Vec::from_iter(
+                    conditions.iter().map(|term| interpreter.at(term, position.items())),
+                ))
+                .or_default();
+            if mix.len() < MAX_OF_A_MIX && self.tried.insert(position.fingerprint()) {
+                rare.extend((16 * mix.len() < turn).then(|| position.clone()));
+                mix.push(position);
+            }
+        }
+        // The rarest come first, whatever the order of the map.
+        let mut mixes = Vec::from_iter(mixes.into_values());
+        mixes.sort_unstable_by(|one, other| (one.len(), one).cmp(&(other.len(), other)));
+        chosen.splice(
+            0..0,
+            mixes.into_iter().flatten().map(|position| Probe { position, is_telling: true }),
+        );
+        Ok(())
     }
 }

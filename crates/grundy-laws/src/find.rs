@@ -20,7 +20,7 @@ use crate::theorem::term_of;
 /// Finds the law of the losing positions, or of the values. When the budget runs out, it gives what
 /// it has.
 pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result<Finding> {
-    let Subject { game, normal_play, file, convention, provable } = subject;
+    let Subject { game, normal_play, sampler, file, convention, provable } = subject;
     if let Some(survey) = game.theorems().map_or(Ok(None), |own| own.survey(quantity, budget))? {
         return crate::surveyed::finding(survey, game, quantity, budget);
     }
@@ -80,7 +80,10 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     let hints = normal_play.map_or(Ok(Vec::new()), |normal_play| hints(normal_play, &working));
     let goal = Goal::asked(quantity);
     let asked = if quantity == Quantity::Number { quantity } else { Quantity::Value };
-    let mut search = Search::new(Table::new(Oracle::new(game, asked), budget)?, goal);
+    let mut search = Search::new(
+        Table::with_sampler(Oracle::new(game, asked), sampler.map(|own| own as _), budget)?,
+        goal,
+    );
     search.prover = prover;
     let stop = hints.and_then(|hints| {
         search.hints = hints;
@@ -91,6 +94,9 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
         other => other.err(),
     };
     if search.table.samples.is_empty() && !search.has_theory() {
+        if let Some(sampler) = &mut search.table.sampler {
+            return Err(sampler.why_nothing());
+        }
         let has_samples = search.table.listed.is_some();
         return Err(search.table.oracle.nothing_solved(stop, has_samples));
     }
@@ -116,6 +122,7 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     } else {
         (finding.law, finding.best_guess) =
             (search.has_theory().then(Law::default), search.best_guess());
+        finding.learnt = search.learnt(&parameters, &part(budget, 0.7))?;
     }
     if let Some(prover) = search.prover {
         (finding.unproved, finding.theory) =

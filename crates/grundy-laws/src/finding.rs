@@ -35,6 +35,8 @@ pub struct Finding {
     /// A term that agrees with all the positions, but is not the law: they are too few or too small
     /// to trust it, or it cannot be compared with the automaton that is proved.
     pub best_guess: Option<Term>,
+    /// Without a formula, what is true of all the positions that were solved, in phrases for people.
+    pub learnt: Vec<String>,
     /// The positions that were solved.
     pub coverage: Coverage,
     /// The first losing positions, or for values the first positions with their values.

@@ -40,6 +40,7 @@ impl Goal {
             is_truth: self != Self::Values,
             alphabet: table.shells.alphabet(),
             hints,
+            mentioned: &table.oracle.game.profile().constants,
         }
     }
 }

@@ -28,7 +28,7 @@ mod theorem;
 pub use check::{Checked, Counterexample, check};
 pub use find::find;
 pub use finding::{Finding, Law};
-pub use positions::Coverage;
+pub use positions::{Coverage, Draw, Drawn, Sampler};
 pub use proof_search::{Unproved, prove};
 pub use prove::{Lesson, Provable, describe};
 pub use subject::Subject;

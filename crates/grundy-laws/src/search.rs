@@ -1,6 +1,6 @@
 //! The search for a law: fit on the table so far, and test on the larger one that follows.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use grundy_codegen::{formula, length};
 use grundy_core::{Budget, Convention, Datum, Outcome, Parameter, Quantity, Result};
@@ -11,7 +11,7 @@ use grundy_terms::{Interpreter, Op, Term, Value};
 
 use crate::challenge::challenge;
 use crate::finding::Law;
-use crate::fit::{self, Data, EFFORTS, Effort};
+use crate::fit::{self, Data, EFFORTS, Effort, Leads, MAX_EXACT};
 use crate::goal::Goal;
 use crate::positions::{Coverage, Sample, Table, no_values, time_for};
 use crate::prove::{Judgement, Prover};
@@ -21,11 +21,16 @@ use crate::support::{Support, is_wide, seem_equal, support};
 /// The stages of the table that every law is tested on, and those that any budget has time for.
 const MIN_STAGES: u32 = 3;
 const MAX_STAGES: u32 = 12;
+/// Without a candidate, a stage begins only if there is time for so many like the last.
+const STAGES_AHEAD: u32 = 10;
 /// The sizes of table past which more positions do not help: the general search, which looks at a
 /// few hundred; the specialised fitters; and a candidate whose support is lacking or thin.
 const MAX_ROWS_FOR_ENUMERATION: usize = 4_000;
 const MAX_ROWS_FOR_FITTERS: usize = 1 << 16;
 const MAX_ROWS: usize = 1 << 20;
+
+/// How many of the positions that refute a candidate are kept in view.
+const MAX_PINNED: usize = 16;
 
 /// What the search for a formula may still take once an automaton is proved: a second or two.
 const STEPS_AFTER_A_PROOF: u64 = 60_000_000;
@@ -57,6 +62,10 @@ pub(crate) struct Search<'a, 'p> {
     trial: Option<Consistency>,
     /// The positions that those attempts solved, and that are not in the table.
     probes: Vec<Sample>,
+    /// What the fits so far have learnt, for the goal and for the draws.
+    leads: [Leads; 2],
+    /// The least effort that has not failed, and the most that is due by now.
+    efforts: (usize, usize),
     /// Whether the general search has failed at its hardest, with enough positions.
     is_exhausted: bool,
 }
@@ -73,6 +82,8 @@ impl<'a> Search<'a, '_> {
             candidates: Vec::new(),
             trial: None,
             probes: Vec::new(),
+            leads: Default::default(),
+            efforts: (0, 0),
             is_exhausted: false,
         }
     }
@@ -95,13 +106,13 @@ impl<'a> Search<'a, '_> {
     /// or the budget runs out.
     pub(crate) fn run(&mut self, budget: &Budget) -> Result<()> {
         self.begin(budget)?;
-        let (mut budget, mut idle_stages) = (budget.clone(), 0);
+        let (mut budget, mut idle_stages, mut last_stage) = (budget.clone(), 0, Duration::ZERO);
         while self.table.stages < MAX_STAGES {
             if self.has_theory() && self.table.stages > 1 {
                 budget = budget.portion(STEPS_AFTER_A_PROOF, time_for(STEPS_AFTER_A_PROOF));
             }
             let budget = &budget;
-            let before = self.table.samples.len();
+            let (before, least_effort) = (self.table.samples.len(), self.efforts.0);
             let (has_candidates, stage) = (self.nominate(budget)?, self.table.stages);
             // A candidate that could not be judged is first tested on the next stage. Otherwise a
             // large table for automata comes before the hardest search for a formula.
@@ -117,8 +128,22 @@ impl<'a> Search<'a, '_> {
             {
                 break;
             }
+            // With positions enough, or no time for more, harder fits are all that can help.
+            let is_late = |stages: u32, last: Duration| {
+                budget.time_left().is_some_and(|left| left < stages * last)
+            };
+            let is_ample = before >= MAX_ROWS_FOR_FITTERS;
+            if !has_candidates
+                && (is_ample || stage > MIN_STAGES && is_late(STAGES_AHEAD, last_stage))
+            {
+                if self.efforts.0 == least_effort || self.is_exhausted {
+                    break;
+                }
+                continue;
+            }
             let started = Instant::now();
             self.table.grow(budget)?;
+            last_stage = started.elapsed();
             let mut stands = self.retest();
             if stands && self.table.stages >= MIN_STAGES && !self.is_contradicted() {
                 if !self.is_only_for_a_proof {
@@ -132,20 +157,13 @@ impl<'a> Search<'a, '_> {
             let is_vain =
                 stands && size >= if is_hopeful { MAX_ROWS } else { MAX_ROWS_FOR_FITTERS };
             // Even a part of a stage may break a candidate, or give it the support that it lacks.
-            let patience = if is_hopeful {
-                0
-            } else if stands {
-                1
-            } else {
-                12
-            };
-            let is_late =
-                budget.time_left().is_some_and(|left| left < patience * started.elapsed());
+            let is_hopeless = stands && !is_hopeful && is_late(1, started.elapsed());
             idle_stages = if size == before { idle_stages + 1 } else { 0 };
             let is_stuck =
                 idle_stages > u32::from(is_hopeful) && !self.table.oracle.needs_more_time();
+            let can_try_harder = !stands && self.efforts.0 < EFFORTS.len() - 1;
             if self.table.stages > MIN_STAGES
-                && (is_vain || is_late || is_stuck || self.table.is_whole)
+                && (is_vain || is_hopeless || (is_stuck || self.table.is_whole) && !can_try_harder)
             {
                 break;
             }
@@ -204,19 +222,23 @@ impl<'a> Search<'a, '_> {
 
     /// Looks for a candidate for each goal that lacks one, and says whether all then have one.
     fn nominate(&mut self, budget: &Budget) -> Result<bool> {
-        let hardest = EFFORTS.len() - 1;
-        let level = if self.is_exhausted { 0 } else { hardest.min(self.table.stages as usize - 1) };
+        let (hardest, due) = (EFFORTS.len() - 1, self.efforts.1);
+        self.efforts.1 = hardest.min(due + 1);
         for goal in self.goals() {
-            if self.candidate(goal).is_some() {
-                continue;
-            }
-            let Some(found) = self.propose(goal, EFFORTS[level], budget)? else {
+            while self.candidate(goal).is_none() {
+                let level = if self.is_exhausted { 0 } else { self.efforts.0 };
+                if let Some(found) = self.propose(goal, EFFORTS[level], budget)? {
+                    self.candidates.push(found);
+                    self.trial = None;
+                    continue;
+                }
                 self.is_exhausted |=
                     level == hardest && self.table.samples.len() >= MAX_ROWS_FOR_ENUMERATION;
-                return Ok(false);
-            };
-            self.candidates.push(found);
-            self.trial = None;
+                self.efforts.0 = hardest.min(level + 1);
+                if level >= due || self.is_exhausted {
+                    return Ok(false);
+                }
+            }
         }
         Ok(true)
     }
@@ -258,7 +280,7 @@ impl<'a> Search<'a, '_> {
         effort: Effort,
         budget: &Budget,
     ) -> Result<Option<Candidate>> {
-        let data = self.data(goal);
+        let data = goal.data(&self.table, &self.hints);
         let fitted = data.points.len();
         let candidate =
             |term, values| Candidate { goal, term, values, fitted, agreed: 0, judgement: None };
@@ -269,7 +291,11 @@ impl<'a> Search<'a, '_> {
                 .filter(|candidate| data.mismatches(&candidate.term).next().is_none());
         }
         let effort = if by_values.is_some() { EFFORTS[0] } else { effort };
-        let direct = fit::fit(&data, effort, budget)?.map(|term| candidate(term, None));
+        let direct =
+            fit::fit(&data, effort, &mut self.leads[usize::from(goal != self.goal)], budget)?;
+        let plain =
+            |term| fit::plainest(term, &data, &self.leads[usize::from(goal != self.goal)], budget);
+        let direct = direct.map(plain).transpose()?.map(|term| candidate(term, None));
         Ok(match (by_values, direct) {
             // Values say far more than outcomes, so a shorter law must be the same law.
             (Some(long), Some(short))
@@ -284,17 +310,30 @@ impl<'a> Search<'a, '_> {
 
     /// Drops the candidates that the table refutes, and says whether each goal still has one.
     pub(crate) fn retest(&mut self) -> bool {
-        let (samples, mut interpreter) = (&self.table.samples, Interpreter::default());
-        self.candidates.retain_mut(|each| {
+        let (Table { samples, oracle, .. }, mut interpreter) =
+            (&self.table, Interpreter::default());
+        let is_refuted = |each: &mut Candidate| {
             let new = &samples[std::mem::replace(&mut each.agreed, samples.len())..];
             let mut agrees = |term, goal: Goal| {
-                new.iter().all(|sample| {
-                    let target = goal.target(sample.label);
-                    target.is_none() || interpreter.at(term, sample.position.items()) == target
+                new.iter().all(|Sample { position, label }| {
+                    match (goal.target(*label), interpreter.at(term, position.items())) {
+                        (Some(target), Some(claimed)) => claimed == target,
+                        (target, _) => {
+                            target.is_none() || position.extent(&oracle.kind).number > MAX_EXACT
+                        }
+                    }
                 })
             };
-            agrees(&each.term, each.goal) && each.values.iter().all(|law| agrees(law, Goal::Values))
-        });
+            !agrees(&each.term, each.goal)
+                || !each.values.iter().all(|law| agrees(law, Goal::Values))
+        };
+        // The next fit must get right what the last got wrong.
+        for Candidate { goal, term, .. } in self.candidates.extract_if(.., is_refuted) {
+            let data = goal.data(&self.table, &self.hints);
+            self.leads[usize::from(goal != self.goal)]
+                .pinned
+                .extend(data.mismatches(&term).take(MAX_PINNED));
+        }
         self.goals().into_iter().all(|goal| self.candidate(goal).is_some())
     }
 
@@ -319,7 +358,7 @@ impl<'a> Search<'a, '_> {
         let mut claims: Vec<_> =
             self.candidates.iter().map(|each| (each.goal, &each.term)).collect();
         claims.extend(values.iter().map(|values| (Goal::Values, values)));
-        let can_stop = far != Consistency::Untestable;
+        let can_stop = far != Consistency::Untestable || self.table.oracle.game.program().is_some();
         // A counterexample that can be solved is worth having even then: the next fit learns from it.
         let was_exploring = std::mem::replace(&mut self.table.oracle.is_exploring, true);
         let is_broken =
@@ -387,7 +426,7 @@ impl<'a> Search<'a, '_> {
             let data = self.data(*goal);
             let spread = (0..data.points.len())
                 .filter(|point| *point < 256 || point % (data.points.len() / 256) == 0);
-            for point in spread {
+            for point in spread.filter(|&point| data.extent(point).number <= MAX_EXACT) {
                 let arguments: Vec<Datum> = data.points[point]
                     .iter()
                     .zip(data.kinds)
@@ -413,6 +452,15 @@ impl<'a> Search<'a, '_> {
         let is_periodic = self.table.is_of_one_number() && term.as_ref().is_some_and(is_plain);
         let periodicity = is_periodic.then(|| fit::periodicity(&self.data(self.goal))).flatten();
         Law { term, drawn: term_of(Goal::Outcome(Outcome::Draw)), periodicity }
+    }
+
+    /// What the table shows short of a law, as far as the budget goes.
+    pub(crate) fn learnt(&self, parameters: &[Parameter], budget: &Budget) -> Result<Vec<String>> {
+        let mut phrases = Vec::new();
+        match fit::learnt(&self.data(self.goal), &self.leads[0], parameters, &mut phrases, budget) {
+            Err(error) if !error.is_over_budget() => Err(error),
+            _ => Ok(phrases),
+        }
     }
 
     /// A term that has stood a test, and that nothing speaks against.

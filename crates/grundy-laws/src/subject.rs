@@ -4,6 +4,7 @@ use grundy_core::Convention;
 use grundy_rules::RuleFile;
 use grundy_search::AnySolver;
 
+use crate::positions::Sampler;
 use crate::prove::Provable;
 
 /// A game to find a law of.
@@ -12,6 +13,8 @@ pub struct Subject<'a> {
     pub game: &'a mut dyn AnySolver,
     /// The same game in normal play, if this is misère play. Its values suggest terms.
     pub normal_play: Option<&'a mut dyn AnySolver>,
+    /// What makes up its positions, if it is a problem.
+    pub sampler: Option<&'a mut dyn Sampler>,
     /// What a formula may call.
     pub file: &'a RuleFile,
     /// The convention that the file is compiled under.

@@ -1,8 +1,10 @@
 //! Whether a term that agrees with a table deserves to be called a law.
 
+use std::collections::BTreeMap;
+
 use grundy_core::{Budget, Result};
 use grundy_terms::compose::nodes;
-use grundy_terms::{Interpreter, Term, Value, is_number};
+use grundy_terms::{Interpreter, Op, Term, Value, is_number};
 
 use crate::aim::subterms;
 use crate::fit::{Data, surprise};
@@ -16,6 +18,9 @@ const BEYOND_CONSTANTS: u64 = 4;
 /// exception to any other law. With one number, see [`gap_for_one_number`].
 const BEYOND_LISTS: u64 = 8;
 const BEYOND_EXCEPTIONS: u64 = 4;
+/// It must have so many rows of each result that are this much longer than a special case.
+const MIN_LONG_ROWS: usize = 8;
+const BEYOND_SHORT_ROWS: usize = 3;
 /// Where a heap can be split, solving this far still fits the default time.
 const MAX_SQUARE_GAP: u64 = 1 << 15;
 /// An exception up to this size is a base case, which most laws have.
@@ -27,6 +32,8 @@ const MIN_ROWS: usize = 1 << 13;
 const MIN_FAR_POSITIONS: u64 = 32;
 /// Thin evidence counts only once the table has grown by so many whole stages.
 const MIN_STAGES_IF_THIN: u32 = 4;
+/// A problem's law is thin for one more stage with so many more nodes.
+const NODES_PER_STAGE: usize = 16;
 
 /// How well a table bears a term out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +53,7 @@ pub(crate) fn gap_for_one_number(last: u64) -> u64 {
 
 /// The largest number that the table reaches. One number must reach it without a gap.
 fn reach(table: &Table<'_>) -> u64 {
-    match table.is_of_one_number() && table.listed.is_none() {
+    match table.is_of_one_number() && table.listed.is_none() && table.has_shells() {
         true => table.coverage.complete_below,
         false => table.coverage.reach(),
     }
@@ -64,13 +71,21 @@ pub(crate) fn is_wide(table: &mut Table<'_>, far: u64, budget: &Budget) -> Resul
         return Ok(true);
     }
     let complete = table.samples.iter().filter(|sample| table.is_in_a_complete_shell(sample));
+    // A sampler grows all the arguments together, as far as they can be solved.
     if !table.is_barren()
+        && table.sampler.is_none()
         && !table.coverage.is_deep(table.kinds(), complete.count() as u64, far >= MIN_FAR_POSITIONS)
     {
         return Ok(false);
     }
     let scale = table.oracle.game.profile().scale;
-    if scale > MIN_REACH && reach(table) < scale.saturating_mul(BEYOND_CONSTANTS) {
+    // The numbers in a brute force are mostly the sizes of its own tables, or of an alphabet.
+    let due = match table.sampler {
+        Some(_) if reach(table) == 0 => 0,
+        Some(_) => scale / 2,
+        None => scale.saturating_mul(BEYOND_CONSTANTS),
+    };
+    if scale > MIN_REACH && reach(table) < due {
         return Ok(false);
     }
     for place in 0..table.kinds().len() {
@@ -112,6 +127,9 @@ pub(crate) fn support(
     if constant > MIN_REACH && reach(table) < constant.saturating_mul(BEYOND_CONSTANTS) {
         return Support::Lacking;
     }
+    if !outgrows_its_cases(term, data) {
+        return Support::Lacking;
+    }
     let has_gap_after = |last: u64, factor: u64| {
         let due = if table.is_of_one_number() {
             gap_for_one_number(last)
@@ -120,13 +138,22 @@ pub(crate) fn support(
         };
         table.coverage.complete_below >= due
     };
-    let has_doubled = all >= 2 * fitted;
+    // A slow brute force may never double its table, but the drawn positions are of every kind alike.
+    let is_drawn = table.sampler.is_some();
+    let has_doubled = all >= fitted + if is_drawn { fitted / 4 } else { fitted };
     let fresh = unusual.len() - unusual.partition_point(|&point| point < fitted);
     let (is_enough, is_thin) = if fresh > 0 {
         let evidence = surprise(fresh, all - fitted);
         let exception = last_exception(term, data, fitted).filter(|&last| last > MAX_BASE_CASE);
         let has_gap = exception.is_none_or(|last| has_gap_after(last, BEYOND_EXCEPTIONS));
-        let is_small = all < MIN_ROWS && far < MIN_FAR_POSITIONS;
+        let is_small = match is_drawn {
+            true => {
+                table.finished_stages
+                    < MIN_STAGES_IF_THIN + (nodes(term) / NODES_PER_STAGE).min(2) as u32
+                        - u32::from(all >= MIN_ROWS)
+            }
+            false => all < MIN_ROWS && far < MIN_FAR_POSITIONS,
+        };
         (
             has_doubled && evidence >= needed && has_gap,
             exception.is_some() || is_small || evidence < 2.0 * needed,
@@ -143,6 +170,37 @@ pub(crate) fn support(
         (true, true) if table.finished_stages >= MIN_STAGES_IF_THIN => Support::Thin,
         _ => Support::Lacking,
     }
+}
+
+/// Whether the table goes well past each length at which the term changes its form. A case for short
+/// rows may otherwise be the first of many, of which the table shows only one.
+fn outgrows_its_cases(term: &Term, data: &Data<'_>) -> bool {
+    let (mut interpreter, lengths) = (
+        Interpreter::default(),
+        Vec::from_iter((0..data.points.len()).map(|point| data.extent(point).length)),
+    );
+    let is_periodic =
+        |condition: &Term| condition.contains(&|inner| matches!(inner, Term::Apply(Op::Modulo, _)));
+    let mut last_change = |condition: &Term| {
+        let mut results = BTreeMap::new();
+        for (point, &length) in data.points.iter().zip(&lengths) {
+            let own = interpreter.at(condition, point);
+            (*results.entry(length).or_insert(own) == own).then_some(())?;
+        }
+        results
+            .iter()
+            .rfind(|(_, own)| Some(*own) != results.values().next_back())
+            .map(|(&length, _)| length)
+    };
+    let conditions =
+        subterms(term).into_iter().filter(|inner| inner.is_truth() && !is_periodic(inner));
+    let Some(last) = conditions.filter_map(&mut last_change).max().filter(|&last| last > 1) else {
+        return true;
+    };
+    let is_long = |point: &usize| lengths[*point] >= last + BEYOND_SHORT_ROWS;
+    let unusual = data.unusual().into_iter().filter(is_long).count();
+    let all = (0..lengths.len()).filter(is_long).count();
+    all >= 2 * MIN_LONG_ROWS && (unusual >= MIN_LONG_ROWS || all >= MIN_ROWS / 8)
 }
 
 fn size(data: &Data<'_>, point: usize) -> u64 {

@@ -115,6 +115,8 @@ pub struct Clues {
     pub losing: u64,
     /// A formula that agrees with every solved position, but is neither proved nor well supported.
     pub guess: Option<String>,
+    /// What is true of every solved position, in phrases for people: `the order of a does not matter`.
+    pub learnt: Vec<String>,
 }
 
 impl Law {
@@ -205,6 +207,7 @@ pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget
         theorem,
         unproved,
         best_guess,
+        learnt,
         coverage,
         first,
         density,
@@ -233,6 +236,7 @@ pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget
         positions: density.1,
         losing: if of_numbers { 0 } else { density.0 },
         guess: written(&best_guess),
+        learnt,
     });
     let (formula, draw_formula) = (written(&term), written(&drawn));
     let named = [(if quantity.is_value() { "value" } else { "losing" }, term), ("drawn", drawn)];

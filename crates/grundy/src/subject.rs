@@ -7,7 +7,7 @@ use grundy_rules::{Formula, with_stack};
 use grundy_search::{AnySolver, Erased};
 
 use crate::open_game::OpenGame;
-use crate::problem::{Challenge, Constrained, Constraints};
+use crate::problem::{Constrained, Constraints, Draws};
 use crate::rule_game::RuleGame;
 
 /// Whether a search for a law also looks for its proof.
@@ -33,7 +33,7 @@ impl OpenGame {
     }
 
     /// A law that is proved of the whole game holds within any constraints. A conjecture is sought only
-    /// within them. Nothing tests it on moves there, so it must also stand random inputs.
+    /// within them.
     fn find_law_within(
         &mut self,
         constraints: &Constraints,
@@ -49,45 +49,17 @@ impl OpenGame {
                 found => unproved = found.ok().and_then(|found| found.unproved),
             }
         }
-        let (mut game, mut widest) =
-            (Constrained { game: &mut *self.game, constraints }, None::<Finding>);
-        with_stack(|| {
-            loop {
-                let (file, convention) = (&self.file, self.convention);
-                let subject = Subject {
-                    game: &mut game,
-                    normal_play: None,
-                    file,
-                    convention,
-                    provable: None,
-                };
-                let mut found = match grundy_laws::find(subject, quantity, &share(0.8)) {
-                    Err(error) if error.is_over_budget() => return widest.ok_or(error),
-                    found => Finding { unproved: unproved.clone(), ..found? },
-                };
-                found.coverage.is_of_problem = true;
-                let challenge = match &found.law {
-                    Some(law) if quantity == constraints.quantity => {
-                        game.challenge(law, &share(0.9))?
-                    }
-                    Some(_) => Challenge::Stood,
-                    None => Challenge::Unfinished,
-                };
-                let is_wider = widest
-                    .as_ref()
-                    .is_none_or(|last| last.coverage.positions < found.coverage.positions);
-                match challenge {
-                    Challenge::Stood => return Ok(found),
-                    Challenge::Refuted if is_wider => widest = Some(Finding { law: None, ..found }),
-                    Challenge::Refuted => {}
-                    Challenge::Unfinished => {
-                        found.best_guess =
-                            found.law.take().and_then(|law| law.term).or(found.best_guess);
-                        return Ok(widest.filter(|_| !is_wider).unwrap_or(found));
-                    }
-                }
-            }
-        })
+        let subject = Subject {
+            game: &mut Constrained { game: &mut *self.game, constraints },
+            normal_play: None,
+            sampler: Some(&mut Draws::new(constraints)),
+            file: &self.file,
+            convention: self.convention,
+            provable: None,
+        };
+        let mut found = with_stack(|| grundy_laws::find(subject, quantity, budget))?;
+        found.coverage.is_of_problem = true;
+        Ok(Finding { unproved, ..found })
     }
 
     fn find_own_law(
@@ -139,6 +111,7 @@ impl OpenGame {
         let subject = Subject {
             game: if let Some(other) = &mut other { other } else { &mut *self.game },
             normal_play: normal_play.as_mut().map(|normal_play| normal_play as _),
+            sampler: None,
             file: &self.file,
             convention: self.convention,
             provable: match proving {

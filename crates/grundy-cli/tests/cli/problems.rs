@@ -271,3 +271,17 @@ fn tests_repeat_by_their_seed_overwrite_nothing_and_need_leave_for_a_conjecture(
     assert_ne!(run("d --trust-law").json()["conjectured"], json!([]));
     assert!(files_of(&folder.path().join("d")).iter().any(|(_, text)| text.len() > 100_000));
 }
+
+#[test]
+fn a_law_must_hold_in_the_cases_that_chance_seldom_draws() {
+    let rest = r#"output = ["A", "B"]; [ranges]; n = "1..9"; a = "1..n distinct"; b = "1..n distinct""#;
+    let files = [
+        ("p.toml", &*problem("\"f.py:f\"", "n\na[n]\nb[n]", rest)),
+        ("f.py", "def f(a, b):\n    return a != b and a != b[::-1]\n"),
+    ];
+    // In the first, the sums of the pairs read alike from either end, as they do in every loss.
+    let input = "5 4 1 3 2 5 5 3 1 2 4;5 4 1 3 2 5 5 2 3 1 4;7 1 2 3 4 5 6 7 1 2 3 5 4 6 7";
+    let runs = input.split(';').map(|case| format!("echo {case} | python3 s.py"));
+    let script = format!("grundy law p.toml --time 5m --emit python > s.py; {}", Vec::from_iter(runs).join(";"));
+    assert_eq!(among(&files, &script).answer(), "A\nB\nA\n");
+}

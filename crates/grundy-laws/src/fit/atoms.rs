@@ -1,90 +1,40 @@
 //! Simple conditions on the terms of a bank, the lightest first, one for each set of points.
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashSet};
 use grundy_core::{Budget, Reservation, Result};
-use grundy_terms::compose::{compare, linear, not};
-use grundy_terms::{Interpreter, Op, Term, binary, unary};
+use grundy_terms::compose::{linear, not};
+use grundy_terms::{Interpreter, Op};
 
-use super::bank::{Bank, Column};
+use super::bank::Bank;
 use super::bits::Bits;
+use super::column::column;
+use super::conditions::{Condition, tests};
+use super::screen::best_of;
+use super::threads::{map_each, vectorised};
 use super::{Data, Fit};
 
 const HEAVIEST: u32 = 24;
-
-/// A condition on one term.
-#[derive(Clone, Copy)]
-enum Test {
-    Equal(i32),
-    AtMost(i32),
-    /// A modulus and a remainder.
-    Leaves(i32, i32),
-    Is(Op),
-    IsPower(i32),
-}
-
-/// Each test, with the weight that it adds.
-fn tests() -> Vec<(Test, u32)> {
-    let mut tests = vec![
-        (Test::Equal(0), 1),
-        (Test::Equal(1), 2),
-        (Test::Equal(-1), 4),
-        (Test::Leaves(2, 0), 3),
-    ];
-    tests.extend((2..=10).map(|number| (Test::Equal(number), if number < 4 { 3 } else { 6 })));
-    tests.extend((-1..=10).map(|number| (Test::AtMost(number), if number < 4 { 3 } else { 6 })));
-    tests.extend(
-        [3, 4]
-            .into_iter()
-            .flat_map(|modulus| (0..modulus).map(move |rest| (Test::Leaves(modulus, rest), 5))),
-    );
-    tests.extend(
-        [(Op::IsPrime, 4), (Op::IsSquare, 6), (Op::IsFibonacci, 6)]
-            .map(|(op, weight)| (Test::Is(op), weight)),
-    );
-    tests.extend([3, 4, 5, 10].map(|base| (Test::IsPower(base), 8)));
-    tests
-}
-
-#[derive(Clone)]
-enum Recipe {
-    Test(Test, usize),
-    /// `Equal` or `LessOrEqual` of two terms, or `Modulo` for the second dividing the first.
-    Pair(Op, usize, usize),
-    Given(Box<Term>),
-}
+/// How many conditions are tried between looks at the room that is left.
+const BATCH: usize = 1024;
 
 pub(super) struct Atoms<'a> {
     bank: &'a Bank,
-    recipes: Vec<Recipe>,
+    conditions: Vec<Condition>,
     pub(super) weights: Vec<u32>,
     /// Where each holds.
     pub(super) sets: Vec<Bits>,
     /// The first word of each set, which is enough to pass over most.
     pub(super) heads: Vec<u64>,
-    /// How many at the start came from a specialised fitter, out of the order of weights.
+    /// How many at the start came from a specialised fitter or a screening, out of the order of weights.
     pub(super) given: usize,
     _held: Reservation,
 }
 
-impl Test {
-    fn set(self, column: &Column, (least, greatest): (i32, i32)) -> Option<Bits> {
-        let holds = |result: Option<i64>| result == Some(1);
-        Some(match self {
-            Self::Equal(number) | Self::AtMost(number) if number < least || number > greatest => {
-                return None;
-            }
-            Self::Equal(number) => Bits::from_fn(|i| column[i] == number),
-            Self::AtMost(number) => Bits::from_fn(|i| column[i] <= number),
-            _ if greatest - least < 4 => return None,
-            Self::Leaves(3, rest) => Bits::from_fn(|i| column[i].rem_euclid(3) == rest),
-            Self::Leaves(modulus, rest) => Bits::from_fn(|i| column[i] & (modulus - 1) == rest),
-            _ if least < 0 || !(12..=1 << 20).contains(&greatest) => return None,
-            Self::Is(op) => Bits::from_fn(|i| holds(unary(op, column[i].into()))),
-            Self::IsPower(base) => {
-                Bits::from_fn(|i| holds(binary(Op::IsPower, column[i].into(), base.into())))
-            }
-        })
-    }
+/// A set or its opposite, whichever lacks the first point.
+fn canonical(set: Bits) -> Bits {
+    if set.has(0) { !set } else { set }
 }
 
 impl<'a> Atoms<'a> {
@@ -92,8 +42,8 @@ impl<'a> Atoms<'a> {
         const BYTES: usize = 256;
         let most = most.min(budget.free_memory() / 4 / BYTES);
         let _held = Reservation::new(most * BYTES, budget)?;
-        let (recipes, weights, sets, heads) = Default::default();
-        let mut atoms = Self { bank, recipes, weights, sets, heads, given: 0, _held };
+        let (conditions, weights, sets, heads) = Default::default();
+        let mut atoms = Self { bank, conditions, weights, sets, heads, given: 0, _held };
         let (mut seen, tests) = (HashSet::from_iter([Bits::default()]), tests());
         let mut tried = 0;
         for weight in 0..=HEAVIEST {
@@ -101,7 +51,7 @@ impl<'a> Atoms<'a> {
             let singles = tests.iter().flat_map(|&(test, more)| {
                 lighter(more)
                     .map_or(0..0, |own| bank.of_weight(own))
-                    .map(move |term| Recipe::Test(test, term))
+                    .map(move |term| Condition::Test(test, term))
             });
             let pairs = [(Op::Equal, 1), (Op::LessOrEqual, 2), (Op::Modulo, 3)]
                 .into_iter()
@@ -109,51 +59,79 @@ impl<'a> Atoms<'a> {
                     let pairs = lighter(more)
                         .into_iter()
                         .flat_map(move |own| bank.pairs(own, op != Op::Equal));
-                    pairs.map(move |(a, b)| Recipe::Pair(op, a, b))
+                    pairs.map(move |(a, b)| Condition::Pair(op, a, b))
                 });
-            for recipe in singles.chain(pairs) {
-                tried += 1;
-                if atoms.sets.len() >= most || tried > 6 * most {
+            let mut all = singles.chain(pairs);
+            loop {
+                let batch = Vec::from_iter(all.by_ref().take(BATCH));
+                if batch.is_empty() {
+                    break;
+                } else if atoms.sets.len() >= most || tried > 6 * most {
                     return Ok(atoms);
-                } else if tried % 256 == 0 {
-                    budget.check()?;
                 }
-                let Some(set) = atoms.set_of(&recipe) else { continue };
-                if seen.insert(if set.0[0] & 1 == 0 { set } else { !set }) {
-                    atoms.insert(atoms.sets.len(), recipe, weight, set);
+                tried += batch.len();
+                let chunks = Vec::from_iter(batch.chunks(32));
+                let sets = map_each(&chunks, budget, |some| {
+                    Vec::from_iter(some.iter().map(|each| {
+                        vectorised(
+                            #[inline(always)]
+                            || each.set(bank),
+                        )
+                    }))
+                })?;
+                for (condition, set) in batch.iter().zip(sets.into_iter().flatten()) {
+                    if let Some(set) = set.filter(|&set| seen.insert(canonical(set))) {
+                        atoms.insert(atoms.sets.len(), condition.clone(), weight, set);
+                    }
                 }
             }
         }
         Ok(atoms)
     }
 
-    fn insert(&mut self, place: usize, recipe: Recipe, weight: u32, set: Bits) {
-        self.recipes.insert(place, recipe);
+    fn insert(&mut self, place: usize, condition: Condition, weight: u32, set: Bits) {
+        self.conditions.insert(place, condition);
         self.weights.insert(place, weight);
         self.sets.insert(place, set);
         self.heads.insert(place, set.0[0]);
     }
 
     fn give(&mut self, fit: Fit, set: Bits) {
-        self.insert(0, Recipe::Given(Box::new(fit.term)), fit.weight, set);
+        self.insert(0, Condition::Given(Box::new(fit.term)), fit.weight, set);
         self.given += 1;
     }
 
-    fn set_of(&self, recipe: &Recipe) -> Option<Bits> {
-        let range = |term: usize| (self.bank.entries[term].least, self.bank.entries[term].greatest);
-        match *recipe {
-            Recipe::Test(test, term) => test.set(&self.bank.columns[term], range(term)),
-            Recipe::Pair(op, left, right) => {
-                let (a, b) = (&self.bank.columns[left], &self.bank.columns[right]);
-                match op {
-                    Op::Equal => Some(Bits::from_fn(|i| a[i] == b[i])),
-                    Op::LessOrEqual => Some(Bits::from_fn(|i| a[i] <= b[i])),
-                    _ => (range(right).0 > 0 && range(left).1 > 3)
-                        .then(|| Bits::from_fn(|i| a[i] % b[i] == 0)),
-                }
+    /// Adds heavy conditions that a screening has passed. The best of all come first from now on, and
+    /// their places are returned.
+    pub(super) fn include_screened(
+        &mut self,
+        mut passed: Vec<(Condition, u32)>,
+        truths: Bits,
+        care: Bits,
+    ) -> Range<usize> {
+        let mut seen = HashSet::from_iter(self.sets.iter().map(|&set| canonical(set)));
+        let heaviest = self.weights[self.given..].last().copied().unwrap_or(0);
+        passed.sort_by_key(|&(_, weight)| weight);
+        for (condition, weight) in passed {
+            if let Some(set) = condition.set(self.bank).filter(|&set| seen.insert(canonical(set))) {
+                self.insert(self.sets.len(), condition, weight.max(heaviest), set);
             }
-            Recipe::Given(_) => None,
         }
+        let best = best_of(&self.sets, &self.weights, truths, care);
+        let best = Vec::from_iter(
+            best.iter()
+                .map(|&atom| (self.conditions[atom].clone(), self.weights[atom], self.sets[atom])),
+        );
+        for (condition, weight, set) in best.iter().cloned().rev() {
+            self.insert(0, condition, weight, set);
+        }
+        self.given += best.len();
+        0..best.len()
+    }
+
+    /// The entries of the bank that a condition reads.
+    pub(super) fn operands(&self, atom: usize) -> Vec<usize> {
+        self.conditions[atom].operands()
     }
 
     /// Adds conditions that a specialised fitter has found.
@@ -163,7 +141,7 @@ impl<'a> Atoms<'a> {
             let results = points.iter().map(|&point| {
                 interpreter.at(&fit.term, data.points[point]).map(|truth| truth as i32)
             });
-            if let Some(column) = super::bank::column(results) {
+            if let Some(column) = column(results) {
                 self.give(fit.clone(), Bits::from_fn(|i| column[i] != 0));
             }
         }
@@ -210,29 +188,13 @@ impl<'a> Atoms<'a> {
     /// They cut the positions into regions.
     pub(super) fn borders(&self) -> impl Iterator<Item = usize> {
         let is_smooth = |term: usize| self.bank.entries[term].is_smooth;
-        let is_border = move |recipe: &Recipe| matches!(*recipe, Recipe::Pair(Op::LessOrEqual, a, b) if is_smooth(a) && is_smooth(b));
-        (0..self.recipes.len()).filter(move |&atom| is_border(&self.recipes[atom]))
+        let is_border = move |condition: &Condition| matches!(*condition, Condition::Pair(Op::LessOrEqual, a, b) if is_smooth(a) && is_smooth(b));
+        (0..self.conditions.len()).filter(move |&atom| is_border(&self.conditions[atom]))
     }
 
     /// The condition, or its opposite.
     pub(super) fn fit(&self, atom: usize, holds: bool) -> Fit {
-        let of = |term: usize| self.bank.entries[term].term.clone();
-        let term = match self.recipes[atom].clone() {
-            Recipe::Test(Test::Equal(1), term) if of(term).is_truth() => of(term),
-            Recipe::Test(Test::Equal(number), term) => compare(of(term), Op::Equal, number.into()),
-            Recipe::Test(Test::AtMost(-1), term) => of(term).with(Op::Less, 0),
-            Recipe::Test(Test::AtMost(number), term) => {
-                compare(of(term), Op::LessOrEqual, number.into())
-            }
-            Recipe::Test(Test::Leaves(modulus, rest), term) => {
-                of(term).with(Op::Modulo, i64::from(modulus)).with(Op::Equal, i64::from(rest))
-            }
-            Recipe::Test(Test::Is(op), term) => of(term).then(op),
-            Recipe::Test(Test::IsPower(base), term) => of(term).with(Op::IsPower, i64::from(base)),
-            Recipe::Pair(Op::Modulo, a, b) => of(a).with(Op::Modulo, of(b)).with(Op::Equal, 0),
-            Recipe::Pair(op, a, b) => of(a).with(op, of(b)),
-            Recipe::Given(term) => *term,
-        };
+        let term = self.conditions[atom].term(self.bank);
         Fit { term: if holds { term } else { not(term) }, weight: self.weights[atom] }
     }
 }

@@ -2,18 +2,19 @@
 
 use foldhash::{HashMap, HashSet};
 use grundy_core::{Budget, Reservation, Result};
-use grundy_terms::{Interpreter, Op, Term, binary, unary};
+use grundy_terms::{Op, Term, unary};
 
 use super::bits::POINTS;
+use super::column::{Column, column, combined, fingerprint, narrowed};
+use super::threads::map_each;
 use super::{Data, Fit};
-
-/// A result at each point. Where there are fewer points, they repeat.
-pub(super) type Column = [i32; POINTS];
 
 /// No term is heavier, so that a game with few different terms ends the listing.
 const HEAVIEST: u32 = 18;
 /// How many of the lightest terms are asked whether they alone decide the target.
 const DECIDERS: usize = 200;
+/// How many columns are worked out between looks at the room that is left.
+const BATCH: usize = 256;
 
 /// An operation on one term, and a constant if it takes one, with the weight that it adds.
 const STEPS: &[(Op, Option<i64>, u32)] = &[
@@ -55,6 +56,9 @@ const STEPS: &[(Op, Option<i64>, u32)] = &[
     (Op::DivisorCount, None, 6),
     (Op::LeastFactor, None, 5),
     (Op::PrimesUpTo, None, 5),
+    (Op::XorBelow, None, 5),
+    (Op::Abs, None, 3),
+    (Op::Max, Some(0), 4),
 ];
 
 /// An operation on two terms, the weight that it adds, and whether their order matters.
@@ -80,6 +84,8 @@ pub(super) struct Entry {
     pub(super) greatest: i32,
     /// Whether it has an operation that is rare in laws. Two of them are rarer still.
     is_exotic: bool,
+    /// Whether it is built from no other entry.
+    pub(super) is_leaf: bool,
     /// Whether it is piecewise linear.
     pub(super) is_smooth: bool,
 }
@@ -91,6 +97,33 @@ pub(super) struct Bank {
     starts: Vec<usize>,
     seen: HashSet<u64>,
     _held: Reservation,
+}
+
+/// An operation on one entry, perhaps with a constant, or on two.
+#[derive(Clone, Copy)]
+enum Recipe {
+    Step(Op, usize, Option<i64>),
+    Join(Op, usize, usize),
+}
+
+/// What a thread works out of a column.
+struct Summary {
+    column: Box<Column>,
+    key: u64,
+    least: i32,
+    greatest: i32,
+}
+
+impl Summary {
+    fn of(column: Column) -> Self {
+        let (least, greatest) =
+            column.iter().fold((i32::MAX, i32::MIN), |(low, high), &x| (low.min(x), high.max(x)));
+        Self { key: fingerprint(&column), column: column.into(), least, greatest }
+    }
+}
+
+fn is_exotic(op: Op, constant: Option<i64>) -> bool {
+    constant.is_none() && op != Op::Abs || op == Op::Valuation
 }
 
 fn is_rough(term: &Term) -> bool {
@@ -118,87 +151,62 @@ fn is_rough(term: &Term) -> bool {
     }
 }
 
-/// Gathers results, unless one is missing.
-pub(super) fn column(results: impl Iterator<Item = Option<i32>>) -> Option<Column> {
-    let (mut column, mut count) = ([0; POINTS], 0);
-    for result in results {
-        column[count] = result?;
-        count += 1;
-    }
-    (count..POINTS).for_each(|point| column[point] = column[point - count]);
-    Some(column)
-}
-
-pub(super) fn fingerprint(column: &Column) -> u64 {
-    let mut lanes = [0u64; 4];
-    for eight in column.as_chunks::<8>().0 {
-        for (lane, pair) in lanes.iter_mut().zip(eight.as_chunks::<2>().0) {
-            let word = u64::from(pair[0] as u32) << 32 | u64::from(pair[1] as u32);
-            *lane = (*lane ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
-        }
-    }
-    std::hash::BuildHasher::hash_one(&foldhash::quality::FixedState::default(), lanes)
-}
-
-/// Applies an operation at each point. The match outside the loop lets each be compiled alone.
-fn combined(op: Op, a: &Column, b: &Column) -> Option<Column> {
-    #[inline(always)]
-    fn zipped(a: &Column, b: &Column, op: impl Fn(i64, i64) -> Option<i64>) -> Option<Column> {
-        let (mut out, mut fits) = ([0; POINTS], true);
-        for point in 0..POINTS {
-            let result = op(a[point].into(), b[point].into()).unwrap_or(i64::MAX);
-            fits &= result.unsigned_abs() < 1 << 30;
-            out[point] = result as i32;
-        }
-        fits.then_some(out)
-    }
-    macro_rules! each_alone {
-        ($($op:ident)*) => {
-            match op {
-                $(Op::$op => zipped(a, b, |a, b| binary(Op::$op, a, b)),)*
-                _ => zipped(a, b, |a, b| binary(op, a, b)),
-            }
-        };
-    }
-    each_alone!(Add Subtract Multiply Divide Modulo BitXor BitAnd BitOr Min Max)
-}
-
 impl Bank {
+    /// It has all the leaves, and up to `most` terms that are built from them.
     pub(super) fn new(
         data: &Data<'_>,
-        points: &[usize],
-        leaves: &[Fit],
+        mut leaves: Vec<(Fit, Column)>,
         most: usize,
         budget: &Budget,
     ) -> Result<Self> {
-        let most = most.min(budget.free_memory() / 4 / size_of::<Column>());
-        let _held = Reservation::new(most * (size_of::<Column>() + 512), budget)?;
-        let (entries, columns) = (Vec::with_capacity(most), Vec::with_capacity(most));
+        let mut room = most.min(budget.free_memory() / 4 / size_of::<Column>());
+        let all = room + leaves.len();
+        let _held = Reservation::new(all * (size_of::<Column>() + 512), budget)?;
+        let (entries, columns) = (Vec::with_capacity(all), Vec::with_capacity(all));
         let mut bank = Self { entries, columns, starts: vec![0], seen: HashSet::default(), _held };
-        let mut interpreter = Interpreter::default();
+        let mut steps = STEPS.to_vec();
+        for constant in data.constants().filter(|&constant| constant > 4) {
+            steps.extend([
+                (Op::Modulo, Some(constant), 4),
+                (Op::Divide, Some(constant), 5),
+                (Op::Subtract, Some(constant), 5),
+            ]);
+        }
         for weight in 0..=HEAVIEST {
-            for leaf in leaves.iter().filter(|leaf| leaf.weight.min(HEAVIEST) == weight) {
-                budget.check()?;
-                let result = |&point: &usize| {
-                    interpreter
-                        .at(&leaf.term, data.points[point])
-                        .filter(|result| result.unsigned_abs() < 1 << 30)
-                        .map(|result| result as i32)
-                };
-                if bank.entries.len() < most {
-                    bank.add(column(points.iter().map(result)), weight, false, |_| {
-                        leaf.term.clone()
-                    });
+            for (leaf, column) in
+                leaves.iter_mut().filter(|(leaf, _)| leaf.weight.min(HEAVIEST) == weight)
+            {
+                let term = std::mem::replace(&mut leaf.term, Term::Int(0));
+                if bank.add(Summary::of(*column), weight, false, |_| term) {
+                    bank.entries.last_mut().into_iter().for_each(|entry| entry.is_leaf = true);
                 }
             }
-            bank.take_steps(weight, most, budget)?;
-            bank.join(weight, most, budget)?;
-            bank.starts.push(bank.entries.len());
-            if bank.entries.len() >= most {
-                break;
+            let recipes = Vec::from_iter(bank.recipes(&steps, weight).take(4 * room));
+            for recipes in recipes.chunks(BATCH) {
+                if room == 0 {
+                    break;
+                }
+                let made =
+                    map_each(recipes, budget, |recipe| bank.column_of(*recipe).map(Summary::of))?;
+                for (&recipe, summary) in recipes.iter().zip(made) {
+                    if let Some(summary) = summary.filter(|_| room > 0) {
+                        room -= usize::from(bank.add(
+                            summary,
+                            weight,
+                            bank.is_exotic(recipe),
+                            |bank| bank.term_of(recipe),
+                        ));
+                    }
+                }
             }
+            bank.starts.push(bank.entries.len());
         }
         Ok(bank)
+    }
+
+    /// How many entries weigh at most this.
+    pub(super) fn up_to_weight(&self, weight: u32) -> usize {
+        self.starts.get(weight as usize + 1).copied().unwrap_or(self.entries.len())
     }
 
     /// The entries of exactly this weight.
@@ -209,76 +217,71 @@ impl Bank {
         }
     }
 
+    /// Says whether the column is new, and varies.
     fn add(
         &mut self,
-        column: Option<Column>,
+        summary: Summary,
         weight: u32,
         is_exotic: bool,
         term: impl FnOnce(&Self) -> Term,
-    ) {
-        let Some(column) = column.filter(|column| self.seen.insert(fingerprint(column))) else {
-            return;
-        };
-        let (least, greatest) =
-            column.iter().fold((i32::MAX, i32::MIN), |(low, high), &x| (low.min(x), high.max(x)));
-        if least < greatest {
+    ) -> bool {
+        let Summary { column, key, least, greatest } = summary;
+        let is_new = least < greatest && self.seen.insert(key);
+        if is_new {
             let term = term(self);
             let is_smooth = !term.contains(&is_rough);
-            self.entries.push(Entry { term, weight, least, greatest, is_exotic, is_smooth });
-            self.columns.push(column);
+            self.entries.push(Entry {
+                term,
+                weight,
+                least,
+                greatest,
+                is_exotic,
+                is_leaf: false,
+                is_smooth,
+            });
+            self.columns.push(*column);
         }
+        is_new
     }
 
-    fn take_steps(&mut self, weight: u32, most: usize, budget: &Budget) -> Result<()> {
-        for &(op, constant, more) in STEPS.iter().filter(|step| step.2 <= weight) {
-            let is_exotic = constant.is_none() || op == Op::Valuation;
-            for from in self.of_weight(weight - more) {
-                budget.check()?;
-                let entry = &self.entries[from];
+    /// The ways to a term of this weight that are worth a try.
+    fn recipes(
+        &self,
+        steps: &[(Op, Option<i64>, u32)],
+        weight: u32,
+    ) -> impl Iterator<Item = Recipe> {
+        let steps = steps.iter().filter(move |step| step.2 <= weight).flat_map(
+            move |&(op, constant, more)| {
+                self.of_weight(weight - more).map(move |from| Recipe::Step(op, from, constant))
+            },
+        );
+        let joins = JOINS.iter().filter(move |join| join.1 <= weight).flat_map(
+            move |&(op, more, is_ordered)| {
+                self.pairs(weight - more, is_ordered).map(move |(a, b)| Recipe::Join(op, a, b))
+            },
+        );
+        steps.chain(joins).filter(|&recipe| self.suits(recipe))
+    }
+
+    fn suits(&self, recipe: Recipe) -> bool {
+        match recipe {
+            Recipe::Step(op, from, constant) => {
+                let (entry, is_exotic) = (&self.entries[from], is_exotic(op, constant));
                 let is_rare =
                     entry.is_exotic && is_exotic && (op != Op::PrimesUpTo || entry.weight > 7);
-                if self.entries.len() >= most
-                    || entry.greatest - entry.least < 2
-                    || is_exotic && entry.least < 0
-                    || is_rare
-                {
-                    continue;
-                }
                 // A list of remainders reads better than a remainder of one.
-                if op == Op::Modulo
-                    && matches!(&entry.term, Term::Apply(Op::Modulo, of) if matches!(of[1], Term::Int(_)))
-                {
-                    continue;
-                }
-                let column = match constant {
-                    Some(constant) => combined(op, &self.columns[from], &[constant as i32; POINTS]),
-                    None => {
-                        column(self.columns[from].iter().map(|&x| {
-                            unary(op, x.into()).filter(|x| *x < 1 << 30).map(|x| x as i32)
-                        }))
-                    }
+                let is_repeated = op == Op::Modulo
+                    && matches!(&entry.term, Term::Apply(Op::Modulo, of) if matches!(of[1], Term::Int(_)));
+                let has_its_signs = if matches!(op, Op::Abs | Op::Max) {
+                    entry.least < 0
+                } else {
+                    !is_exotic || entry.least >= 0
                 };
-                self.add(column, weight, is_exotic || entry.is_exotic, |bank| {
-                    let term = bank.entries[from].term.clone();
-                    match (op, constant) {
-                        (Op::Multiply, Some(factor)) => Term::Int(factor).with(op, term),
-                        (_, Some(constant)) => term.with(op, constant),
-                        (_, None) => term.then(op),
-                    }
-                });
+                entry.greatest - entry.least > 1 && has_its_signs && !is_rare && !is_repeated
             }
-        }
-        Ok(())
-    }
-
-    fn join(&mut self, weight: u32, most: usize, budget: &Budget) -> Result<()> {
-        for &(op, more, is_ordered) in JOINS.iter().filter(|join| join.1 <= weight) {
-            for (a, b) in self.pairs(weight - more, is_ordered) {
-                if self.entries.len() >= most {
-                    return Ok(());
-                }
+            Recipe::Join(op, a, b) => {
                 let (left, right) = (&self.entries[a], &self.entries[b]);
-                let suits = match op {
+                let has_its_signs = match op {
                     Op::Modulo | Op::Divide => right.least > 0 && left.greatest > 3,
                     Op::Valuation => right.least > 1 && left.least >= 0,
                     Op::BitXor | Op::BitAnd | Op::BitOr | Op::Gcd => {
@@ -286,16 +289,42 @@ impl Bank {
                     }
                     _ => true,
                 };
-                if suits && !(left.is_exotic && right.is_exotic) {
-                    budget.check()?;
-                    let column = combined(op, &self.columns[a], &self.columns[b]);
-                    self.add(column, weight, left.is_exotic || right.is_exotic, |bank| {
-                        bank.entries[a].term.clone().with(op, bank.entries[b].term.clone())
-                    });
-                }
+                has_its_signs && !(left.is_exotic && right.is_exotic)
             }
         }
-        Ok(())
+    }
+
+    fn is_exotic(&self, recipe: Recipe) -> bool {
+        match recipe {
+            Recipe::Step(op, from, constant) => {
+                is_exotic(op, constant) || self.entries[from].is_exotic
+            }
+            Recipe::Join(_, a, b) => self.entries[a].is_exotic || self.entries[b].is_exotic,
+        }
+    }
+
+    fn column_of(&self, recipe: Recipe) -> Option<Column> {
+        match recipe {
+            Recipe::Step(op, from, Some(constant)) => {
+                combined(op, &self.columns[from], &[constant as i32; POINTS])
+            }
+            Recipe::Step(op, from, None) => {
+                column(self.columns[from].iter().map(|&x| narrowed(unary(op, x.into())?)))
+            }
+            Recipe::Join(op, a, b) => combined(op, &self.columns[a], &self.columns[b]),
+        }
+    }
+
+    fn term_of(&self, recipe: Recipe) -> Term {
+        let of = |entry: usize| self.entries[entry].term.clone();
+        match recipe {
+            Recipe::Step(Op::Multiply, from, Some(factor)) => {
+                Term::Int(factor).with(Op::Multiply, of(from))
+            }
+            Recipe::Step(op, from, Some(constant)) => of(from).with(op, constant),
+            Recipe::Step(op, from, None) => of(from).then(op),
+            Recipe::Join(op, a, b) => of(a).with(op, of(b)),
+        }
     }
 
     /// The pairs of different entries with this weight in all.

@@ -10,7 +10,7 @@ pub(super) struct Bits(pub(super) [u64; POINTS / 64]);
 
 /// The derived test would call `memcmp`.
 impl PartialEq for Bits {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         self.0.iter().zip(&other.0).fold(0, |any, (a, b)| any | (a ^ b)) == 0
     }
@@ -23,7 +23,7 @@ impl std::hash::Hash for Bits {
 }
 
 impl Bits {
-    #[inline]
+    #[inline(always)]
     pub(super) fn from_fn(test: impl Fn(usize) -> bool) -> Self {
         // Bytes first, which vectorises; a multiplication then gathers eight of them.
         let mut flags = [0u8; POINTS];
@@ -39,7 +39,7 @@ impl Bits {
     }
 
     /// Combines two sets word by word.
-    #[inline]
+    #[inline(always)]
     fn zipped(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         for word in 0..POINTS / 64 {
             self.0[word] = combine(self.0[word], other.0[word]);
@@ -51,25 +51,30 @@ impl Bits {
         Self::from_fn(|point| point < count)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_empty(self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn count(self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
+    #[inline(always)]
+    pub(super) fn has(self, point: usize) -> bool {
+        self.0[point / 64] >> (point % 64) & 1 == 1
+    }
+
     pub(super) fn points(self) -> impl Iterator<Item = usize> + Clone {
-        (0..POINTS).filter(move |point| self.0[point / 64] >> (point % 64) & 1 == 1)
+        (0..POINTS).filter(move |&point| self.has(point))
     }
 }
 
 impl BitAnd for Bits {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn bitand(self, other: Self) -> Self {
         self.zipped(other, |a, b| a & b)
     }
@@ -78,7 +83,7 @@ impl BitAnd for Bits {
 impl BitOr for Bits {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn bitor(self, other: Self) -> Self {
         self.zipped(other, |a, b| a | b)
     }
@@ -87,7 +92,7 @@ impl BitOr for Bits {
 impl Not for Bits {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn not(self) -> Self {
         self.zipped(self, |word, _| !word)
     }

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use grundy_core::Kind;
-use grundy_terms::{Interpreter, Term, Value, is_number};
+use grundy_terms::{Extent, Interpreter, Term, Value, is_number};
 
 use super::bits::POINTS;
 
@@ -23,6 +23,8 @@ pub(crate) struct Data<'a> {
     pub(crate) alphabet: &'a [char],
     /// Terms that are known to matter in this game.
     pub(crate) hints: &'a [Term],
+    /// The numbers in the rules, rising.
+    pub(crate) mentioned: &'a [u64],
 }
 
 /// About how many bits it takes to say which `chosen` of `all` things are meant.
@@ -33,7 +35,47 @@ pub(crate) fn surprise(chosen: usize, all: usize) -> f64 {
     part(chosen) + part(all - chosen)
 }
 
-impl Data<'_> {
+/// Past this number, a term without a result may only have overflowed.
+pub(crate) const MAX_EXACT: u64 = 1 << 20;
+
+impl<'a> Data<'a> {
+    /// Those of the points for which `target` gives one, from a point's place and its own target.
+    pub(super) fn part(
+        &self,
+        is_truth: bool,
+        mut target: impl FnMut(usize, i64) -> Option<i64>,
+    ) -> Self {
+        let kept = (0..self.points.len())
+            .filter_map(|i| Some((self.points[i], target(i, self.targets[i])?)));
+        let (points, targets) = kept.unzip();
+        Self { points, targets, is_truth, ..*self }
+    }
+
+    /// The few numbers in the rules that a law may well have, apart from those that any law may.
+    pub(super) fn constants(&self) -> impl Iterator<Item = i64> {
+        self.mentioned
+            .iter()
+            .filter(|&&number| (3..=1000).contains(&number))
+            .take(4)
+            .map(|&number| number as i64)
+    }
+
+    pub(super) fn has_text(&self) -> bool {
+        self.kinds.iter().any(Kind::has_text)
+    }
+
+    pub(crate) fn extent(&self, point: usize) -> Extent {
+        let own = self.points[point].iter().zip(self.kinds).map(|(value, kind)| value.extent(kind));
+        own.fold(Extent::default(), Extent::joined)
+    }
+
+    /// Whether a point is small enough for the general search, which keeps products in 32 bits.
+    pub(super) fn is_handy(&self, point: usize) -> bool {
+        let Extent { number, length } = self.extent(point);
+        number < if length > 0 || self.kinds.len() > 1 { 1 << 14 } else { MAX_EXACT }
+            && length <= 40
+    }
+
     pub(super) fn constant(&self, target: i64) -> Term {
         if self.is_truth { Term::Bool(target != 0) } else { Term::Int(target) }
     }
@@ -50,8 +92,10 @@ impl Data<'_> {
     /// The points at which a term is wrong.
     pub(crate) fn mismatches<'s>(&'s self, term: &'s Term) -> impl Iterator<Item = usize> + 's {
         let mut interpreter = Interpreter::default();
-        (0..self.points.len())
-            .filter(move |&i| interpreter.at(term, self.points[i]) != Some(self.targets[i]))
+        (0..self.points.len()).filter(move |&i| match interpreter.at(term, self.points[i]) {
+            Some(result) => result != self.targets[i],
+            None => self.extent(i).number <= MAX_EXACT,
+        })
     }
 
     /// The largest number among the arguments of a point.
@@ -60,7 +104,7 @@ impl Data<'_> {
     }
 
     /// The most frequent target.
-    fn usual(&self) -> i64 {
+    pub(super) fn usual(&self) -> i64 {
         let mut counts: HashMap<i64, usize> = HashMap::default();
         self.targets.iter().for_each(|&target| *counts.entry(target).or_default() += 1);
         counts
@@ -81,15 +125,25 @@ impl Data<'_> {
         let (unusual, total) = (self.unusual(), self.points.len());
         let mut random = fastrand::Rng::with_seed(pinned.len() as u64);
         let (mut chosen, mut seen) = (Vec::new(), HashSet::default());
+        let has_handy = (0..total).any(|point| self.is_handy(point));
         let mut take = |points: &mut dyn Iterator<Item = usize>, most: usize| {
             let room = most.min(POINTS - chosen.len());
-            chosen.extend(points.filter(|&point| point < total && seen.insert(point)).take(room));
+            let suits = |point: usize| match chosen.is_empty() && pinned.contains(&point) {
+                true => self.extent(point).number <= MAX_EXACT,
+                false => !has_handy || self.is_handy(point),
+            };
+            let new = Vec::from_iter(
+                points
+                    .filter(|&point| point < total && suits(point) && seen.insert(point))
+                    .take(room),
+            );
+            chosen.extend(new);
         };
         let (mut shuffled, mut everything): (_, Vec<usize>) =
             (unusual.clone(), (0..total).collect());
         random.shuffle(&mut shuffled);
         random.shuffle(&mut everything);
-        take(&mut pinned.iter().copied(), POINTS / 2);
+        take(&mut pinned.iter().rev().copied(), POINTS / 3);
         take(&mut (0..total), POINTS / 8);
         take(&mut unusual.iter().copied(), POINTS / 8);
         take(&mut shuffled.iter().copied(), POINTS / 4);

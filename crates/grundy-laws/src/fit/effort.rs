@@ -1,10 +1,17 @@
 //! The limits of one attempt at a fit.
 
+use super::grammar::Reach;
+
 /// How hard to look.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Effort {
+    /// The heaviest row that is tried as all that matters, as the parts of a sum or as the input of a fold.
+    pub(super) views: u32,
+    pub(super) reach: Reach,
     pub(super) terms: usize,
+    /// How many conditions are kept, and how many more are screened.
     pub(super) atoms: usize,
+    pub(super) screened: usize,
     /// How many of the simplest conditions are tried as a case split, and how deep splits nest.
     pub(super) splits: usize,
     pub(super) depth: u32,
@@ -12,10 +19,55 @@ pub(crate) struct Effort {
     pub(super) heaviest: u32,
     /// How often to try again, with the points that refuted the last attempt.
     pub(super) rounds: u32,
+    /// How often a case may be set aside, so that the rest of the table gets a search of its own.
+    pub(super) cases: u32,
+    /// Whether the terms that said most in the attempt before are as light as arguments.
+    pub(super) follows_leads: bool,
 }
 
-pub(crate) const EFFORTS: [Effort; 3] = [
-    Effort { terms: 700, atoms: 5_000, splits: 40, depth: 1, heaviest: 22, rounds: 5 },
-    Effort { terms: 7_000, atoms: 50_000, splits: 300, depth: 2, heaviest: 44, rounds: 5 },
-    Effort { terms: 40_000, atoms: 250_000, splits: 1_000, depth: 3, heaviest: 80, rounds: 5 },
+const LEAST: Effort = Effort {
+    views: 3,
+    reach: Reach { weight: 7, items: 1 << 20, numbers: 1_000 },
+    terms: 700,
+    atoms: 5_000,
+    screened: 0,
+    splits: 40,
+    depth: 1,
+    heaviest: 22,
+    rounds: 5,
+    cases: 0,
+    follows_leads: false,
+};
+
+const MIDDLE: Effort = Effort {
+    views: 6,
+    reach: Reach { weight: 11, items: 6 << 20, numbers: 6_000 },
+    terms: 7_000,
+    atoms: 50_000,
+    screened: 1 << 20,
+    splits: 300,
+    depth: 2,
+    heaviest: 44,
+    ..LEAST
+};
+
+const MOST: Effort = Effort {
+    views: 8,
+    reach: Reach { weight: 15, items: 30 << 20, numbers: 30_000 },
+    terms: 40_000,
+    atoms: 250_000,
+    screened: 12 << 20,
+    splits: 1_000,
+    depth: 3,
+    heaviest: 80,
+    ..LEAST
+};
+
+/// From the least up. Cases cost less than a longer listing, and settle more of what collections need.
+pub(crate) const EFFORTS: [Effort; 5] = [
+    LEAST,
+    MIDDLE,
+    Effort { follows_leads: true, cases: 2, heaviest: 60, depth: 3, ..MIDDLE },
+    MOST,
+    Effort { follows_leads: true, cases: 1, ..MOST },
 ];

@@ -98,6 +98,7 @@ mod tests {
             is_truth: true,
             alphabet: &[],
             hints: &[],
+            mentioned: &[],
         };
         let budget = Budget::new(0);
         let found = lattice(&data, &budget).unwrap();

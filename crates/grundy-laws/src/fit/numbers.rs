@@ -1,12 +1,16 @@
-//! Fits a number by a term, or by the sum, difference, xor, quotient or remainder of two.
+//! Fits a number by a term, or by the sum, difference, xor, quotient or remainder of two, or by
+//! a combination of more.
 
 use foldhash::HashMap;
 use grundy_terms::compose::linear;
 use grundy_terms::{Op, Term, binary};
 
 use super::Fit;
-use super::bank::{Bank, Column, Entry};
-use super::bits::Bits;
+use super::bank::{Bank, Entry};
+use super::bits::{Bits, POINTS};
+use super::column::Column;
+use super::linear::combination;
+use super::threads::vectorised;
 use super::tree::Flat;
 
 /// The points by which the second of two terms is looked up.
@@ -26,6 +30,51 @@ fn weight_of(constant: i32) -> u32 {
 impl<'a> Numbers<'a> {
     pub(super) fn new(targets: &'a Column, bank: &'a Bank) -> Self {
         Self { targets, bank }
+    }
+
+    /// The terms, perhaps with a constant added, that equal the target most often, the best first. Each
+    /// is right at many points where those before it are wrong.
+    pub(super) fn nearest(&self, care: Bits) -> Vec<Fit> {
+        const COUNT: usize = 3;
+        const SCALE: f32 = 64.0;
+        // A point says more if its target is rare.
+        let mut counts: HashMap<i32, f32> = HashMap::default();
+        care.points().for_each(|point| *counts.entry(self.targets[point]).or_default() += 1.0);
+        let mut worth: Column = std::array::from_fn(|point| match care.has(point) {
+            true => {
+                (SCALE * (2.0 * care.count() as f32 / counts[&self.targets[point]]).log2()) as i32
+            }
+            false => 0,
+        });
+        let mut found = Vec::new();
+        for _ in 0..COUNT {
+            let score = |&(term, offset): &(usize, i32)| {
+                let (column, mut total) = (&self.bank.columns[term], 0);
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        for i in 0..POINTS {
+                            total += worth[i]
+                                & -i32::from(column[i].wrapping_add(offset) == self.targets[i]);
+                        }
+                    },
+                );
+                total
+                    - 8 * SCALE as i32 * (self.bank.entries[term].weight + weight_of(offset)) as i32
+            };
+            let all = (0..self.bank.entries.len())
+                .flat_map(|term| [0, 1, -1].map(|offset| (term, offset)));
+            let Some((term, offset)) = all.rev().max_by_key(score) else { break };
+            (0..POINTS)
+                .filter(|&i| self.bank.columns[term][i] + offset == self.targets[i])
+                .for_each(|i| worth[i] /= 4);
+            let Entry { term, weight, .. } = &self.bank.entries[term];
+            found.push(Fit {
+                term: linear([(1, term.clone())], offset.into()),
+                weight: weight + weight_of(offset),
+            });
+        }
+        found
     }
 
     /// How far the target is above `value` at each point, if that is always the same.
@@ -128,7 +177,10 @@ impl Flat for Numbers<'_> {
         if reach == usize::MAX && !points.is_empty() {
             let pair = self.pair(&points, heaviest);
             let heaviest = pair.as_ref().map_or(heaviest, |fit| fit.weight - 1);
-            self.division(&points, heaviest).or(pair).or(best)
+            let many = || {
+                combination(self.bank, self.targets, &points).filter(|fit| fit.weight <= heaviest)
+            };
+            self.division(&points, heaviest).or(pair).or(best).or_else(many)
         } else {
             best
         }

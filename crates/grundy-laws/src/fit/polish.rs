@@ -1,8 +1,8 @@
 //! Shortens a term that agrees with the table, for as long as it still does.
 
 use grundy_codegen::length;
-use grundy_terms::compose::{compare, join, nodes};
-use grundy_terms::{Op, Term};
+use grundy_terms::compose::{compare, join, linear, nodes, not};
+use grundy_terms::{Binding, Each, Op, Term, Value};
 
 use super::Data;
 
@@ -11,30 +11,91 @@ const LONGEST: usize = 60;
 
 pub(super) fn polished(term: Term, data: &Data<'_>) -> Term {
     let agrees = |term: &Term| data.mismatches(term).next().is_none();
-    let mut best =
-        Some(unordered(&term)).filter(|plain| *plain != term && agrees(plain)).unwrap_or(term);
+    let has_items = |value: &Value| !matches!(value, Value::List(items) if items.is_empty());
+    let is_never_empty = data.points.iter().all(|point| point.iter().all(has_items));
+    let mut best = tidy(
+        Some(unordered(&term)).filter(|plain| *plain != term && agrees(plain)).unwrap_or(term),
+    );
     while nodes(&best) <= LONGEST
-        && let Some(shorter) = variants(&best)
+        && let Some(shorter) = variants(&best, is_never_empty)
             .into_iter()
+            .map(tidy)
             .filter(|variant| length(variant) < length(&best))
             .find(agrees)
     {
         best = shorter;
     }
-    best.rewritten(&|term| match term {
-        Term::Apply(Op::Equal, sides) if sides[1] == Term::Int(0) => {
-            compare(sides[0].clone(), Op::Equal, 0)
-        }
-        other => other,
-    })
+    tidy(best)
 }
 
 /// An equal term, as a person would write it, even if that is longer.
-pub(super) fn idiomatic(term: Term) -> Term {
+pub(super) fn tidy(term: Term) -> Term {
+    term.rewritten(&idiomatic)
+}
+
+/// One comprehension in place of two, unless that would repeat a long body.
+fn fused(outer: &Each) -> Option<Term> {
+    let (Binding::Item, Term::Each(inner)) = (outer.binding, &outer.over) else { return None };
+    let ((earlier, item), (later, body)) = (inner.clauses(), outer.clauses());
+    let is_plain = matches!(inner.binding, Binding::Item | Binding::Numbered | Binding::Fields(_));
+    let replaced = |term: &Term| term.with_item(outer.first, item);
+    let is_short = nodes(&replaced(&outer.body)) <= nodes(&outer.body) + nodes(item) + 2;
+    if !is_plain
+        || !is_short
+        || outer.first != inner.first
+        || outer.body.contains(&|term| matches!(term, Term::Each(_)))
+    {
+        return None;
+    }
+    let body = match join(Op::And, earlier.cloned().into_iter().chain(later.map(replaced))) {
+        Term::Bool(true) => replaced(body),
+        test => test.with(Op::Where, replaced(body)),
+    };
+    Some(Term::Each(Box::new(Each { body, ..(**inner).clone() })))
+}
+
+fn idiomatic(term: Term) -> Term {
+    if let Term::Each(each) = &term {
+        return fused(each).unwrap_or(term);
+    }
     let Term::Apply(op, operands) = &term else { return term };
     let mirrors = [(Op::Less, Op::Greater), (Op::LessOrEqual, Op::GreaterOrEqual)];
     let mirror = mirrors.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).find(|pair| pair.0 == *op);
     match (op, &operands[..]) {
+        (Op::Greatest, [Term::Each(each)]) if each.body.is_truth() => {
+            Term::Apply(Op::Any, operands.clone())
+        }
+        (
+            Op::Length | Op::Sum | Op::Xor | Op::Least | Op::Greatest,
+            [Term::Apply(Op::Sorted, row)],
+        ) => idiomatic(Term::Apply(*op, row.clone())),
+        (Op::Length, [Term::Each(each)]) if each.binding == Binding::Item => match each.clauses() {
+            (Some(test), _) => {
+                Term::Each(Box::new(Each { body: test.clone(), ..(**each).clone() })).then(Op::Sum)
+            }
+            (None, _) => idiomatic(each.over.clone().then(Op::Length)),
+        },
+        (Op::Length, [Term::Apply(cut @ (Op::Head | Op::Tail), parts)])
+            if let Term::Each(each) = &parts[0]
+                && each.binding == Binding::Item
+                && each.clauses().0.is_none()
+                && !matches!(each.over, Term::Apply(Op::Distinct | Op::Range, _)) =>
+        {
+            each.over.clone().with(*cut, parts[1].clone()).then(Op::Length)
+        }
+        (Op::Minimum, [Term::Each(each)]) if each.body.is_truth() => {
+            Term::Apply(Op::All, operands.clone())
+        }
+        (_, [Term::Apply(Op::Subtract, sides), Term::Int(0)]) if mirror.is_some() => {
+            Term::Apply(*op, sides.clone())
+        }
+        (Op::Add, [Term::Apply(Op::Add, inner), Term::Int(more)])
+            if let [first, Term::Int(some)] = &inner[..] =>
+        {
+            linear([(1, first.clone())], some + more)
+        }
+        (Op::NotEqual, [truth, Term::Int(0)]) if truth.is_truth() => truth.clone(),
+        (Op::Equal, [truth, Term::Int(0)]) if truth.is_truth() => not(truth.clone()),
         (Op::Modulo, [Term::Apply(Op::BitAnd, pair), Term::Int(2)]) => {
             Term::Apply(Op::Multiply, pair.clone()).with(Op::Modulo, 2)
         }
@@ -42,7 +103,9 @@ pub(super) fn idiomatic(term: Term) -> Term {
             Op::Equal | Op::NotEqual,
             [Term::Apply(Op::Min, least), Term::Apply(Op::Max, greatest)],
         ) if least == greatest && least.len() == 2 => Term::Apply(*op, least.clone()),
-        (Op::Equal, [side, Term::Int(0)]) => low_bits_are_zero(side).unwrap_or(term),
+        (Op::Equal, [side, Term::Int(0)]) => {
+            low_bits_are_zero(side).unwrap_or_else(|| compare(side.clone(), Op::Equal, 0))
+        }
         (_, [left @ Term::Argument(_), right @ Term::Apply(Op::Modulo, _)])
             if let Some((_, mirror)) = mirror =>
         {
@@ -89,14 +152,47 @@ fn unordered(term: &Term) -> Term {
     })
 }
 
+/// Whether a row's length depends on nothing else, so that the smallest positions show the least.
+fn is_as_long_as_an_argument(row: &Term) -> bool {
+    match row {
+        Term::Apply(Op::Tuple, _) => true,
+        Term::Apply(Op::Sorted | Op::Gaps | Op::Zip | Op::Columns, rows) => {
+            rows.iter().all(is_as_long_as_an_argument)
+        }
+        Term::Each(each) => each.clauses().0.is_none() && is_as_long_as_an_argument(&each.over),
+        _ => matches!(row, Term::Argument(_)),
+    }
+}
+
 /// The terms in which one operation has given way to an operand, or has lost one.
-fn variants(term: &Term) -> Vec<Term> {
+fn variants(term: &Term, is_never_empty: bool) -> Vec<Term> {
     let mut found = Vec::new();
     match term {
         Term::Apply(op, operands) => {
+            // A row that is never too short needs no default.
+            found.extend(match (op, &operands[..]) {
+                _ if !is_never_empty => None,
+                (Op::Nth(index), [row]) if is_as_long_as_an_argument(row) => {
+                    Some(row.clone().with(Op::Index, i64::from(*index)))
+                }
+                (Op::Least, [row]) if is_as_long_as_an_argument(row) => {
+                    Some(row.clone().then(Op::Minimum))
+                }
+                (Op::Greatest, [row]) if is_as_long_as_an_argument(row) => {
+                    Some(row.clone().then(Op::Maximum))
+                }
+                _ => None,
+            });
             let others = |i: usize| [&operands[..i], &operands[i + 1..]].concat();
             if matches!(op, Op::And | Op::Or) {
                 found.extend((0..operands.len()).map(|i| join(*op, others(i))));
+            } else if *op == Op::Sorted
+                && !matches!(operands[0], Term::Argument(_) | Term::Apply(Op::Distinct, _))
+            {
+                // Without it, the law must not read the order of a set.
+                let is_of_a_set =
+                    term.contains(&|inner| matches!(inner, Term::Apply(Op::Distinct, _)));
+                found.extend((!is_of_a_set).then(|| operands[0].clone()));
             } else if op.is_linear_or_logical()
                 && !matches!(op, Op::Tuple | Op::Index | Op::In | Op::NotIn)
             {
@@ -108,18 +204,26 @@ fn variants(term: &Term) -> Vec<Term> {
                 );
             }
             for (i, operand) in operands.iter().enumerate() {
-                found.extend(variants(operand).into_iter().map(|variant| {
+                found.extend(variants(operand, is_never_empty).into_iter().map(|variant| {
                     let mut operands = operands.clone();
                     operands[i] = variant;
                     Term::Apply(*op, operands)
                 }));
             }
         }
-        Term::Each(each) => found.extend(variants(&each.body).into_iter().map(|body| {
-            let mut each = each.clone();
-            each.body = body;
-            Term::Each(each)
-        })),
+        Term::Each(each) => {
+            let with = |over, body| Term::Each(Box::new(Each { over, body, ..**each }));
+            found.extend(
+                variants(&each.body, is_never_empty)
+                    .into_iter()
+                    .map(|body| with(each.over.clone(), body)),
+            );
+            found.extend(
+                variants(&each.over, is_never_empty)
+                    .into_iter()
+                    .map(|over| with(over, each.body.clone())),
+            );
+        }
         _ => {}
     }
     found
@@ -127,7 +231,7 @@ fn variants(term: &Term) -> Vec<Term> {
 
 #[cfg(test)]
 mod tests {
-    use grundy_terms::{Interpreter, Value};
+    use grundy_terms::Interpreter;
 
     use super::*;
 

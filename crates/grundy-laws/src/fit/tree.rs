@@ -5,6 +5,7 @@ use grundy_terms::compose::choice;
 
 use super::atoms::Atoms;
 use super::bits::Bits;
+use super::threads::map_each;
 use super::{Effort, Fit};
 
 /// What a split adds to the weight of its parts.
@@ -16,7 +17,7 @@ const LIGHT: u32 = 13;
 const FOLLOWED: [usize; 2] = [4, 2];
 
 /// A way to fit points without a split.
-pub(super) trait Flat {
+pub(super) trait Flat: Sync {
     /// The lightest fit, of at most `heaviest`, among the first `reach` of what it has to try.
     fn fit(&self, care: Bits, heaviest: u32, reach: usize) -> Option<Fit>;
 
@@ -67,15 +68,21 @@ impl<'a, F: Flat> Tree<'a, F> {
         let mut seen = foldhash::HashSet::default();
         let lightest =
             (0..splits.min(self.atoms.sets.len())).chain(self.atoms.borders().take(splits / 8));
-        for atom in lightest.chain(self.flat.promising(care)) {
-            self.budget.spend(reach as u64 / 8);
-            self.budget.check()?;
-            let sides = [care & self.atoms.sets[atom], care & !self.atoms.sets[atom]];
-            let is_new = sides.into_iter().all(|side| !side.is_empty() && seen.insert(side));
-            let Some(room) = room(&best, atom).filter(|_| is_new) else { continue };
-            match sides
-                .map(|side| self.flat.fit(side, room.min(self.flat.information(side)), reach))
-            {
+        let sides = |atom: usize| [care & self.atoms.sets[atom], care & !self.atoms.sets[atom]];
+        let mut tried = Vec::from_iter(lightest.chain(self.flat.promising(care)));
+        tried.retain(|&atom| {
+            sides(atom).into_iter().all(|side| !side.is_empty() && seen.insert(side))
+        });
+        self.budget.spend((tried.len() * reach / 8) as u64);
+        let fit_sides = |&atom: &usize| {
+            let fit = |side| {
+                self.flat.fit(side, room(&best, atom)?.min(self.flat.information(side)), reach)
+            };
+            sides(atom).map(fit)
+        };
+        for (&atom, fits) in tried.iter().zip(map_each(&tried, self.budget, fit_sides)?) {
+            let (Some(room), sides) = (room(&best, atom), sides(atom)) else { continue };
+            match fits {
                 [Some(yes), Some(no)] if yes.weight + no.weight <= room => {
                     best = Some(self.split(atom, true, yes, no))
                 }

@@ -1,7 +1,8 @@
-//! Fits a truth by a few conditions that all hold, or of which one does.
+//! Fits a truth by a few conditions that all hold, or of which one does, or by two that agree, or
+//! by a choice between two.
 
 use grundy_core::Budget;
-use grundy_terms::compose::{has_remainder, join, not};
+use grundy_terms::compose::{choice, has_remainder, join, not};
 use grundy_terms::{Op, Term};
 
 use super::Fit;
@@ -9,6 +10,7 @@ use super::atoms::Atoms;
 use super::bank::Bank;
 use super::bits::Bits;
 use super::data::surprise;
+use super::threads::vectorised;
 use super::tree::Flat;
 
 /// The terms whose remainders and bounds are fitted, and the largest modulus.
@@ -64,7 +66,21 @@ impl<'a> Truths<'a> {
     }
 
     /// The conditions that hold on all of `keep`, and fail on some of `exclude`.
-    fn clauses(&self, keep: Bits, exclude: Bits, mut heaviest: u32, reach: usize) -> Vec<Clause> {
+    fn clauses(&self, keep: Bits, exclude: Bits, heaviest: u32, reach: usize) -> Vec<Clause> {
+        vectorised(
+            #[inline(always)]
+            || self.list_clauses(keep, exclude, heaviest, reach),
+        )
+    }
+
+    #[inline(always)]
+    fn list_clauses(
+        &self,
+        keep: Bits,
+        exclude: Bits,
+        mut heaviest: u32,
+        reach: usize,
+    ) -> Vec<Clause> {
         let (atoms, mut clauses) = (self.atoms, Vec::new());
         let end = atoms.given
             + atoms.weights[atoms.given..].partition_point(|&weight| weight <= heaviest);
@@ -157,6 +173,74 @@ impl<'a> Truths<'a> {
         }
     }
 
+    /// Two conditions of which one is always right, and a third that says which.
+    fn selection(&self, care: Bits, heaviest: u32) -> Option<Fit> {
+        const JOIN: u32 = 4;
+        const MAX_ATOMS: usize = 2500;
+        const MAX_TRIES: usize = 8;
+        let errors = |(atom, holds): (usize, bool)| {
+            let set = if holds { self.atoms.sets[atom] } else { !self.atoms.sets[atom] };
+            (atom, holds, care & (set & !self.truths | !set & self.truths))
+        };
+        let (all, most) = (
+            (0..self.atoms.sets.len()).flat_map(|atom| [(atom, true), (atom, false)]),
+            care.count() / 3,
+        );
+        let near = all.map(errors).filter(|(.., wrong)| (1..most).contains(&wrong.count()));
+        let near = Vec::from_iter(near.take(MAX_ATOMS));
+        let mut pairs = Vec::new();
+        for (place, one) in near.iter().enumerate() {
+            let weight = |other: &(usize, bool, Bits)| {
+                self.atoms.weights[one.0] + self.atoms.weights[other.0] + JOIN
+            };
+            let apart = near[..place]
+                .iter()
+                .filter(|other| one.2.0[0] & other.2.0[0] == 0 && (one.2 & other.2).is_empty());
+            pairs.extend(apart.map(|other| (weight(other), one, other)));
+        }
+        pairs.sort_by_cached_key(|(weight, one, other)| 8 * weight + (one.2 | other.2).count());
+        pairs.into_iter().take(MAX_TRIES).find_map(|(weight, one, other)| {
+            let test = self.conjunction(
+                other.2,
+                one.2,
+                heaviest.checked_sub(weight)?,
+                self.atoms.sets.len() / 2,
+            )?;
+            let [yes, no] = [one, other].map(|own| self.atoms.fit(own.0, own.1).term);
+            Some(Fit { term: choice(test.term, yes, no), weight: weight + test.weight })
+        })
+    }
+
+    /// Two conditions of which both hold or neither.
+    fn equivalence(&self, care: Bits, heaviest: u32) -> Option<Fit> {
+        const JOIN: u32 = 6;
+        const MAX_ATOMS: usize = 20_000;
+        let (atoms, first) = (self.atoms, care.points().next()?);
+        let key = |set: Bits| care & if set.has(first) { !set } else { set };
+        let (mut known, mut best) = (foldhash::HashMap::default(), None::<(u32, usize, usize)>);
+        for (atom, &set) in atoms
+            .sets
+            .iter()
+            .enumerate()
+            .take(MAX_ATOMS)
+            .filter(|&(atom, _)| atoms.weights[atom] + JOIN < heaviest)
+        {
+            known.entry(key(set)).or_insert(atom);
+            if let Some(&other) = known.get(&key(set & !self.truths | !set & self.truths)) {
+                let own = (atoms.weights[atom] + atoms.weights[other] + JOIN, other, atom);
+                best = Some(best.map_or(own, |best| best.min(own)));
+            }
+        }
+        self.budget.spend(known.len() as u64);
+        let (weight, one, other) = best.filter(|best| best.0 <= heaviest)?;
+        let holds =
+            (atoms.sets[one].has(first) == atoms.sets[other].has(first)) == self.truths.has(first);
+        Some(Fit {
+            term: atoms.fit(one, true).term.with(Op::Equal, atoms.fit(other, holds).term),
+            weight,
+        })
+    }
+
     fn conjunction(&self, keep: Bits, exclude: Bits, heaviest: u32, reach: usize) -> Option<Fit> {
         let clauses = self.clauses(keep, exclude, heaviest, reach);
         if clauses.iter().fold(Bits::default(), |all, clause| all | clause.excludes) != exclude {
@@ -186,14 +270,21 @@ fn cover(
     let count = left.count();
     budget.spend(clauses.len() as u64);
     let (mut best, mut ranked) = (None::<(u32, Vec<usize>)>, Vec::new());
-    for (i, clause) in clauses.iter().enumerate().filter(|(_, clause)| clause.weight <= heaviest) {
-        let rest = left & !clause.excludes;
-        if rest.is_empty() && best.as_ref().is_none_or(|best| clause.weight < best.0) {
-            best = Some((clause.weight, vec![i]));
-        } else if rest != left && beam.len() > 1 {
-            ranked.push((f64::from(count - rest.count()) / f64::from(clause.weight + 4), i));
-        }
-    }
+    vectorised(
+        #[inline(always)]
+        || {
+            for (i, clause) in
+                clauses.iter().enumerate().filter(|(_, clause)| clause.weight <= heaviest)
+            {
+                let rest = (left & !clause.excludes).count();
+                if rest == 0 && best.as_ref().is_none_or(|best| clause.weight < best.0) {
+                    best = Some((clause.weight, vec![i]));
+                } else if rest < count && beam.len() > 1 {
+                    ranked.push((f64::from(count - rest) / f64::from(clause.weight + 4), i));
+                }
+            }
+        },
+    );
     let by_gain = |a: &(f64, usize), b: &(f64, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
     if ranked.len() > beam[0] {
         ranked.select_nth_unstable_by(beam[0], by_gain);
@@ -221,9 +312,14 @@ impl Flat for Truths<'_> {
         }
         let all = self.conjunction(yes, no, heaviest, reach);
         let heaviest = all.as_ref().map_or(heaviest, |fit| fit.weight - 1);
-        self.conjunction(no, yes, heaviest, reach)
-            .map(|fit| Fit { term: not(fit.term), ..fit })
+        let any = self
+            .conjunction(no, yes, heaviest, reach)
+            .map(|fit| Fit { term: not(fit.term), ..fit });
+        let heaviest = any.as_ref().map_or(heaviest, |fit| fit.weight - 1);
+        let both = (reach == usize::MAX).then(|| self.equivalence(care, heaviest)).flatten();
+        both.or(any)
             .or(all)
+            .or_else(|| (reach == usize::MAX).then(|| self.selection(care, heaviest)).flatten())
     }
 
     fn information(&self, care: Bits) -> u32 {

@@ -6,7 +6,7 @@ use grundy_core::{Budget, Result};
 
 use super::table::Share;
 use super::walks::Walks;
-use super::{BARREN, Probes, Reply, Shells, Table};
+use super::{BARREN, Draw, Probes, Reply, Shells, Table};
 
 /// The steps and the new positions of the first stage, and how much more each later one has.
 const FIRST_STEPS: u64 = 1 << 19;
@@ -18,7 +18,8 @@ const SHARE_OF_ONE: u64 = 12;
 impl Table<'_> {
     /// Adds several times as many positions as it has: all of the next sizes, then single numbers
     /// as far as they go, and then large positions that lose or nearly lose. A file's samples
-    /// come before those, and are all that the first stage has.
+    /// come before those, and are all that the first stage has. A sampler adds random positions, and
+    /// its smallest take the place of the sizes unless those are dense.
     pub(crate) fn grow(&mut self, budget: &Budget) -> Result<()> {
         self.add_stage(budget)?;
         self.finished_stages += 1;
@@ -40,10 +41,28 @@ impl Table<'_> {
             }
             self.oracle.is_exploring = true;
         }
-        if self.is_of_one_number() {
-            return self.add_shells(&self.share(steps, 3 * positions, budget), budget);
+        let (mut steps, is_dense) = (steps, self.has_shells());
+        if !is_dense {
+            self.add_drawn(Draw::Smallest, &self.share(steps / 4, positions / 4, budget), budget)?;
+            self.add_drawn(Draw::Random, &self.share(3 * steps / 4, positions, budget), budget)?;
+            self.is_whole = self.sampler.as_ref().is_some_and(|sampler| sampler.is_complete());
+            if self.stages == 1 {
+                self.vary_letters(budget)?;
+            }
+            self.add_beside_the_rare(&self.share(steps / 4, positions / 3, budget), budget)?;
+            // Many of the positions on a walk are not valid.
+            steps /= 4;
+        } else if self.is_of_one_number() {
+            self.add_shells(&self.share(steps, 3 * positions, budget), budget)?;
+            return self.add_drawn(
+                Draw::Random,
+                &self.share(steps / 4, positions / 8, budget),
+                budget,
+            );
+        } else {
+            self.add_shells(&self.share(steps / 2, positions / 2, budget), budget)?;
+            self.add_drawn(Draw::Random, &self.share(steps / 4, positions / 4, budget), budget)?;
         }
-        self.add_shells(&self.share(steps / 2, positions / 2, budget), budget)?;
         let mut walks = Walks::new(self);
         walks.follow_axes(self, steps / 4, positions / 6, budget)?;
         let share = self.share(steps / 2, positions / 3, budget);

@@ -4,6 +4,7 @@
 
 mod alphabet;
 mod coverage;
+mod drawing;
 mod growth;
 mod oracle;
 mod probes;
@@ -13,6 +14,7 @@ mod variants;
 mod walks;
 
 pub use self::coverage::Coverage;
+pub use self::drawing::{Draw, Drawn, Sampler};
 pub(crate) use self::oracle::{Oracle, Reply, no_values, time_for};
 pub(crate) use self::probes::{Probes, landmarks};
 pub(crate) use self::shells::{BARREN, Shells};

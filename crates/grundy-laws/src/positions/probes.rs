@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use grundy_core::Kind;
-use grundy_terms::{Term, Value};
+use grundy_terms::{Term, Value, is_number};
 
 use super::Table;
 use super::alphabet::palette;
@@ -60,6 +60,16 @@ pub(crate) fn landmarks(table: &Table<'_>, terms: &[&Term]) -> Vec<i64> {
 pub(super) fn landmark(landmarks: &[i64], random: &mut Rng) -> Option<i64> {
     let count = Some(landmarks.len()).filter(|&count| count > 0)?;
     Some(landmarks[random.usize(..count).max(random.usize(..count))])
+}
+
+/// Sorts some numbers, and half the time moves them apart. Many rules allow no other rows.
+pub(super) fn make_rising(items: &mut [Value], random: &mut Rng) {
+    items.sort_unstable();
+    let step = random.i64(0..2);
+    for place in 1..items.len() {
+        items[place] =
+            Value::Int(items[place].int().max(items[place - 1].int().saturating_add(step)));
+    }
 }
 
 impl Probes {
@@ -121,7 +131,12 @@ impl Probes {
             (_, Some(item)) => {
                 let inner = self.random.usize(1..=items.isqrt());
                 let length = self.marked_length().filter(|_| items == self.latest.items);
-                Value::List((0..length.unwrap_or(items)).map(|_| self.value(item, inner)).collect())
+                let mut items =
+                    Vec::from_iter((0..length.unwrap_or(items)).map(|_| self.value(item, inner)));
+                if matches!(kind, Kind::Row(_)) && is_number(item) && self.random.u8(..4) == 0 {
+                    make_rising(&mut items, &mut self.random);
+                }
+                Value::List(items)
             }
             _ => Value::Int(self.number()),
         }

@@ -9,7 +9,7 @@ use grundy_search::Label;
 use grundy_terms::{Value, is_number};
 
 use super::oracle::time_for;
-use super::{BARREN, Coverage, Oracle, Shells};
+use super::{BARREN, Coverage, Oracle, Sampler, Shells};
 
 /// At how many positions in a row the rules must fail, to be taken to cover only the samples.
 const MAX_FAILURES: u64 = 4096;
@@ -36,6 +36,8 @@ pub(crate) struct Table<'a> {
     pub(crate) listed: Option<Rc<Shells>>,
     pub(super) next_listed: u64,
     pub(crate) from_list: Vec<usize>,
+    /// A problem's source of positions, whose smallest then count as its list.
+    pub(crate) sampler: Option<&'a mut dyn Sampler>,
     /// The samples that do not win.
     pub(super) losers: Vec<usize>,
     /// The fingerprints of the samples.
@@ -61,8 +63,19 @@ impl Share {
 
 impl<'a> Table<'a> {
     pub(crate) fn new(oracle: Oracle<'a>, budget: &Budget) -> Result<Self> {
+        Self::with_sampler(oracle, None, budget)
+    }
+
+    pub(crate) fn with_sampler(
+        oracle: Oracle<'a>,
+        sampler: Option<&'a mut dyn Sampler>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let shells = Rc::new(Shells::by_size(oracle.game, &oracle.kind));
-        let listed = Shells::of_samples(oracle.game, &oracle.kind, budget)?.map(Rc::new);
+        let listed = match sampler {
+            Some(_) => None,
+            None => Shells::of_samples(oracle.game, &oracle.kind, budget)?.map(Rc::new),
+        };
         Ok(Self {
             oracle,
             samples: Vec::new(),
@@ -75,6 +88,7 @@ impl<'a> Table<'a> {
             listed,
             next_listed: 0,
             from_list: Vec::new(),
+            sampler,
             losers: Vec::new(),
             seen: HashSet::default(),
             held: Reservation::default(),
@@ -86,6 +100,11 @@ impl<'a> Table<'a> {
             Kind::Record(kinds) => kinds,
             _ => &[],
         }
+    }
+
+    /// Whether its positions come from counting up, among other ways.
+    pub(crate) fn has_shells(&self) -> bool {
+        self.sampler.as_ref().is_none_or(|sampler| sampler.is_dense())
     }
 
     /// Whether a position is one number.

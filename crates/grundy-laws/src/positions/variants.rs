@@ -7,7 +7,7 @@ use grundy_terms::{Value, is_number};
 
 use super::Table;
 use super::alphabet::palette;
-use super::probes::{MAX_MARKED_LENGTH, landmark};
+use super::probes::{MAX_MARKED_LENGTH, landmark, make_rising};
 use super::walks::{MAX_NUMBER, follow, paths};
 
 /// The length to which a collection grows, unless a landmark is larger.
@@ -137,7 +137,9 @@ impl Variants {
             let Some(item) = item else { break };
             items.insert(random.usize(..=items.len()), item);
         }
-        if is_text && random.bool() {
+        if kind.item().is_some_and(is_number) && random.u8(..4) == 0 {
+            make_rising(items, random);
+        } else if is_text && random.bool() {
             let (letters, odds) = (palette(&self.alphabet, random), random.u8(1..4));
             for item in items.iter_mut() {
                 if random.u8(..odds) == 0 {

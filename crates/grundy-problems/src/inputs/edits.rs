@@ -21,6 +21,8 @@ pub(crate) enum Edit {
     Extend { entry: usize, count: usize },
     /// Changes the numbers and letters, in the order of the input, whose places are in this range.
     Items(std::ops::Range<usize>, Change),
+    /// Gives the numbers at two places these values.
+    Both([(usize, BigInt); 2]),
     /// Changes every number that equals this one.
     Equal(BigInt, Change),
 }
@@ -192,6 +194,28 @@ impl Edit {
         Self::Items(place..place + 1, change)
     }
 
+    /// A random edit of one item or two, or of a length by as little.
+    pub(crate) fn any_small(layout: &Layout, case: &Case, rng: &mut Rng) -> Self {
+        let (items, count) = (items_of(layout, case), rng.usize(1..3));
+        let [one, other] = [(); 2].map(|()| rng.usize(..items.len().max(1)));
+        let number = |place: usize| items.get(place).cloned().flatten();
+        match (
+            rng.u8(..8),
+            rng.choice(Vec::from_iter(lengths(layout, case))),
+            number(one).zip(number(other)),
+        ) {
+            (0, Some((entry, ..)), _) => Self::Extend { entry, count },
+            (1, Some((entry, length, room)), _) if count <= room => {
+                Self::Cut { entry, count, at: rng.usize(..=length - count) }
+            }
+            (2, _, Some((first, second))) => Self::Both([(one, second), (other, first)]),
+            (3, _, Some((first, second))) => {
+                Self::Both([(one, first + 1), (other, second + [1, -1][count - 1])])
+            }
+            _ => Self::nudging(layout, case, rng),
+        }
+    }
+
     /// The valid case that this makes of one, if there is one.
     pub(crate) fn apply(
         &self,
@@ -222,6 +246,22 @@ impl Edit {
                 Datum::Str(word) => *word += &word.chars().cycle().take(count).collect::<String>(),
                 size => *size = (size.as_int().cloned().unwrap_or_default() + count).into(),
             },
+            Self::Both(ref values) => {
+                let mut places = 0..;
+                let mut visit = |item: Item<'_>| {
+                    let place = places.next();
+                    if let (Item::Number(number), Some((_, value))) =
+                        (item, values.iter().find(|own| Some(own.0) == place))
+                    {
+                        number.clone_from(value);
+                    }
+                };
+                layout
+                    .entries
+                    .iter()
+                    .zip(&mut case)
+                    .for_each(|(entry, value)| for_each_item(entry, value, &mut visit));
+            }
             Self::Items(_, ref change) | Self::Equal(_, ref change) => {
                 let mut places = 0..;
                 let mut visit = |item: Item<'_>| match (self, places.next(), item) {

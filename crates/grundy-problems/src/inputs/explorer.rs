@@ -11,7 +11,7 @@ use std::time::Duration;
 use foldhash::HashSet;
 use grundy_core::{Budget, Error, Result};
 
-use super::{CLASSES, Random, Scale, Smallest, Solved, Weight, fingerprint};
+use super::{CLASSES, Edit, Random, Scale, Smallest, Solved, Weight, fingerprint};
 use crate::jury::{Jury, exact, within};
 use crate::layout::{Case, Layout};
 
@@ -36,16 +36,22 @@ pub struct Explorer<'a> {
     smallest: Smallest,
     random: Random,
     /// The work that each open cell has had.
-    cells: BTreeMap<(u32, u32), u64>,
+    cells: BTreeMap<Cell, u64>,
     seen: HashSet<u64>,
     given: [u64; CLASSES],
     barren: u32,
     /// How many cases were too costly to answer.
     pub(crate) skipped: u64,
     patience: u64,
+    /// The longest row or word that it grows to, and what a batch counts as in the budget.
+    max_length: u64,
+    steps_per_batch: u64,
 }
 
-fn scale_of((length, number): (u32, u32)) -> Scale {
+/// The levels of length and of number, and whether all but a few items of a row are the simplest.
+type Cell = (u32, u32, bool);
+
+fn scale_of((length, number, _): Cell) -> Scale {
     let grown = |level: u32, linear: u32, factor: f64| {
         f64::from(level.min(linear)) * factor.powi(level.saturating_sub(linear) as i32)
     };
@@ -63,12 +69,14 @@ impl<'a> Explorer<'a> {
             layout,
             smallest: Smallest::new(),
             random: Random::new(seed),
-            cells: [((0, 0), 0)].into(),
+            cells: [((0, 0, false), 0)].into(),
             seen: HashSet::default(),
             given: [0; CLASSES],
             barren: 0,
             skipped: 0,
             patience: PATIENCE,
+            max_length: layout.longest().min(1 << 22),
+            steps_per_batch: STEPS_PER_BATCH,
         }
     }
 
@@ -81,13 +89,25 @@ impl<'a> Explorer<'a> {
         }
     }
 
+    /// Keeps to about this length, for a caller that takes next to no time over a case. It also draws
+    /// sparse cases, which can be answered at lengths where no others can.
+    #[must_use]
+    pub fn for_a_law(mut self, max_length: u64) -> Self {
+        self.cells.extend((self.max_length > 4).then_some(((4, 0, true), 0)));
+        Self {
+            max_length: self.max_length.min(max_length),
+            steps_per_batch: STEPS_PER_BATCH / 8,
+            ..self
+        }
+    }
+
     /// Whether there seem to be no more cases that can be answered.
     pub fn is_barren(&self) -> bool {
         self.smallest.is_exhausted() || self.barren > MAX_BARREN
     }
 
     /// Whether it has given every case that there is.
-    pub(crate) fn is_complete(&self) -> bool {
+    pub fn is_complete(&self) -> bool {
         self.smallest.is_exhausted() && self.skipped == 0
     }
 
@@ -131,6 +151,7 @@ impl<'a> Explorer<'a> {
     pub fn random(&mut self, jury: &mut dyn Jury, budget: &Budget) -> Result<Vec<Solved>> {
         let (&cell, _) = self.cells.iter().min_by_key(|(_, work)| **work).expect("a cell is open");
         let (scale, mut cases, mut edges) = (scale_of(cell), Vec::new(), Vec::new());
+        self.random.is_sparse = cell.2;
         let count = if scale.length > 1000 { 1 } else { BATCH };
         for _ in 0..count {
             let case = self.random.case(self.layout, scale, budget)?;
@@ -145,12 +166,14 @@ impl<'a> Explorer<'a> {
         let allowance = self.cells[&cell].clamp(MIN_ALLOWANCE, self.patience);
         let mut solved = self.answer(cases, allowance, jury, budget)?;
         let spent = budget.steps() - before;
-        budget.spend(STEPS_PER_BATCH + items * STEPS_PER_ITEM);
+        budget.spend(self.steps_per_batch + items * STEPS_PER_ITEM);
         let waste =
             if self.skipped > skipped { 4 * allowance } else { 4 * STEPS_PER_BATCH * repeats };
         let work = spent + waste + 4 * STEPS_PER_BATCH + items * WORK_PER_ITEM;
         // Short cases get more turns: most faults show on one.
-        self.cells.entry(cell).and_modify(|total| *total += work * (2 + u64::from(cell.0)) / 2);
+        self.cells.entry(cell).and_modify(|total| {
+            *total += work * (2 + u64::from(if cell.2 { 12 + cell.1 } else { cell.0 })) / 2
+        });
         if self.skipped == skipped {
             self.open_after(cell);
         }
@@ -165,13 +188,28 @@ impl<'a> Explorer<'a> {
         Ok(solved)
     }
 
+    /// A case without its answer: a small change from one, or else any of a size that has proved cheap.
+    pub fn propose(&mut self, near: Option<&Case>, budget: &Budget) -> Result<Option<Case>> {
+        let rng = &mut self.random.rng;
+        if let Some(case) = near {
+            return Edit::any_small(self.layout, case, rng).apply(self.layout, case, budget);
+        }
+        // Short cases, with small numbers, have the most coincidences.
+        let cells = (0..3).filter_map(|_| rng.choice(self.cells.keys()));
+        let &cell = cells.min_by_key(|cell| cell.0 + cell.1 / 2).expect("a cell is open");
+        self.random.is_sparse = cell.2;
+        self.random.case(self.layout, scale_of(cell), budget)
+    }
+
     /// A new cell starts with the work of the one before it, so that small cases come first.
-    fn open_after(&mut self, cell @ (length, number): (u32, u32)) {
+    fn open_after(&mut self, cell @ (length, number, is_sparse): Cell) {
         let (scale, work) = (scale_of(cell), self.cells[&cell]);
-        let longer =
-            (scale.length < self.layout.longest().min(1 << 22)).then_some((length + 1, number));
-        let larger = (scale.number < self.layout.largest().min(u64::MAX as f64))
-            .then_some((length, number + 1));
+        let longer = (scale.length < self.max_length).then_some((length + 1, number, is_sparse));
+        let larger = (scale.number < self.layout.largest().min(u64::MAX as f64)).then_some((
+            length,
+            number + 1,
+            is_sparse,
+        ));
         for next in longer.into_iter().chain(larger) {
             self.cells.entry(next).or_insert(work / 2);
         }

@@ -51,6 +51,8 @@ pub(crate) struct Random {
     style: Style,
     /// Whether the latest case was drawn from the ends of its ranges.
     pub(crate) is_edge: bool,
+    /// Whether all but a few items of a row are the simplest.
+    pub(crate) is_sparse: bool,
     /// Whether sizes are drawn from all of their range, since the largest broke a constraint.
     is_modest: bool,
     previous: BigInt,
@@ -66,6 +68,7 @@ impl Random {
             scale: Scale::LARGEST,
             style: Style::Even,
             is_edge: false,
+            is_sparse: false,
             is_modest: false,
             previous,
             drawn: HashSet::default(),
@@ -198,6 +201,9 @@ impl Source for Random {
             return Ok(self.size(bounds));
         }
         let (window, is_alone) = (self.window(entry, bounds), entry.count.is_none());
+        if self.is_sparse && !is_alone && self.rng.u64(..=self.scale.length) > 2 {
+            return Ok(window.simplest());
+        }
         // A repair would move a repeated number off the pattern.
         for _ in 0..REDRAWS {
             self.previous = window.clamp(self.draw(&window, is_alone));
@@ -214,7 +220,7 @@ impl Source for Random {
         let mut palette = letters.to_vec();
         self.rng.shuffle(&mut palette);
         palette.truncate([2, 3, 5, usize::MAX][self.rng.usize(..4)]);
-        let bias = [0, 0, 4, 7][self.rng.usize(..4)];
+        let bias = [0, 0, 4, 7][self.rng.usize(..4)].max(7 * u8::from(self.is_sparse));
         let mut letter =
             |_| palette[if self.rng.u8(..8) < bias { 0 } else { self.rng.usize(..palette.len()) }];
         let mut word: Vec<char> = (0..length).map(&mut letter).collect();

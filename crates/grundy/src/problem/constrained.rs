@@ -1,27 +1,24 @@
 //! A game whose starting positions are only those that a problem file allows.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use grundy_core::{Answer, Budget, Datum, Error, ErrorKind, Kind, Outcome, Quantity, Result};
-use grundy_laws::Law;
 use grundy_problems::{Binding, Case, Explorer, Jury, Problem, Solved, Submission};
 use grundy_search::{
     AnyMove, AnyPosition, AnySolver, GameSolver, MoveHint, Moves, Profile, Program, Target,
     Verdict, Visit,
 };
-use grundy_terms::{Interpreter, Term, Value};
+use grundy_terms::Value;
 
-/// How many of the smallest cases laws learn from, how many in all, and what finding them may take.
+/// How many of the smallest cases a formula is checked on, how many in all, and what finding them may take.
 const SMALLEST_SAMPLES: usize = 1500;
 const MAX_SAMPLES: usize = 8000;
 const SAMPLING_STEPS: u64 = 1 << 24;
-/// The largest number in a sample. Larger ones only test a law.
+/// The largest number in a sample.
 const MAX_SAMPLED_NUMBER: u64 = 1 << 16;
-/// What the last test of a conjecture takes, and the cases that will do if time runs out first.
-const CHALLENGE_STEPS: u64 = 1 << 25;
-const ENOUGH_CASES: usize = 1000;
-const MAX_COUNTEREXAMPLES: usize = 16;
+/// What holding some arguments against the constraints counts as.
+const STEPS_TO_ADMIT: u64 = 64;
 
 /// A problem, and how a game takes its input.
 pub(crate) struct Constraints {
@@ -31,8 +28,6 @@ pub(crate) struct Constraints {
     profile: Profile,
     /// What the output gives.
     pub(crate) quantity: Quantity,
-    /// The arguments at which earlier conjectures were wrong.
-    counterexamples: Mutex<Vec<Vec<Datum>>>,
 }
 
 impl Constraints {
@@ -47,11 +42,7 @@ impl Constraints {
         profile.signature.alphabet = letters;
         profile.scale =
             if profile.scale as f64 > problem.layout.largest() { 0 } else { profile.scale };
-        Self { problem, binding, profile, quantity, counterexamples: Mutex::default() }
-    }
-
-    fn counterexamples(&self) -> MutexGuard<'_, Vec<Vec<Datum>>> {
-        self.counterexamples.lock().unwrap_or_else(PoisonError::into_inner)
+        Self { problem, binding, profile, quantity }
     }
 
     pub(crate) fn submission(&self) -> Submission {
@@ -70,7 +61,11 @@ impl Constraints {
 
     /// Fails with the constraint that some arguments break.
     pub(crate) fn admit(&self, arguments: &[Datum], budget: &Budget) -> Result<()> {
-        self.problem.layout.case_of(&self.binding, arguments, budget).map(drop)
+        self.case_of(arguments, budget).map(drop)
+    }
+
+    pub(super) fn case_of(&self, arguments: &[Datum], budget: &Budget) -> Result<Case> {
+        self.problem.layout.case_of(&self.binding, arguments, budget)
     }
 
     /// What a game answers to some cases.
@@ -112,13 +107,6 @@ impl Constraints {
     }
 }
 
-/// What came of holding a conjecture against random inputs.
-pub(crate) enum Challenge {
-    Stood,
-    Refuted,
-    Unfinished,
-}
-
 pub(crate) struct Constrained<'a> {
     pub(crate) game: &'a mut dyn AnySolver,
     pub(crate) constraints: &'a Constraints,
@@ -127,49 +115,6 @@ pub(crate) struct Constrained<'a> {
 impl Jury for Constrained<'_> {
     fn answers(&mut self, cases: &[Case], budget: &Budget) -> Result<Vec<Answer>> {
         self.constraints.answers(self.game, cases, budget)
-    }
-}
-
-impl Constrained<'_> {
-    /// Holds a conjecture against random inputs, as large as can be answered. Later samples have the
-    /// arguments at which it is wrong.
-    pub(crate) fn challenge(&mut self, law: &Law, budget: &Budget) -> Result<Challenge> {
-        let (constraints, mut interpreter) = (self.constraints, Interpreter::default());
-        let mut explorer = Explorer::new(
-            &constraints.problem.layout,
-            1 + constraints.counterexamples().len() as u64,
-        );
-        let (mut wrong, mut cases) = (Vec::new(), 0);
-        let share = budget.portion(CHALLENGE_STEPS, Duration::MAX);
-        explorer.visit(1, self, &share, &mut |solved| {
-            let arguments = constraints.arguments(&solved.case);
-            let Some(position) = Value::from_datum(&Datum::List(arguments.clone())) else {
-                return Ok(false);
-            };
-            let mut differs = |term: Option<&Term>, due: Option<i64>| {
-                let claimed = term.map_or(Some(0), |term| interpreter.at(term, position.items()));
-                claimed.zip(due).is_some_and(|(claimed, due)| claimed != due)
-            };
-            let is_wrong = match &solved.answer {
-                Answer::Number(number) => differs(law.term.as_ref(), number.try_into().ok()),
-                Answer::Outcome(outcome) => {
-                    differs(law.term.as_ref(), Some((*outcome == Outcome::Loss).into()))
-                        || differs(law.drawn.as_ref(), Some((*outcome == Outcome::Draw).into()))
-                }
-            };
-            wrong.extend(is_wrong.then_some(arguments));
-            cases += 1;
-            Ok(wrong.len() == MAX_COUNTEREXAMPLES)
-        })?;
-        if !wrong.is_empty() {
-            constraints.counterexamples().extend(wrong);
-            return Ok(Challenge::Refuted);
-        }
-        Ok(if budget.check().is_ok() || cases >= ENOUGH_CASES {
-            Challenge::Stood
-        } else {
-            Challenge::Unfinished
-        })
     }
 }
 
@@ -188,16 +133,17 @@ impl GameSolver for Constrained<'_> {
     }
 
     fn is_listed(&mut self, arguments: &[Datum], budget: &Budget) -> Result<bool> {
+        budget.spend(STEPS_TO_ADMIT);
         match self.constraints.admit(arguments, budget) {
             Err(error) if error.kind() == ErrorKind::Input => Ok(false),
             admitted => admitted.and_then(|()| self.game.is_listed(arguments, budget)),
         }
     }
 
-    /// Few arguments may be valid, as with trees or grids. So laws start from cases that are made to be.
+    /// Few arguments may be valid, as with trees or grids. So `check` starts from cases that are made to be.
     fn samples(&mut self, most: usize, budget: &Budget) -> Result<Option<Vec<Vec<Datum>>>> {
         let constraints = self.constraints;
-        if constraints.problem.layout.is_plain() && constraints.counterexamples().is_empty() {
+        if constraints.problem.layout.is_plain() {
             return Ok(None);
         }
         let (mut explorer, mut solved) =
@@ -227,10 +173,6 @@ impl GameSolver for Constrained<'_> {
         if samples.iter().any(is_small) {
             samples.retain(is_small);
         }
-        samples.splice(
-            samples.len().min(64)..samples.len().min(64),
-            constraints.counterexamples().iter().cloned(),
-        );
         Ok(Some(samples))
     }
 

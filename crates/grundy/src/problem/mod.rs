@@ -2,10 +2,12 @@
 
 mod built_in;
 mod constrained;
+mod draws;
 mod heaps;
 mod open;
 mod verbs;
 
 pub use self::built_in::Judge;
-pub(crate) use self::constrained::{Challenge, Constrained, Constraints};
+pub(crate) use self::constrained::{Constrained, Constraints};
+pub(crate) use self::draws::Draws;
 pub(crate) use self::open::{Programs, names_a_program};
