@@ -96,7 +96,7 @@ impl Source<'_> {
     fn needs<'s>(&'s self, term: &'s Term) -> impl Iterator<Item = Need<'s>> {
         let reads_order = term.contains(&|term| {
             matches!(term, Term::Apply(op, _) if op.definition().reads_order)
-                || matches!(term, Term::Apply(Op::Index, of) if matches!(of[0], Term::Argument(_)))
+                || matches!(term, Term::Apply(Op::Index, of) if !matches!(of[0], Term::Apply(Op::Tuple | Op::Sorted, _)))
                 || matches!(term, Term::Each(each) if matches!(each.binding, Binding::Numbered | Binding::Running))
         });
         (0..).zip(self.parameters).map(move |(place, parameter)| {

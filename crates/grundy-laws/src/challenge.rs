@@ -6,7 +6,6 @@ use grundy_terms::compose::nodes;
 use grundy_terms::{Interpreter, Term, Value};
 
 use crate::aim::{Aim, subterms};
-use crate::fit::MAX_EXACT;
 use crate::goal::Goal;
 use crate::positions::{Reply, Sample, Table, Variants, landmarks, volume};
 
@@ -39,13 +38,9 @@ pub(crate) fn challenge(
     (stage, can_stop): (u32, bool),
     budget: &Budget,
 ) -> Result<bool> {
-    let mut judge = Judge {
-        claims,
-        reach: table.coverage.reach().min(MAX_EXACT),
-        interpreter: Interpreter::default(),
-    };
+    let mut judge = Judge { claims, interpreter: Interpreter::default() };
     // These were solved for an earlier candidate.
-    if solved.iter().any(|sample| judge.is_refuted_by(sample, table)) {
+    if solved.iter().any(|sample| judge.is_refuted_by(sample)) {
         return Ok(true);
     }
     let terms: Vec<&Term> = claims.iter().map(|&(_, term)| term).collect();
@@ -79,7 +74,7 @@ pub(crate) fn challenge(
                     Reply::Solved(label) => {
                         table.reserve_for(&probe.position, budget)?;
                         let sample = Sample { position: probe.position, label };
-                        let is_refuted = judge.is_refuted_by(&sample, table);
+                        let is_refuted = judge.is_refuted_by(&sample);
                         solved.push(sample);
                         if is_refuted {
                             return Ok(true);
@@ -98,24 +93,19 @@ pub(crate) fn challenge(
 
 struct Judge<'a> {
     claims: &'a [(Goal, &'a Term)],
-    /// Past this number, a term without a result may only have overflowed.
-    reach: u64,
     interpreter: Interpreter,
 }
 
 impl Judge<'_> {
-    fn is_refuted_by(&mut self, Sample { position, label }: &Sample, table: &Table<'_>) -> bool {
+    fn is_refuted_by(&mut self, Sample { position, label }: &Sample) -> bool {
         let speaks_of =
             |outcome| self.claims.iter().any(|&(goal, _)| goal == Goal::Outcome(outcome));
         if label.outcome == Outcome::Draw && speaks_of(Outcome::Loss) && !speaks_of(Outcome::Draw) {
             return true;
         }
         self.claims.iter().any(|&(goal, term)| {
-            match (goal.target(*label), self.interpreter.at(term, position.items())) {
-                (None, _) => false,
-                (Some(target), Some(claimed)) => claimed != target,
-                (Some(_), None) => position.extent(&table.oracle.kind).number <= self.reach,
-            }
+            goal.target(*label)
+                .is_some_and(|due| !self.interpreter.allows(term, position.items(), due))
         })
     }
 }

@@ -310,18 +310,13 @@ impl<'a> Search<'a, '_> {
 
     /// Drops the candidates that the table refutes, and says whether each goal still has one.
     pub(crate) fn retest(&mut self) -> bool {
-        let (Table { samples, oracle, .. }, mut interpreter) =
-            (&self.table, Interpreter::default());
+        let (samples, mut interpreter) = (&self.table.samples, Interpreter::default());
         let is_refuted = |each: &mut Candidate| {
             let new = &samples[std::mem::replace(&mut each.agreed, samples.len())..];
             let mut agrees = |term, goal: Goal| {
                 new.iter().all(|Sample { position, label }| {
-                    match (goal.target(*label), interpreter.at(term, position.items())) {
-                        (Some(target), Some(claimed)) => claimed == target,
-                        (target, _) => {
-                            target.is_none() || position.extent(&oracle.kind).number > MAX_EXACT
-                        }
-                    }
+                    goal.target(*label)
+                        .is_none_or(|due| interpreter.allows(term, position.items(), due))
                 })
             };
             !agrees(&each.term, each.goal)

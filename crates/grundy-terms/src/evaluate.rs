@@ -15,20 +15,44 @@ pub struct Interpreter {
     items: [i64; MAX_ITEMS],
     /// The variables that are rows.
     lines: [Vec<i64>; MAX_ITEMS],
+    /// The operation that has had no result, if one has.
+    failed: Option<Op>,
 }
 
 impl Interpreter {
     /// `None` where Python would fail, or 64 bits overflow.
     pub fn at(&mut self, term: &Term, arguments: &[Value]) -> Option<i64> {
         self.stack.clear();
+        self.failed = None;
         self.number(term, arguments)
     }
 
     /// The same for a term that is a row.
     pub fn row_at(&mut self, term: &Term, arguments: &[Value]) -> Option<&[i64]> {
         self.stack.clear();
+        self.failed = None;
         self.row(term, arguments)?;
         Some(&self.stack)
+    }
+
+    /// Whether the last term has had no result only because a number was too large to work with.
+    pub fn has_overflowed(&self) -> bool {
+        use Op::*;
+        let grows = |op| matches!(op, Add | Subtract | Multiply | Square | Sum | Gaps | PowerAbove);
+        self.failed.is_some_and(|op| {
+            grows(op) || matches!(op, Root | TriangularRoot | IsFibonacci | PrimesUpTo)
+        })
+    }
+
+    /// Whether a term has this result, or else is too large to tell.
+    pub fn allows(&mut self, term: &Term, arguments: &[Value], due: i64) -> bool {
+        self.at(term, arguments).map_or_else(|| self.has_overflowed(), |result| result == due)
+    }
+
+    /// Passes on an operation's own result.
+    #[inline]
+    fn noted<T>(&mut self, op: Op, result: Option<T>) -> Option<T> {
+        result.or_else(|| self.failed.replace(op).and(None))
     }
 
     /// Gives a variable a row, for the terms that read it and do not bind it.
@@ -48,11 +72,17 @@ impl Interpreter {
             Term::Each(_) => return None,
         };
         match op.section() {
-            Section::Unary => unary(op, self.number(operands.first()?, at)?),
+            Section::Unary => {
+                let result = unary(op, self.number(operands.first()?, at)?);
+                self.noted(op, result)
+            }
             Section::Binary => {
                 let (first, rest) = operands.split_first().filter(|(_, rest)| !rest.is_empty())?;
                 let first = self.number(first, at)?;
-                rest.iter().try_fold(first, |total, next| binary(op, total, self.number(next, at)?))
+                rest.iter().try_fold(first, |total, next| {
+                    let result = binary(op, total, self.number(next, at)?);
+                    self.noted(op, result)
+                })
             }
             Section::Reduction => {
                 // Only the entry of a table that is looked up is worked out.
@@ -66,7 +96,7 @@ impl Interpreter {
                 }
                 let result = reduce(op, &self.stack[start..], other);
                 self.stack.truncate(start);
-                result
+                self.noted(op, result)
             }
             Section::And | Section::Or => {
                 for operand in operands {
@@ -134,7 +164,8 @@ impl Interpreter {
                 }
                 Section::Transform => {
                     let (_, other) = self.row_and_number(operands, at)?;
-                    let length = transform(*op, &mut self.stack[start..], other)?;
+                    let length = transform(*op, &mut self.stack[start..], other);
+                    let length = self.noted(*op, length)?;
                     self.stack.truncate(start + length);
                 }
                 _ => return None,

@@ -114,13 +114,13 @@ operations! {
         }
         /// The number of prime factors, with repeats.
         FactorCount => {
-            value: factored(a)?.map(|(_, exponent)| exponent).sum(),
+            value: factored(a).map(|(_, exponent)| exponent).sum(),
             result: Number, is_linear: false, reads_order: false,
             bound: |x| x.factoring(LOGARITHMIC),
             syntax: python_and(atom("len(prime_factors({0}))"), Call("factor_count")),
         }
         DistinctFactorCount => {
-            value: factored(a)?.count() as i64,
+            value: factored(a).count() as i64,
             result: Number, is_linear: false, reads_order: false,
             bound: |x| x.factoring(LOGARITHMIC),
             syntax: python_and(atom("len(set(prime_factors({0})))"), Call("distinct_factor_count")),
@@ -133,7 +133,7 @@ operations! {
         }
         /// The least prime factor, or 1.
         LeastFactor => {
-            value: factored(a)?.next().map_or(1, |(prime, _)| prime),
+            value: factored(a).next().map_or(1, |(prime, _)| prime),
             result: Number, is_linear: false, reads_order: false,
             bound: |x| x.factoring(natural(x.max)),
             syntax: python_and(atom("min(prime_factors({0}), default=1)"), Call("least_factor")),
@@ -145,7 +145,7 @@ operations! {
             syntax: python_and(atom("sum(map(is_prime, range({0:6} + 1)))"), Call("primes_up_to")),
         }
         IsPrime => {
-            value: (factored(a)?.next() == Some((a, 1))).into(),
+            value: (factored(a).next() == Some((a, 1))).into(),
             result: Truth, is_linear: false, reads_order: false,
             bound: |x| x.factoring(TRUTH),
             syntax: everywhere(Call("is_prime")),
@@ -535,7 +535,7 @@ operations! {
         }
         /// With repeats, rising.
         PrimeFactors => {
-            value: row.extend(factored(a)?.flat_map(|(prime, times)| (0..times).map(move |_| prime))),
+            value: row.extend(factored(a).flat_map(|(prime, times)| (0..times).map(move |_| prime))),
             result: Row, is_linear: false, reads_order: false,
             bound: |x| x.factoring(natural(x.max)),
             syntax: everywhere(Call("prime_factors")),

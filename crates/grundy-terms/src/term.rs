@@ -88,6 +88,11 @@ impl Op {
         self.definition().is_linear
     }
 
+    /// Whether it has a result of its own, and is not only a part of a comprehension or a list.
+    pub fn stands_alone(self) -> bool {
+        !matches!(self, Self::Where | Self::Zip | Self::Columns | Self::Rooted | Self::Tuple)
+    }
+
     /// Whether its first operand is a row.
     pub fn takes_a_row(self) -> bool {
         matches!(self.section(), Section::Reduction | Section::Transform)
@@ -152,6 +157,11 @@ impl Term {
             }
             leaf => leaf.clone(),
         }
+    }
+
+    /// Whether it reads no variable of a comprehension around it.
+    pub fn is_closed(&self) -> bool {
+        !self.contains(&|inner| matches!(inner, Self::Item(number) if self.reads(*number)))
     }
 
     /// Whether it is a row that is worked out.

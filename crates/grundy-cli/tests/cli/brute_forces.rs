@@ -264,3 +264,16 @@ fn only_a_name_on_the_command_line_starts_a_program() {
     among_in(folder.path(), &files, "grundy solve b.py:f 1").answer();
     assert!(folder.path().join("touched").exists());
 }
+
+#[test]
+fn a_local_name_is_told_from_a_global_as_python_tells_it() {
+    let win = "def f(n):\n    return any(not f(n - take) for take in take if take <= n)\n";
+    for text in [
+        format!("take = [1]\n{win}if __name__ == '__main__':\n    take = [1, 2]\n"),
+        format!("take = [1, 2]\n{win}a = input().split()\nb = [int(a) for a in a]\n"),
+        "def f(n):\n    import math as m\n    return m.isqrt(n) == 2\nn, m = input().split()\n".into(),
+        "class S:\n    n = 4\n    t = [1] * n\ndef f(k):\n    return k == len(S.t)\nn = int(input())\n".into(),
+    ] {
+        assert!(with(&text, "grundy solve b.py:f 4").answer().starts_with("The first player wins."), "{text}");
+    }
+}

@@ -274,7 +274,8 @@ fn tests_repeat_by_their_seed_overwrite_nothing_and_need_leave_for_a_conjecture(
 
 #[test]
 fn a_law_must_hold_in_the_cases_that_chance_seldom_draws() {
-    let rest = r#"output = ["A", "B"]; [ranges]; n = "1..9"; a = "1..n distinct"; b = "1..n distinct""#;
+    let rest =
+        r#"output = ["A", "B"]; [ranges]; n = "1..9"; a = "1..n distinct"; b = "1..n distinct""#;
     let files = [
         ("p.toml", &*problem("\"f.py:f\"", "n\na[n]\nb[n]", rest)),
         ("f.py", "def f(a, b):\n    return a != b and a != b[::-1]\n"),
@@ -282,6 +283,18 @@ fn a_law_must_hold_in_the_cases_that_chance_seldom_draws() {
     // In the first, the sums of the pairs read alike from either end, as they do in every loss.
     let input = "5 4 1 3 2 5 5 3 1 2 4;5 4 1 3 2 5 5 2 3 1 4;7 1 2 3 4 5 6 7 1 2 3 5 4 6 7";
     let runs = input.split(';').map(|case| format!("echo {case} | python3 s.py"));
-    let script = format!("grundy law p.toml --time 5m --emit python > s.py; {}", Vec::from_iter(runs).join(";"));
+    let script = format!(
+        "grundy law p.toml --time 5m --emit python > s.py; {}",
+        Vec::from_iter(runs).join(";")
+    );
     assert_eq!(among(&files, &script).answer(), "A\nB\nA\n");
+}
+
+#[test]
+fn a_law_with_primes_is_tested_on_large_numbers_too() {
+    let text = "def f(n):\n    return n % 2 == 0 if n > 3000000 else n > 1 and all(n % d for d in range(2, int(n**0.5) + 1))\n";
+    let file = problem("\"f.py:f\"", "n", r#"output = ["A", "B"]; [ranges]; n = "1..10^9""#);
+    let law =
+        among(&[("p.toml", &file), ("f.py", text)], "grundy law p.toml --json --time 5m").json();
+    assert_eq!((&law["status"], &law["clues"]["guess"]), (&json!("none"), &json!(null)));
 }

@@ -1,6 +1,6 @@
 //! What a function works out once, ahead of its expression, so that no row takes more than n log n steps.
 
-use grundy_terms::{MAX_ITEMS, Op, Term};
+use grundy_terms::{Op, Term};
 
 use super::{Text, Writer};
 use crate::Language;
@@ -9,10 +9,6 @@ pub(super) struct Locals {
     whole: Term,
     lines: String,
     named: Vec<(Term, String)>,
-}
-
-fn is_closed(term: &Term) -> bool {
-    !(0..MAX_ITEMS).any(|number| term.reads(number))
 }
 
 /// Whether it goes through a row.
@@ -28,7 +24,23 @@ fn is_costly(term: &Term) -> bool {
 fn is_total(term: &Term) -> bool {
     !term.contains(&|inner| match inner {
         Term::Apply(Op::Divide | Op::Modulo | Op::Valuation, of) => !matches!(of[1], Term::Int(_)),
-        _ => matches!(inner, Term::Apply(Op::Index, _)),
+        Term::Apply(op, _) => {
+            use Op::*;
+            matches!(
+                op,
+                Index
+                    | Minimum
+                    | Maximum
+                    | Isqrt
+                    | TriangularRoot
+                    | Digit
+                    | Digits
+                    | Bits
+                    | DigitSum
+                    | DigitCount
+            )
+        }
+        _ => false,
     })
 }
 
@@ -48,11 +60,13 @@ impl Writer<'_> {
     pub(super) fn local(&mut self, term: &Term) -> Option<Text> {
         let (locals, is_in_a_loop) =
             (self.locals.as_ref()?, self.items.iter().any(|name| !name.is_empty()));
-        let is_clause =
-            matches!(term, Term::Apply(Op::Where | Op::Zip | Op::Columns | Op::Rooted, _));
-        let is_due = !is_clause && is_costly(term) && is_closed(term);
-        let is_repeated = is_due && copies(term, &locals.whole) > 1 && is_total(term);
-        (is_due && is_in_a_loop && is_total(term) || is_repeated)
+        if let Some((_, name)) = locals.named.iter().find(|(own, _)| own == term) {
+            return Some(Text::atom(name.clone()));
+        }
+        let stands_alone = !matches!(term, Term::Apply(op, _) if !op.stands_alone());
+        let is_due = stands_alone && is_costly(term) && term.is_closed();
+        // No law has a loop that repeats what may fail.
+        (is_due && (is_in_a_loop || copies(term, &locals.whole) > 1 && is_total(term)))
             .then(|| self.named(term, |text| text))
     }
 
@@ -92,7 +106,7 @@ impl Writer<'_> {
         let is_python = self.locals.as_ref().map(|_| self.language == Language::Python)?;
         match (op, operands) {
             (Op::Inversions, _) if is_python => Some(self.call("inversions", operands)),
-            (Op::Count, [row, item]) if is_closed(row) && !is_closed(item) => {
+            (Op::Count, [row, item]) if row.is_closed() && !item.is_closed() => {
                 let (sorted, item) = (row.clone().then(Op::Sorted), self.number(item).text);
                 Some(Text::atom(if is_python {
                     // A tuple of one row stands for its tally, since no term has one.

@@ -6,10 +6,10 @@ use grundy_terms::compose::nodes;
 use grundy_terms::{Interpreter, Term, Value};
 use itertools::Itertools;
 
+use super::Data;
 use super::bank::Bank;
 use super::column::Column;
 use super::threads::map_each;
-use super::{Data, MAX_EXACT};
 
 /// Among how many of the lightest leaves two numbers are sought, three, and four.
 const LEAVES: [usize; 3] = [320, 56, 22];
@@ -75,14 +75,16 @@ pub(super) fn deciding(
 }
 
 /// The different results of some terms, from the smallest up, each with its target if it has only one.
-fn table_of(terms: &[Term], data: &Data<'_>) -> Option<Vec<(Vec<Value>, i64)>> {
+pub(super) fn table_of(terms: &[Term], data: &Data<'_>) -> Option<Vec<(Vec<Value>, i64)>> {
     let (mut known, mut interpreter) = (HashMap::default(), Interpreter::default());
-    for point in (0..data.points.len()).filter(|&point| data.extent(point).number <= MAX_EXACT) {
+    for point in 0..data.points.len() {
         let results =
             terms.iter().map(|term| interpreter.at(term, data.points[point]).map(Value::Int));
-        if *known.entry(results.collect::<Option<Vec<_>>>()?).or_insert(data.targets[point])
-            != data.targets[point]
-        {
+        let Some(results) = results.collect::<Option<Vec<_>>>() else {
+            interpreter.has_overflowed().then_some(())?;
+            continue;
+        };
+        if *known.entry(results).or_insert(data.targets[point]) != data.targets[point] {
             return None;
         }
     }

@@ -7,7 +7,7 @@ use grundy_terms::{Op, Term, unary};
 use super::bits::POINTS;
 use super::column::{Column, column, combined, fingerprint, narrowed};
 use super::threads::map_each;
-use super::{Data, Fit};
+use super::{Data, Fit, MAX_EXACT};
 
 /// No term is heavier, so that a game with few different terms ends the listing.
 const HEAVIEST: u32 = 18;
@@ -277,7 +277,16 @@ impl Bank {
                 } else {
                     !is_exotic || entry.least >= 0
                 };
-                entry.greatest - entry.least > 1 && has_its_signs && !is_rare && !is_repeated
+                let factors = matches!(
+                    op,
+                    Op::FactorCount | Op::DistinctFactorCount | Op::DivisorCount | Op::LeastFactor
+                );
+                let is_slow = factors && entry.greatest as u64 > 2 * MAX_EXACT;
+                entry.greatest - entry.least > 1
+                    && has_its_signs
+                    && !is_rare
+                    && !is_repeated
+                    && !is_slow
             }
             Recipe::Join(op, a, b) => {
                 let (left, right) = (&self.entries[a], &self.entries[b]);

@@ -35,7 +35,7 @@ pub(crate) fn surprise(chosen: usize, all: usize) -> f64 {
     part(chosen) + part(all - chosen)
 }
 
-/// Past this number, a term without a result may only have overflowed.
+/// The largest number that a fitter works with. Larger ones only test a term.
 pub(crate) const MAX_EXACT: u64 = 1 << 20;
 
 impl<'a> Data<'a> {
@@ -92,9 +92,29 @@ impl<'a> Data<'a> {
     /// The points at which a term is wrong.
     pub(crate) fn mismatches<'s>(&'s self, term: &'s Term) -> impl Iterator<Item = usize> + 's {
         let mut interpreter = Interpreter::default();
-        (0..self.points.len()).filter(move |&i| match interpreter.at(term, self.points[i]) {
-            Some(result) => result != self.targets[i],
-            None => self.extent(i).number <= MAX_EXACT,
+        (0..self.points.len())
+            .filter(move |&i| !interpreter.allows(term, self.points[i], self.targets[i]))
+    }
+
+    /// Whether all that a term's loops repeat has a result at every point, even one at which a case
+    /// split skips them. Exported code works that out first.
+    pub(super) fn can_hoist(&self, term: &Term, is_in_a_loop: bool) -> bool {
+        let mut interpreter = Interpreter::default();
+        match term {
+            Term::Apply(op, _) if is_in_a_loop && term.is_closed() && op.stands_alone() => {}
+            Term::Each(_) if is_in_a_loop && term.is_closed() => {}
+            Term::Each(each) => {
+                return self.can_hoist(&each.over, is_in_a_loop)
+                    && self.can_hoist(&each.body, true);
+            }
+            _ => return term.inner().all(|inner| self.can_hoist(inner, is_in_a_loop)),
+        }
+        self.points.iter().all(|point| {
+            let has_a_result = match term.makes_a_row() {
+                true => interpreter.row_at(term, point).is_some(),
+                false => interpreter.at(term, point).is_some(),
+            };
+            has_a_result || interpreter.has_overflowed()
         })
     }
 

@@ -6,8 +6,8 @@ use grundy_core::{Budget, Kind, Parameter, Result};
 use grundy_terms::{Op, Term};
 
 use super::polish::tidy;
-use super::structure::Structure;
-use super::{Data, EFFORTS, Leads, cases, fit};
+use super::structure::{Structure, classes_of};
+use super::{Data, EFFORTS, Leads, abstraction, cases, fit};
 
 /// The longest formula that is worth showing, and the fewest points that one may rest on.
 const MAX_LENGTH: usize = 100;
@@ -26,11 +26,18 @@ pub(crate) fn learnt(
     }
     let (name, text) =
         (|&place: &usize| parameters[place].name.clone(), |term: &Term| formula(term, parameters));
-    let facts = Structure::of(data, EFFORTS[1].views, budget)?.facts;
+    let mut facts = Structure::of(data, EFFORTS[1].views, budget)?.facts;
+    // Those come from some of the points, and must hold of all.
+    let decides = |row: &Term| classes_of(row, data, 0..data.points.len()).is_some();
+    let symmetric =
+        Term::Apply(Op::Tuple, facts.symmetric.iter().copied().map(Term::Argument).collect());
+    facts.unordered.retain(|&place| decides(&Term::Argument(place).then(Op::Sorted)));
+    facts.sufficient.truncate(1);
+    facts.sufficient.retain(|(row, _)| decides(row));
     phrases.extend(
         facts.unordered.iter().map(|place| format!("the order of {} does not matter", name(place))),
     );
-    if !facts.symmetric.is_empty() {
+    if !facts.symmetric.is_empty() && decides(&symmetric.then(Op::Sorted)) {
         phrases.push(format!(
             "the order of {} does not matter",
             listed(facts.symmetric.iter().map(name), "and")
@@ -48,6 +55,7 @@ pub(crate) fn learnt(
     if let Some(terms) = leads
         .deciding
         .as_ref()
+        .filter(|terms| abstraction::table_of(terms, data).is_some())
         .filter(|terms| terms.iter().map(length).sum::<usize>() <= MAX_LENGTH)
     {
         phrases.push(format!(

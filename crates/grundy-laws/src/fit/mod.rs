@@ -113,6 +113,7 @@ pub(crate) fn fit(
         };
         found.extend(cases::by_cases(data, leads, &fit_part)?);
     }
+    found.retain(|term| data.can_hoist(term, false));
     Ok(found.into_iter().map(|term| polished(term, data)).min_by_key(price))
 }
 

@@ -1,6 +1,7 @@
 //! Shortens a term that agrees with the table, for as long as it still does.
 
 use grundy_codegen::length;
+use grundy_core::Kind;
 use grundy_terms::compose::{compare, join, linear, nodes, not};
 use grundy_terms::{Binding, Each, Op, Term, Value};
 
@@ -9,15 +10,25 @@ use super::Data;
 /// Longer terms are lists, which have nothing to shed.
 const LONGEST: usize = 60;
 
+/// What a table's arguments allow a term to leave out.
+#[derive(Clone, Copy)]
+struct Licence {
+    is_never_empty: bool,
+    /// The table has a set in rising order, which Python does not.
+    has_sets: bool,
+}
+
 pub(super) fn polished(term: Term, data: &Data<'_>) -> Term {
     let agrees = |term: &Term| data.mismatches(term).next().is_none();
     let has_items = |value: &Value| !matches!(value, Value::List(items) if items.is_empty());
     let is_never_empty = data.points.iter().all(|point| point.iter().all(has_items));
+    let has_sets = data.kinds.iter().any(|kind| matches!(kind, Kind::Set(_)));
+    let licence = Licence { is_never_empty, has_sets };
     let mut best = tidy(
         Some(unordered(&term)).filter(|plain| *plain != term && agrees(plain)).unwrap_or(term),
     );
     while nodes(&best) <= LONGEST
-        && let Some(shorter) = variants(&best, is_never_empty)
+        && let Some(shorter) = variants(&best, licence)
             .into_iter()
             .map(tidy)
             .filter(|variant| length(variant) < length(&best))
@@ -165,13 +176,13 @@ fn is_as_long_as_an_argument(row: &Term) -> bool {
 }
 
 /// The terms in which one operation has given way to an operand, or has lost one.
-fn variants(term: &Term, is_never_empty: bool) -> Vec<Term> {
+fn variants(term: &Term, licence: Licence) -> Vec<Term> {
     let mut found = Vec::new();
     match term {
         Term::Apply(op, operands) => {
             // A row that is never too short needs no default.
             found.extend(match (op, &operands[..]) {
-                _ if !is_never_empty => None,
+                _ if !licence.is_never_empty => None,
                 (Op::Nth(index), [row]) if is_as_long_as_an_argument(row) => {
                     Some(row.clone().with(Op::Index, i64::from(*index)))
                 }
@@ -192,7 +203,7 @@ fn variants(term: &Term, is_never_empty: bool) -> Vec<Term> {
                 // Without it, the law must not read the order of a set.
                 let is_of_a_set =
                     term.contains(&|inner| matches!(inner, Term::Apply(Op::Distinct, _)));
-                found.extend((!is_of_a_set).then(|| operands[0].clone()));
+                found.extend((!is_of_a_set && !licence.has_sets).then(|| operands[0].clone()));
             } else if op.is_linear_or_logical()
                 && !matches!(op, Op::Tuple | Op::Index | Op::In | Op::NotIn)
             {
@@ -204,7 +215,7 @@ fn variants(term: &Term, is_never_empty: bool) -> Vec<Term> {
                 );
             }
             for (i, operand) in operands.iter().enumerate() {
-                found.extend(variants(operand, is_never_empty).into_iter().map(|variant| {
+                found.extend(variants(operand, licence).into_iter().map(|variant| {
                     let mut operands = operands.clone();
                     operands[i] = variant;
                     Term::Apply(*op, operands)
@@ -214,14 +225,10 @@ fn variants(term: &Term, is_never_empty: bool) -> Vec<Term> {
         Term::Each(each) => {
             let with = |over, body| Term::Each(Box::new(Each { over, body, ..**each }));
             found.extend(
-                variants(&each.body, is_never_empty)
-                    .into_iter()
-                    .map(|body| with(each.over.clone(), body)),
+                variants(&each.body, licence).into_iter().map(|body| with(each.over.clone(), body)),
             );
             found.extend(
-                variants(&each.over, is_never_empty)
-                    .into_iter()
-                    .map(|over| with(over, each.body.clone())),
+                variants(&each.over, licence).into_iter().map(|over| with(over, each.body.clone())),
             );
         }
         _ => {}

@@ -85,6 +85,19 @@ impl Structure {
 /// Into how many classes a row divides the points, if it can stand for the arguments that it reads:
 /// the points of a class have one target, and enough of them show that.
 fn classes(row: &Term, data: &Data<'_>) -> Option<usize> {
+    // A stride that is odd keeps clear of the rhythm of a table.
+    let stride = (data.points.len() / MAX_POINTS) | 1;
+    let spread =
+        (0..data.points.len()).filter(|point| *point < MAX_POINTS / 2 || point % stride == 0);
+    classes_of(row, data, spread.filter(|&point| data.is_handy(point)))
+}
+
+/// The same for some of the points.
+pub(super) fn classes_of(
+    row: &Term,
+    data: &Data<'_>,
+    points: impl Iterator<Item = usize>,
+) -> Option<usize> {
     let is_replaced = |place: usize| {
         (data.has_only_numbers() || !is_plain(&data.kinds[place]))
             && row.contains(&|term| *term == Term::Argument(place))
@@ -92,11 +105,7 @@ fn classes(row: &Term, data: &Data<'_>) -> Option<usize> {
     let kept = Vec::from_iter((0..data.kinds.len()).filter(|&place| !is_replaced(place)));
     let (mut known, mut witnesses, mut interpreter) =
         (HashMap::default(), [0; 2], Interpreter::default());
-    // A stride that is odd keeps clear of the rhythm of a table.
-    let stride = (data.points.len() / MAX_POINTS) | 1;
-    let spread =
-        (0..data.points.len()).filter(|point| *point < MAX_POINTS / 2 || point % stride == 0);
-    for point in spread.filter(|&point| data.is_handy(point)) {
+    for point in points {
         let (at, target) = (data.points[point], data.targets[point]);
         let mut hasher = foldhash::quality::FixedState::default().build_hasher();
         interpreter.row_at(row, at)?.hash(&mut hasher);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ruff_python_ast::{self as py, AnyNodeRef as Node, Expr, ExprContext};
 
-use super::tree::{children, is_among, last_name, stored_name, walk, walk_into};
+use super::tree::{children, is_among, last_name, names_in, stored_name, walk, walk_into};
 
 pub(super) type Names<'a> = BTreeSet<&'a str>;
 
@@ -41,6 +41,10 @@ pub(super) fn is_change(node: &Node<'_>) -> bool {
     }
 }
 
+fn as_comprehension(node: Node<'_>) -> Option<&py::Comprehension> {
+    if let Node::Comprehension(own) = node { Some(own) } else { None }
+}
+
 fn is_scope(node: Node<'_>) -> bool {
     use Node::*;
     matches!(node, StmtFunctionDef(_) | StmtClassDef(_) | ExprLambda(_))
@@ -53,6 +57,10 @@ fn bound_name(node: Node<'_>) -> Option<&str> {
         Node::StmtFunctionDef(own) => Some(&own.name),
         Node::StmtClassDef(own) => Some(&own.name),
         Node::Parameter(own) => Some(&own.name),
+        Node::Alias(own) => own.asname.as_ref().unwrap_or(&own.name).split('.').next(),
+        Node::ExceptHandlerExceptHandler(own) => own.name.as_deref(),
+        Node::PatternMatchAs(own) => own.name.as_deref(),
+        Node::PatternMatchStar(own) => own.name.as_deref(),
         _ => stored_name(node),
     }
 }
@@ -60,7 +68,7 @@ fn bound_name(node: Node<'_>) -> Option<&str> {
 impl<'a> Effects<'a> {
     pub(super) fn of(statement: &'a py::Stmt) -> Self {
         let mut effects = Self::default();
-        effects.visit(statement.into(), &Names::new(), true);
+        effects.visit(statement.into(), &Names::new(), &Names::new());
         let mut objects = Vec::from_iter(walk(statement).filter(is_change));
         for node in walk(statement) {
             let is_input = match node {
@@ -85,8 +93,9 @@ impl<'a> Effects<'a> {
         effects
     }
 
-    /// With `binds`, what is bound here and is not among the `locals` is global. In a class it is not.
-    fn visit(&mut self, node: Node<'a>, locals: &Names<'a>, binds: bool) {
+    /// `locals` are the names that are not global here. A function sees only the `inherited` ones, which
+    /// lack those of a class.
+    fn visit(&mut self, node: Node<'a>, locals: &Names<'a>, inherited: &Names<'a>) {
         let is_global = |name: &&str| !locals.contains(name);
         let read = match node {
             Node::ExprName(name) if name.ctx == ExprContext::Load => Some(name),
@@ -94,20 +103,36 @@ impl<'a> Effects<'a> {
             _ => None,
         };
         self.reads.extend(read.map(|name| name.id.as_str()).filter(is_global));
-        let is_bound = binds && !matches!(node, Node::Parameter(_));
-        self.changes.extend(bound_name(node).filter(|name| is_bound && is_global(name)));
-        if !is_scope(node) || matches!(node, Node::StmtClassDef(_)) {
-            let binds = binds && !is_scope(node);
-            return children(node).into_iter().for_each(|each| self.visit(each, locals, binds));
+        let is_set = !matches!(node, Node::Parameter(_) | Node::Alias(_));
+        self.changes.extend(bound_name(node).filter(|name| is_set && is_global(name)));
+        if !is_scope(node) {
+            return children(node).into_iter().for_each(|each| self.visit(each, locals, inherited));
         }
         let own = || walk_into(node, |each| !is_scope(each)).skip(1);
-        let mut inner: Names<'a> = own().filter_map(bound_name).chain(locals.clone()).collect();
+        let mut inner: Names<'a> = match node.is_expression()
+            && !matches!(node, Node::ExprLambda(_))
+        {
+            // A comprehension binds only its targets: `:=` in one binds outside it.
+            true => {
+                own().filter_map(as_comprehension).flat_map(|own| names_in(&own.target)).collect()
+            }
+            false => own().filter_map(bound_name).collect(),
+        };
+        inner.extend(inherited);
         for name in own().filter_map(Node::stmt_global).flat_map(|global| &global.names) {
             inner.remove(name.as_str());
         }
+        // Python works these out before it enters the scope.
+        let first = children(node).into_iter().find_map(as_comprehension);
+        first.into_iter().for_each(|first| self.visit((&first.iter).into(), locals, inherited));
         for each in children(node) {
-            let is_outside = matches!(each, Node::Parameters(_) | Node::Decorator(_));
-            self.visit(each, if is_outside { locals } else { &inner }, true);
+            match (each, node) {
+                (Node::Parameters(_) | Node::Decorator(_), _) => {
+                    self.visit(each, locals, inherited)
+                }
+                (_, Node::StmtClassDef(_)) => self.visit(each, &inner, inherited),
+                _ => self.visit(each, &inner, &inner),
+            }
         }
     }
 }

@@ -7,7 +7,9 @@ use ruff_text_size::Ranged;
 
 /// The parser may recurse once for each sign or letter, and CPython gives up at about this depth.
 const STACK_PER_BYTE: usize = 160;
-const MAX_DEPTH: usize = 1000;
+const MAX_DEPTH: usize = 3000;
+/// What a walk takes for each level.
+const STACK_PER_LEVEL: usize = 8 << 10;
 
 /// Does some work on the statements of a file, with stack enough to recurse over them.
 pub(super) fn with_statements<T>(
@@ -15,7 +17,7 @@ pub(super) fn with_statements<T>(
     work: impl FnOnce(&[py::Stmt]) -> Result<T>,
 ) -> Result<T> {
     let deepening = source.text().bytes().filter(|byte| !b"0123456789, \n".contains(byte)).count();
-    let stack = (8 << 20) + deepening * STACK_PER_BYTE;
+    let stack = (1 << 20) + deepening * STACK_PER_BYTE;
     let refuse = |at: &dyn Ranged, cause: String| {
         let error = Error::input(cause).with_help("correct the file, so that Python can run it");
         Err(source.blame(line_of(at, source.text()), error))
@@ -23,12 +25,15 @@ pub(super) fn with_statements<T>(
     stacker::maybe_grow(stack, stack, || match ruff_python_parser::parse_module(source.text()) {
         Err(error) => refuse(&error.location, format!("SyntaxError: {}", error.error)),
         Ok(parsed) => {
-            let mut level = vec![Node::from(parsed.syntax())];
-            (0..MAX_DEPTH).for_each(|_| level = level.iter().copied().flat_map(children).collect());
-            match level.first() {
-                Some(node) => refuse(node, "this is nested too deeply".into()),
-                None => work(&parsed.syntax().body),
+            let (mut level, mut depth) = (vec![Node::from(parsed.syntax())], 0);
+            while let Some(node) = level.first() {
+                if depth == MAX_DEPTH {
+                    return refuse(node, "this is nested too deeply".into());
+                }
+                (level, depth) = (level.into_iter().flat_map(children).collect(), depth + 1);
             }
+            let stack = (1 << 20) + depth * STACK_PER_LEVEL;
+            stacker::maybe_grow(stack, stack, || work(&parsed.syntax().body))
         }
     })
 }

@@ -331,6 +331,15 @@ impl Steps<'_> {
             numbers(false),
         );
         self.row(ROW.then(Stride { skip: 0, step: -1 }), 4, ORDER | PAIRS, Makes::Same);
+        // What each player gets, if both take the largest that is left.
+        for skip in 0..2 {
+            self.row(
+                ROW.then(Sorted).then(Stride { skip, step: -2 }),
+                3,
+                SPREAD | PAIRS,
+                Makes::Ordered(true),
+            );
+        }
         for (skip, step) in [(0, 2), (1, 2), (0, -2), (1, -2)] {
             self.row(ROW.then(Stride { skip, step }), 3, ORDER | PAIRS, Makes::Same);
         }
