@@ -1,11 +1,10 @@
-//! Positions from a game's own source, where few arguments are valid: a problem's trees or grids.
+//! Filling a table from a [`Sampler`](super::Sampler).
 
-use grundy_core::{Budget, Datum, Error, Kind, Outcome, Result};
-use grundy_search::{AnySolver, Label};
+use grundy_core::{Budget, Datum, Kind, Outcome, Result};
 use grundy_terms::Value;
 
 use super::table::Share;
-use super::{Reply, Sample, Table};
+use super::{Draw, Reply, Sample, Table};
 
 /// A stage goes on until the table has so many positions, however slow they are.
 const MIN_POSITIONS: usize = 32;
@@ -15,41 +14,6 @@ const MAX_LETTERS: usize = 100;
 /// What making up a position counts as, and the longest row or word that one may have.
 const STEPS_PER_PROPOSAL: u64 = 200;
 const MAX_LENGTH: usize = 100;
-
-/// Which positions a [`Sampler`] is asked for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Draw {
-    /// The next in the order of size.
-    Smallest,
-    /// Any, as large as can be solved.
-    Random,
-}
-
-/// Some arguments, each with its result unless the game must be asked for that.
-pub type Drawn = Vec<(Vec<Datum>, Option<Label>)>;
-
-/// Makes up valid positions of a game.
-pub trait Sampler {
-    /// A few new ones, perhaps none. `None` once there are no more of this kind.
-    fn draw(
-        &mut self,
-        which: Draw,
-        game: &mut dyn AnySolver,
-        budget: &Budget,
-    ) -> Result<Option<Drawn>>;
-
-    /// Valid arguments that are not solved: a small change from some, or else any of a size that can be.
-    fn propose(&mut self, near: Option<&[Datum]>, budget: &Budget) -> Result<Option<Vec<Datum>>>;
-
-    /// Whether counting up from 0 finds valid positions too.
-    fn is_dense(&self) -> bool;
-
-    /// Whether it has given every position that there is.
-    fn is_complete(&self) -> bool;
-
-    /// Why it has given none.
-    fn why_nothing(&mut self) -> Error;
-}
 
 impl Table<'_> {
     pub(super) fn add_drawn(&mut self, which: Draw, share: &Share, budget: &Budget) -> Result<()> {

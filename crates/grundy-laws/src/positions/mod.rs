@@ -8,15 +8,16 @@ mod drawing;
 mod growth;
 mod oracle;
 mod probes;
+mod sampler;
 mod shells;
 mod table;
 mod variants;
 mod walks;
 
 pub use self::coverage::Coverage;
-pub use self::drawing::{Draw, Drawn, Sampler};
 pub(crate) use self::oracle::{Oracle, Reply, no_values, time_for};
 pub(crate) use self::probes::{Probes, landmarks};
+pub use self::sampler::{Draw, Drawn, Sampler};
 pub(crate) use self::shells::{BARREN, Shells};
 pub(crate) use self::table::{Sample, Table};
 pub(crate) use self::variants::Variants;

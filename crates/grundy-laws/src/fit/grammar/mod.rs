@@ -3,55 +3,28 @@
 //! `sources` are the rows that arguments give, and `steps` the ways from a row to another row or to a
 //! number. They are listed from the lightest up, with one term for each vector of results.
 
+mod facts;
+mod row;
 mod sources;
 mod steps;
 mod twins;
 
-use std::hash::BuildHasher;
-
 use foldhash::HashSet;
 use grundy_core::{Budget, Reservation, Result};
-use grundy_terms::{Interpreter, MAX_ITEMS, Term};
+use grundy_terms::Interpreter;
 
-pub(super) use self::sources::Facts;
+pub(super) use self::facts::Facts;
+use self::row::HOLE;
+pub(super) use self::row::{Items, Row, Type};
 use self::steps::Step;
 use super::column::{Column, column, fingerprint, narrowed};
 use super::threads::map_each;
 use super::{Data, Fit};
 
-/// The variable that stands for the row that a step starts from.
-const HOLE: usize = MAX_ITEMS - 1;
 /// The least that a step to a number weighs.
 const LIGHTEST_SUMMARY: u32 = 2;
 /// How many steps are worked out between looks at the limits.
 const BATCH: usize = 256;
-
-/// What the items of a row are.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Items {
-    Letters,
-    Numbers,
-}
-
-/// The type of a row.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Type {
-    pub(super) items: Items,
-    /// Whether a law may read its order.
-    pub(super) is_ordered: bool,
-}
-
-/// A row, with its items at each point.
-pub(super) struct Row {
-    pub(super) fit: Fit,
-    pub(super) ty: Type,
-    items: Vec<i32>,
-    ends: Vec<u32>,
-    pub(super) least: i32,
-    pub(super) greatest: i32,
-    shortest: usize,
-    longest: usize,
-}
 
 /// How far a listing goes.
 #[derive(Clone, Copy, Debug)]
@@ -67,41 +40,6 @@ pub(super) struct Listing {
     pub(super) rows: Vec<Row>,
     pub(super) numbers: Vec<(Fit, Column)>,
     held: Reservation,
-}
-
-impl Row {
-    fn at(&self, point: usize) -> impl Iterator<Item = i64> {
-        let start = point.checked_sub(1).map_or(0, |before| self.ends[before]);
-        self.items[start as usize..self.ends[point] as usize].iter().map(|&item| item.into())
-    }
-
-    /// The row that a step makes, unless it fails at a point. Its term is still the step's own.
-    fn made(
-        step: &Step,
-        ty: Type,
-        from: Option<&Self>,
-        data: &Data<'_>,
-        points: &[usize],
-    ) -> Option<Self> {
-        let (mut interpreter, mut items, mut ends) =
-            (Interpreter::default(), Vec::new(), Vec::new());
-        let (mut shortest, mut longest) = (usize::MAX, 0);
-        for (place, &point) in points.iter().enumerate() {
-            from.into_iter().for_each(|from| interpreter.bind(HOLE, from.at(place)));
-            let row = interpreter.row_at(&step.term, data.points[point])?;
-            (shortest, longest) = (shortest.min(row.len()), longest.max(row.len()));
-            row.iter().try_for_each(|&item| narrowed(item).map(|item| items.push(item)))?;
-            ends.push(items.len() as u32);
-        }
-        items.shrink_to_fit();
-        let (least, greatest) = (*items.iter().min()?, *items.iter().max()?);
-        let fit = Fit { term: Term::Int(0), weight: 0 };
-        Some(Self { fit, ty, items, ends, least, greatest, shortest, longest })
-    }
-
-    fn fingerprint(&self) -> u64 {
-        foldhash::quality::FixedState::default().hash_one((&self.items, &self.ends, self.ty))
-    }
 }
 
 impl Step {
@@ -181,7 +119,7 @@ impl Listing {
     ) -> Result<usize> {
         let made = map_each(jobs, budget, |&(step, from)| {
             let from = from.map(|place| &self.rows[place]);
-            let row = Row::made(step, step.type_after(from)?, from, data, points)?;
+            let row = Row::made(&step.term, step.type_after(from)?, from, data, points)?;
             Some((row.fingerprint(), Row { fit: step.after(from), ..row }))
         })?;
         let mut work = jobs.len() * points.len();

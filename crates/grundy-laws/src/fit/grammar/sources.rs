@@ -4,29 +4,15 @@ use grundy_core::Kind;
 use grundy_terms::Op::*;
 use grundy_terms::{Binding, Each, Term, Tree, is_plain};
 
+use super::facts::Facts;
+use super::row::{Items, Type};
 use super::steps::{Makes, Step, X, Y, numbers, of_two, summaries_of};
-use super::{Items, Type};
 use crate::fit::Data;
 
 /// The variable of a comprehension over lines, which those within it leave alone.
 const LINE: usize = 2;
 /// The most fields of a record that are read.
 const MAX_FIELDS: usize = 4;
-
-/// What the table shows of the arguments, before any formula.
-#[derive(Clone, Default)]
-pub(in crate::fit) struct Facts {
-    /// The places of the numbers that are not just the length of another argument.
-    pub(in crate::fit) parameters: Vec<usize>,
-    /// The largest group of numbers whose order makes no difference.
-    pub(in crate::fit) symmetric: Vec<usize>,
-    /// The places of the rows and words whose order makes none.
-    pub(in crate::fit) unordered: Vec<usize>,
-    /// Letters that behave alike.
-    pub(in crate::fit) letter_classes: Vec<Vec<char>>,
-    /// Rows that are all that matters of the arguments that they read. The coarsest is first.
-    pub(in crate::fit) sufficient: Vec<(Term, Type)>,
-}
 
 struct Sources<'a> {
     all: Vec<Step>,

@@ -5,7 +5,8 @@ use grundy_terms::Op::*;
 use grundy_terms::compose::linear;
 use grundy_terms::{Binding, Each, Op, Term};
 
-use super::{Facts, HOLE, Items, Row, Type};
+use super::facts::Facts;
+use super::row::{HOLE, Items, Row, Type};
 use crate::fit::Data;
 
 pub(super) const X: Term = Term::Item(0);

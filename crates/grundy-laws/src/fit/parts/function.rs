@@ -6,13 +6,15 @@ use grundy_core::{Budget, Kind, Result};
 use grundy_terms::compose::choice;
 use grundy_terms::{Interpreter, Term, Value};
 
-use super::Fitter;
 use super::system::Unknown;
 use crate::fit::bank::Bank;
 use crate::fit::column::Column;
 use crate::fit::grammar::Facts;
 use crate::fit::leaves::leaves;
 use crate::fit::{Data, EFFORTS};
+
+/// Finds a term for the table of one part.
+pub(super) type Fitter<'a> = &'a dyn Fn(&Data<'_>) -> Result<Option<Term>>;
 
 /// A law that is no longer than this gains nothing from a case for the zeros.
 const MAX_SHORT: usize = 24;

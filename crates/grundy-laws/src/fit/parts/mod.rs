@@ -13,15 +13,12 @@ use grundy_terms::compose::{compare, mapped};
 use grundy_terms::{Binding, Interpreter, MAX_ITEMS, Op, Term, Value, is_plain};
 
 pub(super) use self::every::every_law;
-use self::function::Entries;
+use self::function::{Entries, Fitter};
 use self::system::{System, Unknown};
 use super::Data;
 use super::grammar::Items;
 use super::structure::Structure;
 use super::threads::map_each;
-
-/// Finds a term for the table of one part.
-type Fitter<'a> = &'a dyn Fn(&Data<'_>) -> Result<Option<Term>>;
 
 /// The equations that must hold beyond those that settle the unknowns.
 const MIN_CHECKS: usize = 20;
@@ -127,8 +124,8 @@ impl View {
             system.waiting.push((odd, data.targets[point]));
         }
         for _ in 0..if data.is_truth { 40 } else { 4 } {
-            if !system.advance(data.is_truth)?
-                && !(data.is_truth && system.open_a_dimension(self.parameters.len()))
+            if !(system.advance(data.is_truth)?
+                || data.is_truth && system.open_a_dimension(self.parameters.len()))
             {
                 break;
             }
