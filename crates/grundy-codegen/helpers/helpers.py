@@ -123,7 +123,9 @@ def eccentricities(edges: Sequence[Sequence[int]]) -> list[int]:
     return [max(a, b) for a, b in zip(depths, _search(neighbours, order[-1])[1])]
 
 
-def fold_tree(edges: Sequence[Sequence[int]], root: int, of: Callable[[list[int]], int]) -> list[int]:
+def fold_tree(
+    edges: Sequence[Sequence[int]], root: int, of: Callable[[list[int]], int]
+) -> list[int]:
     neighbours = _neighbours(edges)
     order, depths = _search(neighbours, _place(_vertices(edges), root))
     results = [0] * len(depths)

@@ -279,3 +279,17 @@ fn fields(term: &Term) -> &[Term] {
         other => std::slice::from_ref(other),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_overflow_excuses_a_term() {
+        let (n, at) = (Term::Argument(0), [Value::Int(4_000_000_000_000)]);
+        let allows = |term: Term| Interpreter::default().allows(&term, &at, 1);
+        assert!(allows(n.clone().then(Op::Square).with(Op::Modulo, 2)));
+        assert!(!allows(n.clone().then(Op::IsPrime)));
+        assert!(!allows(n.clone().with(Op::Divide, n.with(Op::Modulo, 2))));
+    }
+}

@@ -289,12 +289,3 @@ fn a_law_must_hold_in_the_cases_that_chance_seldom_draws() {
     );
     assert_eq!(among(&files, &script).answer(), "A\nB\nA\n");
 }
-
-#[test]
-fn a_law_with_primes_is_tested_on_large_numbers_too() {
-    let text = "def f(n):\n    return n % 2 == 0 if n > 3000000 else n > 1 and all(n % d for d in range(2, int(n**0.5) + 1))\n";
-    let file = problem("\"f.py:f\"", "n", r#"output = ["A", "B"]; [ranges]; n = "1..10^9""#);
-    let law =
-        among(&[("p.toml", &file), ("f.py", text)], "grundy law p.toml --json --time 5m").json();
-    assert_eq!((&law["status"], &law["clues"]["guess"]), (&json!("none"), &json!(null)));
-}
