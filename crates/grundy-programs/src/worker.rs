@@ -220,8 +220,11 @@ fn answer(
                 }
             };
             let cause = format!("{subject} raised {cause}");
+            // CPython calls it an overflow when a table such as `[0] * (1 << n)` passes 2^63 items.
+            if name == "MemoryError" || name == "OverflowError" && cause.contains("index-sized") {
+                return Err(budget.out_of_memory(budget.free_memory() as u128));
+            }
             let error = match &*name {
-                "MemoryError" => return Err(budget.out_of_memory(budget.free_memory() as u128)),
                 "RecursionError" => Error::new(ErrorKind::Recursion, cause)
                     .with_help("check that the recursion ends, or try a smaller input"),
                 _ => Error::input(cause).with_help(help),
