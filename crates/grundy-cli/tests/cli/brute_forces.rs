@@ -277,3 +277,11 @@ fn a_local_name_is_told_from_a_global_as_python_tells_it() {
         assert!(with(&text, "grundy solve b.py:f 4").answer().starts_with("The first player wins."), "{text}");
     }
 }
+
+#[test]
+fn a_table_too_long_for_cpython_to_index_is_out_of_memory() {
+    let text = "import ctypes\ndef f(n):\n    return len([ctypes.c_int(0)] * (1 << n)) > 1\n";
+    let ran = among(&[("b.py", text)], "grundy solve b.py:f 100 --json");
+    assert!(ran.status != Some(0) && ran.status != Some(2), "{ran:?}");
+    assert!(format!("{ran:?}").contains("memory"), "{ran:?}");
+}
