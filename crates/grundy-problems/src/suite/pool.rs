@@ -5,7 +5,7 @@
 use std::time::Duration;
 
 use foldhash::HashSet;
-use grundy_core::{Budget, ErrorKind, Result};
+use grundy_core::{Budget, Result};
 
 use crate::inputs::{CLASSES, Edit, Explorer, Random, Scale, Solved, Weight, fingerprint};
 use crate::jury::{Basis, Jury, by_law, exact, until_spent};
@@ -150,12 +150,7 @@ impl Gatherer<'_> {
                 let Some(case) = self.random.case(self.layout, Scale::LARGEST, budget)? else {
                     continue;
                 };
-                let solved = match self.solve(case, budget) {
-                    // A brute force was not written for this size, and may fail in making its table.
-                    Err(error) if self.law.is_none() && error.kind() == ErrorKind::Input => None,
-                    other => other?,
-                };
-                let Some(solved) = solved else { break };
+                let Some(solved) = self.solve(case, budget)? else { break };
                 self.keep(Solved { is_edge: self.random.is_edge, ..solved });
                 answered += 1;
             }
