@@ -187,6 +187,12 @@ inline std::vector<std::array<Int, 2>> numbered(const Row& row) {
     return pairs;
 }
 
+inline std::vector<std::array<Int, 2>> edges_of(const Row& parents, Int first) {
+    std::vector<std::array<Int, 2>> edges;
+    for (Int parent : parents) edges.push_back({first++, parent});
+    return edges;
+}
+
 template <class Lines>
 std::vector<Row> columns_of(const Lines& lines) {
     std::vector<Row> columns(lines.empty() ? 0 : lines[0].size());
@@ -240,6 +246,11 @@ inline Int nth_or_zero(const Row& row, Int index) {
 
 inline Row gaps(Row row) {
     for (Int i = length(row) - 1; i > 0; --i) row[i] -= row[i - 1];
+    return row;
+}
+
+inline Row spaces(Row row) {
+    for (Int i = length(row) - 1; i > 0; --i) row[i] -= row[i - 1] + 1;
     return row;
 }
 
@@ -299,6 +310,10 @@ inline Int leading_run(const Row& row, Int item) {
     Int run = 0;
     while (run < length(row) && row[run] == item) ++run;
     return run;
+}
+
+inline Int index_of(const Row& row, Int item) {
+    return std::find(row.begin(), row.end(), item) - row.begin();
 }
 
 inline Int count_in_sorted(const Row& row, Int item) {

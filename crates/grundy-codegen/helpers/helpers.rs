@@ -179,6 +179,10 @@ fn numbered(row: &[Int]) -> Vec<[Int; 2]> {
     (0..).zip(row).map(|(i, &item)| [item, i]).collect()
 }
 
+fn edges_of(parents: &[Int], first: Int) -> Vec<[Int; 2]> {
+    (first..).zip(parents).map(|(child, &parent)| [child, parent]).collect()
+}
+
 fn columns_of(lines: &[Vec<Int>]) -> Vec<Vec<Int>> {
     let width = lines.iter().map(Vec::len).min().unwrap_or(0);
     (0..width).map(|i| lines.iter().map(|line| line[i]).collect()).collect()
@@ -221,6 +225,10 @@ fn nth_or_zero(row: &[Int], index: Int) -> Int {
 
 fn gaps(row: &[Int]) -> Vec<Int> {
     row.iter().zip([0].iter().chain(row)).map(|(item, before)| item - before).collect()
+}
+
+fn spaces(row: &[Int]) -> Vec<Int> {
+    row.iter().zip([-1].iter().chain(row)).map(|(item, before)| item - before - 1).collect()
 }
 
 // The lengths of the runs of one item.
@@ -267,6 +275,10 @@ fn mex(row: &[Int], least: Int) -> Int {
 
 fn leading_run(row: &[Int], item: Int) -> Int {
     row.iter().take_while(|&&other| other == item).count() as Int
+}
+
+fn index_of(row: &[Int], item: Int) -> Int {
+    row.iter().take_while(|&&other| other != item).count() as Int
 }
 
 fn count_in_sorted(row: &[Int], item: Int) -> Int {

@@ -19,6 +19,7 @@ mod positions;
 mod proof_search;
 mod prove;
 mod recurrence;
+mod rivals;
 mod search;
 mod subject;
 mod support;

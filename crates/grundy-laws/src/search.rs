@@ -16,7 +16,8 @@ use crate::goal::Goal;
 use crate::positions::{Coverage, Sample, Table, no_values, time_for};
 use crate::prove::{Judgement, Prover};
 use crate::recurrence::{Claim, Consistency, consistency};
-use crate::support::{Support, is_wide, seem_equal, support};
+use crate::rivals::{better, differences};
+use crate::support::{Support, is_wide, support};
 
 /// The stages of the table that every law is tested on, and those that any budget has time for.
 const MIN_STAGES: u32 = 3;
@@ -291,16 +292,18 @@ impl<'a> Search<'a, '_> {
                 .filter(|candidate| data.mismatches(&candidate.term).next().is_none());
         }
         let effort = if by_values.is_some() { EFFORTS[0] } else { effort };
-        let direct =
-            fit::fit(&data, effort, &mut self.leads[usize::from(goal != self.goal)], budget)?;
-        let plain =
-            |term| fit::plainest(term, &data, &self.leads[usize::from(goal != self.goal)], budget);
-        let direct = direct.map(plain).transpose()?.map(|term| candidate(term, None));
+        let leads = &mut self.leads[usize::from(goal != self.goal)];
+        let mut direct = None;
+        if let Some(law) = fit::fit(&data, effort, leads, budget)? {
+            let plain = fit::plainest(law.clone(), &data, leads, budget)?;
+            direct = Some(candidate(better((plain, law), goal, &mut self.table, budget)?, None));
+        }
         Ok(match (by_values, direct) {
             // Values say far more than outcomes, so a shorter law must be the same law.
             (Some(long), Some(short))
                 if length(&short.term) < length(&long.term)
-                    && seem_equal([&short.term, &long.term], &mut self.table, budget)? =>
+                    && differences([&short.term, &long.term], &mut self.table, budget)?
+                        .is_empty() =>
             {
                 Some(short)
             }

@@ -8,10 +8,12 @@ use grundy_terms::{Interpreter, Op, Term, Value, is_number};
 
 use crate::aim::subterms;
 use crate::fit::{Data, surprise};
-use crate::positions::{Probes, Table};
+use crate::positions::Table;
 
 /// The evidence that each node of a term needs, in bits. With less than twice that, it is thin.
 const BITS_PER_NODE: f64 = 3.0;
+/// With so many times that, the few rows that a slow brute force gives are as good as many.
+const OVERWHELMING: f64 = 20.0;
 /// The table must reach this many times as far as a constant of the term or of the rules.
 const BEYOND_CONSTANTS: u64 = 4;
 /// It must be complete this many times as far as the last entry of a finite list, and as the last
@@ -150,7 +152,7 @@ pub(crate) fn support(
             true => {
                 table.finished_stages
                     < MIN_STAGES_IF_THIN + (nodes(term) / NODES_PER_STAGE).min(2) as u32
-                        - u32::from(all >= MIN_ROWS)
+                        - u32::from(all >= MIN_ROWS || evidence >= OVERWHELMING * needed)
             }
             false => all < MIN_ROWS && far < MIN_FAR_POSITIONS,
         };
@@ -221,25 +223,4 @@ fn last_exception(term: &Term, data: &Data<'_>, fitted: usize) -> Option<u64> {
         (0..fitted).filter(|&point| at(point) != usual).map(|point| size(data, point)).max()
     };
     subterms(term).into_iter().filter(|inner| inner.is_truth()).filter_map(last_of).max()
-}
-
-/// Whether two terms agree on random valid positions of any size, wherever both have a result.
-pub(crate) fn seem_equal(
-    terms: [&Term; 2],
-    table: &mut Table<'_>,
-    budget: &Budget,
-) -> Result<bool> {
-    const TRIES: usize = 2000;
-    let (mut probes, mut interpreter) = (Probes::new(table, &terms), Interpreter::default());
-    for _ in 0..TRIES {
-        let position = probes.next();
-        if let [Some(first), Some(second)] =
-            terms.map(|term| interpreter.at(term, position.items()))
-            && first != second
-            && table.oracle.is_surely_valid(&position, budget)?
-        {
-            return Ok(false);
-        }
-    }
-    Ok(true)
 }

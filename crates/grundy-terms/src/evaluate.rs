@@ -40,7 +40,7 @@ impl Interpreter {
         use Op::*;
         let grows = |op| matches!(op, Add | Subtract | Multiply | Square | Sum | Gaps | PowerAbove);
         self.failed.is_some_and(|op| {
-            grows(op) || matches!(op, Root | TriangularRoot | IsFibonacci | PrimesUpTo)
+            grows(op) || matches!(op, Spaces | Root | TriangularRoot | IsFibonacci | PrimesUpTo)
         })
     }
 
@@ -129,7 +129,9 @@ impl Interpreter {
                 Some((is_listed == (op == Op::In)).into())
             }
             Section::Transform | Section::Expansion | Section::OfTree | Section::Tuple => None,
-            Section::Where | Section::Zip | Section::Columns | Section::Rooted => None,
+            Section::Where | Section::Zip | Section::Columns | Section::Edges | Section::Rooted => {
+                None
+            }
         }
     }
 
@@ -183,8 +185,23 @@ impl Interpreter {
     }
 
     fn tree(&mut self, operands: &[Term], at: &[Value]) -> Option<(Tree, i64)> {
-        let Some(Term::Argument(place)) = operands.first() else { return None };
-        Some((Tree::of(at[*place].items()), self.second(operands, at)?))
+        Some((self.graph_at(operands.first()?, at)?, self.second(operands, at)?))
+    }
+
+    /// The graph with these edges, which need not be a tree.
+    pub fn graph_at(&mut self, edges: &Term, at: &[Value]) -> Option<Tree> {
+        match edges {
+            Term::Argument(place) => {
+                let ends = |edge: &Value| [0, 1].map(|end| edge.items()[end].int());
+                Some(Tree::of(&Vec::from_iter(at[*place].items().iter().map(ends))))
+            }
+            Term::Apply(Op::Edges, operands) => {
+                let (start, first) = self.row_and_number(operands, at)?;
+                let edges = (first..).zip(self.stack.drain(start..)).map(<[i64; 2]>::from);
+                Some(Tree::of(&Vec::from_iter(edges)))
+            }
+            _ => None,
+        }
     }
 
     /// Pushes the result for the variables as they are, unless they fail the test.

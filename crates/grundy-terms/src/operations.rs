@@ -7,7 +7,9 @@ use crate::arithmetic::{
     bit_length, digits, digits_in, divisor_count, factored, gcd, is_fibonacci, primes_up_to,
     quotients, valuation,
 };
-use crate::bound::{CHARACTER, COUNT, LOGARITHMIC, MAX_I128, MAX_LENGTH, Operands, TRUTH, natural};
+use crate::bound::{
+    Bound, CHARACTER, COUNT, LOGARITHMIC, MAX_I128, MAX_LENGTH, Operands, TRUTH, natural,
+};
 use crate::definition::ResultKind::{Number, Row, Table, Truth};
 use crate::definition::{Definition, operations};
 use crate::rows;
@@ -437,6 +439,13 @@ operations! {
                 Call("leading_run"),
             ),
         }
+        /// The index of the first item that equals the second operand.
+        Place => {
+            value: row.iter().position(|&item| item == b)? as i64,
+            result: Number, is_linear: false, reads_order: true,
+            bound: |_| COUNT,
+            syntax: python_and(atom("{0:9}.index({1})"), Call("index_of")),
+        }
         Inversions => {
             value: rows::inversions(row) as i64,
             result: Number, is_linear: false, reads_order: true,
@@ -491,6 +500,16 @@ operations! {
             syntax: python_and(
                 atom("[{w} - {v} for {v}, {w} in zip((0, *{0:9}), {0})]"),
                 Call("gaps"),
+            ),
+        }
+        /// How many cells are free before each of some tokens, on cells that are numbered from 0.
+        Spaces => {
+            value: rows::spaces(row)?,
+            result: Row, is_linear: false, reads_order: true,
+            bound: |x| Bound::new(x.difference().size + 1.0, true),
+            syntax: python_and(
+                atom("[{w} - {v} - 1 for {v}, {w} in zip((-1, *{0:9}), {0})]"),
+                Call("spaces"),
             ),
         }
         /// The lengths of the runs of items that equal the second operand.
@@ -549,7 +568,7 @@ operations! {
         }
     }
 
-    // From an argument that lists the edges of a tree, and perhaps a vertex, to a number for each vertex.
+    // From the edges of a tree, as an argument or as `Edges`, and perhaps a vertex, to a number for each vertex.
     of_trees(tree, vertex) {
         Degrees => {
             value: tree.degrees(),
@@ -629,6 +648,12 @@ operations! {
             result: Table, is_linear: false, reads_order: false,
             bound: Operands::largest,
             syntax: python_and(atom("zip(*{0})"), Call("columns_of")),
+        }
+        /// The edges of a tree, from the parents of the vertices that count up from the second operand.
+        Edges => {
+            result: Table, is_linear: false, reads_order: true,
+            bound: |x| x.same_sign(x.max + MAX_LENGTH),
+            syntax: python_and(atom("list(enumerate({0}, {1}))"), Call("edges_of")),
         }
         /// What one with `Children` runs over: the edges of a tree, and its root.
         Rooted => {

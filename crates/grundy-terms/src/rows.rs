@@ -23,6 +23,14 @@ pub(crate) fn gaps(row: &mut [i64]) -> Option<usize> {
     Some(row.len())
 }
 
+pub(crate) fn spaces(row: &mut [i64]) -> Option<usize> {
+    gaps(row)?;
+    for gap in row.iter_mut().skip(1) {
+        *gap = gap.checked_sub(1)?;
+    }
+    Some(row.len())
+}
+
 pub(crate) fn stride(row: &mut [i64], skip: u8, step: i8) -> usize {
     if step < 0 {
         row.reverse();

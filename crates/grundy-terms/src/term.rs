@@ -90,7 +90,8 @@ impl Op {
 
     /// Whether it has a result of its own, and is not only a part of a comprehension or a list.
     pub fn stands_alone(self) -> bool {
-        !matches!(self, Self::Where | Self::Zip | Self::Columns | Self::Rooted | Self::Tuple)
+        use Op::*;
+        !matches!(self, Where | Zip | Columns | Edges | Rooted | Tuple)
     }
 
     /// Whether its first operand is a row.

@@ -1,7 +1,5 @@
 //! A tree that is given by its edges. Its vertices are taken in rising order.
 
-use crate::value::Value;
-
 /// The neighbours of each vertex. Without edges, there is one vertex, whatever it is called.
 pub struct Tree {
     vertices: Vec<i64>,
@@ -9,15 +7,14 @@ pub struct Tree {
 }
 
 impl Tree {
-    /// The graph with these edges, each of which starts with its two ends.
-    pub fn of(edges: &[Value]) -> Self {
-        let mut vertices =
-            Vec::from_iter(edges.iter().flat_map(|edge| &edge.items()[..2]).map(Value::int));
+    /// The graph with these edges.
+    pub(crate) fn of(edges: &[[i64; 2]]) -> Self {
+        let mut vertices = edges.as_flattened().to_vec();
         vertices.sort_unstable();
         vertices.dedup();
         let mut tree = Self { neighbours: vec![Vec::new(); vertices.len().max(1)], vertices };
         for edge in edges {
-            let [one, other] = [0, 1].map(|end| tree.place(edge.items()[end].int()));
+            let [one, other] = edge.map(|end| tree.place(end));
             tree.neighbours[one].push(other);
             tree.neighbours[other].push(one);
         }

@@ -141,6 +141,8 @@ pub(super) fn listed() -> Vec<Term> {
         BAG.then(Gaps).then(CommonDivisor),
         BAG.with(Mex, 0),
         BAG.with(LeadingRun, 0),
+        N.then(Digits).with(Place, N.then(Digits).then(Least)),
+        ROW.then(Spaces).then(Sum),
         BAG.each(ROW.each(X.with(Modulo, 5)).then(Sum)).then(Sum),
         BAG.then(Greatest)
             .then(BitLength)
@@ -180,6 +182,12 @@ pub(super) fn listed() -> Vec<Term> {
             .each_with(Binding::Fields(2), X.with(Equal, Y))
             .then(Sum),
         each(GRID, Binding::Line, 2, Term::Item(2).then(Greatest)).then(Xor),
+        Choice.of([
+            GRID.then(Length).with(Greater, 0),
+            each(GRID, Binding::Line, 2, Term::Item(2).then(Sum)).with(Index, -1),
+            0.into(),
+        ]),
+        TEXT.each(X.with(NotIn, Tuple.of(['a', '7'].map(Term::Character)))).then(Sum),
         each(GRID.then(Columns), Binding::Line, 2, Term::Item(2).each(X.with(Modulo, 2)).then(Sum))
             .then(Sum),
         each(
@@ -196,6 +204,10 @@ pub(super) fn listed() -> Vec<Term> {
         EDGES.then(Degrees).with(Count, 1),
         EDGES.with(Distances, N).then(Sum),
         EDGES.then(Eccentricities).then(Sum),
+        ROW.each_with(Binding::Numbered, Y.with(Divide, 2))
+            .with(Edges, 1)
+            .with(Distances, 0)
+            .then(Sum),
         each(
             EDGES.with(Rooted, 1),
             Binding::Children,

@@ -37,6 +37,21 @@ impl Writer<'_> {
         self.borrowed(text)
     }
 
+    /// The result for one line of an argument, in Python.
+    pub(super) fn one_of_each(&mut self, each: &Each, index: i64) -> Option<Text> {
+        let (Binding::Line, Term::Argument(place), None) =
+            (each.binding, &each.over, each.clauses().0)
+        else {
+            return None;
+        };
+        let outer = (self.items.clone(), self.bounds.items);
+        self.bounds.bind(each);
+        self.items[each.first] = format!("{}[{index}]", self.arguments[*place]);
+        let text = self.write(&each.body);
+        (self.items, self.bounds.items) = outer;
+        Some(text)
+    }
+
     fn name_variables(&mut self, each: &Each) {
         let initial = match (&each.over, each.binding) {
             (Term::Argument(place), Binding::Item) => {

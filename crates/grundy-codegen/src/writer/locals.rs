@@ -29,6 +29,7 @@ fn is_total(term: &Term) -> bool {
             matches!(
                 op,
                 Index
+                    | Place
                     | Minimum
                     | Maximum
                     | Isqrt

@@ -4,7 +4,9 @@ mod comprehensions;
 mod locals;
 
 use grundy_terms::bound::MAX_I128;
-use grundy_terms::syntax::{ATOM, BITS, CHOICE, Level, NOT, OR, PRODUCT, SIGN, Syntax};
+use grundy_terms::syntax::{
+    ATOM, BITS, CHOICE, COMPARISON, Level, NOT, OR, PRODUCT, SIGN, SUM, Syntax,
+};
 use grundy_terms::{MAX_ITEMS, Op, ResultKind, Term};
 
 use self::locals::Locals;
@@ -73,7 +75,9 @@ impl<'a> Writer<'a> {
                 if let Some(simpler) = self.simplified(*op, operands) {
                     return self.write(&simpler);
                 }
-                if let Some(text) = self.faster(*op, operands) {
+                if let Some(text) =
+                    self.faster(*op, operands).or_else(|| self.plainer(*op, operands))
+                {
                     return text;
                 }
                 let definition = op.definition();
@@ -141,6 +145,25 @@ impl<'a> Writer<'a> {
         let product =
             || radicand.clone().with(Op::Multiply, x.clone()).with(Op::Multiply, x.clone());
         fits.then(|| product().then(Op::Isqrt))
+    }
+
+    /// What Python can say more briefly than the operation's own syntax does.
+    fn plainer(&mut self, op: Op, operands: &[Term]) -> Option<Text> {
+        match (op, operands) {
+            _ if self.language != Language::Python => None,
+            (Op::Index, [Term::Each(each), Term::Int(index)]) => self.one_of_each(each, *index),
+            (Op::In | Op::NotIn, [wanted, listed]) => {
+                let letter = |term: &Term| match *term {
+                    Term::Character(c) if c.is_ascii_alphanumeric() => Some(c),
+                    _ => None,
+                };
+                let letters: String = listed.inner().map(letter).collect::<Option<_>>()?;
+                let (wanted, not) = (self.write(wanted), if op == Op::In { "" } else { "not " });
+                let text = format!("{} {not}in '{letters}'", wanted.within(SUM));
+                Some(Text { text, level: COMPARISON })
+            }
+            _ => None,
+        }
     }
 
     fn call(&mut self, name: &str, operands: &[Term]) -> Text {

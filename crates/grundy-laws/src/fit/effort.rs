@@ -27,7 +27,7 @@ pub(crate) struct Effort {
 
 const LEAST: Effort = Effort {
     views: 3,
-    reach: Reach { weight: 7, items: 1 << 20, numbers: 1_000 },
+    reach: Reach { weight: 7, items: 1 << 20, numbers: 1_000, keeps_shortest: false },
     terms: 700,
     atoms: 5_000,
     screened: 0,
@@ -41,7 +41,7 @@ const LEAST: Effort = Effort {
 
 const MIDDLE: Effort = Effort {
     views: 6,
-    reach: Reach { weight: 11, items: 6 << 20, numbers: 6_000 },
+    reach: Reach { weight: 11, items: 6 << 20, numbers: 6_000, keeps_shortest: false },
     terms: 7_000,
     atoms: 50_000,
     screened: 1 << 20,
@@ -53,7 +53,7 @@ const MIDDLE: Effort = Effort {
 
 const MOST: Effort = Effort {
     views: 8,
-    reach: Reach { weight: 15, items: 30 << 20, numbers: 30_000 },
+    reach: Reach { weight: 15, items: 30 << 20, numbers: 30_000, keeps_shortest: false },
     terms: 40_000,
     atoms: 250_000,
     screened: 12 << 20,
@@ -70,4 +70,18 @@ pub(crate) const EFFORTS: [Effort; 5] = [
     Effort { follows_leads: true, cases: 2, heaviest: 60, depth: 3, ..MIDDLE },
     MOST,
     Effort { follows_leads: true, cases: 1, ..MOST },
+];
+
+/// The searches for a form that is easier to read, where weights stand for lengths.
+pub(super) const FOR_READING: [Effort; 2] = [
+    Effort { reach: Reach { keeps_shortest: true, ..LEAST.reach }, ..LEAST },
+    Effort {
+        reach: Reach { weight: 10, items: 3 << 20, numbers: 4_000, keeps_shortest: true },
+        terms: 3_000,
+        atoms: 30_000,
+        splits: 100,
+        depth: 1,
+        heaviest: 36,
+        ..MIDDLE
+    },
 ];

@@ -10,6 +10,7 @@
 //! depends on parameters (`periods`), a function of
 //! each part (`parts`), a fold's states (`machine`), a region up to `symmetry`, an irrational slope (`rays`) or a lattice
 //! (`lattice`). Whatever is proposed must agree with the whole table, up to a few small `exceptions`.
+//! `polish` and `plain` then make it easier to read.
 
 mod abstraction;
 mod atoms;
@@ -31,11 +32,11 @@ mod machine;
 mod numbers;
 mod parts;
 mod periods;
+mod plain;
 mod polish;
 mod rays;
 mod screen;
 mod sequence;
-mod shorter;
 mod structure;
 mod symmetry;
 #[cfg(test)]
@@ -44,7 +45,6 @@ mod threads;
 mod tree;
 mod truths;
 
-use grundy_codegen::length;
 use grundy_core::{Budget, Result};
 use grundy_terms::{Op, Term};
 
@@ -54,12 +54,10 @@ pub(crate) use self::data::{Data, MAX_EXACT, surprise};
 pub(crate) use self::effort::{EFFORTS, Effort};
 pub(crate) use self::general::Leads;
 use self::grammar::Items;
-use self::polish::{polished, tidy};
+pub(crate) use self::plain::plainest;
+use self::polish::{polished, price, tidy};
 pub(crate) use self::sequence::{periodic, periodicity};
 use self::structure::Structure;
-
-/// A law that is longer than this gets a second search.
-const MAX_PLAIN: usize = 60;
 
 /// The shortest term that is found to agree with every point.
 pub(crate) fn fit(
@@ -115,34 +113,6 @@ pub(crate) fn fit(
     }
     found.retain(|term| data.can_hoist(term, false));
     Ok(found.into_iter().map(|term| polished(term, data)).min_by_key(price))
-}
-
-/// How long a law is, where an operation on bits or factors counts for more than its name. A trick with
-/// one may be shorter than a period, but it says less, and seldom has a proof.
-fn price(term: &Term) -> usize {
-    const TRICK: usize = 20;
-    let is_a_trick = |inner: &Term| matches!(inner, Term::Apply(op, _) if !op.is_linear_or_logical() && !op.takes_a_row());
-    length(term) + if term.contains(&is_a_trick) { TRICK } else { 0 }
-}
-
-/// The plainest form that is found of a law. What leads to a law soonest often does not lead to that.
-pub(crate) fn plainest(law: Term, data: &Data<'_>, leads: &Leads, budget: &Budget) -> Result<Term> {
-    if length(&law) <= MAX_PLAIN || data.has_only_numbers() {
-        return Ok(law);
-    }
-    let (effort, own) = (Effort { rounds: 2, ..EFFORTS[1] }, &mut leads.clone());
-    let facts = Structure::of_rows(data, 0, budget)?.facts;
-    let mut found = general::search(data, &facts, effort, own, budget)?;
-    found.push(law);
-    let law = found
-        .into_iter()
-        .map(|term| polished(term, data))
-        .min_by_key(length)
-        .expect("there is the law");
-    if length(&law) <= MAX_PLAIN {
-        return Ok(law);
-    }
-    Ok(polished(shorter::shorter(law, data, &facts, effort, &own.pinned, budget)?, data))
 }
 
 /// The law of the values as an xor, with a fitted function of each part.

@@ -20,7 +20,9 @@ struct Licence {
 
 pub(super) fn polished(term: Term, data: &Data<'_>) -> Term {
     let agrees = |term: &Term| data.mismatches(term).next().is_none();
-    let has_items = |value: &Value| !matches!(value, Value::List(items) if items.is_empty());
+    fn has_items(value: &Value) -> bool {
+        !matches!(value, Value::List(items) if items.is_empty() || !items.iter().all(has_items))
+    }
     let is_never_empty = data.points.iter().all(|point| point.iter().all(has_items));
     let has_sets = data.kinds.iter().any(|kind| matches!(kind, Kind::Set(_)));
     let licence = Licence { is_never_empty, has_sets };
@@ -37,6 +39,47 @@ pub(super) fn polished(term: Term, data: &Data<'_>) -> Term {
         best = shorter;
     }
     tidy(best)
+}
+
+/// How long a law is, where an operation on bits or factors counts for more than its name. A trick with
+/// one may be shorter than a period, but it says less, and seldom has a proof.
+pub(super) fn price(term: &Term) -> usize {
+    const TRICK: usize = 20;
+    fn tricks(term: &Term) -> usize {
+        let own = match term {
+            Term::Apply(Op::Xor | Op::CommonDivisor, _) => true,
+            Term::Apply(op, _) => {
+                let is_of_rows = op.takes_a_row() || term.makes_a_row() || !op.stands_alone();
+                !op.is_linear_or_logical() && !is_of_rows && !matches!(op, Op::Digit | Op::Ord)
+            }
+            _ => false,
+        };
+        usize::from(own) + term.inner().map(tricks).sum::<usize>()
+    }
+    length(term) + TRICK * tricks(term).min(2)
+}
+
+/// How long a term is likely to be once it is polished.
+pub(super) fn reading_length(term: &Term) -> usize {
+    let without_default = |term| match term {
+        Term::Apply(Op::Least, row) => idiomatic(Term::Apply(Op::Minimum, row)),
+        Term::Apply(Op::Greatest, row) => idiomatic(Term::Apply(Op::Maximum, row)),
+        Term::Apply(Op::Nth(index), row) => row[0].clone().with(Op::Index, i64::from(index)),
+        other => idiomatic(other),
+    };
+    // A truth needs no comparison to be a condition.
+    let term = term.clone().rewritten(&without_default);
+    price(&term).saturating_sub(if term.is_truth() { " == 0".len() } else { 0 })
+}
+
+/// A truth for a term that is 0 or 1.
+fn as_truth(term: &Term) -> Option<Term> {
+    match term {
+        Term::Apply(Op::Modulo, of) if of[1] == Term::Int(2) => {
+            Some(idiomatic(term.clone().with(Op::Equal, 1)))
+        }
+        _ => term.is_truth().then(|| term.clone()),
+    }
 }
 
 /// An equal term, as a person would write it, even if that is longer.
@@ -73,7 +116,7 @@ fn idiomatic(term: Term) -> Term {
     let mirrors = [(Op::Less, Op::Greater), (Op::LessOrEqual, Op::GreaterOrEqual)];
     let mirror = mirrors.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]).find(|pair| pair.0 == *op);
     match (op, &operands[..]) {
-        (Op::Greatest, [Term::Each(each)]) if each.body.is_truth() => {
+        (Op::Greatest | Op::Maximum, [Term::Each(each)]) if each.body.is_truth() => {
             Term::Apply(Op::Any, operands.clone())
         }
         (
@@ -104,6 +147,21 @@ fn idiomatic(term: Term) -> Term {
             if let [first, Term::Int(some)] = &inner[..] =>
         {
             linear([(1, first.clone())], some + more)
+        }
+        (_, [left, right])
+            if mirror.is_some()
+                && let (Some(left), Some(right)) = (as_truth(left), as_truth(right)) =>
+        {
+            let is_rising = matches!(op, Op::Less | Op::LessOrEqual);
+            let (low, high) = if is_rising { (left, right) } else { (right, left) };
+            let is_strict = matches!(op, Op::Less | Op::Greater);
+            join(if is_strict { Op::And } else { Op::Or }, [not(low), high])
+        }
+        (Op::Equal, [Term::Apply(Op::Modulo, of), Term::Int(rest @ (0 | 1))])
+            if let [Term::Apply(Op::Add | Op::Subtract, sum), Term::Int(2)] = &of[..]
+                && let [first, Term::Int(1)] = &sum[..] =>
+        {
+            first.clone().with(Op::Modulo, 2).with(Op::Equal, 1 - rest)
         }
         (Op::NotEqual, [truth, Term::Int(0)]) if truth.is_truth() => truth.clone(),
         (Op::Equal, [truth, Term::Int(0)]) if truth.is_truth() => not(truth.clone()),
@@ -163,15 +221,29 @@ fn unordered(term: &Term) -> Term {
     })
 }
 
-/// Whether a row's length depends on nothing else, so that the smallest positions show the least.
+/// Whether a row has an item if the arguments are long enough, which the smallest positions then show.
 fn is_as_long_as_an_argument(row: &Term) -> bool {
     match row {
         Term::Apply(Op::Tuple, _) => true,
-        Term::Apply(Op::Sorted | Op::Gaps | Op::Zip | Op::Columns, rows) => {
-            rows.iter().all(is_as_long_as_an_argument)
+        Term::Apply(
+            Op::Sorted | Op::Gaps | Op::Spaces | Op::Zip | Op::Columns | Op::Stride { .. },
+            rows,
+        ) => rows.iter().all(is_as_long_as_an_argument),
+        Term::Apply(Op::Head | Op::Tail, of) => {
+            matches!(of[1], Term::Int(_)) && is_as_long_as_an_argument(&of[0])
         }
+        Term::Apply(Op::Degrees | Op::Eccentricities | Op::Distances | Op::Rooted, _) => true,
         Term::Each(each) => each.clauses().0.is_none() && is_as_long_as_an_argument(&each.over),
-        _ => matches!(row, Term::Argument(_)),
+        _ => matches!(row, Term::Argument(_) | Term::Item(_)),
+    }
+}
+
+/// The same where one item is enough.
+fn has_an_item(row: &Term) -> bool {
+    match row {
+        Term::Apply(Op::Distinct | Op::RunLengths, of) => has_an_item(&of[0]),
+        Term::Each(each) if each.clauses().0.is_none() => has_an_item(&each.over),
+        _ => is_as_long_as_an_argument(row),
     }
 }
 
@@ -186,17 +258,15 @@ fn variants(term: &Term, licence: Licence) -> Vec<Term> {
                 (Op::Nth(index), [row]) if is_as_long_as_an_argument(row) => {
                     Some(row.clone().with(Op::Index, i64::from(*index)))
                 }
-                (Op::Least, [row]) if is_as_long_as_an_argument(row) => {
-                    Some(row.clone().then(Op::Minimum))
-                }
-                (Op::Greatest, [row]) if is_as_long_as_an_argument(row) => {
-                    Some(row.clone().then(Op::Maximum))
-                }
+                (Op::Least, [row]) if has_an_item(row) => Some(row.clone().then(Op::Minimum)),
+                (Op::Greatest, [row]) if has_an_item(row) => Some(row.clone().then(Op::Maximum)),
                 _ => None,
             });
             let others = |i: usize| [&operands[..i], &operands[i + 1..]].concat();
             if matches!(op, Op::And | Op::Or) {
                 found.extend((0..operands.len()).map(|i| join(*op, others(i))));
+            } else if *op == Op::Where {
+                found.push(operands[1].clone());
             } else if *op == Op::Sorted
                 && !matches!(operands[0], Term::Argument(_) | Term::Apply(Op::Distinct, _))
             {
@@ -254,8 +324,11 @@ mod tests {
             leaves(Op::BitAnd, 2, 1),
             of(Op::Min).with(Op::Equal, of(Op::Max)),
             Term::Argument(0).with(Op::Greater, of(Op::Add).with(Op::Modulo, 3)),
+            of(Op::Add).with(Op::Add, 1).with(Op::Modulo, 2).with(Op::Equal, 0),
         ];
-        for term in terms {
+        let orders = [Op::Less, Op::LessOrEqual, Op::Greater, Op::GreaterOrEqual]
+            .map(|op| of(Op::Less).with(op, Term::Argument(1).with(Op::Modulo, 2)));
+        for term in terms.into_iter().chain(orders) {
             let plain = term.clone().rewritten(&idiomatic);
             assert_ne!(plain, term);
             for point in (0..144).map(|i| [i / 12 - 4, i % 12 - 4].map(Value::Int)) {

@@ -51,7 +51,7 @@ impl Structure {
         };
         let mut points = data.select(&[]);
         points.truncate(POINTS_FOR_ROWS);
-        let reach = Reach { weight: weight + 2, items: 1 << 20, numbers: 0 };
+        let reach = Reach { weight: weight + 2, items: 1 << 20, numbers: 0, keeps_shortest: false };
         let rows = Listing::new(data, &points, &facts, reach, budget)?.rows;
         Ok(Self { facts, rows })
     }

@@ -19,13 +19,15 @@ enum Input {
     Word(&'static str),
     Grid,
     Tree,
+    /// The parents of the vertices from 2 on.
+    Parents,
 }
 
 fn kind(input: Input) -> Kind {
     let row = |item| Kind::Row(Box::new(item));
     match input {
         Input::Number => Kind::Natural,
-        Input::Row | Input::Beside => row(Kind::Natural),
+        Input::Row | Input::Beside | Input::Parents => row(Kind::Natural),
         Input::Word(_) => Kind::Str,
         Input::Grid => row(row(Kind::Natural)),
         Input::Tree => row(Kind::Record(vec![Kind::Natural; 2])),
@@ -43,6 +45,7 @@ fn point(inputs: &[Input], size: usize, random: &mut Rng) -> (Vec<Vec<i64>>, Vec
                 .map(|_| random.choice(letters.as_bytes()).copied().unwrap().into())
                 .collect(),
             Input::Grid => (0..4 * length).map(|_| (random.i64(0..=top) == 0).into()).collect(),
+            Input::Parents => (2..2 + 2 * length as i64).map(|own| random.i64(1..own)).collect(),
             Input::Tree => (2..2 * length as i64 + random.i64(1..3))
                 .flat_map(|child| [random.i64(1..child), child])
                 .collect(),
@@ -121,6 +124,38 @@ fn a_short_law_reads_as_a_person_would_write_it() {
         found(&[Input::Row], true, |at| (at[0].iter().min() == Some(&at[0][0])).into()),
         "min(a) == a[0]"
     );
+}
+
+#[test]
+fn a_long_law_gives_way_to_a_plainer_one() {
+    let first_least: Law = |at| {
+        let place = at[0].iter().position(|item| Some(item) == at[0].iter().min());
+        (at[0].len() % 2 == 0 && place.unwrap() % 2 == 0).into()
+    };
+    assert_eq!(
+        found(&[Input::Row], true, first_least),
+        "len(a) % 2 == 0 and a.index(min(a)) % 2 == 0"
+    );
+    let fewer: Law = |at| {
+        let xs = at[0].iter().filter(|&&letter| letter == b'x'.into()).count();
+        (xs.min(at[0].len() - xs) % 2 == 0).into()
+    };
+    assert_eq!(
+        found(&[Input::Word("xy")], true, fewer),
+        "min(a.count('x'), a.count('y')) % 2 == 0"
+    );
+    let corner: Law = |at| (at[0].last() == Some(&0)).into();
+    assert_eq!(found(&[Input::Grid], true, corner), "a[-1][-1] == 0");
+}
+
+#[test]
+fn a_tree_may_be_given_by_parents() {
+    let text = found(&[Input::Parents], false, |at| {
+        let mut depths = vec![0, 0];
+        at[0].iter().for_each(|&parent| depths.push(depths[parent as usize] + 1));
+        depths.iter().sum()
+    });
+    assert_eq!(text, "sum(distances(list(enumerate(a, 2)), 1))");
 }
 
 #[test]

@@ -9,15 +9,17 @@ mod sources;
 mod steps;
 mod twins;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use grundy_core::{Budget, Reservation, Result};
 use grundy_terms::Interpreter;
+use grundy_terms::compose::nodes;
 
 pub(super) use self::facts::Facts;
 use self::row::HOLE;
 pub(super) use self::row::{Items, Row, Type};
 use self::steps::Step;
 use super::column::{Column, column, fingerprint, narrowed};
+use super::polish::reading_length;
 use super::threads::map_each;
 use super::{Data, Fit};
 
@@ -34,6 +36,8 @@ pub(super) struct Reach {
     /// The most items of all the rows that are worked out, at all the points.
     pub(super) items: usize,
     pub(super) numbers: usize,
+    /// Whether, of the numbers with the same results, it keeps the shortest and not the lightest.
+    pub(super) keeps_shortest: bool,
 }
 
 pub(super) struct Listing {
@@ -70,7 +74,7 @@ impl Listing {
         let (sources, steps) = (sources::sources(data, facts), steps::steps(data, facts));
         let (to_rows, to_numbers): (Vec<&Step>, Vec<_>) =
             steps.iter().partition(|step| step.makes.is_some());
-        let mut seen = HashSet::default();
+        let (mut seen, mut places) = (HashSet::default(), HashMap::default());
         for weight in 0..=reach.weight - LIGHTEST_SUMMARY {
             let own = sources
                 .iter()
@@ -87,7 +91,7 @@ impl Listing {
                 if listing.numbers.len() >= reach.numbers {
                     break;
                 }
-                listing.add_numbers(jobs, data, points, &mut seen, budget)?;
+                listing.add_numbers(jobs, data, points, (&mut places, reach), budget)?;
             }
         }
         let mut differences = twins::differences(&listing.numbers, data);
@@ -139,7 +143,7 @@ impl Listing {
         jobs: &[Job<'_>],
         data: &Data<'_>,
         points: &[usize],
-        seen: &mut HashSet<u64>,
+        (places, reach): (&mut HashMap<u64, usize>, Reach),
         budget: &Budget,
     ) -> Result<()> {
         let made = map_each(jobs, budget, |&(step, from)| {
@@ -151,9 +155,18 @@ impl Listing {
             Some((fingerprint(&column), Box::new(column)))
         })?;
         for (&(step, from), made) in jobs.iter().zip(made) {
-            if let Some((_, column)) = made.filter(|(key, _)| seen.insert(*key)) {
+            let Some((key, column)) = made else { continue };
+            let fit = || step.after(from.map(|place| &self.rows[place]));
+            let place = *places.entry(key).or_insert(self.numbers.len());
+            if place == self.numbers.len() {
                 self.held.grow(size_of::<Column>() + 512, budget)?;
-                self.numbers.push((step.after(from.map(|place| &self.rows[place])), *column));
+                self.numbers.push((fit(), *column));
+            } else if reach.keeps_shortest {
+                let (kept, other) = (&mut self.numbers[place].0.term, fit().term);
+                if nodes(&other) <= 2 * nodes(kept) && reading_length(&other) < reading_length(kept)
+                {
+                    *kept = other;
+                }
             }
         }
         budget.spend((jobs.len() * points.len() / 2) as u64);

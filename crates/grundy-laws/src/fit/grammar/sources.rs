@@ -2,7 +2,7 @@
 
 use grundy_core::Kind;
 use grundy_terms::Op::*;
-use grundy_terms::{Binding, Each, Term, Tree, is_plain};
+use grundy_terms::{Binding, Each, Interpreter, Term, is_plain};
 
 use super::facts::Facts;
 use super::row::{Items, Type};
@@ -30,7 +30,10 @@ pub(super) fn sources(data: &Data<'_>, facts: &Facts) -> Vec<Step> {
                 sources.add(Term::Argument(place).then(Sorted), 0, numbers(true));
             }
             (_, Some(item)) if is_plain(item) => {
-                sources.of_row(place, Type { items: Items::Numbers, is_ordered })
+                sources.of_row(place, Type { items: Items::Numbers, is_ordered });
+                if matches!(kind, Kind::Row(_)) {
+                    sources.of_parents(place);
+                }
             }
             (_, Some(Kind::Record(fields))) if fields.iter().all(is_plain) => {
                 sources.of_records(place, fields.len(), is_ordered);
@@ -121,13 +124,7 @@ impl Sources<'_> {
     }
 
     fn of_records(&mut self, place: usize, width: usize, is_ordered: bool) {
-        let graphs =
-            || self.data.points.iter().take(2000).map(|point| Tree::of(point[place].items()));
-        let is_tree = width > 1 && graphs().all(|graph| graph.is_a_tree());
-        if is_tree {
-            let first = graphs().find_map(|tree| tree.vertices().first().copied());
-            self.of_tree(Term::Argument(place), first.unwrap_or(1));
-        }
+        let is_tree = width > 1 && self.of_graph(Term::Argument(place));
         if width > MAX_FIELDS {
             return;
         }
@@ -143,6 +140,29 @@ impl Sources<'_> {
             let term = Term::Argument(place).each_with(Binding::Fields(width), body);
             self.add(term, weight, numbers(is_ordered));
         }
+    }
+
+    /// A row may list the parent of each vertex but the root, which may have a place of its own.
+    fn of_parents(&mut self, place: usize) {
+        let parents = [Term::Argument(place), Term::Argument(place).with(Tail, 1)];
+        let mut ways =
+            parents.iter().flat_map(|row| [1, 2].map(|first| row.clone().with(Edges, first)));
+        ways.any(|edges| self.of_graph(edges));
+    }
+
+    /// Says whether these edges are always those of a tree.
+    fn of_graph(&mut self, edges: Term) -> bool {
+        let (mut interpreter, mut first) = (Interpreter::default(), None);
+        let is_tree = self.data.points.iter().take(2000).all(|point| {
+            interpreter.graph_at(&edges, point).is_some_and(|graph| {
+                first = first.or(graph.vertices().first().copied());
+                graph.is_a_tree()
+            })
+        });
+        if let Some(first) = first.filter(|_| is_tree) {
+            self.of_tree(edges, first);
+        }
+        is_tree
     }
 
     fn of_tree(&mut self, edges: Term, first: i64) {
@@ -206,14 +226,17 @@ impl Sources<'_> {
 
     /// The rows that have a number for each vertex of a tree.
     fn at_vertices(&self, edges: &Term) -> Vec<Term> {
-        let &Term::Argument(edges) = edges else { return Vec::new() };
+        let count =
+            |point| Some(Interpreter::default().graph_at(edges, point)?.vertices().len().max(1));
         let suits = |&place: &usize| {
             matches!(&self.data.kinds[place], Kind::Row(item) if is_plain(item))
+                && !edges.contains(&|term| *term == Term::Argument(place))
                 && self
                     .data
                     .points
                     .iter()
-                    .all(|point| point[place].items().len() == point[edges].items().len() + 1)
+                    .take(2000)
+                    .all(|point| Some(point[place].items().len()) == count(point))
         };
         (0..self.data.kinds.len()).filter(suits).map(Term::Argument).collect()
     }

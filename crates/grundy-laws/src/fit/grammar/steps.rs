@@ -179,6 +179,9 @@ impl Steps<'_> {
         items
             .into_iter()
             .for_each(|(item, weight)| self.number(ROW.with(Count, item), weight, NUMBERS | LIST));
+        for extreme in [Least, Greatest] {
+            self.number(ROW.with(Place, ROW.then(extreme)), 5, SPREAD | ORDER | AN_ITEM | PAIRS);
+        }
         let reversed = ROW.then(Stride { skip: 0, step: -1 });
         let letters = self.letters().into_iter().map(|(letter, more)| (letter, more, LETTERS));
         for (item, more, needs) in letters.chain([0, 1].map(|item| (item.into(), 0, NUMBERS))) {
@@ -348,9 +351,7 @@ impl Steps<'_> {
             self.row(ROW.then(Stride { skip, step: 3 }), 6, ORDER | PAIRS, Makes::Same)
         });
         self.row(ROW.then(Gaps), 3, NUMBERS | ORDER | PAIRS, Makes::Numbers);
-        // Tokens that may not share a cell have this many free cells between them.
-        let free = ROW.each_with(Binding::Numbered, X.with(Subtract, Y)).then(Gaps);
-        self.row(free, 3, NATURALS | ORDER | PAIRS | FREE, Makes::Numbers);
+        self.row(ROW.then(Spaces), 3, NATURALS | ORDER | PAIRS | FREE, Makes::Numbers);
         self.row(ROW.then(RunLengths), 3, ORDER | PAIRS | FREE, Makes::Numbers);
         (0..2).for_each(|item| {
             self.row(ROW.with(Runs, item), 3, NUMBERS | ORDER | PAIRS | FREE, Makes::Numbers)
