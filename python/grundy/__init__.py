@@ -14,6 +14,7 @@ The modules whose names start with an underscore are private.
 
 from grundy import _imports as _imports
 from grundy import _native
+from grundy import _z3 as _z3
 from grundy._errors import (
     BudgetError,
     CallbackWarning,

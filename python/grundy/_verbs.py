@@ -204,14 +204,19 @@ def check(
 def verify(
     path: Path,
     *,
+    export: Path | None = None,
     time: float | str | None = None,
     memory: int | str | None = None,
     threads: int | None = None,
     quiet: bool = False,
 ) -> Verification:
-    """Checks a file that `law` or `check` wrote, again from the rules in it."""
+    """Checks a file that `law` or `check` wrote, again from the rules in it.
+
+    `export` is a new or empty folder, into which the claims of a proof by Z3 are first written for
+    another SMT solver to check.
+    """
     budget = _native.Budget(time, memory, threads)
-    return _running.run(lambda budget: _native.verify(path, budget), budget, "long", quiet)
+    return _running.run(lambda budget: _native.verify(path, export, budget), budget, "long", quiet)
 
 
 def play(

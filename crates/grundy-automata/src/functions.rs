@@ -1,6 +1,6 @@
 //! Says the same as a comparison, with one function fewer in it.
 
-use grundy_core::logic::{Function, Linear, Prop, Relation, Symbol};
+use grundy_core::logic::{Counted, Function, Linear, Prop, Relation, Symbol};
 use grundy_core::{Error, Result};
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
@@ -11,6 +11,8 @@ use crate::{Decider, Join};
 
 /// The largest count of digits that may be compared with, and its largest modulus.
 const LARGEST_COUNT: u32 = 256;
+/// The most by which two counts may be said to differ.
+const LARGEST_SHIFT: u32 = 8;
 /// The largest modulus under which numbers may be multiplied.
 const LARGEST_MODULUS: u32 = 16;
 
@@ -238,11 +240,35 @@ impl Decider {
     }
 }
 
+/// A number with the same sign as the difference of two counts of one kind and a constant: that of the
+/// powers which have those exponents.
+fn as_powers(number: &Linear) -> Option<Linear> {
+    let [(one, factor), (other, opposite)] = number.terms() else { return None };
+    let (Function::Count(kind, one), Function::Count(same, other)) =
+        (one.function()?, other.function()?)
+    else {
+        return None;
+    };
+    let power = |of: &Linear, more: BigInt| {
+        let (base, power) = match *kind {
+            Counted::Valuation(base) => (base, Function::LowestPower(of.clone(), base)),
+            Counted::BitLength => (2, Function::PowerAbove(of.clone())),
+            Counted::BitCount => return None,
+        };
+        let more = more.max(BigInt::ZERO).to_u32().filter(|&more| more <= LARGEST_SHIFT)?;
+        Some(power.value().times(BigInt::from(base).pow(more)))
+    };
+    let shift = number.constant() * factor;
+    let difference = power(one, shift.clone())? - power(other, -shift)?;
+    (kind == same && factor.abs() == 1.into() && *opposite == -factor)
+        .then(|| difference.times(factor.clone()))
+}
+
 /// A statement about a count of digits, by cases on its remainder or on its small values.
 fn count(atom: &Prop, symbol: &Symbol, about: impl Fn(Linear) -> Prop) -> Result<Prop> {
     let unsupported = || {
         undecidable(
-            "`bit_length`, `bit_count` or `valuation`, unless it is compared with a constant or taken modulo one",
+            "`bit_length`, `bit_count` or `valuation`, unless it is compared with a constant or with another of its kind, or taken modulo a constant",
         )
     };
     let Some(Function::Count(counted, of)) = symbol.function() else { return Err(unsupported()) };
@@ -259,7 +285,7 @@ fn count(atom: &Prop, symbol: &Symbol, about: impl Fn(Linear) -> Prop) -> Result
         })));
     }
     if number.terms().len() > 1 {
-        return Err(unsupported());
+        return as_powers(number).map(about).ok_or_else(unsupported);
     }
     // Past the size of the constant, the sign no longer changes.
     let last = small(number.constant())? + 1;

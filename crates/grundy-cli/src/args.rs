@@ -298,6 +298,9 @@ pub struct VerifyArgs {
     /// The certificate; - is standard input
     #[arg(value_hint = clap::ValueHint::FilePath)]
     pub file: String,
+    /// First write each claim of a proof by Z3 into FOLDER, for another SMT solver to check
+    #[arg(long, value_name = "FOLDER", value_hint = clap::ValueHint::DirPath)]
+    pub export: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     pub json: bool,

@@ -15,7 +15,10 @@ pub fn run(args: &VerifyArgs, out: &mut Output) -> Result<(), Failure> {
         "-" => (Box::new(io::stdin().lock()), "standard input"),
         path => (Box::new(open_certificate(path.as_ref())?), path),
     };
-    let verification = grundy::verify(input, name, &budget)?;
+    let verification = match &args.export {
+        Some(folder) => grundy::export_and_verify(input, name, folder, &budget)?,
+        None => grundy::verify(input, name, &budget)?,
+    };
     drop(watcher);
     if args.json {
         out.json(&verification)?;

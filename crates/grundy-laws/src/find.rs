@@ -1,5 +1,7 @@
 //! A game's law: from a theorem if there is one, and otherwise from a search.
 
+use std::cell::RefCell;
+
 use grundy_core::{Budget, ErrorKind, Outcome, Quantity, Result};
 use grundy_proofs::Theory;
 use grundy_rules::{Field, Spread};
@@ -14,12 +16,14 @@ use crate::positions::{Oracle, Table, no_values};
 use crate::proof_search::{or_out_of_time, search_for_proof};
 use crate::prove::{Judgement, Prover};
 use crate::search::Search;
+use crate::smt_search::SmtSubject;
 use crate::subject::Subject;
 use crate::theorem::term_of;
 
 /// Finds the law of the losing positions, or of the values. When the budget runs out, it gives what
 /// it has.
 pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result<Finding> {
+    let for_z3 = SmtSubject::of(&subject);
     let Subject { game, normal_play, sampler, file, convention, provable } = subject;
     if let Some(survey) = game.theorems().map_or(Ok(None), |own| own.survey(quantity, budget))? {
         return crate::surveyed::finding(survey, game, quantity, budget);
@@ -64,7 +68,7 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
                     };
                     return Ok(Finding {
                         law: Some(law),
-                        theory: ready.theory,
+                        theory: ready.theory.map(Into::into),
                         ..Finding::default()
                     });
                 }
@@ -80,11 +84,19 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     let hints = normal_play.map_or(Ok(Vec::new()), |normal_play| hints(normal_play, &working));
     let goal = Goal::asked(quantity);
     let asked = if quantity == Quantity::Number { quantity } else { Quantity::Value };
+    // The last term that Z3 was given, and what came of it.
+    let by_z3 = RefCell::new(None);
+    let ask_z3 = |term: &Term, budget: &Budget| {
+        let Some(subject) = for_z3 else { return Ok(false) };
+        let result = subject.prove_term(term, quantity, &part(budget, 0.4))?;
+        Ok(by_z3.borrow_mut().insert((term.clone(), result)).1.is_ok())
+    };
     let mut search = Search::new(
         Table::with_sampler(Oracle::new(game, asked), sampler.map(|own| own as _), budget)?,
         goal,
     );
     search.prover = prover;
+    search.other_prover = Some(&ask_z3);
     let stop = hints.and_then(|hints| {
         search.hints = hints;
         search.run(&working)
@@ -93,6 +105,15 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
         Err(error) if !error.is_over_budget() => return Err(error),
         other => other.err(),
     };
+    if let Some((_, Ok(theory))) = &*by_z3.borrow() {
+        let (law, theory) = (Some(search.law()), Some(theory.clone().into()));
+        return Ok(Finding {
+            law,
+            theory,
+            coverage: search.coverage(),
+            ..finding(&search.table, goal)
+        });
+    }
     if search.table.samples.is_empty() && !search.has_theory() {
         if let Some(sampler) = &mut search.table.sampler {
             return Err(sampler.why_nothing());
@@ -126,11 +147,22 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     }
     if let Some(prover) = search.prover {
         (finding.unproved, finding.theory) =
-            (prover.theory.is_none().then_some(prover.reason), prover.theory);
+            (prover.theory.is_none().then_some(prover.reason), prover.theory.map(Into::into));
         formula_obstacle = prover.formula_obstacle;
     }
     if finding.theory.is_none() && finding.law.as_ref().is_some_and(|law| law.term.is_some()) {
         finding.unproved = formula_obstacle.or(finding.unproved);
+    }
+    let term =
+        finding.law.as_ref().and_then(|law| law.term.as_ref()).or(finding.best_guess.as_ref());
+    if let (Some((tried, Err(reason))), None) = (by_z3.take(), &finding.theory)
+        && term == Some(&tried)
+    {
+        finding.unproved = Some(reason);
+    } else if let (Some(subject), None, None) = (for_z3, &finding.theory, term)
+        && let Some(reason) = subject.obstacle(quantity, budget)
+    {
+        finding.unproved = Some(reason);
     }
     Ok(finding)
 }

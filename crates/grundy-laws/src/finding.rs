@@ -1,7 +1,7 @@
 //! What a search for a law gives.
 
 use grundy_core::Datum;
-use grundy_proofs::Theory;
+use grundy_proofs::Proved;
 use grundy_search::{Periodicity, Survey, Theorem};
 use grundy_terms::Term;
 
@@ -27,7 +27,7 @@ pub struct Finding {
     /// The law, if one is proved or well supported.
     pub law: Option<Law>,
     /// Its proof, for a rule file.
-    pub theory: Option<Theory>,
+    pub theory: Option<Proved>,
     /// Its proof, for a built-in game.
     pub theorem: Option<Theorem>,
     /// What kept a rule file's law from a proof.

@@ -36,6 +36,8 @@ const MAX_PINNED: usize = 16;
 /// What the search for a formula may still take once an automaton is proved: a second or two.
 const STEPS_AFTER_A_PROOF: u64 = 60_000_000;
 
+type OtherProver<'p> = dyn Fn(&Term, &Budget) -> Result<bool> + 'p;
+
 /// A term that agrees with the table, and how many samples it was fitted on.
 struct Candidate {
     goal: Goal,
@@ -47,6 +49,8 @@ struct Candidate {
     agreed: usize,
     /// What the prover made of it, once that was asked.
     judgement: Option<Judgement>,
+    /// Whether the other prover has been asked.
+    is_offered: bool,
 }
 
 pub(crate) struct Search<'a, 'p> {
@@ -54,6 +58,8 @@ pub(crate) struct Search<'a, 'p> {
     goal: Goal,
     pub(crate) hints: Vec<Term>,
     pub(crate) prover: Option<Prover<'p>>,
+    /// Tries to prove a term that is beyond automata, and says whether it has.
+    pub(crate) other_prover: Option<&'p OtherProver<'p>>,
     /// Whether a proof is enough, with no formula.
     pub(crate) stops_at_a_proof: bool,
     /// Whether only a proof is of use, so that a long search is not.
@@ -78,6 +84,7 @@ impl<'a> Search<'a, '_> {
             goal,
             hints: Vec::new(),
             prover: None,
+            other_prover: None,
             stops_at_a_proof: false,
             is_only_for_a_proof: false,
             candidates: Vec::new(),
@@ -146,6 +153,9 @@ impl<'a> Search<'a, '_> {
             self.table.grow(budget)?;
             last_stage = started.elapsed();
             let mut stands = self.retest();
+            if stands && self.offer(budget)? {
+                break;
+            }
             if stands && self.table.stages >= MIN_STAGES && !self.is_contradicted() {
                 if !self.is_only_for_a_proof {
                     stands = self.try_to_break(self.table.stages, budget)?;
@@ -179,6 +189,22 @@ impl<'a> Search<'a, '_> {
     /// Whether the candidate itself is proved.
     pub(crate) fn is_proved(&self) -> bool {
         self.candidate(self.goal).is_some_and(|each| each.judgement == Some(Judgement::Proved))
+    }
+
+    /// Puts the candidate to the other prover, if that is due. Says whether it is then proved.
+    fn offer(&mut self, budget: &Budget) -> Result<bool> {
+        let is_beyond = self
+            .prover
+            .as_ref()
+            .is_none_or(|own| own.theory.is_none() && own.formula_obstacle.is_some());
+        if let ([only], Some(prove), true) =
+            (&mut self.candidates[..], self.other_prover, is_beyond)
+            && !std::mem::replace(&mut only.is_offered, true)
+            && prove(&only.term, budget)?
+        {
+            only.judgement = Some(Judgement::Proved);
+        }
+        Ok(self.is_proved())
     }
 
     /// Has a new candidate judged, and without a proof has the prover learn for so many rounds in all.
@@ -283,8 +309,15 @@ impl<'a> Search<'a, '_> {
     ) -> Result<Option<Candidate>> {
         let data = goal.data(&self.table, &self.hints);
         let fitted = data.points.len();
-        let candidate =
-            |term, values| Candidate { goal, term, values, fitted, agreed: 0, judgement: None };
+        let candidate = |term, values| Candidate {
+            goal,
+            term,
+            values,
+            fitted,
+            agreed: 0,
+            judgement: None,
+            is_offered: false,
+        };
         let mut by_values = None;
         if goal == Goal::Outcome(Outcome::Loss) && self.table.oracle.quantity.is_value() {
             by_values = fit::xor_of_parts(&self.data(Goal::Values), effort, budget)?

@@ -15,8 +15,8 @@ use crate::measure::{Measure, falls};
 
 /// The verdicts of `end`.
 const GOES_ON: u8 = 0;
-const LOSS: u8 = 2;
-const DRAW: u8 = 3;
+pub(crate) const LOSS: u8 = 2;
+pub(crate) const DRAW: u8 = 3;
 
 /// A law and the reasons for it, which may or may not hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +72,7 @@ pub fn in_range(flags: &[bool]) -> Prop {
     )
 }
 
-fn ends_in(clause: &Clause, verdict: u8) -> Prop {
+pub(crate) fn ends_in(clause: &Clause, verdict: u8) -> Prop {
     Prop::all([clause.when.clone(), Prop::equal(clause.verdict.clone(), verdict.into())])
 }
 

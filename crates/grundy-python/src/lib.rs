@@ -48,13 +48,28 @@ fn rule_text(py: Python<'_>, game: &str) -> Answer<Option<String>> {
 }
 
 #[pyfunction]
-fn verify(py: Python<'_>, path: PathBuf, budget: &budget::Budget) -> Answer<Py<PyAny>> {
+fn verify(
+    py: Python<'_>,
+    path: PathBuf,
+    export: Option<PathBuf>,
+    budget: &budget::Budget,
+) -> Answer<Py<PyAny>> {
     let budget = internal::public_budget(budget.inner.clone());
     let verification = py.detach(|| -> Answer<_> {
         let file = internal::open_certificate(&path)?;
-        Ok(grundy::verify(file, &path.to_string_lossy(), &budget)?)
+        let name = path.to_string_lossy();
+        Ok(match export {
+            Some(folder) => grundy::export_and_verify(file, &name, &folder, &budget)?,
+            None => grundy::verify(file, &name, &budget)?,
+        })
     })?;
     Ok(answers::to_python(py, &verification)?.unbind())
+}
+
+/// Names the Z3 to run, in place of the one on the PATH.
+#[pyfunction]
+fn use_z3_at(path: PathBuf) {
+    internal::use_z3_at(path);
 }
 
 /// Text with its control characters escaped, apart from line feeds and tabs.
@@ -72,7 +87,9 @@ fn command(py: Python<'_>, words: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{command, games, is_built_in, names_a_program, printable, rule_text, verify};
+    use super::{
+        command, games, is_built_in, names_a_program, printable, rule_text, use_z3_at, verify,
+    };
     #[pymodule_export]
     use crate::{
         batch::ask_each, budget::Budget, destination::Destination, game::Game, play::Play,

@@ -4,7 +4,7 @@ use grundy_core::wording::{abridged, listed, nearest};
 use grundy_core::{Budget, Convention, Datum, Error, Kind, Reservation, Result, Source};
 
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::logic::Logic;
+use crate::logic::{Logic, WideLogic};
 use crate::lower::{Target, lower};
 use crate::syntax::{self, Dialect, Display, Expr, ExprKind, Item};
 use crate::{Rules, with_stack};
@@ -103,14 +103,23 @@ impl RuleFile {
 impl Rules {
     /// The game as logic. An error that is out of reach says what kept it from that.
     pub fn logic(&self, budget: &Budget) -> Result<Logic> {
-        let Some(items) = &self.streamed else { return self.as_logic(budget) };
+        self.read(Self::as_logic, budget)
+    }
+
+    /// The same in the wider reading, which is for an SMT solver.
+    pub fn wide_logic(&self, budget: &Budget) -> Result<WideLogic> {
+        self.read(Self::as_wide_logic, budget)
+    }
+
+    fn read<T>(&self, reader: fn(&Self, &Budget) -> Result<T>, budget: &Budget) -> Result<T> {
+        let Some(items) = &self.streamed else { return reader(self, budget) };
         let convention = self.features().convention;
         match with_stack(|| lower(items, Target::Game, &self.sources, convention, budget)) {
             Ok((program, interface)) => {
-                Self::new(self.sources.clone(), program, interface).as_logic(budget)
+                reader(&Self::new(self.sources.clone(), program, interface), budget)
             }
             // A stop must not come out as a refusal of the rules as they are written.
-            Err(_) => budget.check().and_then(|()| self.as_logic(budget)),
+            Err(_) => budget.check().and_then(|()| reader(self, budget)),
         }
     }
 }

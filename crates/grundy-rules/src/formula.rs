@@ -82,6 +82,11 @@ impl Formula {
         self.rules.as_cases(budget)
     }
 
+    /// The same in the wider reading.
+    pub fn wide_logic(&self, budget: &Budget) -> Result<Cases> {
+        self.rules.as_wide_cases(budget)
+    }
+
     /// If it is the xor of one term for each part of a spread sum, or says that this is 0: that term
     /// as logic, over the numbers of a part.
     pub fn logic_of_each_part(&self, spread: &Spread, budget: &Budget) -> Result<Option<Cases>> {

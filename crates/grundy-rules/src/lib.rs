@@ -29,7 +29,9 @@ pub use eval::Evaluator;
 pub use file::{MAX_BYTES, RuleFile};
 pub use formula::Formula;
 pub use function::{Function, Returned};
-pub use logic::{Cases, Clause, FIRST_COUNTER, Failure, Field, Logic, Opening, Spread};
+pub use logic::{
+    Cases, Clause, FIRST_COUNTER, Failure, Field, Logic, Opening, Shape, Slot, Spread, WideLogic,
+};
 pub use native::{Machine, with_stack};
 pub use rules::{Rules, Successor};
 pub use show::Origin;

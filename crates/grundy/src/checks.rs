@@ -5,15 +5,16 @@ use std::time::Duration;
 use grundy_core::wording::{abridged, listed};
 use grundy_core::{Budget, Datum, Outcome, Quantity, Result};
 use grundy_laws::{Checked, Counterexample, Lesson, Unproved};
-use grundy_proofs::Comparison;
-use grundy_rules::{Formula, with_stack};
+use grundy_proofs::{Comparison, Proved};
+use grundy_rules::{Formula, Opening, with_stack};
 use grundy_search::{AnyPosition, AnySolver, Erased, Target, UserRules, Want};
+use grundy_smt::Z3;
 use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
 
 use crate::certificate::{self, Grounds};
 use crate::laws::{MEMORY_RAN_OUT, timed};
-use crate::open_game::OpenGame;
+use crate::open_game::{OpenGame, RuleSource};
 use crate::portfolio::{Portfolio, Proofs, ProvedGame};
 use crate::wrong_part::counterexample_from_part;
 use crate::{Move, Status, theorem};
@@ -125,7 +126,7 @@ pub(crate) fn check(
     };
     let checked = first.as_ref().map_or(0, |found| found.coverage.positions);
     let share = budget.portion(u64::MAX, budget.share_of_time(0.6));
-    let unproved = match by_proof(opened, proofs, &mut formula, checked, &share) {
+    let unproved = match by_either(opened, proofs, &mut formula, checked, [&share, budget]) {
         Ok(Ok(Check { counterexample: Some(at), .. }))
             if opened.constraints.as_ref().is_some_and(|own| own.admit(&at, budget).is_err()) =>
         {
@@ -133,8 +134,6 @@ pub(crate) fn check(
         }
         Ok(Ok(check)) => return Ok(check),
         Ok(Err(reason)) => reason,
-        Err(error) if error.is_over_budget() => "the budget ran out first".into(),
-        Err(error) if error.is_out_of_reach() => error.to_string(),
         Err(error) => return Err(error),
     };
     // The second search has more of the budget, but may still get less far than the first.
@@ -189,7 +188,51 @@ fn differs_from_law() -> Reason {
     ("the formula differs from the law, which is proved".into(), None)
 }
 
-/// Proves or refutes the formula for all sizes, or says why it cannot.
+fn proved(opened: &OpenGame, formula: &Formula, checked: u64, grounds: Grounds<'_>) -> Check {
+    let check = Check::new(Status::Proved, checked, grounds.why());
+    let certificate = certificate::write(opened, grounds, formula.quantity(), Some(formula.text()));
+    Check { certificate: Some(certificate), ..check }
+}
+
+/// Proves or refutes the formula for all sizes, or says why it cannot. Automata have `share`, and Z3 some
+/// of what is then left.
+fn by_either(
+    opened: &mut OpenGame,
+    proofs: &Proofs,
+    formula: &mut Formula,
+    checked: u64,
+    [share, budget]: [&Budget; 2],
+) -> Result<std::result::Result<Check, String>> {
+    let reason = match by_proof(opened, proofs, formula, checked, share) {
+        Ok(Err(reason)) => reason,
+        Err(error) if error.is_over_budget() => "the budget ran out first".into(),
+        Err(error) if error.is_out_of_reach() => error.to_string(),
+        settled => return settled,
+    };
+    if opened.obstacle.is_some() {
+        return Ok(Err(reason));
+    }
+    // Where automata can read it all, their reason says more.
+    let is_read =
+        |source: &RuleSource| source.rules.logic(budget).is_ok() && formula.logic(budget).is_ok();
+    let is_for_automata = opened.rule_source.as_ref().is_some_and(is_read);
+    let share = budget.portion(u64::MAX, budget.share_of_time(0.7));
+    Ok(match opened.prove_by_smt(Some(formula.text()), formula.quantity(), &share)? {
+        Some(Ok(theory)) => {
+            let theory = Proved::from(theory);
+            let check = proved(opened, formula, checked, Grounds::Rules(&theory));
+            proofs.keep(theory);
+            Ok(check)
+        }
+        Some(Err(later)) if !is_for_automata => Err(later),
+        Some(Err(later)) if Z3::default().start(budget).is_err() => {
+            Err(format!("{reason}; {later}"))
+        }
+        _ => Err(reason),
+    })
+}
+
+/// The same by a theorem, or by automata.
 fn by_proof(
     opened: &mut OpenGame,
     proofs: &Proofs,
@@ -201,57 +244,51 @@ fn by_proof(
         return Ok(Err(obstacle.into()));
     }
     let quantity = formula.quantity();
-    let proved = |opened: &OpenGame, formula: &Formula, grounds: Grounds<'_>| {
-        let check = Check::new(Status::Proved, checked, grounds.why());
-        Check {
-            certificate: Some(certificate::write(opened, grounds, quantity, Some(formula.text()))),
-            ..check
-        }
-    };
     if let Some(theorem) = opened.game.theorem(quantity, budget)? {
         let Comparison::DiffersAt(at) = theorem::compare(opened, &theorem, formula, budget)? else {
-            return Ok(Ok(proved(opened, formula, Grounds::Theorem(&theorem))));
+            return Ok(Ok(proved(opened, formula, checked, Grounds::Theorem(&theorem))));
         };
         let claimed = formula.at(&at, budget);
         let reason = claimed
             .and_then(|claimed| explained(&mut *opened.game, &at, &claimed, quantity, budget));
         return Ok(Ok(Check::refuted(opened, at, checked, or_else(reason, differs_from_law)?)));
     }
-    // A formula that is beyond logic spares the search for a proof, unless it is an xor of parts.
-    if let Err(error) = formula.logic(budget)
-        && opened
-            .rule_source
-            .as_ref()
-            .is_some_and(|rule_source| rule_source.rules.starts_at_arguments())
+    // A formula that automata cannot read, whole or part by part, spares the search for their proof.
+    if let (Err(error), Some(RuleSource { rules, .. })) =
+        (formula.logic(budget), &opened.rule_source)
     {
-        return Err(error);
+        let opening = (!rules.starts_at_arguments()).then(|| rules.logic(budget)).transpose()?;
+        let Some(Opening::Spread(spread)) = opening.map(|logic| logic.opening) else {
+            return Err(error);
+        };
+        formula.logic_of_each_part(&spread, budget)?;
     }
-    if proofs.known(quantity).is_none() {
+    if proofs.automata(quantity).is_none() {
         match opened.prove(Some(formula), quantity, budget)? {
-            Ok(theory) => proofs.keep(theory),
+            Ok(theory) => proofs.keep(theory.into()),
             Err(Unproved::Because(reason)) => return Ok(Err(reason)),
             Err(Unproved::Refuted(lesson)) => {
                 return by_lesson(opened, formula, lesson, checked, budget).map(Ok);
             }
         }
     }
-    let Some(theory) = proofs.known(quantity) else {
+    let Some(known @ Proved::Automata(theory)) = proofs.known(quantity) else {
         return Ok(Err("the values are not proved".into()));
     };
     let (at, smallest) = match theory.compare(formula, budget) {
         Ok(Comparison::Same) => {
-            return Ok(Ok(proved(opened, formula, Grounds::Automata(theory))));
+            return Ok(Ok(proved(opened, formula, checked, Grounds::Rules(known))));
         }
         Ok(Comparison::DiffersAt(at)) => (at, true),
         Err(error) if error.is_out_of_reach() && theory.spread().is_some() => {
-            counterexample_from_part(theory, opened, formula, budget)?.ok_or(error)?
+            counterexample_from_part((known, theory), opened, formula, budget)?.ok_or(error)?
         }
         Err(error) => return Err(error),
     };
     let explain = |game: ProvedGame<'_>| {
         explained(&mut Erased(game), &at, &formula.at(&at, budget)?, quantity, budget)
     };
-    let reason = ProvedGame::new(opened, theory).map_or(Ok(differs_from_law()), explain);
+    let reason = ProvedGame::new(opened, known).map_or(Ok(differs_from_law()), explain);
     Ok(Ok(Check {
         smallest,
         ..Check::refuted(opened, at, checked, or_else(reason, differs_from_law)?)

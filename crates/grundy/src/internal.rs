@@ -9,6 +9,7 @@ use grundy_core::{Datum, Range, Result};
 pub use grundy_programs::Script;
 use grundy_rules::MAX_BYTES;
 pub use grundy_search::{Features, MoveSink, PackedMove};
+pub use grundy_smt::use_z3_at;
 use num_traits::ToPrimitive;
 
 pub use crate::certificate::open_certificate;

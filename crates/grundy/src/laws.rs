@@ -8,6 +8,7 @@ use grundy_core::wording::counted;
 use grundy_core::{Budget, Datum, Parameter, Quantity, Result};
 use grundy_laws::Finding;
 use grundy_problems::Submission;
+use grundy_proofs::Proved;
 use grundy_terms::Term;
 use num_bigint::BigUint;
 use serde::Serialize;
@@ -213,12 +214,12 @@ pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget
         density,
         lacked_memory,
         survey,
-    } = opened.find_law(quantity, Proving::Wanted(proofs.known(quantity)), budget)?;
+    } = opened.find_law(quantity, Proving::Wanted(proofs.automata(quantity)), budget)?;
     theory.iter().for_each(|theory| proofs.keep(theory.clone()));
     let parameters = opened.game.signature().parameters.clone();
     let written =
         |term: &Option<Term>| term.as_ref().map(|term| grundy_codegen::formula(term, &parameters));
-    let grounds = theory.as_ref().map(Grounds::Automata).or(theorem.as_ref().map(Grounds::Theorem));
+    let grounds = theory.as_ref().map(Grounds::Rules).or(theorem.as_ref().map(Grounds::Theorem));
     let status = match &law {
         _ if grounds.is_some() => Status::Proved,
         Some(_) => Status::Checked,
@@ -241,7 +242,7 @@ pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget
     let (formula, draw_formula) = (written(&term), written(&drawn));
     let named = [(if quantity.is_value() { "value" } else { "losing" }, term), ("drawn", drawn)];
     let functions = named.into_iter().filter_map(|(name, term)| Some((name, term?))).collect();
-    let bare = theory.as_ref().filter(|_| formula.is_none());
+    let bare = theory.as_ref().and_then(Proved::automata).filter(|_| formula.is_none());
     let is_cut_short = lacked_memory && status == Status::None;
     let stop = if is_cut_short { MEMORY_RAN_OUT } else { "" };
     Ok(Law {

@@ -84,7 +84,7 @@ pub use automaton::Automaton;
 pub use budget::Budget;
 pub use builder::SolverBuilder;
 pub use catalogue::{GameInfo, games};
-pub use certificate::{Verification, verify};
+pub use certificate::{Verification, export_and_verify, verify};
 pub use checks::Check;
 pub use error::Error;
 pub use grundy_codegen::Language;

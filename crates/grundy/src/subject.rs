@@ -1,7 +1,7 @@
 //! An open game as the subject of a search for laws and proofs.
 
 use grundy_core::{Budget, Quantity, Result};
-use grundy_laws::{Finding, Provable, Subject, Unproved};
+use grundy_laws::{Finding, Provable, SmtResult, Subject, Unproved};
 use grundy_proofs::Theory;
 use grundy_rules::{Formula, with_stack};
 use grundy_search::{AnySolver, Erased};
@@ -74,24 +74,42 @@ impl OpenGame {
         })
     }
 
-    /// Proves a rule file's law, or says why not. The game's own searches are left as they are.
+    /// Proves a rule file's law with automata, or says why not. The game's own searches are left as they are.
     pub(crate) fn prove(
         &mut self,
         guess: Option<&Formula>,
         quantity: Quantity,
         budget: &Budget,
     ) -> Result<std::result::Result<Theory, Unproved>> {
-        let rules = self.rule_source.as_ref().map(|source| source.rules.clone());
-        let fresh = match rules.map(|rules| with_stack(|| RuleGame::new(rules, budget))).transpose()
-        {
-            Err(error) if error.is_over_budget() => {
-                return Ok(Err(Unproved::Because("the budget ran out first".into())));
-            }
-            other => other?,
-        };
-        self.with_subject(fresh, None, Proving::Wanted(None), |subject| {
+        let proved = self.with_fresh_subject(budget, |subject| {
             grundy_laws::prove(subject, guess, quantity, budget)
-        })
+        })?;
+        Ok(proved.unwrap_or_else(|| Err(Unproved::Because("the budget ran out first".into()))))
+    }
+
+    /// The same with Z3, which also shows that a formula gives the law. `None` if the game is no rule file.
+    pub(crate) fn prove_by_smt(
+        &mut self,
+        formula: Option<&str>,
+        quantity: Quantity,
+        budget: &Budget,
+    ) -> Result<Option<SmtResult>> {
+        let work =
+            |subject: Subject<'_>| grundy_laws::prove_by_smt(subject, formula, quantity, budget);
+        Ok(self.with_fresh_subject(budget, work)?.flatten())
+    }
+
+    /// Does some work on a new search of the same rules, unless the budget runs out first.
+    fn with_fresh_subject<T>(
+        &mut self,
+        budget: &Budget,
+        work: impl FnOnce(Subject<'_>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let rules = self.rule_source.as_ref().map(|source| source.rules.clone());
+        match rules.map(|rules| with_stack(|| RuleGame::new(rules, budget))).transpose() {
+            Err(error) if error.is_over_budget() => Ok(None),
+            fresh => self.with_subject(fresh?, None, Proving::Wanted(None), work).map(Some),
+        }
     }
 
     /// Does some work on the game, or on `other` in its place.

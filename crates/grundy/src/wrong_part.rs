@@ -1,7 +1,7 @@
 //! From one part of a sum whose value a formula gets wrong, to valid arguments at which it is wrong.
 
 use grundy_core::{Budget, Datum, Kind, Outcome, Quantity, Result};
-use grundy_proofs::{Comparison, Theory};
+use grundy_proofs::{Comparison, Proved, Theory};
 use grundy_rules::{Field, Formula, Spread};
 use grundy_search::{GameSolver, Verdict, Want};
 use num_bigint::{BigInt, BigUint};
@@ -16,7 +16,7 @@ const MAX_COPIES: usize = 24;
 
 /// Arguments at which an `xor` over the parts is wrong, and whether no smaller ones are.
 pub(crate) fn counterexample_from_part(
-    theory: &Theory,
+    (proved, theory): (&Proved, &Theory),
     opened: &mut OpenGame,
     formula: &mut Formula,
     budget: &Budget,
@@ -27,7 +27,7 @@ pub(crate) fn counterexample_from_part(
     };
     let parameters = opened.game.signature().parameters.clone();
     let kinds: Vec<&Kind> = parameters.iter().map(|each| &each.kind).collect();
-    let Some(mut game) = ProvedGame::new(opened, theory) else { return Ok(None) };
+    let Some(mut game) = ProvedGame::new(opened, proved) else { return Ok(None) };
     let is_of_values = formula.quantity().is_value();
     // Where only 0 matters, the error shows once other parts make up the true value.
     let mut groups = vec![vec![item_of(spread, &part)]];

@@ -200,7 +200,7 @@ fn a_damaged_file_is_refused() {
     let found = sample("automata-1.json");
     for (pointer, value, message) in [
         ("/format", json!("other"), "its `format` is not"),
-        ("/version", json!(2), "has version 2, and this grundy reads version 1"),
+        ("/version", json!(3), "has version 3, and this grundy reads versions 1 to 2"),
         ("/surplus", json!(1), "unknown field `surplus`"),
         ("/claim", json!("winning"), "unknown variant `winning`"),
         ("/law", json!(null), "it needs either"),

@@ -88,7 +88,7 @@ fn a_true_formula_is_checked_on_every_sample() {
     let found = check("crates/grundy-cli/tests/laws/sampled.py", "n % 20 == 0").json();
     let facts = json!([found["status"], found["counterexample"], found["checked"]]);
     assert_eq!(facts, json!(["checked", null, 300]));
-    assert!(found["unproved"].as_str().unwrap().starts_with("`gcd("), "{found}");
+    assert!(found["unproved"].as_str().unwrap().starts_with("`factorial("), "{found}");
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn a_finite_list() {
 #[test]
 fn a_law_with_a_parameter() {
     let found = assert_loses_when(&format!("{GAMES}/up_to.py"), "n, k", PAIRS, "n % (k + 1) == 0");
-    assert_unproved(&found, "`n % (k + 1)` (in the formula) divides by a number that depends");
+    assert_eq!(found["status"], "proved");
     assert_eq!(periodicity(&found), json!([null, null, null]));
 }
 
@@ -163,7 +163,10 @@ fn fibonacci_numbers() {
 fn pairing() {
     let known = "sorted(row)[::2] == sorted(row)[1::2]";
     let found = assert_loses_when("examples/stone_game.py", "row", ROWS, known);
-    assert_unproved(&found, "`heaps` (line 10) can have any length");
+    assert_unproved(
+        &found,
+        "the loop over `zip((*others, 0), shares)` (line 15) has no fixed number",
+    );
 }
 
 #[test]

@@ -122,11 +122,11 @@ fn what_keeps_a_file_from_a_proof_is_named_with_its_line() {
     for (file, reason) in [
         (
             format!("{GAMES}/unread.py"),
-            "`gcd(n, n - 1)` (line 8) depends on the position, and the prover knows it only for constants",
+            "`factorial(n % 2)` (line 8) depends on the position, and the prover knows it only for constants",
         ),
         (
-            format!("{laws}/nim.py"),
-            "`heaps` (line 4) can have any length, and the prover needs a fixed one",
+            "examples/no_repeat.py".into(),
+            "`barred` (line 10) may be negative, and the prover needs numbers from 0 up",
         ),
     ] {
         let found = law(&format!("{file} --json")).json();
@@ -135,7 +135,7 @@ fn what_keeps_a_file_from_a_proof_is_named_with_its_line() {
     let text = law(&format!("{GAMES}/unread.py")).answer();
     assert!(
         text.starts_with("Conjecture, not proved: ")
-            && text.contains("\nnot proved: `gcd(n, n - 1)` (line 8) "),
+            && text.contains("\nnot proved: `factorial(n % 2)` (line 8) "),
         "{text}"
     );
     let text = law(&format!("{laws}/no_pattern.py")).answer();
@@ -152,6 +152,23 @@ fn a_law_that_agrees_with_every_move_is_not_proved_if_play_never_ends() {
     assert_eq!(refuted(&file, "n % 2 == 0")["counterexample"], json!([0]));
     assert_eq!(grundy(&format!("solve {file} 10^18 --json")).json()["outcome"], "draw");
     grundy(&format!("solve {file} 10^30")).fails(2, "64 bits");
+}
+
+#[cfg(unix)]
+#[test]
+fn without_z3_a_missed_proof_says_how_to_get_it() {
+    let without = |words: &str| {
+        crate::run::in_shell(crate::run::ROOT.as_ref(), &format!("PATH=/nowhere; grundy {words}"))
+    };
+    let hint = "`z3` is not on the PATH; `pip install z3-solver` brings it";
+    let game = "crates/grundy-cli/tests/laws/up_to.py";
+    for words in [format!("law {game}"), format!("check {game} 'n % (k + 1) == 0' --time 2")] {
+        let found = without(&format!("{words} --json")).json();
+        assert_eq!(found["status"], "checked");
+        assert_eq!(found["unproved"], format!("Z3 might prove it, but {hint}"));
+    }
+    assert_eq!(without("law examples/coins.py --json").json()["status"], "proved");
+    without("verify crates/grundy-cli/tests/certificates/smt-2.json").fails(2, hint);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 """Forty positions, whose outcomes are the bits of a number."""
 
-from math import gcd
+from math import factorial
 
 BITS = 0x9E3779B97E
 
@@ -14,6 +14,6 @@ def samples():
 
 
 def moves(n):
-    # The `gcd` is always 1, and keeps the outcomes from a proof.
-    if (BITS >> n) & gcd(n, 1):
+    # The `factorial` is always 1, and keeps the outcomes from a proof.
+    if (BITS >> n) & factorial(n % 2):
         yield 0

@@ -1,6 +1,6 @@
 """Take one to three coins. Only heaps that end in 0 are of interest."""
 
-from math import gcd
+from math import factorial
 
 
 def samples():
@@ -11,5 +11,5 @@ def samples():
 def moves(n):
     for take in range(1, min(n, 3) + 1):
         # This is always true, and keeps the law from a proof.
-        if gcd(n, 1) == 1:
+        if factorial(n % 2) == 1:
             yield n - take

@@ -7,7 +7,11 @@ use num_bigint::BigInt;
 /// The number of a variable.
 pub type Var = u32;
 
-/// `(terms + constant) / divisor`, in lowest terms. It is whole wherever its value matters.
+/// The number of a row of naturals that is given, or of one field in a row of records.
+pub type Column = u32;
+
+/// `(terms + constant) / divisor`, in lowest terms. It is whole wherever its value matters, and always in
+/// the reading of a rule file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Linear {
     /// In order, and with no factor 0.
@@ -66,6 +70,41 @@ pub enum Function {
     Product(Linear, Linear),
     /// The square root, rounded down, of something that is no multiple of a square.
     Isqrt(Linear),
+    /// The quotient, rounded down, by a number that varies; 0 unless that is positive. Automata
+    /// decide nothing about this, nor about those that follow.
+    Quotient(Linear, Linear),
+    /// What that division leaves; 0 unless the divisor is positive.
+    Modulo(Linear, Linear),
+    /// The greatest common divisor.
+    Gcd(Linear, Linear),
+    /// The item at an index. Outside the row it is any natural.
+    Item(Column, Linear),
+    /// What some numbers come to.
+    Fold(Fold),
+}
+
+/// How a [`Fold`] joins its numbers. Without any it gives 0, unless it is `First`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum FoldKind {
+    Sum,
+    Xor,
+    Least,
+    Greatest,
+    /// The least index that passes the test, or else the number of indices.
+    First,
+}
+
+/// A number for each index from 0 to below `span` that passes a test, and what they come to.
+///
+/// Its variable is named for how deep folds nest within it, so equal folds are written alike.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Fold {
+    pub(super) kind: FoldKind,
+    pub(super) span: Linear,
+    pub(super) var: Var,
+    pub(super) test: Prop,
+    pub(super) body: Linear,
 }
 
 /// A statement.

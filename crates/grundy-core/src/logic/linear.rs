@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-use super::{Function, Linear, Prop, Symbol, Var};
+use super::{BitOp, FoldKind, Function, Linear, Point, Prop, Symbol, Var};
 
 impl<T: Into<BigInt>> From<T> for Linear {
     fn from(constant: T) -> Self {
@@ -19,8 +19,15 @@ impl Function {
     /// Its operands that are numbers.
     pub fn operands(&self) -> impl Iterator<Item = &Linear> {
         let (first, second) = match self {
-            Self::Choice(_, a, b) | Self::Bits(_, a, b) | Self::Product(a, b) => (a, Some(b)),
+            Self::Choice(_, a, b)
+            | Self::Bits(_, a, b)
+            | Self::Product(a, b)
+            | Self::Quotient(a, b)
+            | Self::Modulo(a, b)
+            | Self::Gcd(a, b) => (a, Some(b)),
+            Self::Fold(fold) => (&fold.span, Some(&fold.body)),
             Self::Remainder(a, _)
+            | Self::Item(_, a)
             | Self::Count(_, a)
             | Self::PowerAbove(a)
             | Self::LowestPower(a, _)
@@ -30,12 +37,21 @@ impl Function {
         [first].into_iter().chain(second)
     }
 
+    /// Its operand that is a statement, if it has one.
+    pub fn test(&self) -> Option<&Prop> {
+        match self {
+            Self::Choice(test, ..) => Some(test),
+            Self::Fold(fold) => Some(&fold.test),
+            _ => None,
+        }
+    }
+
     /// Its value, which is folded if the operands are constants.
     pub fn value(self) -> Linear {
-        let test = if let Self::Choice(test, ..) = &self { test.size() } else { 0 };
+        let test = self.test().map_or(0, Prop::size);
         if test == 0
             && self.operands().all(|operand| operand.known().is_some())
-            && let Some(value) = self.at(&|_| None)
+            && let Some(value) = self.at(&Point::default())
         {
             return value.into();
         }
@@ -56,8 +72,13 @@ impl Symbol {
 
     fn is_natural(&self) -> bool {
         match self.function() {
-            Some(Function::Choice(_, a, b)) => a.is_natural() && b.is_natural(),
-            Some(Function::Product(a, b)) => a == b,
+            Some(Function::Choice(test, a, b)) => {
+                a.is_natural()
+                    && (b.is_natural() || matches!(test, Prop::AtMostZero(own) if own == b))
+            }
+            Some(Function::Product(a, b)) => a == b || a.is_natural() && b.is_natural(),
+            Some(Function::Quotient(a, _)) => a.is_natural(),
+            Some(Function::Fold(fold)) => fold.kind == FoldKind::Xor || fold.body.is_natural(),
             _ => true,
         }
     }
@@ -191,6 +212,71 @@ impl Linear {
         Self::choice(Prop::at_most(self.clone(), other.clone()), other, self)
     }
 
+    /// The smaller of it and another.
+    #[must_use]
+    pub fn min_with(self, other: Self) -> Self {
+        Self::choice(Prop::at_most(self.clone(), other.clone()), self, other)
+    }
+
+    /// Itself, or 0 where it is negative.
+    #[must_use]
+    pub fn natural(self) -> Self {
+        if self.is_natural() { self } else { self.max_with(0.into()) }
+    }
+
+    /// Its product with any number.
+    #[must_use]
+    pub fn product(&self, other: &Self) -> Self {
+        match (self.known(), other.known()) {
+            (Some(factor), _) => other.times(factor.clone()),
+            (_, Some(factor)) => self.times(factor.clone()),
+            _ => (self.cancelled(other).or_else(|| other.cancelled(self))).unwrap_or_else(|| {
+                Function::Product(self.min(other).clone(), self.max(other).clone()).value()
+            }),
+        }
+    }
+
+    /// Its product with a number that it has a quotient by, in terms of the remainder.
+    fn cancelled(&self, other: &Self) -> Option<Self> {
+        self.terms.iter().filter(|_| self.divisor.is_one()).find_map(|(symbol, factor)| {
+            let Function::Quotient(number, divisor) = symbol.function()? else { return None };
+            let sign = [1, -1].into_iter().find(|&sign| divisor.times(sign) == *other)?;
+            let whole = number.clone() - number.modulo(divisor);
+            let whole = Self::choice(Prop::less(0.into(), divisor.clone()), whole, 0.into());
+            Some(whole.times(factor * sign) + self.replacing(symbol, &0.into()).product(other))
+        })
+    }
+
+    /// The quotient by any number, rounded down; 0 unless that is positive.
+    #[must_use]
+    pub fn divided_by(&self, divisor: &Self) -> Self {
+        match divisor.known() {
+            Some(known) if known.is_positive() => self.quotient(known),
+            Some(_) => 0.into(),
+            None => Function::Quotient(self.clone(), divisor.clone()).value(),
+        }
+    }
+
+    /// What that division leaves; 0 unless the divisor is positive.
+    #[must_use]
+    pub fn modulo(&self, divisor: &Self) -> Self {
+        match divisor.known() {
+            Some(known) if known.is_positive() => self.remainder(known),
+            Some(_) => 0.into(),
+            None => Function::Modulo(self.clone(), divisor.clone()).value(),
+        }
+    }
+
+    /// Its xor with another natural.
+    #[must_use]
+    pub fn xor(self, other: Self) -> Self {
+        match () {
+            () if self == 0.into() => other,
+            () if other == 0.into() => self,
+            () => Function::Bits(BitOp::Xor, self, other).value(),
+        }
+    }
+
     /// A condition of one of its choices, and what it is where that holds and where it does not.
     pub fn cases(&self) -> Option<(Prop, Self, Self)> {
         self.terms.iter().find_map(|(symbol, _)| {
@@ -238,36 +324,12 @@ impl Linear {
         total.scaled(&BigInt::one(), &self.divisor)
     }
 
-    /// The same with `value` in place of a variable, at every depth.
-    #[must_use]
-    pub fn substituted(&self, var: Var, value: &Self) -> Self {
-        if !self.mentions(var) {
-            return self.clone();
-        }
-        let of = |operand: &Self| operand.substituted(var, value);
-        self.mapped(&mut |symbol| match symbol.function() {
-            None if *symbol == Symbol::Var(var) => value.clone(),
-            None => Self::of(symbol.clone()),
-            Some(Function::Choice(test, a, b)) => {
-                Self::choice(test.substituted(var, value), of(a), of(b))
-            }
-            Some(Function::Remainder(a, modulus)) => of(a).remainder(modulus),
-            Some(Function::Bits(op, a, b)) => Function::Bits(*op, of(a), of(b)).value(),
-            Some(Function::Count(counted, a)) => Function::Count(*counted, of(a)).value(),
-            Some(Function::PowerAbove(a)) => Function::PowerAbove(of(a)).value(),
-            Some(Function::LowestPower(a, base)) => Function::LowestPower(of(a), *base).value(),
-            Some(Function::Root(radicand, a)) => Function::Root(radicand.clone(), of(a)).value(),
-            Some(Function::Product(a, b)) => Function::Product(of(a), of(b)).value(),
-            Some(Function::Isqrt(a)) => Function::Isqrt(of(a)).value(),
-        })
-    }
-
     /// Whether a symbol in it, at any depth, passes the test.
     pub fn contains(&self, test: &mut dyn FnMut(&Symbol) -> bool) -> bool {
         self.terms.iter().any(|(symbol, _)| {
             test(symbol)
                 || symbol.function().is_some_and(|function| {
-                    matches!(function, Function::Choice(condition, ..) if condition.contains(test))
+                    function.test().is_some_and(|condition| condition.contains(test))
                         || function.operands().any(|operand| operand.contains(test))
                 })
         })
@@ -313,5 +375,11 @@ impl Sub for Linear {
 
     fn sub(self, other: Self) -> Self {
         self + -other
+    }
+}
+
+impl std::iter::Sum for Linear {
+    fn sum<I: Iterator<Item = Self>>(numbers: I) -> Self {
+        numbers.fold(0.into(), Add::add)
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Not;
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
+use super::folds::BOUND;
 use super::{Linear, Prop, Symbol, Var};
 
 impl Not for Prop {
@@ -38,6 +39,18 @@ impl Prop {
             (yes, Self::Const(true)) => Self::any([!test, yes]),
             (yes, no) => Self::any([Self::all([test.clone(), yes]), Self::all([!test, no])]),
         }
+    }
+
+    /// That it holds only if another does.
+    #[must_use]
+    pub fn implies(self, other: Self) -> Self {
+        Self::any([!self, other])
+    }
+
+    /// That both hold or neither.
+    #[must_use]
+    pub fn exactly_if(self, other: Self) -> Self {
+        Self::choice(self, other.clone(), !other)
     }
 
     /// `a == b`.
@@ -112,6 +125,34 @@ impl Prop {
         }
     }
 
+    /// The same, with each of its conjuncts taken for granted within the others.
+    #[must_use]
+    pub fn tidied(&self) -> Self {
+        self.given(&[])
+    }
+
+    fn given(&self, known: &[Self]) -> Self {
+        let (Self::And(parts) | Self::Or(parts)) = self else {
+            return match (known.contains(self), known.contains(&!self.clone())) {
+                (false, false) => self.clone(),
+                (holds, _) => Self::Const(holds),
+            };
+        };
+        let (is_and, mut parts) = (matches!(self, Self::And(_)), parts.clone());
+        for place in 0..parts.len() {
+            let others = parts
+                .iter()
+                .enumerate()
+                .filter(|own| own.0 != place && own.1.numbers().len() + own.1.inner().len() == 1);
+            let others = others.map(|(_, own)| if is_and { own.clone() } else { !own.clone() });
+            parts[place] = parts[place].given(&Vec::from_iter(known.iter().cloned().chain(others)));
+        }
+        match Self::joined(parts, is_and) {
+            changed if changed.size() < self.size() => changed.given(known),
+            same => same,
+        }
+    }
+
     /// That it holds for some values of these variables.
     #[must_use]
     pub fn for_some(self, vars: impl IntoIterator<Item = Var>) -> Self {
@@ -136,7 +177,9 @@ impl Prop {
                 false
             });
         }
-        vars.retain(|var| !matches!(self, Self::Exists(bound, _) if bound.contains(var)));
+        vars.retain(|var| {
+            !BOUND.contains(var) && !matches!(self, Self::Exists(bound, _) if bound.contains(var))
+        });
         vars.sort_unstable();
         vars.dedup();
         vars
@@ -162,6 +205,16 @@ impl Prop {
         }
     }
 
+    /// The numbers in its comparisons, at any depth of statements.
+    pub fn all_numbers(&self) -> Vec<&Linear> {
+        self.inner().iter().flat_map(Self::all_numbers).chain(self.numbers()).collect()
+    }
+
+    /// Whether a variable is in it.
+    pub fn mentions(&self, var: Var) -> bool {
+        self.contains(&mut |symbol| *symbol == Symbol::Var(var))
+    }
+
     /// How many nodes it has as a tree.
     pub fn size(&self) -> usize {
         self.inner()
@@ -175,28 +228,5 @@ impl Prop {
     pub fn contains(&self, test: &mut dyn FnMut(&Symbol) -> bool) -> bool {
         self.inner().iter().any(|inner| inner.contains(test))
             || self.numbers().iter().any(|number| number.contains(test))
-    }
-
-    /// The same with `value` in place of a free variable. No quantifier in it may bind one of `value`'s.
-    #[must_use]
-    pub fn substituted(&self, var: Var, value: &Linear) -> Self {
-        let (of, inner) = (
-            |number: &Linear| number.substituted(var, value),
-            |prop: &Self| prop.substituted(var, value),
-        );
-        match self {
-            Self::Exists(bound, _) if bound.contains(&var) => self.clone(),
-            Self::Const(_) => self.clone(),
-            Self::Zero(number) => Self::equal(of(number), 0.into()),
-            Self::AtMostZero(number) => Self::at_most(of(number), 0.into()),
-            Self::Divisible(number, modulus) => Self::divisible(&of(number), modulus),
-            Self::Holds(relation, numbers) => {
-                Self::Holds(*relation, numbers.iter().map(of).collect())
-            }
-            Self::Not(prop) => !inner(prop),
-            Self::And(all) => Self::all(all.iter().map(inner)),
-            Self::Or(any) => Self::any(any.iter().map(inner)),
-            Self::Exists(bound, prop) => inner(prop).for_some(bound.iter().copied()),
-        }
     }
 }

@@ -6,7 +6,9 @@ mod learning;
 mod prover;
 mod ranking;
 mod reasons;
+mod smt;
 
 pub use self::describe::describe;
 pub(crate) use self::prover::{Judgement, Prover};
 pub use self::prover::{Lesson, Provable};
+pub(crate) use self::smt::SmtProver;

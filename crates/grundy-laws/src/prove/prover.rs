@@ -146,7 +146,9 @@ impl<'a> Prover<'a> {
                 .as_ref()
                 .map_or(Some(Numeration::BINARY), |allowed| allowed.first().copied());
             let cause = match numeration {
-                _ if quantity.is_value() && !has_values(&logic) => reasons::no_values(&logic),
+                _ if quantity.is_value() && !has_values(&logic) => {
+                    reasons::no_values(convention, needs_values(&logic))
+                }
                 None => reasons::no_numeration(&logic),
                 Some(numeration) => {
                     let limit = 2 * source.rules.scale() as i64 + 16;

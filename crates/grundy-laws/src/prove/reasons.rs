@@ -1,13 +1,13 @@
 //! Why rules that logic can read still have no proof, in their author's terms.
 
 use grundy_automata::Numeration;
-use grundy_proofs::claims::needs_values;
+use grundy_core::Convention;
 use grundy_rules::Logic;
 
 /// For rules whose law would have to be of Grundy values, which they lack.
-pub(super) fn no_values(logic: &Logic) -> String {
-    let setting = if logic.convention.is_misere() { "in misère play" } else { "with `end`" };
-    match needs_values(logic) {
+pub(super) fn no_values(convention: Convention, has_sums: bool) -> String {
+    let setting = if convention.is_misere() { "in misère play" } else { "with `end`" };
+    match has_sums {
         true => format!("the rules use `Sum` {setting}, where the parts have no values to add"),
         false => format!("a game {setting} has no Grundy values"),
     }

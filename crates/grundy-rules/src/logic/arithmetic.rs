@@ -8,6 +8,7 @@ use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::buffers::looked_up;
+use super::reading::NEGATIVE_DIGITS;
 use super::refusal::{Cause, Result, Stop};
 use super::run::Runner;
 use super::state::{Buffer, Form, LOST, State, Value};
@@ -75,8 +76,7 @@ impl Runner<'_> {
 
     /// The same number. A negative one counts as a failure.
     fn natural(&mut self, state: &State, number: Linear) -> Linear {
-        let what = "take the digits or the root of a negative number";
-        self.note_failure(state, Prop::less(number.clone(), 0.into()), what);
+        self.note_failure(state, Prop::less(number.clone(), 0.into()), NEGATIVE_DIGITS);
         number
     }
 
@@ -120,11 +120,13 @@ impl Runner<'_> {
             Op::Unary(Unary::Length | Unary::Bits, of) if self.item_of(state, *of).is_some() => {
                 return Ok(LOST);
             }
+            Op::Unary(Unary::Length, of) if let Some(row) = self.row_of(state, *of) => row.length(),
             Op::Unary(Unary::Length, of) => state.heap[self.buffer(state, *of)?].length.into(),
             Op::Unary(Unary::Bits, of) => state.heap[self.buffer(state, *of)?].bits.into(),
-            Op::Unary(Unary::IsConstant, of) => {
-                u8::from(self.is_constant(self.buffer(state, *of)?)).into()
-            }
+            Op::Unary(Unary::IsConstant, of) => match self.value(state, *of) {
+                Value::Buffer(buffer) => u8::from(self.is_constant(buffer)).into(),
+                other => return Err(self.lost(&other)),
+            },
             Op::Unary(_, of) if self.is_unknown(state, *of) => return Ok(LOST),
             Op::Unary(op, of) => {
                 let of = self.int(state, *of)?;
@@ -143,6 +145,9 @@ impl Runner<'_> {
             }
             Op::Select([test, yes, no]) => match !Prop::equal(self.int(state, *test)?, 0.into()) {
                 Prop::Const(holds) => return Ok(self.value(state, if holds { *yes } else { *no })),
+                test if let Some(holds) = state.implied(&test).filter(|_| self.is_wide()) => {
+                    return Ok(self.value(state, if holds { *yes } else { *no }));
+                }
                 test => Linear::choice(test, self.int(state, *yes)?, self.int(state, *no)?),
             },
             Op::New { .. } => return Ok(state.allocate(Rc::default())),
@@ -218,11 +223,25 @@ impl Runner<'_> {
     ) -> Result<Linear> {
         Ok(match (op, a.known(), b.lone_function()) {
             // A formula may take the root of a square, or test for one.
-            (Checked::Multiply, ..) if self.entry == Entry::Formula => {
+            (Checked::Multiply, ..) if self.entry == Entry::Formula || self.is_wide() => {
                 let ((own, x), (other, y)) = (primitive(&a), primitive(&b));
                 Function::Product(x.clone().min(y.clone()), x.max(y))
                     .value()
                     .scaled(&(own * other), &(a.divisor() * b.divisor()))
+            }
+            (Checked::Divide | Checked::Modulo, ..) if self.is_wide() => {
+                let (is_positive, is_a_quotient) =
+                    (Prop::at_most(0.into(), b.clone()), op == Checked::Divide);
+                let by = |a: Linear, b: &Linear| {
+                    if is_a_quotient { a.divided_by(b) } else { a.modulo(b) }
+                };
+                let mirrored =
+                    by(-a.clone(), &-b.clone()).times(if is_a_quotient { 1 } else { -1 });
+                Linear::choice(
+                    state.implied(&is_positive).map_or(is_positive, Prop::Const),
+                    by(a, &b),
+                    mirrored,
+                )
             }
             (Checked::Modulo, _, Some(Function::PowerAbove(_))) => {
                 self.total(Total::And, a, b - 1.into(), state)
@@ -294,8 +313,8 @@ impl Runner<'_> {
         &mut self,
         function: FunctionId,
         arguments: &[Value],
-        state: &State,
-    ) -> Result<Option<Linear>> {
+        state: &mut State,
+    ) -> Result<Option<Value>> {
         let Some(name) = &self.rules.program.functions[function].built_in else { return Ok(None) };
         let Ok(numbers) =
             arguments.iter().map(|argument| self.int_of(argument)).collect::<Result<Vec<_>>>()
@@ -303,7 +322,7 @@ impl Runner<'_> {
             return Ok(None);
         };
         let base = |number: &Linear| number.known()?.to_u32().filter(|&base| base > 1);
-        Ok(Some(match (&**name, &numbers[..]) {
+        let number = match (&**name, &numbers[..]) {
             _ if numbers.iter().all(|number| number.known().is_some()) => return Ok(None),
             ("valuation", [of, by]) if let Some(base) = base(by) => {
                 Function::Count(Counted::Valuation(base), self.digits(state, of.clone(), base))
@@ -318,6 +337,21 @@ impl Runner<'_> {
                 }
                 _ => return Err(self.refuse(Cause::VaryingPower)),
             },
+            ("_divisors", [of]) if self.is_wide() => {
+                return Ok(Some(self.divisors(of.clone(), state)));
+            }
+            ("_gcd", [a, b]) if self.is_wide() => Function::Gcd(a.clone(), b.clone()).value(),
+            ("is_prime", [of]) if self.is_wide() => {
+                let divides = |index: Linear| Prop::equal(of.modulo(&(index + 2.into())), 0.into());
+                let divisors = Linear::count(of.clone() - 2.into(), divides);
+                Linear::truth(Prop::all([
+                    Prop::less(1.into(), of.clone()),
+                    Prop::equal(divisors, 0.into()),
+                ]))
+            }
+            ("isqrt", [of]) if self.is_wide() => {
+                Function::Isqrt(self.natural(state, of.clone())).value()
+            }
             ("isqrt", [of]) if self.entry == Entry::Formula => match as_square(of) {
                 // The root of a number that is rounded down is the same as that of the number.
                 Some((radicand, divisor, x)) => {
@@ -326,6 +360,7 @@ impl Runner<'_> {
                 None => Function::Isqrt(self.natural(state, of.clone())).value(),
             },
             _ => return Err(self.refuse(Cause::VaryingArgument)),
-        }))
+        };
+        Ok(Some(number.into()))
     }
 }

@@ -40,20 +40,21 @@ impl Runner<'_> {
         state: &'s mut State,
         operand: Operand,
     ) -> Result<&'s mut Buffer> {
-        match self.buffer(state, operand)? {
-            buffer
-                if let Some((kind, span, older)) = self.frozen
-                    && buffer < older =>
-            {
+        let buffer = self.buffer(state, operand)?;
+        self.require_unfrozen(buffer)?;
+        if Rc::strong_count(&state.heap[buffer]) > 1 {
+            self.count_copies(state.heap[buffer].words.len());
+            self.count_step(0)?;
+        }
+        Ok(Rc::make_mut(&mut state.heap[buffer]))
+    }
+
+    pub(super) fn require_unfrozen(&self, buffer: usize) -> Result<()> {
+        match self.frozen {
+            Some((kind, span, older)) if buffer < older => {
                 Err(Stop::Refused(Cause::CollectionInLoop(kind), span))
             }
-            buffer => {
-                if Rc::strong_count(&state.heap[buffer]) > 1 {
-                    self.count_copies(state.heap[buffer].words.len());
-                    self.count_step(0)?;
-                }
-                Ok(Rc::make_mut(&mut state.heap[buffer]))
-            }
+            _ => Ok(()),
         }
     }
 

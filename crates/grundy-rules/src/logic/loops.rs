@@ -7,6 +7,7 @@ use num_bigint::BigInt;
 use num_traits::Signed;
 
 use super::refusal::{Cause, Loop, Result, Stop};
+use super::rounds::Rounds;
 use super::run::{Runner, is_on_dict};
 use super::state::{Blame, Buffer, Exit, Exits, State, Value};
 use crate::diagnostic::Span;
@@ -34,14 +35,14 @@ impl Stride {
 
 impl Runner<'_> {
     /// What the user knows a loop as. Within a shared built-in, that is the call.
-    fn written(&self, whole: &Stmt, cycle: &Cycle) -> (Loop, Span) {
+    pub(super) fn written(&self, whole: &Stmt, cycle: &Cycle) -> (Loop, Span) {
         let site = &self.rules.program.sites[cycle.site as usize];
         let is_while = matches!(whole, Stmt::Loop(_)) && site.built_in.is_none();
         (if is_while { Loop::While } else { Loop::Over }, site.span.unwrap_or(self.at))
     }
 
     /// Runs the body on each path, and joins those that come out alike.
-    fn round(
+    pub(super) fn round(
         &mut self,
         whole: &Stmt,
         cycle: &Cycle,
@@ -85,6 +86,18 @@ impl Runner<'_> {
         if ty.is_generator() {
             return Err(self.refuse(Cause::Generator));
         }
+        if let Some(row) = self.row_of(&state, each.over) {
+            let enter = |state: &mut State, round: &Linear| {
+                state.set(&each.item, row.item(round).into_iter().map(Value::from));
+                row.keeps(round)
+            };
+            let (span, is_shuffled) = (Some(row.span.clone()), row.is_shuffled);
+            let rounds = Rounds { whole, cycle: &each.cycle, span, enter: &enter, is_shuffled };
+            let Value::Buffer(own) = self.value(&state, each.over) else {
+                unreachable!("it is a row")
+            };
+            return self.varying_rounds(&rounds, Some(own), state, exits);
+        }
         let buffer = self.buffer(&state, each.over)?;
         let first = state.heap[buffer].clone();
         let has_bits = ty.is_set() && ty.item().is_some_and(Ty::is_int);
@@ -93,7 +106,7 @@ impl Runner<'_> {
         for place in 0.. {
             for mut state in std::mem::take(&mut paths) {
                 let now = state.heap[buffer].clone();
-                if ty.is_set() && now != first {
+                if ty.is_set() && now != first || now.form != first.form {
                     return Err(Stop::Refused(Cause::CollectionInLoop(Loop::Over), at));
                 }
                 let items = if ty.is_sequence() && ty.is_unhashable() { &now } else { &items };
@@ -143,7 +156,7 @@ impl Runner<'_> {
         }
     }
 
-    fn take_back(&mut self, moves: usize, failures: usize) {
+    pub(super) fn take_back(&mut self, moves: usize, failures: usize) {
         self.reading.moves.truncate(moves);
         self.reading.failures.truncate(failures);
     }
@@ -171,6 +184,11 @@ impl Runner<'_> {
             return Err(error);
         }
         let counted = |this: &mut Self, exits: &mut Exits| {
+            if this.is_wide() {
+                let enter = &|_: &mut State, _: &Linear| Prop::Const(true);
+                let rounds = Rounds { whole, cycle, span: None, enter, is_shuffled: false };
+                return this.varying_rounds(&rounds, None, state, exits).map(drop);
+            }
             let strides = this.strides(whole, cycle, &state)?;
             for endless in this.all_rounds(whole, &strides, None, cycle, state, exits)? {
                 this.note_site(cycle.site);
@@ -224,9 +242,36 @@ impl Runner<'_> {
         self.note_site(cycle.site);
         let [start, stop, step] =
             [self.int(&state, range[0])?, self.int(&state, range[1])?, self.int(&state, range[2])?];
-        let step = step.known().ok_or_else(|| self.refuse(Cause::VaryingStep))?;
-        let span = (stop - start.clone()).times(step.signum());
+        let wide_rounds = |this: &mut Self, state: State, exits: &mut Exits| {
+            let enter = &|state: &mut State, round: &Linear| {
+                state.set(&[counter], [(start.clone() + round.product(&step)).into()]);
+                Prop::Const(true)
+            };
+            let rounds = |gap: Linear, step: Linear| (gap - 1.into()).divided_by(&step) + 1.into();
+            let (gap, rises) =
+                (stop.clone() - start.clone(), Prop::at_most(0.into(), step.clone()));
+            let falls = Prop::at_most(step.clone(), 0.into()) == Prop::Const(true);
+            let rises = if falls { Prop::Const(false) } else { rises };
+            let span = Linear::choice(
+                rises,
+                rounds(gap.clone(), step.clone()),
+                rounds(-gap, -step.clone()),
+            );
+            let rounds = Rounds { whole, cycle, span: Some(span), enter, is_shuffled: false };
+            this.varying_rounds(&rounds, None, state, exits)
+        };
+        let Some(step) = step.known() else {
+            return if self.is_wide() {
+                wide_rounds(self, state, exits)
+            } else {
+                Err(self.refuse(Cause::VaryingStep))
+            };
+        };
+        let span = (stop.clone() - start.clone()).times(step.signum());
         let all_rounds = |this: &mut Self, state: State, exits: &mut Exits| {
+            if this.is_wide() {
+                return wide_rounds(this, state, exits);
+            }
             let stride = Stride { var: counter, start: start.clone(), step: step.clone() };
             this.all_rounds(whole, &[stride], Some(&span), cycle, state, exits)
         };
@@ -291,9 +336,7 @@ impl Runner<'_> {
         if span.is_none() && !strides.iter().all(is_taken) {
             return Err(self.lost(&lost));
         }
-        if ends.iter().any(|end| {
-            (&end.words, &end.parts, end.taken) != (&state.words, &state.parts, state.taken)
-        }) {
+        if !ends.iter().all(|end| end.has_put_the_same(&state)) {
             return Err(Stop::Refused(Cause::PartsInLoop(kind), at));
         }
         if left.is_empty() {

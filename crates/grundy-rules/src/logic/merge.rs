@@ -141,9 +141,7 @@ fn are_alike(a: &State, b: &State, uses: &Uses, before: Mark) -> bool {
         .iter()
         .filter(|&&(_, is_needed)| is_needed)
         .map(|&(var, _)| (&a.vars[var], &b.vars[var]));
-    if (&a.words, &a.parts, a.taken) != (&b.words, &b.parts, b.taken)
-        || needed.clone().any(|(a, b)| a != b)
-    {
+    if !a.has_put_the_same(b) || a.writes != b.writes || needed.clone().any(|(a, b)| a != b) {
         return false;
     }
     let old = a.heap[..before.heap].iter().flat_map(|buffer| &buffer.words);

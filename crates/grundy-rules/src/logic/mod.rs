@@ -4,24 +4,35 @@
 //! It runs the program on symbols. A path forks at a test that depends on them, and paths join
 //! again where they hold the same values. A loop over a range runs once, for a counter that stands
 //! for every round. Whatever it cannot follow exactly, it refuses, with the cause and the place.
+//!
+//! That reading is for automata. A `wide` one, for an SMT solver, also has `rows` of any length, and
+//! runs the `rounds` of a loop as folds.
 
 mod arithmetic;
 mod buffers;
+mod leaves;
 mod loops;
 mod merge;
 mod reading;
 mod refusal;
+mod rounds;
+mod rows;
 mod run;
+mod shape;
 mod spread;
 mod state;
 mod totality;
+mod totals;
 mod watched;
+mod wide;
 
 use grundy_core::logic::Prop;
 use grundy_core::{Budget, Kind, Parameter, Result};
 
 pub use self::reading::{Cases, Clause, FIRST_COUNTER, Failure, Field, Logic, Opening, Spread};
 use self::run::Runner;
+pub use self::shape::{Shape, Slot};
+pub use self::wide::WideLogic;
 use crate::Rules;
 use crate::ir::Entry;
 

@@ -1,7 +1,7 @@
 //! What a reading gives: a game or a formula as logic.
 
 use grundy_core::Convention;
-use grundy_core::logic::{Linear, Prop, Var};
+use grundy_core::logic::{Linear, Prop, Row, Values, Var};
 
 use super::watched::Watched;
 use crate::show::Origin;
@@ -18,13 +18,22 @@ pub struct Clause {
     pub parts: Vec<Vec<Linear>>,
     /// What `end` says there: 0 for nothing, and 1, 2 and 3 for a win, a loss and a draw.
     pub verdict: Linear,
+    /// In the wider reading, the rows of each part. Their lengths are among its numbers.
+    pub rows: Vec<Vec<Row>>,
+    /// In the wider reading, the parts as the items of a row, where they are no fixed number.
+    pub each: Option<Row>,
+    /// In the wider reading, its counters from the outermost in, each with a number that it is below.
+    pub counters: Vec<(Var, Linear)>,
     pub(super) watched: Watched,
 }
+
+/// What a [`Failure`] does where Python has a result, and logic has none.
+pub(super) const NEGATIVE_DIGITS: &str = "take the digits or the root of a negative number";
 
 /// A way in which a run can fail. The rest of a reading is exact only where none can happen.
 #[derive(Clone, Debug)]
 pub struct Failure {
-    /// When it happens. Only arguments are free in it.
+    /// When it happens. Only arguments are free in it, and in the wider reading also counters.
     pub when: Prop,
     /// What the code then does, as words that follow "can".
     pub what: &'static str,
@@ -104,8 +113,13 @@ impl Clause {
         self.watched.shown_numbers()
     }
 
+    /// The line of its `yield`.
+    pub fn line(&self) -> usize {
+        self.watched.line
+    }
+
     /// The line, the loop variables and the words of the move at these values of the counters.
-    pub fn origin(&self, values: &dyn Fn(Var) -> Option<num_bigint::BigInt>) -> Origin {
+    pub fn origin(&self, values: &dyn Values) -> Origin {
         self.watched.origin(values)
     }
 }
@@ -116,6 +130,11 @@ impl Cases {
         Prop::any(self.cases.iter().map(|(when, result)| {
             Prop::all([when.clone(), test(result.clone())]).for_some_from(FIRST_COUNTER)
         }))
+    }
+
+    /// The result, in the wider reading.
+    pub fn result(&self) -> Linear {
+        super::totals::by_cases(self.cases.iter().cloned()).unwrap_or_else(|| 0.into())
     }
 
     /// That the result is not 0.

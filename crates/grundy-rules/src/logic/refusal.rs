@@ -40,6 +40,8 @@ pub(super) enum Cause {
     DictInLoop(Loop),
     PartsInLoop(Loop),
     UnknownValue,
+    /// A row of any length that is sorted or filtered, and is then read by its order.
+    UnknownOrder,
     Recursion,
     Generator,
     /// A cache whose results may differ from those of a fresh call.
@@ -142,6 +144,10 @@ impl Rules {
                 format!("{}, and the prover needs a fixed number of parts", varying_loop(kind))
             }
             Cause::UnknownValue => format!("{code} uses a value that the prover cannot follow"),
+            Cause::UnknownOrder => format!(
+                "{code} depends on the order of a row that has been sorted or filtered, and the \
+                 prover cannot follow that"
+            ),
             Cause::Recursion => {
                 format!("{code} is recursive, and the prover needs a small fixed depth")
             }

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use grundy_core::Budget;
-use grundy_core::logic::{self, Linear, Prop};
+use grundy_core::logic::{self, Linear, Prop, Row};
 
 use super::reading::{Clause, FIRST_COUNTER, Failure, Reading};
 use super::refusal::{Cause, Loop, Result, Stop};
+use super::shape::Shape;
 use super::state::{Blame, Buffer, Exit, Exits, Inputs, LOST, State, Uses, Value};
 use super::watched::Watched;
 use crate::Rules;
@@ -38,6 +39,8 @@ pub(super) struct Runner<'a> {
     /// The loop that is being run for all its rounds, and how many buffers are older than it.
     pub(super) frozen: Option<(Loop, Span, usize)>,
     pub(super) inputs: Option<Inputs>,
+    /// In the wider reading, the shapes of the arguments and of a position.
+    pub(super) shapes: Option<[Shape; 2]>,
     /// The buffer that takes what the running generator yields.
     pub(super) yielded: Option<usize>,
     /// See [`super::Logic::bases`].
@@ -73,6 +76,7 @@ impl<'a> Runner<'a> {
             reads,
             frozen: None,
             inputs: None,
+            shapes: None,
             yielded: None,
             bases: Vec::new(),
             next_var: FIRST_COUNTER,
@@ -118,7 +122,7 @@ impl<'a> Runner<'a> {
                 .results
                 .extend(state.words.first().map(|word| (state.since(0), word.clone())));
         }
-        for failure in &mut self.reading.failures {
+        for failure in self.reading.failures.iter_mut().filter(|_| self.shapes.is_none()) {
             failure.when = failure.when.clone().for_some_from(FIRST_COUNTER);
         }
         Ok(std::mem::take(&mut self.reading))
@@ -168,10 +172,23 @@ impl<'a> Runner<'a> {
     }
 
     pub(super) fn note_failure(&mut self, state: &State, wrong: Prop, what: &'static str) {
-        if state.decided(&wrong) != Some(false) {
+        if self.decided(state, &wrong) != Some(false) {
             let when = Prop::all([state.since(0), wrong]);
             self.count_copies(when.size());
             self.reading.failures.push(Failure { when, what, line: self.line() });
+        }
+    }
+
+    /// Whether something plainly holds on a path, or plainly does not.
+    pub(super) fn decided(&self, state: &State, prop: &Prop) -> Option<bool> {
+        if self.is_wide() { state.implied(prop) } else { state.decided(prop) }
+    }
+
+    /// A number, or 0 where it is negative.
+    pub(super) fn natural_on(&self, state: &State, number: Linear) -> Linear {
+        match self.decided(state, &Prop::at_most(0.into(), number.clone())) {
+            Some(true) => number,
+            _ => number.natural(),
         }
     }
 
@@ -296,7 +313,7 @@ impl<'a> Runner<'a> {
             }
             Stmt::Guard(test, block) => {
                 let holds = !Prop::equal(self.int(&state, *test)?, 0.into());
-                match state.decided(&holds) {
+                match self.decided(&state, &holds) {
                     Some(true) => return self.block(block, state, exits).map(drop),
                     Some(false) => {}
                     None => {
@@ -343,8 +360,8 @@ impl<'a> Runner<'a> {
             Stmt::Call { function, arguments, results, site } => {
                 self.note_site(*site);
                 let (arguments, before) = (self.values(&state, arguments), state.mark());
-                if let Some(result) = self.built_in(*function, &arguments, &state)? {
-                    state.set(results, [result.into()]);
+                if let Some(result) = self.built_in(*function, &arguments, &mut state)? {
+                    state.set(results, [result]);
                 } else {
                     let mut ends = Vec::new();
                     for (values, mut state) in self.call(*function, arguments, state)? {
@@ -365,6 +382,7 @@ impl<'a> Runner<'a> {
             }
             Stmt::Operation(operation) => match self.item_of(&state, operation.target) {
                 Some(item) => self.operate_on_spread(operation, &item, &mut state)?,
+                None if self.operate_on_row(operation, &mut state)? => {}
                 None => {
                     paths.extend(self.block(&operation.code, state, exits)?);
                     return Ok(());
@@ -373,7 +391,7 @@ impl<'a> Runner<'a> {
             Stmt::Resume { .. } | Stmt::Yield(_) => return Err(self.refuse(Cause::Generator)),
             Stmt::Part(block, _) => {
                 for mut state in self.block(block, state, exits)? {
-                    state.parts.push(std::mem::take(&mut state.words));
+                    self.end_part(&mut state)?;
                     paths.push(state);
                 }
                 return Ok(());
@@ -382,7 +400,7 @@ impl<'a> Runner<'a> {
                 self.note_site(*site);
                 state.words.push(self.put(&state, *word)?);
             }
-            Stmt::Move(verdict, site) => self.add_move(&mut state, *verdict, *site)?,
+            Stmt::Move(verdict, site) => self.add_move(&mut state, *verdict, *site, None)?,
             Stmt::SetGlobal(id, value) => self.globals[*id as usize] = self.value(&state, *value),
             Stmt::Watch(slot, value) => state.watches[*slot as usize] = self.value(&state, *value),
             Stmt::Recall(recall) if !recall.is_transparent => {
@@ -401,15 +419,23 @@ impl<'a> Runner<'a> {
             | Stmt::Truncate(..)
             | Stmt::DropFirst(..)
             | Stmt::SetBits(..) => {
-                paths.extend(self.access(statement, state)?);
-                return Ok(());
+                if !self.access_row(statement, &mut state)? {
+                    paths.extend(self.access(statement, state)?);
+                    return Ok(());
+                }
             }
         }
         paths.push(state);
         Ok(())
     }
 
-    fn add_move(&mut self, state: &mut State, verdict: Operand, site: SiteId) -> Result<()> {
+    pub(super) fn add_move(
+        &mut self,
+        state: &mut State,
+        verdict: Operand,
+        site: SiteId,
+        each: Option<Row>,
+    ) -> Result<()> {
         self.note_site(site);
         let (site, line) = (&self.rules.program.sites[site as usize], self.rules.line_of(self.at));
         let clause = Clause {
@@ -417,6 +443,9 @@ impl<'a> Runner<'a> {
             verdict: self.int(state, verdict)?,
             watched: Watched::new(site, line, state),
             parts: std::mem::take(&mut state.parts),
+            rows: std::mem::take(&mut state.part_rows),
+            each,
+            counters: Vec::new(),
         };
         // The values of several parts are xored.
         if clause.parts.len() > 1 {

@@ -30,10 +30,6 @@ fn spread(item: Vec<Value>) -> Rc<Buffer> {
     Rc::new(Buffer { words: item, form: Form::Spread, ..Buffer::default() })
 }
 
-fn hidden() -> Rc<Buffer> {
-    Rc::new(Buffer { form: Form::Hidden, ..Buffer::default() })
-}
-
 impl Runner<'_> {
     /// How `start` makes a part of each item of a collection, if that is all that it does.
     pub(super) fn spread_of_start(&mut self) -> grundy_core::Result<Option<Spread>> {
@@ -109,6 +105,9 @@ impl Runner<'_> {
     pub(super) fn take(&self, state: &mut State) -> Value {
         let place = state.taken;
         state.taken += 1;
+        if let Some(row) = self.shape_of_input().and_then(|shape| shape.row_at(place)) {
+            return state.allocate(Rc::new(row.into()));
+        }
         match &self.inputs {
             None => Linear::var(place).into(),
             Some(inputs) if place as usize == inputs.collection => {
@@ -188,7 +187,7 @@ impl Runner<'_> {
             _ => return Err(unfit),
         };
         if let Some(target) = target
-            && *std::mem::replace(&mut state.heap[target], hidden()) != Buffer::default()
+            && *std::mem::replace(&mut state.heap[target], Buffer::hidden()) != Buffer::default()
         {
             return Err(unfit);
         }
@@ -221,7 +220,7 @@ impl Runner<'_> {
         }
         let unfit = |this: &Self| this.refuse(Cause::Generator);
         let Value::Buffer(id) = self.value(&state, over) else { return Err(unfit(self)) };
-        let generator = std::mem::replace(&mut state.heap[id], hidden());
+        let generator = std::mem::replace(&mut state.heap[id], Buffer::hidden());
         let Form::Generator(function) = generator.form else { return Err(unfit(self)) };
         let yielded = state.heap.len();
         state.heap.push(Rc::default());

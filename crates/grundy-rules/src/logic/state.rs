@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use grundy_core::logic::{self, Linear, Prop};
+use grundy_core::logic::{self, Linear, Prop, Row};
 
 use super::refusal::Loop;
 use crate::diagnostic::Span;
-use crate::ir::{FunctionId, Label, Var};
+use crate::ir::{Action, FunctionId, Label, Var};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Value {
@@ -25,6 +25,21 @@ pub(super) struct Buffer {
     pub(super) words: Vec<Value>,
     pub(super) length: usize,
     pub(super) bits: i64,
+    pub(super) row: Option<Rc<Row>>,
+}
+
+impl Buffer {
+    pub(super) fn hidden() -> Rc<Self> {
+        Rc::new(Self { form: Form::Hidden, ..Self::default() })
+    }
+}
+
+/// What one round of a loop adds to a buffer from before it.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Write {
+    pub(super) buffer: usize,
+    pub(super) action: Action,
+    pub(super) numbers: Vec<Linear>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,6 +49,8 @@ pub(super) enum Form {
     Known,
     /// It has any length, and the words are one item that stands for each.
     Spread,
+    /// It has any length, and its row says all about it.
+    Row,
     /// The words are the arguments of a generator that has not begun.
     Generator(FunctionId),
     /// Nothing may look at it.
@@ -81,10 +98,15 @@ pub(super) struct State {
     /// The words that have been put, and the parts of the move being made.
     pub(super) words: Vec<Linear>,
     pub(super) parts: Vec<Vec<Linear>>,
+    /// The same for rows. Each that is put comes after so many words.
+    pub(super) put_rows: Vec<(usize, Row)>,
+    pub(super) part_rows: Vec<Vec<Row>>,
+    pub(super) writes: Vec<Write>,
     pub(super) taken: logic::Var,
 }
 
 /// How a path leaves a block early.
+#[derive(Clone, PartialEq, Eq)]
 pub(super) enum Exit {
     Break(Label),
     Return(Vec<Value>),
@@ -115,6 +137,25 @@ impl State {
         self.facts
             .iter()
             .find_map(|fact| (**fact == *prop || **fact == opposite).then(|| **fact == *prop))
+    }
+
+    /// The same, also where a comparison follows plainly from one other.
+    pub(super) fn implied(&self, prop: &Prop) -> Option<bool> {
+        let follows = |prop: &Prop| {
+            let Prop::AtMostZero(own) = prop else { return false };
+            self.facts.iter().any(|fact| match &**fact {
+                Prop::AtMostZero(known) => (known.clone() - own.clone()).is_natural(),
+                _ => false,
+            })
+        };
+        self.decided(prop)
+            .or_else(|| follows(prop).then_some(true))
+            .or_else(|| follows(&!prop.clone()).then_some(false))
+    }
+
+    pub(super) fn has_put_the_same(&self, other: &Self) -> bool {
+        (&self.words, &self.parts, self.taken) == (&other.words, &other.parts, other.taken)
+            && (&self.put_rows, &self.part_rows) == (&other.put_rows, &other.part_rows)
     }
 
     pub(super) fn allocate(&mut self, buffer: Rc<Buffer>) -> Value {

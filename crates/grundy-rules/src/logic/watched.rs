@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use grundy_core::logic::{Linear, Var};
+use grundy_core::logic::{Linear, Values};
 use num_bigint::BigInt;
 
-use super::state::{State, Value};
+use super::state::{Form, State, Value};
 use crate::ir::{Checked, Piece, Site, Ty, Watch};
 use crate::show::{Memory, Origin};
 
@@ -27,14 +27,14 @@ impl Word<Linear> {
             Value::Lost(_) | Value::Xor(..) => return None,
             Value::Int(number) => Self::Int((**number).clone()),
             Value::Buffer(buffer) => {
-                let buffer = state.heap.get(*buffer)?;
+                let buffer = state.heap.get(*buffer).filter(|own| own.form == Form::Known)?;
                 let words = buffer.words.iter().map(|word| Self::of(word, state, room));
                 Self::Buffer(buffer.bits, buffer.length, words.collect::<Option<_>>()?)
             }
         })
     }
 
-    fn at(&self, values: &dyn Fn(Var) -> Option<BigInt>) -> Option<Word<BigInt>> {
+    fn at(&self, values: &dyn Values) -> Option<Word<BigInt>> {
         Some(match self {
             Self::Int(number) => Word::Int(number.at(values)?),
             Self::Buffer(bits, length, words) => {
@@ -49,7 +49,7 @@ impl Word<Linear> {
 #[derive(Clone, Debug)]
 pub(super) struct Watched {
     site: Site,
-    line: usize,
+    pub(super) line: usize,
     slots: Vec<(u32, Word<Linear>)>,
 }
 
@@ -100,7 +100,7 @@ impl Watched {
     }
 
     /// It leaves out a loop variable that is not known, and words that mention such a variable.
-    pub(super) fn origin(&self, values: &dyn Fn(Var) -> Option<BigInt>) -> Origin {
+    pub(super) fn origin(&self, values: &dyn Values) -> Origin {
         let known = self.slots.iter().filter_map(|(slot, word)| Some((*slot, word.at(values)?)));
         let known = Known(known.collect());
         let is_known = |watch: &Watch| watch.slots().all(|slot| known.0.contains_key(&slot));

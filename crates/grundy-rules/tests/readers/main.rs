@@ -12,3 +12,4 @@ mod reading;
 mod scripts;
 mod semantics;
 mod spread;
+mod wide;

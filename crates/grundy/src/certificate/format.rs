@@ -1,20 +1,21 @@
 //! The format of a certificate, which `docs/proofs.md` describes.
 
 use grundy_automata::{Dfa, Numeration};
-use grundy_core::{Budget, Error, Quantity, Result};
-use grundy_proofs::{Measure, Proof, Theory};
+use grundy_core::{Budget, Convention, Error, Quantity, Result, Source};
+use grundy_proofs::{Measure, Proof, Proved};
+use grundy_rules::MAX_BYTES;
 use serde::{Deserialize, Serialize};
 
+use super::damage::{damaged, malformed};
+use super::smt::StoredSmt;
 use crate::Automaton;
 use crate::file_kind::CERTIFICATE_FORMAT as FORMAT;
 use crate::open_game::{OpenGame, RuleSource};
 
-const VERSION: u32 = 1;
+/// The latest version. A certificate has the earliest that can hold its proof.
+const VERSION: u32 = 2;
 /// The most numbers that an automaton reads.
 const MAX_NUMBERS: usize = 9;
-/// The most characters that are shown of a message from the parser.
-const LONGEST_MESSAGE: usize = 200;
-
 /// An [`Automaton`] in a file. An answer may gain a key without a new version of the format.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an automaton")]
@@ -61,6 +62,8 @@ pub(super) struct File {
     pub(super) domain: Option<Stored>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) law: Option<Stored>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) smt: Option<StoredSmt>,
 }
 
 /// What a built-in game's theorem rests on. The numbers are decimal strings.
@@ -73,7 +76,7 @@ pub(super) struct Evidence {
 
 /// What proves a law.
 pub(crate) enum Grounds<'a> {
-    Automata(&'a Theory),
+    Rules(&'a Proved),
     Theorem(&'a grundy_search::Theorem),
 }
 
@@ -81,9 +84,39 @@ impl Grounds<'_> {
     /// The proof in a phrase.
     pub(crate) fn why(&self) -> String {
         match self {
-            Self::Automata(theory) => grundy_laws::describe(theory),
+            Self::Rules(theory) => grundy_laws::describe(theory),
             Self::Theorem(theorem) => theorem.why.clone(),
         }
+    }
+}
+
+impl From<Quantity> for Claim {
+    fn from(quantity: Quantity) -> Self {
+        if quantity.is_value() { Self::Values } else { Self::Losing }
+    }
+}
+
+impl From<Claim> for Quantity {
+    fn from(claim: Claim) -> Self {
+        Self::value_if(claim == Claim::Values)
+    }
+}
+
+impl File {
+    /// The game of its `rules`.
+    pub(super) fn open_rules(&self, budget: &Budget) -> Result<OpenGame> {
+        let rules = self.rules.clone().filter(|rules| rules.len() <= MAX_BYTES);
+        let rules = rules.ok_or_else(|| damaged("its rules are missing, or too long"))?;
+        OpenGame::rule_file(
+            Source::file("rules", rules),
+            &self.constants,
+            self.convention(),
+            budget,
+        )
+    }
+
+    pub(super) fn convention(&self) -> Convention {
+        if self.misere { Convention::Misere } else { Convention::Normal }
     }
 }
 
@@ -134,33 +167,37 @@ pub(crate) fn write(
 ) -> String {
     let mut file = File {
         format: FORMAT.into(),
-        version: VERSION,
+        version: 1,
         rules: None,
         constants: Vec::new(),
         game: None,
         misere: opened.convention.is_misere(),
-        claim: if quantity.is_value() { Claim::Values } else { Claim::Losing },
+        claim: quantity.into(),
         formula: formula.map(Into::into),
         theorem: None,
         ranking: None,
         domain: None,
         law: None,
+        smt: None,
     };
+    if let (Grounds::Rules(_), Some(RuleSource { text, constants, .. })) =
+        (&grounds, &opened.rule_source)
+    {
+        (file.rules, file.constants) = (Some(text.clone()), constants.clone());
+    }
     match grounds {
+        Grounds::Rules(Proved::Smt(theory)) => {
+            (file.version, file.smt) = (2, Some(StoredSmt::of(theory)))
+        }
         Grounds::Theorem(theorem) => {
             (file.game, file.theorem) = (Some(theorem.game.clone()), Some(Evidence::of(theorem)))
         }
-        Grounds::Automata(theory) => {
+        Grounds::Rules(Proved::Automata(theory)) => {
             let Proof { domain, law, ranking } = theory.proof();
             let rank = |measure: &Measure| match measure.clone() {
                 Measure::Weighted(weights, constant) => Rank::Sum { weights, constant },
                 Measure::Largest => Rank::Largest,
             };
-            (file.rules, file.constants) = opened
-                .rule_source
-                .clone()
-                .map(|RuleSource { text, constants, .. }| (Some(text), constants))
-                .unwrap_or_default();
             (file.ranking, file.domain, file.law) = (
                 Some(ranking.iter().map(rank).collect()),
                 Some(Stored::of(domain)),
@@ -169,25 +206,6 @@ pub(crate) fn write(
         }
     }
     serde_json::to_string(&file).unwrap_or_default() + "\n"
-}
-
-pub(super) fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::input(format!("this is no certificate, or a damaged one: {cause}"))
-        .with_help("write one with `grundy law GAME --certificate FILE`")
-}
-
-/// The parser's message, which may quote any amount of the file, with its place kept.
-fn malformed(error: serde_json::Error) -> Error {
-    let message = error.to_string();
-    match message.char_indices().nth(LONGEST_MESSAGE) {
-        Some((end, _)) => damaged(format_args!(
-            "{}... at line {} column {}",
-            message[..end].rsplit_once(" at line ").map_or(&message[..end], |(cause, _)| cause),
-            error.line(),
-            error.column()
-        )),
-        None => damaged(message),
-    }
 }
 
 pub(super) fn parse(text: &str) -> Result<File> {
@@ -199,13 +217,16 @@ pub(super) fn parse(text: &str) -> Result<File> {
     let header: Header = serde_json::from_str(text).map_err(malformed)?;
     if header.format != FORMAT {
         return Err(damaged(format!("its `format` is not \"{FORMAT}\"")));
-    } else if header.version != u64::from(VERSION) {
+    } else if !(1..=VERSION.into()).contains(&header.version) {
         let cause = format!(
-            "this certificate has version {}, and this grundy reads version {VERSION}",
+            "this certificate has version {}, and this grundy reads versions 1 to {VERSION}",
             header.version
         );
         return Err(Error::input(cause)
             .with_help("verify it with the grundy that wrote it, or a later one"));
     }
-    serde_json::from_str(text).map_err(malformed)
+    match serde_json::from_str(text).map_err(malformed)? {
+        File { version: 1, smt: Some(_), .. } => Err(damaged("version 1 has no `smt`")),
+        file => Ok(file),
+    }
 }

@@ -5,14 +5,14 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use grundy_core::wording::abridged;
-use grundy_core::{
-    Budget, Convention, Datum, Error, ErrorKind, Quantity, Reservation, Result, Source,
-};
+use grundy_core::{Budget, Datum, Error, ErrorKind, Quantity, Reservation, Result};
 use grundy_proofs::{Comparison, Measure, Proof, Theory};
 use grundy_rules::MAX_BYTES;
+use grundy_smt::Z3;
 use serde::Serialize;
 
-use super::format::{Claim, Evidence, File, Rank, damaged, parse};
+use super::damage::damaged;
+use super::format::{Claim, Evidence, File, Rank, parse};
 use crate::open_game::{OpenGame, RuleSource};
 use crate::{input, theorem};
 
@@ -61,8 +61,35 @@ pub fn verify(
     name: &str,
     budget: &crate::Budget,
 ) -> std::result::Result<Verification, crate::Error> {
-    let check = || {
-        let budget = &budget.0;
+    with_certificate(input, name, &budget.0, |file| verification(file, &budget.0))
+}
+
+pub(super) fn verification(file: &File, budget: &Budget) -> Result<Verification> {
+    let flaw = flaw_of(file, budget)?;
+    let subject = file.game.as_ref().map_or("these rules".into(), abridged);
+    let play = if file.misere { " in misère play" } else { "" };
+    let reason = match (&flaw, &file.formula, file.claim) {
+        (Some(flaw), ..) => flaw.clone(),
+        (_, Some(formula), Claim::Losing) => {
+            format!("under {subject}{play}, the player to move loses exactly when {formula}")
+        }
+        (_, Some(formula), Claim::Values) => format!("under {subject}, the value is {formula}"),
+        (_, None, Claim::Losing) => {
+            format!("its law gives the losing positions under {subject}{play}")
+        }
+        (_, None, Claim::Values) => format!("its law gives the values under {subject}"),
+    };
+    Ok(Verification { holds: flaw.is_none(), reason })
+}
+
+/// Reads a certificate, and does some work on it.
+pub(super) fn with_certificate<T>(
+    input: impl Read,
+    name: &str,
+    budget: &Budget,
+    work: impl FnOnce(&File) -> Result<T>,
+) -> std::result::Result<T, crate::Error> {
+    let read_and_work = || {
         let source =
             input::read_text(name, input, LARGEST, budget).map_err(|error| match error.kind() {
                 // Its help has the limit on the size, or what to do about the path.
@@ -74,31 +101,30 @@ pub fn verify(
             })?;
         let _held = Reservation::new(source.text().len() * WORK_PER_BYTE, budget)?;
         let file = parse(source.text()).map_err(|error| error.at(name))?;
-        let flaw = grundy_rules::with_stack(|| flaw_of(&file, budget)).map_err(|error| {
-            if error.kind() == ErrorKind::Input { error.at(name) } else { error }
-        })?;
-        let subject = file.game.as_ref().map_or("these rules".into(), abridged);
-        let play = if file.misere { " in misère play" } else { "" };
-        let reason = match (&flaw, &file.formula, file.claim) {
-            (Some(flaw), ..) => flaw.clone(),
-            (_, Some(formula), Claim::Losing) => {
-                format!("under {subject}{play}, the player to move loses exactly when {formula}")
-            }
-            (_, Some(formula), Claim::Values) => format!("under {subject}, the value is {formula}"),
-            (_, None, Claim::Losing) => {
-                format!("its law gives the losing positions under {subject}{play}")
-            }
-            (_, None, Claim::Values) => format!("its law gives the values under {subject}"),
-        };
-        Ok(Verification { holds: flaw.is_none(), reason })
+        grundy_rules::with_stack(|| work(&file))
+            .map_err(|error| if error.kind() == ErrorKind::Input { error.at(name) } else { error })
     };
-    check().map_err(crate::Error)
+    read_and_work().map_err(crate::Error)
 }
 
 fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
-    let convention = if file.misere { Convention::Misere } else { Convention::Normal };
-    let quantity = Quantity::value_if(file.claim == Claim::Values);
+    let (convention, quantity) = (file.convention(), Quantity::from(file.claim));
     let checked = match file {
+        File {
+            rules: Some(_),
+            smt: Some(smt),
+            game: None,
+            theorem: None,
+            ranking: None,
+            domain: None,
+            law: None,
+            ..
+        } => {
+            let (proof, mut z3) = (smt.proof()?, Z3::default());
+            z3.start(budget)
+                .map_err(|error| Error::input(format!("this proof needs Z3, and {error}")))?;
+            smt.flaw(proof, file, &mut z3, budget)
+        }
         File {
             game: Some(game),
             theorem: Some(evidence),
@@ -106,6 +132,7 @@ fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
             ranking: None,
             domain: None,
             law: None,
+            smt: None,
             ..
         } if file.constants.is_empty() => {
             if game.contains('@') {
@@ -122,6 +149,7 @@ fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
             law: Some(law),
             game: None,
             theorem: None,
+            smt: None,
             ..
         } => {
             if rules.len() > MAX_BYTES || ranking.len() > MAX_MEASURES {
@@ -138,19 +166,13 @@ fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
                 ));
             };
             let proof = Proof { domain, law, ranking: ranking.iter().map(measure).collect() };
-            let opened = OpenGame::rule_file(
-                Source::file("rules", rules.clone()),
-                &file.constants,
-                convention,
-                budget,
-            );
-            opened.and_then(|opened| {
+            file.open_rules(budget).and_then(|opened| {
                 flaw_of_proof(&opened, proof, quantity, file.formula.as_deref(), budget)
             })
         }
         _ => {
             return Err(damaged(
-                "it needs either `rules`, `ranking`, `domain` and `law`, or `game` and `theorem`",
+                "it needs either `rules`, `ranking`, `domain` and `law`, or `rules` and `smt`, or `game` and `theorem`",
             ));
         }
     };

@@ -4,11 +4,12 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use grundy_core::{Budget, PerQuantity, Quantity, Result};
-use grundy_proofs::Theory;
+use grundy_proofs::{Proved, Theory};
 use grundy_rules::FIRST_COUNTER;
+use grundy_smt::Z3;
 
 use super::size::Size;
-use crate::open_game::OpenGame;
+use crate::open_game::{OpenGame, RuleSource};
 
 /// The least and the most time, and the largest share of what is left, that looking may take.
 const MIN_PROVING_TIME: Duration = Duration::from_millis(500);
@@ -21,9 +22,9 @@ const SECONDS_PER_MOVE: f64 = 0.5e-9;
 /// About what a proved law takes for one row of a table.
 const SECONDS_PER_ROW: f64 = 2e-6;
 
-/// The proved laws of one game's outcomes and of its values. Clones share them.
+/// The proved laws of one game's outcomes and of its values: by automata, and by Z3. Clones share them.
 #[derive(Clone, Default)]
-pub struct Theories(Arc<PerQuantity<OnceLock<Theory>>>);
+pub struct Theories(Arc<[PerQuantity<OnceLock<Proved>>; 2]>);
 
 /// How a look for a proof has ended, if it found none.
 #[derive(Clone, Copy)]
@@ -44,13 +45,19 @@ pub(crate) struct Proofs {
 
 impl Proofs {
     /// A proof that is at hand. One of the values serves for the outcomes too.
-    pub(crate) fn known(&self, quantity: Quantity) -> Option<&Theory> {
-        self.theories.0[quantity].get().or(self.theories.0[Quantity::Value].get())
+    pub(crate) fn known(&self, quantity: Quantity) -> Option<&Proved> {
+        self.theories.0.iter().find_map(|own| own[quantity].get().or(own[Quantity::Value].get()))
+    }
+
+    /// The same, if it has automata.
+    pub(crate) fn automata(&self, quantity: Quantity) -> Option<&Theory> {
+        self.known(quantity)?.automata()
     }
 
     /// Keeps a proof, however it was found.
-    pub(crate) fn keep(&self, theory: Theory) {
-        self.theories.0[theory.proof().quantity()].get_or_init(|| theory);
+    pub(crate) fn keep(&self, proved: Proved) {
+        self.theories.0[usize::from(proved.automata().is_none())][proved.quantity()]
+            .get_or_init(|| proved);
     }
 
     /// Whether there is any hope of a proof. It takes milliseconds.
@@ -62,19 +69,19 @@ impl Proofs {
     ) -> bool {
         if self.is_readable.is_none() {
             let moment = budget.portion(u64::MAX, Duration::from_millis(200));
-            let logic = match opened
-                .rule_source
-                .as_ref()
-                .map(|rule_source| rule_source.rules.logic(&moment))
-            {
-                // The question was stopped, which says nothing of the rules.
-                Some(Err(_)) if budget.check().is_err() => return false,
-                logic => logic.and_then(Result::ok),
-            };
-            let mut vars =
-                logic.iter().flat_map(|logic| &logic.moves).flat_map(|each| each.when.free_vars());
+            let Some(RuleSource { rules, .. }) = &opened.rule_source else { return false };
+            let for_z3 = || Z3::default().start(&moment).and_then(|()| rules.wide_logic(&moment));
+            let moves = rules
+                .logic(&moment)
+                .map(|own| own.moves)
+                .or_else(|_| for_z3().map(|own| own.moves));
+            // A question that was stopped says nothing of the rules.
+            if moves.is_err() && budget.check().is_err() {
+                return false;
+            }
+            let mut vars = moves.iter().flatten().flat_map(|each| each.when.free_vars());
             self.has_loops = vars.any(|var| var >= FIRST_COUNTER);
-            self.is_readable = Some(logic.is_some());
+            self.is_readable = Some(moves.is_ok());
         }
         !self.is_ruled_out(quantity)
     }
@@ -111,7 +118,7 @@ impl Proofs {
         quantity: Quantity,
         size: Option<&Size>,
         budget: &Budget,
-    ) -> Result<Option<&Theory>> {
+    ) -> Result<Option<&Proved>> {
         let worth =
             size.and_then(|size| Duration::try_from_secs_f64(self.search_seconds(size)).ok());
         let worth =
@@ -128,18 +135,24 @@ impl Proofs {
                 opened.forget(budget)?;
             }
             let began = Instant::now();
-            self.failures[quantity] =
-                match opened.prove(None, quantity, &budget.portion(u64::MAX, time))? {
-                    Ok(theory) => {
-                        self.keep(theory);
-                        None
-                    }
-                    Err(_) if budget.is_interrupted() => None,
-                    Err(_) if time < MAX_PROVING_TIME && began.elapsed() > time / 2 => {
-                        Some(Failure::CutShort(time))
-                    }
-                    Err(_) => Some(Failure::Final),
-                };
+            let share = budget.portion(u64::MAX, time);
+            let proved = match opened.prove(None, quantity, &share)? {
+                Ok(theory) => Some(theory.into()),
+                Err(_) => opened
+                    .prove_by_smt(None, quantity, &share)?
+                    .and_then(|own| own.ok().map(Proved::from)),
+            };
+            self.failures[quantity] = match proved {
+                Some(theory) => {
+                    self.keep(theory);
+                    None
+                }
+                None if budget.is_interrupted() => None,
+                None if time < MAX_PROVING_TIME && began.elapsed() > time / 2 => {
+                    Some(Failure::CutShort(time))
+                }
+                None => Some(Failure::Final),
+            };
             budget.clear_progress();
         }
         Ok(self.known(quantity))

@@ -7,11 +7,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_core::{Budget, Datum, Outcome, Quantity, Range, Reservation, Result};
-use grundy_proofs::Theory;
+use grundy_proofs::Proved;
 use grundy_rules::{Evaluator, Rules};
 use grundy_search::{
     AnySolver, GameSolver, Method, Move, MoveHint, Moves, Position, Profile, RowSink, TableQuery,
-    Tables, Tally, Target, Verdict, Visit, Want, count_rows, tabulate_each,
+    Tables, Tally, Target, Verdict, Visit, Want, count_rows, first_of, scan_moves, tabulate_each,
 };
 use num_bigint::BigUint;
 
@@ -22,7 +22,7 @@ pub(crate) struct ProvedGame<'a> {
     /// The file's search, which knows the signature and runs `valid` quickly.
     search: &'a mut dyn AnySolver,
     rules: &'a Arc<Rules>,
-    theory: &'a Theory,
+    theory: &'a Proved,
     why: String,
 }
 
@@ -42,7 +42,7 @@ pub(super) fn bounds_of(ranges: &[Range]) -> Option<Vec<(BigUint, BigUint)>> {
 
 impl<'a> ProvedGame<'a> {
     /// `None` unless the game is a rule file, as it is wherever there is a theory.
-    pub(crate) fn new(opened: &'a mut OpenGame, theory: &'a Theory) -> Option<Self> {
+    pub(crate) fn new(opened: &'a mut OpenGame, theory: &'a Proved) -> Option<Self> {
         let why = format!("a proved law: {}", grundy_laws::describe(theory));
         Some(Self {
             rules: &opened.rule_source.as_ref()?.rules,
@@ -139,8 +139,14 @@ impl GameSolver for ProvedGame<'_> {
         target: Target<'_>,
         budget: &Budget,
     ) -> Result<Option<Move<RulePosition>>> {
-        let found =
-            self.theory.move_to_value(self.in_play(position, budget)?, target.value(), budget)?;
+        let (parts, value) = (self.in_play(position, budget)?, target.value());
+        let found = match self.theory {
+            Proved::Automata(theory) => theory.move_to_value(parts, value, budget)?,
+            Proved::Smt(theory) => match theory.move_to_value(parts, value, budget)? {
+                None => return first_of(|visit| scan_moves(self, position, target, budget, visit)),
+                found => found,
+            },
+        };
         let mut describer = Describer::new(self.rules, position, budget);
         Ok(found.map(|found| describer.describe(found.part, found.leaves, found.origin)))
     }
@@ -152,9 +158,12 @@ impl GameSolver for ProvedGame<'_> {
         budget: &Budget,
         visit: &mut Visit<'_, Move<RulePosition>>,
     ) -> Result<()> {
+        let Some(theory) = self.theory.automata() else {
+            return scan_moves(self, position, target, budget, visit);
+        };
         let mut describer = Describer::new(self.rules, position, budget);
         let (mut seen, mut held) = (HashSet::new(), Reservation::default());
-        self.theory.moves_to_value(
+        theory.moves_to_value(
             self.in_play(position, budget)?,
             target.value(),
             budget,
@@ -174,11 +183,9 @@ impl GameSolver for ProvedGame<'_> {
         hint: &MoveHint,
         budget: &Budget,
     ) -> Result<Option<Vec<Move<RulePosition>>>> {
-        let found = self.theory.moves_with_numbers(
-            self.in_play(position, budget)?,
-            &hint.numbers,
-            budget,
-        )?;
+        let Some(theory) = self.theory.automata() else { return Ok(None) };
+        let found =
+            theory.moves_with_numbers(self.in_play(position, budget)?, &hint.numbers, budget)?;
         let mut describer = Describer::new(self.rules, position, budget);
         let moves =
             found.into_iter().map(|each| describer.describe(each.part, each.leaves, each.origin));
@@ -203,7 +210,8 @@ impl Tables for ProvedGame<'_> {
 
     fn count(&mut self, ranges: &[Range], quantity: Quantity, budget: &Budget) -> Result<Tally> {
         let quantity = quantity.within(self.profile().has_values);
-        let tally = bounds_of(ranges).map(|bounds| self.theory.count(&bounds, quantity, budget));
+        let tally = (bounds_of(ranges).zip(self.theory.automata()))
+            .map(|(bounds, theory)| theory.count(&bounds, quantity, budget));
         tally.transpose()?.flatten().map_or_else(|| count_rows(self, ranges, quantity, budget), Ok)
     }
 }

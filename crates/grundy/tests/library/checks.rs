@@ -7,8 +7,9 @@ use grundy::{Budget, Check, CheckOptions, Error, ErrorKind, LawOptions, Solver, 
 const HEAPS: &str = "from grundy import Bag, Sum\n\
                      def start(heaps: Bag):\n    return Sum(*heaps)\n\
                      def moves(n):\n    return [n - t for t in (1, 2) if t <= n]\n";
-/// Logic cannot read `gcd`, so there is no proof.
-const UNREAD: &str = "from math import gcd\ndef moves(n):\n    return range(n * gcd(n, 1))\n";
+/// Logic cannot read `factorial`, so there is no proof.
+const UNREAD: &str =
+    "from math import factorial\ndef moves(n):\n    return range(n * factorial(n % 2))\n";
 
 fn ample() -> Budget {
     Budget::new().time(Duration::from_secs(3600))

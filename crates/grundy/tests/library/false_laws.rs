@@ -7,7 +7,8 @@ use grundy::{Budget, Law, LawOptions, Outcome, SolveOptions, Solver, Status};
 use crate::budgets::{is_unspent, steps};
 
 /// The start of a `moves` that logic cannot read, so that only the table speaks for a law.
-const UNREAD: &str = "from math import gcd\ndef moves(n):\n    assert gcd(n, 1) == 1\n";
+const UNREAD: &str =
+    "from math import factorial\ndef moves(n):\n    assert factorial(n % 2) == 1\n";
 
 fn open(rules: &str) -> Solver {
     Solver::builder("game.py").rules(rules).build().unwrap()
@@ -27,7 +28,7 @@ fn law(rules: &str) -> Law {
 fn guess_without_a_law(rules: &str) -> Option<String> {
     let law = law(rules);
     assert_eq!((law.status, law.formula), (Status::None, None), "{rules}");
-    assert!(law.unproved.as_ref().unwrap().starts_with("`gcd("), "{:?}", law.unproved);
+    assert!(law.unproved.as_ref().unwrap().starts_with("`factorial("), "{:?}", law.unproved);
     law.clues.unwrap().guess
 }
 
@@ -97,8 +98,8 @@ fn rules_may_fail_beyond_the_samples() {
 /// A game in which the arguments lose exactly where a condition holds, and no move leads to a start.
 fn losing_when(arguments: &str, condition: &str) -> String {
     format!(
-        "from math import gcd\ndef start({arguments}):\n    return 1 if {condition} else 2\n\
-         def moves(state):\n    if state == 2 * gcd(state, 1): yield 0\n"
+        "from math import factorial\ndef start({arguments}):\n    return 1 if {condition} else 2\n\
+         def moves(state):\n    if state == 2 * factorial(state % 2): yield 0\n"
     )
 }
 

@@ -6,9 +6,9 @@ use grundy::{
     Budget, CheckOptions, ErrorKind, Language, LawOptions, Outcome, SolveOptions, Solver, Status,
 };
 
-/// The call of `gcd` is always 1, and keeps the law from a proof.
-const RULES: &str = "from math import gcd\nMOST = 3\n\
-                     def moves(n):\n    yield from range(max(n - MOST * gcd(n, 1), 0), n)\n";
+/// The call of `factorial` is always 1, and keeps the law from a proof.
+const RULES: &str = "from math import factorial\nMOST = 3\n\
+                     def moves(n):\n    yield from range(max(n - MOST * factorial(n % 2), 0), n)\n";
 
 fn coins() -> Solver {
     Solver::builder("coins.py").rules(RULES).constant("MOST", "4").build().unwrap()
@@ -23,7 +23,7 @@ fn one_solver_finds_checks_exports_and_trusts_a_law() {
     let mut solver = coins();
     let law = solver.law(LawOptions::new().values(true), &ample()).unwrap();
     assert_eq!((law.status, law.formula.as_deref()), (Status::Checked, Some("n % 5")));
-    assert!(law.unproved.as_ref().unwrap().starts_with("`gcd(n, 1)` (line 4) "), "{law:?}");
+    assert!(law.unproved.as_ref().unwrap().starts_with("`factorial(n % 2)` (line 4) "), "{law:?}");
     let code = law.emit(Language::Rust).unwrap();
     assert!(code.ends_with("pub fn value(n: i64) -> i64 {\n    n % 5\n}\n"), "{code}");
 
@@ -45,7 +45,7 @@ fn a_law_to_trust_is_looked_for_again_under_a_larger_budget() {
 
 #[test]
 fn one_solver_proves_certifies_and_answers_from_a_law() {
-    let rules = RULES.replace(" * gcd(n, 1)", "");
+    let rules = RULES.replace(" * factorial(n % 2)", "");
     let mut solver = Solver::builder("coins.py").rules(&rules).build().unwrap();
     let law = solver.law(LawOptions::new(), &ample()).unwrap();
     assert_eq!((law.status, &law.unproved), (Status::Proved, &None));

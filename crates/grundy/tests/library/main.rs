@@ -10,4 +10,5 @@ mod laws;
 mod progress;
 mod proofs;
 mod proved_answers;
+mod smt_proofs;
 mod sums;

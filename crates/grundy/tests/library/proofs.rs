@@ -314,7 +314,8 @@ fn a_formula_that_carries_a_value_between_parts_is_not_proved() {
     let each = "(h if k >= 0 else 0) + 0 * (k := -1 if h > 10**30 else k)";
     assert_eq!(
         reason(rules, &format!("xor({each} for h in heaps) == 0")),
-        "the formula is not written as the `xor` of each part's value"
+        "the loop over `heaps` (in the formula) has no fixed number of rounds, and the prover cannot \
+         carry a value from one to the next, or out of it"
     );
 }
 
@@ -349,9 +350,10 @@ fn a_loop_that_may_never_end_leaves_no_proof() {
 
 #[test]
 fn a_reason_names_what_the_user_wrote() {
-    // In each game only 0 loses.
+    // In each game only 0 loses, by a move that no strategy for Z3 has.
     let game = |rest: &str| {
-        format!("from grundy import *\ndef moves(n):\n    if n: yield 0\n    {rest}\n")
+        let first = "yield from (0 for k in range(n) if k == min(n - 1, 500))";
+        format!("from grundy import *\ndef moves(n):\n    {first}\n    {rest}\n")
     };
     for (rest, formula, due) in [
         (
@@ -372,16 +374,16 @@ fn a_reason_names_what_the_user_wrote() {
         ),
         ("if n: yield n + 1", "n == 0", "the prover cannot show that play always ends"),
         (
-            "if n > 10**12: yield 1 // (n - 10**13) % 1",
+            "if n > 10**12: yield (1 << n) % 1",
             "n == 0",
-            "`1 // (n - 10**13)` (line 4) divides by a number that depends on the position, and \
+            "`1 << n` (line 4) shifts by a number that depends on the position, and \
              the prover needs a fixed one",
         ),
         ("assert n != 10**12", "n == 0", "the rules can fail on line 4, at (1000000000000)"),
         (
             "if n > 1: yield 1",
-            "n % (n + 1) == 0",
-            "`n % (n + 1)` (in the formula) divides by a number that depends on the position, and \
+            "n << n == 0",
+            "`n << n` (in the formula) shifts by a number that depends on the position, and \
              the prover needs a fixed one",
         ),
         (

@@ -1,5 +1,5 @@
-from math import gcd
+from math import factorial
 
 
 def moves(n):
-    yield from range(0, n, gcd(n, 1))
+    yield from range(0, n, factorial(n % 2))
