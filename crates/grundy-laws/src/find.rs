@@ -88,7 +88,7 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     let by_z3 = RefCell::new(None);
     let ask_z3 = |term: &Term, budget: &Budget| {
         let Some(subject) = for_z3 else { return Ok(false) };
-        let result = subject.prove_term(term, quantity, &part(budget, 0.4))?;
+        let result = subject.prove_term(term, quantity, &part(budget, 0.2))?;
         Ok(by_z3.borrow_mut().insert((term.clone(), result)).1.is_ok())
     };
     let mut search = Search::new(
