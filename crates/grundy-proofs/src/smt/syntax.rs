@@ -1,4 +1,4 @@
-//! The numbers and statements of a proof as text, which `docs/proofs.md` describes.
+//! The numbers and statements of a proof as text, which `docs/z3.md` describes.
 
 use std::fmt;
 

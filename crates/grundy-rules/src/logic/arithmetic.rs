@@ -350,7 +350,8 @@ impl Runner<'_> {
                 ]))
             }
             ("isqrt", [of]) if self.is_wide() => {
-                Function::Isqrt(self.natural(state, of.clone())).value()
+                self.fail_if(state, Prop::less(of.clone(), 0.into()));
+                Function::Isqrt(of.clone()).value()
             }
             ("isqrt", [of]) if self.entry == Entry::Formula => match as_square(of) {
                 // The root of a number that is rounded down is the same as that of the number.

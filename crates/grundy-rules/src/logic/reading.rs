@@ -27,7 +27,7 @@ pub struct Clause {
     pub(super) watched: Watched,
 }
 
-/// What a [`Failure`] does where Python has a result, and logic has none.
+/// What a [`Failure`] does where logic has no result. In the wider reading, Python then has one.
 pub(super) const NEGATIVE_DIGITS: &str = "take the digits or the root of a negative number";
 
 /// A way in which a run can fail. The rest of a reading is exact only where none can happen.

@@ -180,6 +180,16 @@ fn a_law_of_changed_rules_is_proved_only_if_it_is_still_true() {
 }
 
 #[test]
+fn rules_that_fail_only_in_the_sorted_order_of_a_row_are_not_proved() {
+    let rules = "from math import isqrt\ndef valid(n, r):\n    return len(r) == 2 and r[0] > r[1] > 0\n\
+                 def moves(n, r: tuple[int, ...]):\n    if n > 10**9:\n        t = 0\n        \
+                 for x in sorted(r):\n            y = isqrt(t + x - r[0])\n            t += x\n    \
+                 if n:\n        yield n - 1, r\n";
+    let check = open(rules).check("n % 2 == 0", CheckOptions::new(), &steps(1 << 22)).unwrap();
+    assert!(check.unproved.unwrap().contains("depends on the order of a row"));
+}
+
+#[test]
 fn a_loss_under_a_proof_is_one_under_search() {
     for (rules, law, _) in THEOREMS {
         let (mut proved, mut searched, mut random) = (open(rules), open(rules), Rng::with_seed(1));
