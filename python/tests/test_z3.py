@@ -25,6 +25,8 @@ def moves(heaps: tuple[int, ...]):
 
 def answer_of_cvc5(path):
     solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("bv-solver", "bitblast-internal")
+    solver.setOption("tlimit-per", "60000")
     parser = cvc5.InputParser(solver)
     parser.setFileInput(cvc5.InputLanguage.SMT_LIB_2_6, str(path))
     printed = ""

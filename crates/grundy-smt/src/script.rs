@@ -247,25 +247,22 @@ impl Writer {
         if width == 0 {
             return;
         }
-        let text = &mut self.text;
-        let each_bit = |write: &dyn Fn(usize) -> String| (0..width).map(write).join(" ");
+        let (text, bits) = (&mut self.text, format!("(_ BitVec {width})"));
         _ = writeln!(text, "; Codes that are distinct, and that xor as the numbers do");
-        _ = writeln!(text, "{}", each_bit(&|bit| format!("(declare-fun b{bit} (Int) Bool)")));
-        _ = writeln!(text, "(declare-fun decoded ({}) Int)", each_bit(&|_| "Bool".into()));
-        let code = each_bit(&|bit| format!("(b{bit} x)"));
+        _ = writeln!(text, "(declare-fun code (Int) {bits})\n(declare-fun uncode ({bits}) Int)");
         _ = writeln!(
             text,
-            "(define-fun has_code ((x Int)) Bool (=> (>= x 0) (= (decoded {code}) x)))"
+            "(assert (= (code 0) (_ bv0 {width})))\n(assert (= (uncode (code 0)) 0))"
         );
-        let bits = each_bit(&|bit| format!("(= (b{bit} z) (xor (b{bit} x) (b{bit} y)))"));
-        let body = format!("(=> (and (>= x 0) (>= y 0)) (and true {bits}))");
-        _ = writeln!(text, "(define-fun is_xor ((x Int) (y Int) (z Int)) Bool {body})");
-        _ = writeln!(text, "(assert (and (has_code 0) (is_xor 0 0 0)))");
         for number in self.xors.iter().flatten().unique() {
-            _ = writeln!(text, "(assert (has_code {number}))");
+            _ = writeln!(
+                text,
+                "(assert (=> (>= {number} 0) (= (uncode (code {number})) {number})))"
+            );
         }
         for [a, b, xor] in &self.xors {
-            _ = writeln!(text, "(assert (is_xor {a} {b} {xor}))");
+            let equation = format!("(= (code {xor}) (bvxor (code {a}) (code {b})))");
+            _ = writeln!(text, "(assert (=> (and (>= {a} 0) (>= {b} 0)) {equation}))");
         }
     }
 }

@@ -10,7 +10,8 @@ use grundy_core::Error;
 use super::smt::StoredClaim;
 use super::verify::{Verification, verification, with_certificate};
 
-const GUIDE: &str = "The proof holds if an SMT solver answers unsat to each of these files, as in `cvc5 claim-01.smt2`.\n\n";
+const GUIDE: &str = "The proof holds if an SMT solver answers unsat to each of these files, as in\n\
+    cvc5 --bv-solver=bitblast-internal claim-01.smt2\n\n";
 
 fn write_claims(folder: &Path, claims: Vec<StoredClaim>) -> io::Result<()> {
     fs::create_dir_all(folder)?;
