@@ -28,6 +28,7 @@ from grundy._play import Play
 from grundy._problems import judge, stress, tests
 from grundy._results import (
     Automaton,
+    Case,
     Check,
     Clues,
     Count,
@@ -39,6 +40,7 @@ from grundy._results import (
     Numbers,
     Played,
     RareValues,
+    Reasoning,
     Refutation,
     Row,
     Solution,
@@ -83,6 +85,7 @@ __all__ = [
     "Bag",
     "BudgetError",
     "CallbackWarning",
+    "Case",
     "Check",
     "Clues",
     "Count",
@@ -98,6 +101,7 @@ __all__ = [
     "Play",
     "Played",
     "RareValues",
+    "Reasoning",
     "RecursionLimitError",
     "Refutation",
     "Row",

@@ -103,6 +103,7 @@ class Automaton:
     """An automaton that reads the digits of some numbers, as in a certificate."""
 
     recurrence: list[int]
+    third_factor: int | None = None
     numbers: int
     accepting: list[bool]
     transitions: list[list[int]]
@@ -145,6 +146,27 @@ class Survey:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Case:
+    """One row of a strategy. The last has no condition."""
+
+    condition: str | None
+    move: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reasoning:
+    """Why a law holds, in phrases for people. Each is itself proved."""
+
+    of_values: bool
+    setting: list[str]
+    no_move: list[str]
+    """For each `yield`, why it never joins two losing positions, or two of one value."""
+    cases: list[Case]
+    """The move from any other position. The first case that holds counts."""
+    ending: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Law:
     """The rule behind a game's losing positions, or behind its values."""
 
@@ -161,6 +183,9 @@ class Law:
     saltus: int | None
     unproved: str | None = None
     """What kept it from a proof."""
+    proved_up_to: int | None = None
+    """If it is only checked, the most items of a collection for which it is proved."""
+    reasoning: Reasoning | None = None
     automaton: Automaton | None = None
     clues: Clues | None = None
     survey: Survey | None = None
@@ -188,6 +213,7 @@ class Check:
     checked: int
     why: str
     unproved: str | None = None
+    proved_up_to: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -133,7 +133,8 @@ def law(
     game: Game,
     *,
     values: bool = False,
-    emit: Literal["python", "cpp", "rust"] | None = None,
+    explain: bool = False,
+    emit: Literal["python", "cpp", "rust", "dot", "walnut"] | None = None,
     certificate: Path | None = None,
     misere: bool | None = None,
     constants: Mapping[str, Any] | None = None,
@@ -149,9 +150,10 @@ def law(
 ) -> Law:
     """Finds the rule behind the losing positions, or with `values` behind the Grundy values.
 
-    It stops after 10 seconds unless `time` says otherwise, and gives what it has. `emit` puts the
-    law in `code`. `certificate` writes the proof to a file, only if there is one. `solve` describes
-    the other keywords.
+    It stops after 10 seconds unless `time` says otherwise, and gives what it has. `explain` puts
+    the proof in `reasoning`, as a person would give it. `emit` puts the law in `code`, and with
+    `explain` its strategy too. `certificate` writes the proof to a file, only if there is one.
+    `solve` describes the other keywords.
 
     >>> law("subtraction:1,3,4").period
     7
@@ -160,7 +162,7 @@ def law(
     time = _native.LAW_SECONDS if time is None else time
     settings = Settings(misere, constants, checkpoint, time, memory, threads, quiet)
     file = _certificate_file(certificate, source, checkpoint)
-    question = Question("law", values=values, emit=emit, certificate=file)
+    question = Question("law", values=values, explain=explain, emit=emit, certificate=file)
     found: Law = ask(source, question, (), settings)
     return found
 

@@ -1,8 +1,8 @@
 //! Linear equations, inequalities and congruences.
 //!
-//! After a prefix, with `i` digits to come, the prefixes contribute `p U(i+1) + q U(i)` to the sum,
-//! for integers `p` and `q` that do not depend on `i`. That pair is the state. Only finitely many
-//! pairs leave the sign of the sum open, since the recurrence's other root is below 1 in size.
+//! The state after a prefix is what it contributes to the sum if 0, 1 or 2 digits are still to come. With
+//! more to come, that follows the recurrence of the place values. Only finitely many states leave the
+//! sign of the sum open, since the recurrence's other roots are below 1 in size.
 
 use grundy_core::logic::Var;
 use grundy_core::{Budget, Result};
@@ -20,7 +20,7 @@ pub(crate) enum Claim {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum State {
-    Open(i64, i64),
+    Open([i64; 3]),
     /// The sum is negative whatever follows.
     Below,
 }
@@ -33,44 +33,44 @@ pub(crate) fn linear(
     claim: Claim,
     budget: &Budget,
 ) -> Result<Dfa> {
-    let ((a, b), first) = (numeration.recurrence(), i64::from(numeration.radix()));
-    let (a, b) = (i64::from(a), i64::from(b));
-    // Each `U(i+1) / U(i)` lies between these two fractions.
-    let ratios = [(first, 1), (a * first + b, first)];
+    let ([a, b, c], places) =
+        (numeration.recurrence().map(i64::from), numeration.first_places().map(i64::from));
     let (rising, falling) = factors
         .iter()
         .fold((0, 0), |(up, down), &factor| (up + factor.max(0), down - factor.min(0)));
-    // Whether `p U(i+1) + q U(i) - against (U(i) - 1) + constant > 0` for every `i`.
-    let stays_positive = |p: i64, q: i64, against: i64, constant: i64| {
+    // Whether `share(i) - against (U(i) - 1) + constant > 0` for every `i`. A sequence that follows the
+    // recurrence is never negative if its first terms are not.
+    let stays_positive = |shares: [i64; 3], against: i64, constant: i64| {
         let margin = (1 - against - constant).max(0);
-        ratios.iter().all(|&(high, low)| p * high + (q - against - margin) * low >= 0)
+        (0..numeration.order()).all(|i| shares[i] >= (against + margin) * places[i])
     };
     let step = |state: &State, _: usize, digits: &[u32]| {
-        let State::Open(p, q) = *state else { return Some(*state) };
+        let State::Open([now, next, later]) = *state else { return Some(*state) };
         let sum: i64 =
             factors.iter().zip(digits).map(|(factor, &digit)| factor * i64::from(digit)).sum();
-        let (p, q) = if b == 0 { (0, a * q + sum) } else { (a * p + q, b * p + sum) };
+        let shares =
+            [next + sum, later + sum * places[1], a * later + b * next + c * now + sum * places[2]];
         match claim {
             Claim::Divisible(modulus) => {
-                Some(State::Open(p.rem_euclid(modulus), q.rem_euclid(modulus)))
+                Some(State::Open(shares.map(|own| own.rem_euclid(modulus))))
             }
-            _ if stays_positive(p, q, falling, constant) => None,
-            _ if stays_positive(-p, -q, rising, -constant) => {
+            _ if stays_positive(shares, falling, constant) => None,
+            _ if stays_positive(shares.map(|own| -own), rising, -constant) => {
                 (claim == Claim::AtMostZero).then_some(State::Below)
             }
-            _ => Some(State::Open(p, q)),
+            _ => Some(State::Open(shares)),
         }
     };
     let accepts = |state: &State| match (*state, claim) {
         (State::Below, _) => true,
-        (State::Open(p, q), Claim::Zero) => p * first + q + constant == 0,
-        (State::Open(p, q), Claim::AtMostZero) => p * first + q + constant <= 0,
-        (State::Open(p, q), Claim::Divisible(modulus)) => (p * first + q + constant) % modulus == 0,
+        (State::Open([sum, ..]), Claim::Zero) => sum + constant == 0,
+        (State::Open([sum, ..]), Claim::AtMostZero) => sum + constant <= 0,
+        (State::Open([sum, ..]), Claim::Divisible(modulus)) => (sum + constant) % modulus == 0,
     };
     Dfa::explore(
         numeration,
         (0..factors.len() as Var).collect(),
-        State::Open(0, 0),
+        State::Open([0; 3]),
         step,
         accepts,
         budget,

@@ -150,12 +150,19 @@ impl Dfa {
         let alphabet = Alphabet::new(numeration, tracks.len())?;
         let (mut draft, mut numbers) = (Draft::new(alphabet.len()), HashMap::default());
         numbers.insert((start.clone(), 0), 0);
-        let mut waiting = vec![(start, 0, 0)];
+        let (mut waiting, has_two) = (vec![(start, 0u32, 0)], numeration.order() == 3);
         while let Some((state, restricted, number)) = waiting.pop() {
             budget.spend(alphabet.len() as u64 / 2);
             budget.check()?;
             draft.accepting[number as usize] = accepts(&state);
             for (letter, &(restricts, clashes)) in alphabet.masks.iter().enumerate() {
+                // In the Tribonacci numeration it takes two 1s to restrict a digit. The high half of
+                // the word has the tracks whose last digit is a 1.
+                let restricts = if has_two {
+                    restricts << 16 | restricts & restricted >> 16
+                } else {
+                    restricts
+                };
                 let after = (restricted & clashes == 0)
                     .then(|| step(&state, letter, alphabet.digits(letter)));
                 let Some(key) = after.flatten().map(|after| (after, restricts)) else { continue };

@@ -18,7 +18,7 @@ pub(crate) fn unsuited(numeration: Numeration, what: &str) -> Error {
 
 /// A relation that is read straight from the digits, on the first tracks.
 pub(crate) fn relation(numeration: Numeration, relation: Relation, budget: &Budget) -> Result<Dfa> {
-    let (a, b) = numeration.recurrence();
+    let [a, b, c] = numeration.recurrence();
     let (suits, what) = match relation {
         Relation::Bits(_) | Relation::PowerAbove => {
             (numeration == Numeration::BINARY, "operations on bits")
@@ -28,7 +28,7 @@ pub(crate) fn relation(numeration: Numeration, relation: Relation, budget: &Budg
             ((a, b) == (base_of(counted), 0), "the digits of another base")
         }
         Relation::Fibonacci { .. } => (numeration == Numeration::FIBONACCI, "Fibonacci numbers"),
-        _ => (b == 1, "this square root"),
+        _ => ((b, c) == (1, 0), "this square root"),
     };
     if !suits {
         return Err(unsuited(numeration, what));
@@ -128,7 +128,7 @@ fn count(
 /// From the last digit on, `z = digit + beta z'` turns a bound on `z` into one on `z'`, exactly and in
 /// finitely many ways. The automaton follows that machine backwards, by sets of its states.
 fn shift_exceeds(numeration: Numeration, least: i64, budget: &Budget) -> Result<Dfa> {
-    let a = i64::from(numeration.recurrence().0);
+    let a = i64::from(numeration.recurrence()[0]);
     // The sign of `p + q beta`, which is half of `2p + qa - q sqrt(a^2 + 4)`.
     let sign = |p: i64, q: i64| {
         let whole = 2 * p + q * a;

@@ -32,7 +32,7 @@ fn squared(number: &Linear) -> Option<(&Linear, &BigInt)> {
 }
 
 /// The same comparison as `atom`, of another number.
-fn about(atom: &Prop, number: Linear) -> Prop {
+pub(crate) fn about(atom: &Prop, number: Linear) -> Prop {
     match atom {
         Prop::Divisible(_, modulus) => Prop::divisible(&number, modulus),
         Prop::Zero(_) => Prop::equal(number, 0.into()),
@@ -41,7 +41,7 @@ fn about(atom: &Prop, number: Linear) -> Prop {
 }
 
 /// The number with `value` in place of a symbol, among its own and within its remainders.
-fn replacing(number: &Linear, symbol: &Symbol, value: &Linear) -> Linear {
+pub(crate) fn replacing(number: &Linear, symbol: &Symbol, value: &Linear) -> Linear {
     number.mapped(&mut |own| match own.function() {
         _ if own == symbol => value.clone(),
         Some(Function::Remainder(of, modulus)) => replacing(of, symbol, value).remainder(modulus),
@@ -50,7 +50,7 @@ fn replacing(number: &Linear, symbol: &Symbol, value: &Linear) -> Linear {
 }
 
 /// The first square root among a number's symbols and within its remainders.
-fn root_in(number: &Linear) -> Option<Symbol> {
+pub(crate) fn root_in(number: &Linear) -> Option<Symbol> {
     number.terms().iter().find_map(|(symbol, _)| match symbol.function()? {
         Function::Root(..) => Some(symbol.clone()),
         Function::Remainder(of, _) => root_in(of),
@@ -59,14 +59,14 @@ fn root_in(number: &Linear) -> Option<Symbol> {
 }
 
 /// Like [`Linear::cases`], but the choice is made wherever else it stands in the number.
-fn outermost_choice(number: &Linear) -> Option<(Prop, Linear, Linear)> {
+pub(crate) fn outermost_choice(number: &Linear) -> Option<(Prop, Linear, Linear)> {
     number.terms().iter().find_map(|(symbol, _)| {
         let Function::Choice(test, yes, no) = symbol.function()? else { return None };
         Some((test.clone(), replacing(number, symbol, yes), replacing(number, symbol, no)))
     })
 }
 
-fn magnitude(number: &Linear) -> Linear {
+pub(crate) fn magnitude(number: &Linear) -> Linear {
     number.clone().max_with(-number.clone())
 }
 
@@ -93,7 +93,7 @@ impl Decider {
     pub(crate) fn beatty(&mut self) -> Prop {
         let (shifted, [x, y]) = (self.fresh(), [0, 1].map(Linear::var));
         let exceeds = |least: u32| Prop::Holds(Relation::ShiftExceeds(least), vec![x.clone()]);
-        let cases = (0..=self.numeration.recurrence().0).map(|less| {
+        let cases = (0..=self.numeration.recurrence()[0]).map(|less| {
             let is_reached = less.checked_sub(1).map_or(Prop::Const(true), exceeds);
             Prop::all([
                 is_reached,
@@ -114,7 +114,7 @@ impl Decider {
             return Ok(known);
         }
         // sqrt(radicand) = (2 alpha - a) * above / below.
-        let a = self.numeration.recurrence().0;
+        let a = self.numeration.recurrence()[0];
         let (above, below) =
             root_ratio(radicand, a).ok_or_else(|| unsuited(self.numeration, "this square root"))?;
         let (scaled, root, product) =
@@ -230,11 +230,12 @@ impl Decider {
                 };
                 return Ok(Prop::any((0..small).map(case)));
             }
-            _ => {
+            Function::Product(..) | Function::Isqrt(_) => {
                 return Err(undecidable(
                     "the formula's product of two numbers that depend on the position",
                 ));
             }
+            _ => return Err(undecidable("a row, or a division by a number that varies")),
         };
         Ok(Prop::all([definition, about(number.replacing(symbol, &result))]).for_some([var]))
     }

@@ -17,6 +17,7 @@ mod minimise;
 mod numeration;
 mod operations;
 mod periodic;
+mod plain;
 mod quantifiers;
 mod queries;
 mod solutions;

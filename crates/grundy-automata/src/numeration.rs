@@ -13,27 +13,50 @@ const MAX_DIGITS: u32 = 16;
 /// With `b = 0` that is the base `a`. Otherwise `a >= b`, `U(1) = a + 1`, the digits run from 0 to
 /// `a`, and the digit after an `a` is below `b`. Each natural then has one spelling, apart from
 /// leading zeros, and spellings of one length are in the order of their numbers (Fraenkel 1985).
+/// [`TRIBONACCI`](Self::TRIBONACCI) has a third term, and that holds of it too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Numeration {
     a: u32,
     b: u32,
+    c: u32,
 }
 
 impl Numeration {
     /// Base 2.
-    pub const BINARY: Self = Self { a: 2, b: 0 };
+    pub const BINARY: Self = Self { a: 2, b: 0, c: 0 };
     /// The place values 1, 2, 3, 5, 8 and so on.
-    pub const FIBONACCI: Self = Self { a: 1, b: 1 };
+    pub const FIBONACCI: Self = Self { a: 1, b: 1, c: 0 };
+    /// The place values 1, 2, 4, 7, 13 and so on. No spelling has three 1s together.
+    pub const TRIBONACCI: Self = Self { a: 1, b: 1, c: 1 };
 
     /// The numeration with this recurrence, if it is one and has few digits.
     pub fn new(a: u32, b: u32) -> Option<Self> {
         let is_one = if b == 0 { (2..=MAX_DIGITS).contains(&a) } else { b <= a && a < MAX_DIGITS };
-        is_one.then_some(Self { a, b })
+        is_one.then_some(Self { a, b, c: 0 })
     }
 
-    /// The `a` and `b` of the recurrence.
-    pub fn recurrence(self) -> (u32, u32) {
-        (self.a, self.b)
+    /// The same for a recurrence of two or three terms.
+    pub fn of(recurrence: &[u32]) -> Option<Self> {
+        match *recurrence {
+            [a, b] | [a, b, 0] => Self::new(a, b),
+            [1, 1, 1] => Some(Self::TRIBONACCI),
+            _ => None,
+        }
+    }
+
+    /// The factors of the recurrence.
+    pub fn recurrence(self) -> [u32; 3] {
+        [self.a, self.b, self.c]
+    }
+
+    /// How many place values the next one depends on.
+    pub fn order(self) -> usize {
+        1 + usize::from(self.b > 0) + usize::from(self.c > 0)
+    }
+
+    /// `U(0)`, `U(1)` and `U(2)`.
+    pub fn first_places(self) -> [u32; 3] {
+        [1, self.radix(), self.a * self.radix() + self.b + self.c]
     }
 
     /// How many different digits there are. This is also `U(1)`.
@@ -53,11 +76,11 @@ impl Numeration {
 
     /// The place values, from `U(0)` on.
     pub(crate) fn places(self) -> impl Iterator<Item = BigUint> {
-        let first = (BigUint::from(1u32), BigUint::from(self.radix()));
-        std::iter::successors(Some(first), move |(low, high)| {
-            Some((high.clone(), self.a * high + self.b * low))
-        })
-        .map(|(low, _)| low)
+        let next = move |[low, middle, high]: &[BigUint; 3]| {
+            Some([middle.clone(), high.clone(), self.a * high + self.b * middle + self.c * low])
+        };
+        std::iter::successors(Some(self.first_places().map(BigUint::from)), next)
+            .map(|[low, ..]| low)
     }
 
     /// The digits of a number, the most significant first. 0 has none.
@@ -66,26 +89,42 @@ impl Numeration {
             return number.to_radix_be(self.a).into_iter().map(u32::from).collect();
         }
         // All the place values would take quadratic memory, so the recurrence runs up and back down.
-        let (mut place, mut next, mut count) =
-            (BigUint::from(1u32), BigUint::from(self.radix()), 0);
-        while place <= *number {
-            if self.b > 1 {
-                place *= self.b;
+        let (mut places, mut count) =
+            (self.first_places().map(BigUint::from)[..self.order()].to_vec(), 0);
+        let (factors, last) = (&self.recurrence()[..self.order()], self.order() - 1);
+        while places[0] <= *number {
+            places.rotate_left(1);
+            let (later, [own]) = places.split_at_mut(last) else {
+                unreachable!("there is one more")
+            };
+            if factors[last] > 1 {
+                *own *= factors[last];
             }
-            (0..self.a).for_each(|_| place += &next);
-            std::mem::swap(&mut place, &mut next);
+            later
+                .iter()
+                .rev()
+                .zip(factors)
+                .for_each(|(place, &factor)| (0..factor).for_each(|_| *own += place));
             count += 1;
         }
         let mut rest = number.clone();
         let digit = |_| {
-            (0..self.a).for_each(|_| next -= &place);
-            if self.b > 1 {
-                next /= self.b;
+            let (later, [own]) = places.split_at_mut(last) else {
+                unreachable!("there is one more")
+            };
+            later
+                .iter()
+                .rev()
+                .zip(factors)
+                .for_each(|(place, &factor)| (0..factor).for_each(|_| *own -= place));
+            if factors[last] > 1 {
+                *own /= factors[last];
             }
-            std::mem::swap(&mut place, &mut next);
+            places.rotate_right(1);
+            let place = &places[0];
             let mut digit = 0;
-            while rest >= place {
-                rest -= &place;
+            while rest >= *place {
+                rest -= place;
                 digit += 1;
             }
             digit
@@ -103,6 +142,7 @@ impl fmt::Display for Numeration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.a, self.b) {
             (base, 0) => write!(f, "base {base}"),
+            _ if self.c > 0 => f.write_str("the Tribonacci numeration"),
             (1, 1) => f.write_str("the Fibonacci numeration"),
             (2, 1) => f.write_str("the Pell numeration"),
             (a, 1) => write!(f, "the numeration U(n) = {a} U(n-1) + U(n-2)"),

@@ -255,8 +255,11 @@ pub struct LawArgs {
     /// Find the law of the Grundy values
     #[arg(long)]
     pub values: bool,
+    /// Give the proof as a person would; with --emit, put its strategy into the code
+    #[arg(long)]
+    pub explain: bool,
     /// Print the law as a function that stands alone, exact for arguments up to 10^18; for a problem
-    /// file, as a whole submission
+    /// file, as a whole submission. `dot` and `walnut` print its automaton
     #[arg(long, value_enum, value_name = "LANGUAGE", ignore_case = true)]
     pub emit: Option<Emit>,
     /// Write the proof to FILE, for `grundy verify`, if there is one
@@ -274,6 +277,9 @@ pub enum Emit {
     Cpp,
     #[value(alias = "rs")]
     Rust,
+    #[value(alias = "graphviz")]
+    Dot,
+    Walnut,
 }
 
 #[derive(Debug, Args)]
@@ -298,7 +304,7 @@ pub struct VerifyArgs {
     /// The certificate; - is standard input
     #[arg(value_hint = clap::ValueHint::FilePath)]
     pub file: String,
-    /// First write each claim of a proof by Z3 into FOLDER, for another SMT solver to check
+    /// First write into FOLDER what it takes to check the proof without grundy
     #[arg(long, value_name = "FOLDER", value_hint = clap::ValueHint::DirPath)]
     pub export: Option<PathBuf>,
     /// Print JSON

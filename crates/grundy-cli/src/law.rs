@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 
 use grundy::internal::{Destination, FileKind, LAW_TIME};
-use grundy::{CheckOptions, Clues, Datum, Language, Law, LawOptions, Status, Survey};
+use grundy::{
+    AutomatonFormat, CheckOptions, Clues, Datum, Language, Law, LawOptions, Status, Survey,
+};
 use grundy_core::wording::{counted, grouped};
 use grundy_core::words::sum_is_for_solve;
 
@@ -12,6 +14,7 @@ use crate::asking::ask;
 use crate::failure::Failure;
 use crate::files::destination;
 use crate::output::Output;
+use crate::reasoning;
 use crate::watcher::{Answers, Watcher};
 use crate::words::after_overrides;
 
@@ -47,16 +50,18 @@ pub fn law(args: &LawArgs, out: &mut Output) -> Result<(), Failure> {
     let (watcher, budget) =
         Watcher::start(&args.limits.or_time(LAW_TIME), Answers::AtTheEnd, args.game.json);
     let (law, kept) = ask(&args.game, &args.constants, (&watcher, &budget), |solver| {
-        Ok(solver.law(LawOptions::new().values(args.values), &budget)?)
+        Ok(solver.law(LawOptions::new().values(args.values).explain(args.explain), &budget)?)
     })?;
     drop(watcher);
     let saved = save(file, law.certificate()).and(kept);
-    let language = args.emit.filter(|_| law.status != Status::None).map(|emit| match emit {
-        Emit::Python => Language::Python,
-        Emit::Cpp => Language::Cpp,
-        Emit::Rust => Language::Rust,
+    let code = args.emit.filter(|_| law.status != Status::None).map(|emit| match emit {
+        Emit::Python => law.emit(Language::Python),
+        Emit::Cpp => law.emit(Language::Cpp),
+        Emit::Rust => law.emit(Language::Rust),
+        Emit::Dot => law.emit_automaton(AutomatonFormat::Dot),
+        Emit::Walnut => law.emit_automaton(AutomatonFormat::Walnut),
     });
-    let code = language.map(|language| law.emit(language)).transpose()?;
+    let code = code.transpose()?;
     if args.game.json {
         let mut json = serde_json::to_value(&law).map_err(io::Error::from)?;
         if args.emit.is_some() {
@@ -73,6 +78,9 @@ pub fn law(args: &LawArgs, out: &mut Output) -> Result<(), Failure> {
         );
     } else {
         in_words(&law, args.values, out)?;
+        if args.explain {
+            reasoning::show(&law, out)?;
+        }
     }
     saved
 }
@@ -132,6 +140,7 @@ fn in_words(law: &Law, values: bool, out: &mut Output) -> io::Result<()> {
         _ => writeln!(out, "tested on {checked}: {}", law.why),
     }?;
     law.survey.as_ref().map_or(Ok(()), |survey| show_survey(survey, out))?;
+    show_reach(law.proved_up_to, out)?;
     show_obstacle(law.unproved.as_ref(), out)
 }
 
@@ -143,6 +152,10 @@ fn show_survey(survey: &Survey, out: &mut Output) -> io::Result<()> {
     let parity = if rare.with_parity { " and the parity bit" } else { "" };
     let (count, mask) = (counted(rare.count, "heap"), rare.mask);
     out.field("rare", LABEL, format!("{count}{last}, under the mask {mask:#b}{parity}"))
+}
+
+fn show_reach(longest: Option<usize>, out: &mut Output) -> io::Result<()> {
+    longest.map_or(Ok(()), |longest| writeln!(out, "proved for up to {longest} items, of any size"))
 }
 
 fn show_obstacle(reason: Option<&String>, out: &mut Output) -> io::Result<()> {
@@ -226,6 +239,7 @@ pub fn check(args: &CheckArgs, out: &mut Output) -> Result<(), Failure> {
                 false => "Not proved, but no counterexample was found.",
             })?;
             writeln!(out, "tested on {}: {}", counted(check.checked, "position"), check.why)?;
+            show_reach(check.proved_up_to, out)?;
         }
     }
     show_obstacle(check.unproved.as_ref().filter(|_| !args.game.json), out)?;

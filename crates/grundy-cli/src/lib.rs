@@ -15,6 +15,7 @@ mod output;
 mod play;
 mod problems;
 mod prompt;
+mod reasoning;
 mod rows;
 mod serve;
 mod solve;

@@ -1,9 +1,10 @@
-//! Terms as text: a formula in Python, or a function in Python, C++ or Rust.
+//! Terms as text: a formula in Python, or a function in Python, C++ or Rust. Automata too.
 //!
 //! This crate is internal and changes without notice: depend on `grundy` instead.
 
 mod bounds;
 mod declarations;
+mod diagram;
 mod function;
 mod guards;
 mod helpers;
@@ -21,6 +22,7 @@ use grundy_terms::Term;
 
 use self::bounds::{Bounds, MAX_ARGUMENT};
 pub use self::declarations::{cpp_type, rust_type};
+pub use self::diagram::{AutomatonFormat, emit_diagram};
 pub use self::function::{Code, emit, emit_within};
 pub use self::language::Language;
 pub use self::names::variable_names;

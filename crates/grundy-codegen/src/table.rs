@@ -22,7 +22,7 @@ ACCEPTS = [
 
 def {name}({heads}) -> {result}:
     rests = [{numbers}]
-    places = [1, {radix}]
+    places = [{first}]
     while len(places) <= {spare} or places[-1 - {spare}] <= max(rests):
         places.append({recurrence})
 {start}
@@ -45,7 +45,7 @@ inline {result} {name}({heads}) {
 {rows}    };
     static const bool accepts[] = {
 {accepts}    };
-    std::vector<Wide> rests{{numbers}}, places{1, {radix}};
+    std::vector<Wide> rests{{numbers}}, places{{first}};
     const Wide largest = *std::max_element(rests.begin(), rests.end());
     while (places.size() <= {spare} || places[places.size() - 1 - {spare}] <= largest)
         places.push_back({recurrence});
@@ -64,7 +64,7 @@ const RUST: &str = "pub fn {name}({heads}) -> {result} {
     const ACCEPTS: [bool; {states}] = [
 {accepts}    ];
     let mut rests = [{numbers}];
-    let (mut places, largest) = (vec![1, {radix}], rests.into_iter().fold(0, u128::max));
+    let (mut places, largest) = (vec![{first}], rests.into_iter().fold(0, u128::max));
     while places.iter().rev().nth({spare}).is_none_or(|&place| place <= largest) {
         places.push({recurrence});
     }
@@ -174,7 +174,7 @@ pub fn emit_automaton(
         lines.filter(|line| !line.contains('#')).collect::<Vec<_>>().join("\n")
     };
     let (numbers, names) = (numbers_in(parameters), free_names(parameters, language, python));
-    let (radix, (a, b)) = (dfa.numeration().radix() as usize, dfa.numeration().recurrence());
+    let (radix, factors) = (dfa.numeration().radix() as usize, dfa.numeration().recurrence());
     let (is_of_values, unit) =
         (dfa.tracks().len() > numbers.len(), radix.pow(numbers.len() as u32));
     let is_nested = |each: &Parameter| matches!(&each.kind, Kind::Record(fields) if fields.iter().any(|field| matches!(field, Kind::Record(_))));
@@ -199,14 +199,14 @@ pub fn emit_automaton(
         Language::Cpp => format!("{} {name}", cpp_type(&each.kind)),
         Language::Rust => format!("{name}: {}", rust_type(&each.kind)),
     };
-    let [last, before] = [
-        ["places[-1]", "places[-2]"],
-        ["places.back()", "places[places.size() - 2]"],
-        ["places[places.len() - 1]", "places[places.len() - 2]"],
-    ][language as usize];
-    let multiple = |factor: u32, place: &str| {
-        (factor > 0).then(|| if factor == 1 { place.into() } else { format!("{factor} * {place}") })
+    let multiple = |(back, factor): (usize, u32)| {
+        let place = format!(
+            "places[{}{back}]",
+            ["-", "places.size() - ", "places.len() - "][language as usize]
+        );
+        (factor > 0).then(|| if factor == 1 { place } else { format!("{factor} * {place}") })
     };
+    let first = dfa.numeration().first_places().map(|place| place.to_string());
     let (indent, [open, close]) = if language == Language::Cpp {
         ("        ", ['{', '}'])
     } else {
@@ -236,14 +236,8 @@ pub fn emit_automaton(
             }
             .into(),
         ),
-        (
-            "recurrence",
-            [multiple(a, last), multiple(b, before)]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<String>>()
-                .join(" + "),
-        ),
+        ("recurrence", Vec::from_iter((1..).zip(factors).filter_map(multiple)).join(" + ")),
+        ("first", first[..dfa.numeration().order().max(2)].join(", ")),
         ("radix", radix.to_string()),
         ("unit", unit.to_string()),
         ("spare", spare.to_string()),

@@ -1,6 +1,7 @@
 //! A game's law: from a theorem if there is one, and otherwise from a search.
 
 use std::cell::RefCell;
+use std::time::Duration;
 
 use grundy_core::{Budget, ErrorKind, Outcome, Quantity, Result};
 use grundy_proofs::Theory;
@@ -19,6 +20,9 @@ use crate::search::Search;
 use crate::smt_search::SmtSubject;
 use crate::subject::Subject;
 use crate::theorem::term_of;
+
+/// The most time for a proof for short rows, since the law is already found. `check` gives it more.
+const TIME_FOR_SHORT_ROWS: Duration = Duration::from_secs(2);
 
 /// Finds the law of the losing positions, or of the values. When the budget runs out, it gives what
 /// it has.
@@ -47,7 +51,7 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     // The rest is for the answer.
     let working = part(budget, 0.96);
     let (mut prover, mut unproved, mut formula_obstacle) = (None, None, None);
-    if let Some(provable) = provable {
+    if let Some(provable) = provable.filter(|own| !own.rules.is_function()) {
         let share = part(budget, 0.45);
         match or_out_of_time(Prover::new(provable, file, convention, quantity, &share))? {
             Ok(ready) if ready.is_direct(quantity) => prover = Some(ready),
@@ -60,7 +64,9 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
                     let term = of_part.map(|term| xor_over(spread, term, quantity));
                     let judged = term
                         .as_ref()
-                        .map(|term| ready.judge_term(term, &parameters, quantity, budget))
+                        .map(|term| {
+                            ready.judge_term(term, &parameters, Goal::asked(quantity), budget)
+                        })
                         .transpose()?;
                     let law = Law {
                         term: term.filter(|_| judged == Some(Judgement::Proved)),
@@ -83,7 +89,6 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     }
     let hints = normal_play.map_or(Ok(Vec::new()), |normal_play| hints(normal_play, &working));
     let goal = Goal::asked(quantity);
-    let asked = if quantity == Quantity::Number { quantity } else { Quantity::Value };
     // The last term that Z3 was given, and what came of it.
     let by_z3 = RefCell::new(None);
     let ask_z3 = |term: &Term, budget: &Budget| {
@@ -92,7 +97,7 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
         Ok(by_z3.borrow_mut().insert((term.clone(), result)).1.is_ok())
     };
     let mut search = Search::new(
-        Table::with_sampler(Oracle::new(game, asked), sampler.map(|own| own as _), budget)?,
+        Table::with_sampler(Oracle::for_laws(game, quantity), sampler.map(|own| own as _), budget)?,
         goal,
     );
     search.prover = prover;
@@ -164,11 +169,21 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     {
         finding.unproved = Some(reason);
     }
+    if let (Some(subject), None, Some(Law { term: Some(term), drawn: None, .. })) =
+        (for_z3, &finding.theory, &finding.law)
+    {
+        let text = grundy_codegen::formula(term, &parameters);
+        finding.proved_up_to = subject.prove_up_to(
+            &text,
+            quantity,
+            &part(budget, 0.5).portion(u64::MAX, TIME_FOR_SHORT_ROWS),
+        )?;
+    }
     Ok(finding)
 }
 
 /// A share of the time that is left.
-fn part(budget: &Budget, share: f64) -> Budget {
+pub(crate) fn part(budget: &Budget, share: f64) -> Budget {
     budget.portion(u64::MAX, budget.share_of_time(share))
 }
 

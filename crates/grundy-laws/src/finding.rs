@@ -32,6 +32,8 @@ pub struct Finding {
     pub theorem: Option<Theorem>,
     /// What kept a rule file's law from a proof.
     pub unproved: Option<String>,
+    /// Without a proof for all, the most items of a collection for which there is one.
+    pub proved_up_to: Option<usize>,
     /// A term that agrees with all the positions, but is not the law: they are too few or too small
     /// to trust it, or it cannot be compared with the automaton that is proved.
     pub best_guess: Option<Term>,

@@ -6,8 +6,6 @@ use grundy_rules::Formula;
 use grundy_search::AnySolver;
 use grundy_terms::Term;
 
-use crate::goal::Goal;
-use crate::positions::{Oracle, Table};
 use crate::prove::{Lesson, Prover};
 use crate::search::Search;
 use crate::subject::Subject;
@@ -37,7 +35,7 @@ pub fn prove(
     quantity: Quantity,
     budget: &Budget,
 ) -> Result<std::result::Result<Theory, Unproved>> {
-    let Some(provable) = subject.provable else {
+    let Some(provable) = subject.provable.filter(|own| !own.rules.is_function()) else {
         return Ok(Err(Unproved::Because("the game has no theorem".into())));
     };
     let mut lesson = None;
@@ -77,12 +75,8 @@ pub(crate) fn search_for_proof<'a>(
     stops_at_a_proof: bool,
     budget: &Budget,
 ) -> Result<(Prover<'a>, Option<Term>)> {
-    let mut search = Search::new(
-        Table::new(Oracle::new(game, Quantity::Value), budget)?,
-        Goal::asked(prover.quantity),
-    );
-    (search.prover, search.stops_at_a_proof, search.is_only_for_a_proof) =
-        (Some(prover), stops_at_a_proof, true);
+    let mut search = Search::for_a_proof(game, prover.quantity, budget)?;
+    (search.prover, search.stops_at_a_proof) = (Some(prover), stops_at_a_proof);
     match search.run(budget).and_then(|()| search.seek_proof(5, budget)) {
         // The rules may well fail at positions that play never reaches.
         Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use grundy_codegen::{formula, length};
 use grundy_core::{Budget, Convention, Datum, Outcome, Parameter, Quantity, Result};
 use grundy_rules::RuleFile;
-use grundy_search::Label;
+use grundy_search::{AnySolver, Label};
 use grundy_terms::compose::compare;
 use grundy_terms::{Interpreter, Op, Term, Value};
 
@@ -13,7 +13,7 @@ use crate::challenge::challenge;
 use crate::finding::Law;
 use crate::fit::{self, Data, EFFORTS, Effort, Leads, MAX_EXACT};
 use crate::goal::Goal;
-use crate::positions::{Coverage, Sample, Table, no_values, time_for};
+use crate::positions::{Coverage, Oracle, Sample, Table, no_values, time_for};
 use crate::prove::{Judgement, Prover};
 use crate::recurrence::{Claim, Consistency, consistency};
 use crate::rivals::{better, differences};
@@ -36,7 +36,7 @@ const MAX_PINNED: usize = 16;
 /// What the search for a formula may still take once an automaton is proved: a second or two.
 const STEPS_AFTER_A_PROOF: u64 = 60_000_000;
 
-type OtherProver<'p> = dyn Fn(&Term, &Budget) -> Result<bool> + 'p;
+pub(crate) type OtherProver<'p> = dyn Fn(&Term, &Budget) -> Result<bool> + 'p;
 
 /// A term that agrees with the table, and how many samples it was fitted on.
 struct Candidate {
@@ -63,7 +63,7 @@ pub(crate) struct Search<'a, 'p> {
     /// Whether a proof is enough, with no formula.
     pub(crate) stops_at_a_proof: bool,
     /// Whether only a proof is of use, so that a long search is not.
-    pub(crate) is_only_for_a_proof: bool,
+    is_only_for_a_proof: bool,
     candidates: Vec<Candidate>,
     /// What came of the last attempt to break the candidates, once one has run to its end.
     trial: Option<Consistency>,
@@ -94,6 +94,16 @@ impl<'a> Search<'a, '_> {
             efforts: (0, 0),
             is_exhausted: false,
         }
+    }
+
+    /// A short search, whose law is of use only if it is proved.
+    pub(crate) fn for_a_proof(
+        game: &'a mut dyn AnySolver,
+        quantity: Quantity,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let table = Table::new(Oracle::for_laws(game, quantity), budget)?;
+        Ok(Self { is_only_for_a_proof: true, ..Self::new(table, Goal::asked(quantity)) })
     }
 
     fn data(&self, goal: Goal) -> Data<'_> {
@@ -186,9 +196,13 @@ impl<'a> Search<'a, '_> {
         self.prover.as_ref().is_some_and(|prover| prover.theory.is_some())
     }
 
-    /// Whether the candidate itself is proved.
+    /// Whether the candidate itself is proved, and one for the draws if there are any.
     pub(crate) fn is_proved(&self) -> bool {
-        self.candidate(self.goal).is_some_and(|each| each.judgement == Some(Judgement::Proved))
+        let is_proved = |goal| {
+            self.candidate(goal).is_some_and(|each| each.judgement == Some(Judgement::Proved))
+        };
+        let has_draws = self.prover.as_ref().and_then(|own| own.theory.as_ref()?.drawn()).is_some();
+        is_proved(self.goal) && (!has_draws || is_proved(Goal::Outcome(Outcome::Draw)))
     }
 
     /// Puts the candidate to the other prover, if that is due. Says whether it is then proved.
@@ -212,17 +226,13 @@ impl<'a> Search<'a, '_> {
         let Some(prover) = &mut self.prover else { return Ok(()) };
         let parameters = &self.table.oracle.game.signature().parameters.clone();
         loop {
-            for each in self
-                .candidates
-                .iter_mut()
-                .filter(|each| each.goal == self.goal && each.judgement.is_none())
-            {
-                each.judgement = Some(prover.judge_term(
-                    &each.term,
-                    parameters,
-                    Quantity::value_if(each.goal == Goal::Values),
-                    budget,
-                )?);
+            // The draws can be judged only once the losses are proved.
+            self.candidates.sort_by_key(|each| each.goal != self.goal);
+            for each in self.candidates.iter_mut().filter(|each| each.judgement.is_none()) {
+                if each.goal == self.goal || prover.theory.is_some() {
+                    each.judgement =
+                        Some(prover.judge_term(&each.term, parameters, each.goal, budget)?);
+                }
             }
             let before = self.candidates.len();
             self.candidates.retain(|each| each.judgement != Some(Judgement::Refuted));

@@ -9,6 +9,7 @@
 mod arguments;
 mod expression;
 mod file;
+mod granted;
 mod inputs;
 mod jury;
 mod layout;

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
-use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Result};
+use grundy_core::{Budget, Datum, Error, ErrorKind, Kind, Result, Source};
 use grundy_rules::{Function, MAX_BYTES, with_stack};
 
 use crate::worker::{Worker, call_text};
@@ -73,18 +73,19 @@ impl BruteForce {
     /// Compiles it for arguments of these kinds, if the compiler takes it.
     pub fn prepare(&mut self, kinds: &[Kind], budget: &Budget) {
         if self.kinds.as_deref() != Some(kinds) {
-            let Script { source, is_complete, .. } = &self.script;
-            let name = if self.script.pickle.is_some() {
-                &self.script.function
-            } else {
-                &self.outline.name
-            };
+            let (Script { source, is_complete, .. }, (trimmed, name)) = (&self.script, self.code());
             let is_allowed = std::env::var_os("GRUNDY_NO_COMPILE").is_none_or(|set| set.is_empty());
-            let trimmed = source.clone().with_text(self.outline.text.clone());
             let compile = || with_stack(|| Function::compile(trimmed, name, kinds, budget)).ok();
             let is_due = *is_complete && is_allowed && source.text().len() <= MAX_BYTES;
             (self.compiled, self.kinds) = (is_due.then(compile).flatten(), Some(kinds.into()));
         }
+    }
+
+    /// What of its script is compiled, and the name that it has there.
+    pub fn code(&self) -> (Source, &str) {
+        let name =
+            if self.script.pickle.is_some() { &self.script.function } else { &self.outline.name };
+        (self.script.source.clone().with_text(self.outline.text.clone()), name)
     }
 
     /// Whether calls run as native code.

@@ -1,22 +1,30 @@
-//! What makes a proof hold. Every "proved" of a rule file rests on this module.
+//! What makes a proof by automata hold.
 //!
 //! Let no position of the domain make `moves` fail or lead to a drawn end, let every move from one
 //! stay in the domain and lower the ranking, and let the law agree at each with what the law says of
-//! its moves. Then by induction on the ranking the law is true on the whole domain. Each of these is a
-//! first-order statement, which automata decide.
+//! its moves. Then by induction on the ranking the law is true on the whole domain.
+//!
+//! Where play may be drawn, a position is taken to win if it has a move to one that the law calls
+//! losing. The law must call it losing exactly if each move leads to such a win. The true losses are the
+//! least set like that, so the law has them all. And it has no other if each move from one of its own has
+//! a winning reply that is lower in the ranking.
+//!
+//! Each of these is a first-order statement, which automata decide.
 
-use grundy_automata::{Decider, Dfa, Join};
-use grundy_core::logic::{BitOp, Function, Linear, Prop, Relation, Var};
-use grundy_core::{Quantity, Result};
-use grundy_rules::{Clause, FIRST_COUNTER, Failure, Logic, Opening};
-use num_bigint::BigUint;
+use grundy_automata::Dfa;
+use grundy_core::Quantity;
+use grundy_core::logic::{Filled, Linear, Prop, Relation, Var};
+use grundy_rules::{Cases, Clause, FIRST_COUNTER, Failure, Logic, Opening, Shape};
 
-use crate::measure::{Measure, falls};
+use crate::moves::{DRAW, GOES_ON, LOSS, ends_in, falls, goes_on};
 
-/// The verdicts of `end`.
-const GOES_ON: u8 = 0;
-pub(crate) const LOSS: u8 = 2;
-pub(crate) const DRAW: u8 = 3;
+/// The automata of a proof, as its claims name them. What they define has the later numbers.
+pub const DOMAIN: Relation = Relation::Defined(0);
+/// See [`DOMAIN`].
+pub const LAW: Relation = Relation::Defined(1);
+
+/// The variables for the values of a move's parts start here.
+const FIRST_VALUE: Var = 1 << 24;
 
 /// A law and the reasons for it, which may or may not hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,28 +33,10 @@ pub struct Proof {
     pub domain: Dfa,
     /// The losing positions. With one more track, it is each position with its value.
     pub law: Dfa,
-    /// What each move lowers.
-    pub ranking: Vec<Measure>,
-}
-
-/// Why a proof does not hold, and a position or arguments at which that shows.
-#[derive(Clone, Debug)]
-pub struct Flaw {
-    /// The demand that is not met.
-    pub what: String,
-    /// The numbers at which it is not.
-    pub at: Vec<BigUint>,
-}
-
-impl std::fmt::Display for Flaw {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let numbers: Vec<String> = self.at.iter().map(grundy_core::wording::abridged).collect();
-        if numbers.is_empty() {
-            f.write_str(&self.what)
-        } else {
-            write!(f, "{}, at ({})", self.what, numbers.join(", "))
-        }
-    }
+    /// What each move lowers, or under `may_draw` each move with its reply. A negative one counts as 0.
+    pub ranking: Vec<Linear>,
+    /// Whether play may end in a draw, or never end.
+    pub may_draw: bool,
 }
 
 impl Proof {
@@ -56,29 +46,38 @@ impl Proof {
     }
 }
 
+/// A statement about the first so many variables.
+#[derive(Clone, Debug)]
+pub struct Statement {
+    /// What it is about, in words.
+    pub text: String,
+    /// How many variables it has.
+    pub numbers: usize,
+    /// It has no others that are free.
+    pub prop: Prop,
+}
+
+/// Some relations, and some statements in terms of them that must never hold.
+#[derive(Clone, Debug)]
+pub struct Claims<'a> {
+    logic: &'a Logic,
+    /// Each may use the ones before.
+    pub definitions: Vec<Statement>,
+    /// Each with the flaw that it would be.
+    pub wrongs: Vec<Statement>,
+}
+
+/// The relations that a law gives on the arguments, each only of valid ones.
+pub(crate) struct Starts {
+    pub(crate) valid: Relation,
+    pub(crate) losing: Relation,
+    pub(crate) drawn: Option<Relation>,
+    pub(crate) values: Option<Relation>,
+}
+
 /// The first so many variables.
 pub fn variables(count: usize) -> Vec<Linear> {
     (0..count as Var).map(Linear::var).collect()
-}
-
-/// That each flag is 0 or 1.
-pub fn in_range(flags: &[bool]) -> Prop {
-    Prop::all(
-        variables(flags.len())
-            .into_iter()
-            .zip(flags)
-            .filter(|&(_, &is_flag)| is_flag)
-            .map(|(flag, _)| Prop::at_most(flag, 1.into())),
-    )
-}
-
-pub(crate) fn ends_in(clause: &Clause, verdict: u8) -> Prop {
-    Prop::all([clause.when.clone(), Prop::equal(clause.verdict.clone(), verdict.into())])
-}
-
-/// That a move is made, and play goes on after it.
-pub fn goes_on(clause: &Clause) -> Prop {
-    ends_in(clause, GOES_ON)
 }
 
 /// Closes a statement over its counters.
@@ -93,254 +92,388 @@ pub fn needs_values(logic: &Logic) -> bool {
         || !matches!(&logic.opening, Opening::Numbers { starts, .. } if !has_sums(starts))
 }
 
+fn starts_of(logic: &Logic) -> &[Clause] {
+    if let Opening::Numbers { starts, .. } = &logic.opening { starts } else { &[] }
+}
+
 /// Whether positions have values that add, once play is known to end.
 pub fn has_values(logic: &Logic) -> bool {
-    let starts =
-        if let Opening::Numbers { starts, .. } = &logic.opening { &starts[..] } else { &[] };
     let never_ends =
-        logic.moves.iter().chain(starts).all(|clause| clause.verdict == GOES_ON.into());
+        logic.moves.iter().chain(starts_of(logic)).all(|clause| clause.verdict == GOES_ON.into());
     never_ends && logic.is_over == Prop::Const(false) && !logic.convention.is_misere()
 }
 
-/// The two ways in which a move, which leaves one part, wins under a law of the losing positions.
+/// That a move, which leaves one part, goes on to a position in a relation.
+pub(crate) fn leads_to(clause: &Clause, relation: Relation) -> Prop {
+    Prop::all([goes_on(clause), Prop::Holds(relation, clause.parts[0].clone())])
+}
+
+/// The two ways in which such a move wins under a law of the losing positions.
 pub(crate) fn wins(clause: &Clause, losing: Relation) -> [Prop; 2] {
-    [
-        ends_in(clause, LOSS),
-        Prop::all([goes_on(clause), Prop::Holds(losing, clause.parts[0].clone())]),
-    ]
+    [ends_in(clause, LOSS), leads_to(clause, losing)]
 }
 
 /// That a move leaves parts whose values xor to `total`.
-pub(crate) fn reaches(
-    clause: &Clause,
-    values: Relation,
-    total: Linear,
-    decider: &mut Decider,
-) -> Prop {
+pub fn reaches(clause: &Clause, values: Relation, total: Linear) -> Prop {
     let has_value = |part: &Vec<Linear>, value: &Linear| {
         Prop::Holds(values, [&part[..], std::slice::from_ref(value)].concat())
     };
     if let [only] = &clause.parts[..] {
         return Prop::all([clause.when.clone(), has_value(only, &total)]);
     }
-    let own: Vec<Linear> = clause.parts.iter().map(|_| Linear::var(decider.fresh())).collect();
-    let xor = own
-        .iter()
-        .cloned()
-        .reduce(|a, b| Function::Bits(BitOp::Xor, a, b).value())
-        .unwrap_or_else(|| 0.into());
+    let own = Vec::from_iter((FIRST_VALUE..).take(clause.parts.len()).map(Linear::var));
+    let xor = own.iter().cloned().fold(0.into(), Linear::xor);
     let parts = clause.parts.iter().zip(&own).map(|(part, value)| has_value(part, value));
     Prop::all(parts.chain([clause.when.clone(), Prop::equal(xor, total)]))
 }
 
-/// The claims about one domain.
-pub struct Claims<'a> {
-    logic: &'a Logic,
-    /// What decides them.
-    pub decider: &'a mut Decider,
-    domain: &'a Dfa,
-    /// That the position is in the domain.
-    pub is_inside: Prop,
+/// That a formula holds, or that variable `value` is its result.
+pub fn claim_of(cases: &Cases, value: Option<usize>) -> Prop {
+    value.map_or_else(
+        || cases.truth(),
+        |value| cases.such_that(|result| Prop::equal(result, Linear::var(value as Var))),
+    )
+}
+
+/// The measures of a ranking at a part.
+pub fn ranking_at(ranking: &[Linear], part: &[Linear]) -> Vec<Linear> {
+    let vars = Vec::from_iter(0..part.len() as Var);
+    ranking.iter().map(|own| own.clone().natural().rewritten(&mut Filled(&vars, part))).collect()
+}
+
+fn some_move<const N: usize>(clauses: &[Clause], ways: impl Fn(&Clause) -> [Prop; N]) -> Prop {
+    Prop::any(clauses.iter().flat_map(ways).map(for_some_move))
 }
 
 impl<'a> Claims<'a> {
-    /// The claims about this domain, under these rules.
-    pub fn new(logic: &'a Logic, domain: &'a Dfa, decider: &'a mut Decider) -> Result<Self> {
-        let is_inside = match domain.complement(decider.budget())?.is_empty() {
-            true => Prop::Const(true),
-            false => Prop::Holds(decider.define(domain), variables(logic.flags.len())),
-        };
-        Ok(Self { logic, decider, domain, is_inside })
+    /// None as yet, about these rules.
+    pub fn new(logic: &'a Logic) -> Self {
+        Self { logic, definitions: Vec::new(), wrongs: Vec::new() }
     }
 
-    /// Some numbers at which a statement holds, for some value of its counters.
-    pub fn example(&mut self, prop: Prop, numbers: usize) -> Result<Option<Vec<BigUint>>> {
-        let found = self.decider.automaton(&for_some_move(prop))?;
-        if found.is_empty() {
-            Ok(None)
-        } else {
-            Ok(found.widened(0..numbers as Var, self.decider.budget())?.shortest())
-        }
+    fn width(&self) -> usize {
+        self.logic.position.width()
     }
 
-    /// What can go wrong with some moves, from those `numbers` at which `given` holds.
-    fn misstep(
-        &mut self,
-        given: &Prop,
-        numbers: usize,
-        clauses: &[Clause],
-        failures: &[Failure],
-    ) -> Result<Option<Flaw>> {
-        let outside = self.domain.complement(self.decider.budget())?;
-        let outside = (!outside.is_empty()).then(|| self.decider.define(&outside));
-        let line = |failure: &Failure| {
-            failure.line.map_or(String::new(), |line| format!(" on line {line}"))
-        };
-        let mut wrongs: Vec<_> = failures
-            .iter()
-            .map(|each| (each.when.clone(), format!("the rules can {}{}", each.what, line(each))))
-            .collect();
-        for clause in clauses {
-            wrongs.push((ends_in(clause, DRAW), "the game can end in a draw".into()));
-            let leaves = |part: &Vec<Linear>| {
-                Some(Prop::all([goes_on(clause), Prop::Holds(outside?, part.clone())]))
-            };
-            wrongs.extend(
-                clause
-                    .parts
-                    .iter()
-                    .filter_map(leaves)
-                    .map(|wrong| (wrong, "play leaves the domain".into())),
-            );
-        }
-        for (wrong, what) in wrongs {
-            if let Some(at) = self.example(Prop::all([given.clone(), wrong]), numbers)? {
-                return Ok(Some(Flaw { what, at }));
-            }
-        }
-        Ok(None)
+    /// That a relation holds of the position.
+    fn here(&self, relation: Relation) -> Prop {
+        Prop::Holds(relation, variables(self.width()))
     }
 
-    /// Whether all play starts in the domain, stays in it and runs without a failure or a draw.
-    pub fn flaw_of_domain(&mut self) -> Result<Option<Flaw>> {
-        let logic = self.logic;
-        let opening = match &logic.opening {
-            Opening::Numbers { flags, valid, starts, failures } => {
-                let is_valid = Prop::all([in_range(flags), valid.clone()]);
-                match self.misstep(&in_range(flags), flags.len(), &[], failures)? {
-                    None => self.misstep(&is_valid, flags.len(), starts, &[])?,
-                    flaw => flaw,
-                }
-            }
-            Opening::Spread(_) => self
-                .domain
-                .complement(self.decider.budget())?
-                .shortest()
-                .map(|at| Flaw { what: "a part may start outside the domain".into(), at }),
-        };
-        match opening {
-            None => self.misstep(
-                &self.is_inside.clone(),
-                logic.flags.len(),
-                &logic.moves,
-                &logic.failures,
-            ),
-            flaw => Ok(flaw),
-        }
-    }
-
-    /// For each part of each move, that the ranking does not fall to it.
-    pub fn rises(&self, ranking: &[Measure]) -> Vec<(Prop, &'a [Linear])> {
-        let from = variables(self.logic.flags.len());
-        let parts = self
-            .logic
-            .moves
-            .iter()
-            .flat_map(|clause| clause.parts.iter().map(move |part| (clause, part)));
-        parts
-            .map(|(clause, part)| {
-                (
-                    Prop::all([
-                        self.is_inside.clone(),
-                        goes_on(clause),
-                        !falls(ranking, &from, part),
-                    ]),
-                    &part[..],
-                )
-            })
-            .collect()
-    }
-
-    pub(crate) fn flaw_of_ranking(&mut self, ranking: &[Measure]) -> Result<Option<Flaw>> {
-        for (rise, _) in self.rises(ranking) {
-            if let Some(at) = self.example(rise, self.logic.flags.len())? {
-                return Ok(Some(Flaw { what: "a move does not lower the ranking".into(), at }));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The law that follows for each position from what `law` says of its moves.
-    pub fn implied_by(&mut self, law: &Dfa) -> Result<Dfa> {
-        let (logic, numbers) = (self.logic, self.logic.flags.len());
-        let given = self.decider.define(law);
-        if law.tracks().len() == numbers {
-            let can_win = Prop::any(
-                logic.moves.iter().flat_map(|clause| wins(clause, given)).map(for_some_move),
-            );
-            let can_move =
-                Prop::any(logic.moves.iter().map(|clause| for_some_move(clause.when.clone())));
-            let can_lose = if logic.convention.is_misere() { can_move } else { Prop::Const(true) };
-            let candidates = self
-                .decider
-                .relation_of(&Prop::all([self.is_inside.clone(), can_lose]), numbers)?;
-            return candidates.join(
-                Join::Without,
-                &self.decider.automaton(&can_win)?,
-                self.decider.budget(),
-            );
-        }
-        // The value is the least that no move reaches.
-        let value = Linear::var(numbers as Var);
-        let options = logic
-            .moves
-            .iter()
-            .map(|clause| for_some_move(reaches(clause, given, value.clone(), self.decider)))
-            .collect::<Vec<_>>();
-        let reached = self.decider.relation_of(&Prop::any(options), numbers + 1)?;
-        let missed = self.domain.join(Join::Without, &reached, self.decider.budget())?;
-        let (is_missed, less) = (self.decider.define(&missed), Linear::var(self.decider.fresh()));
-        let misses_less = Prop::all([
-            Prop::less(less.clone(), value),
-            Prop::Holds(is_missed, [variables(numbers), vec![less]].concat()),
-        ]);
-        missed.join(
-            Join::Without,
-            &self.decider.automaton(&for_some_move(misses_less))?,
-            self.decider.budget(),
+    fn define(&mut self, text: &str, numbers: usize, prop: Prop) -> Relation {
+        let known =
+            self.definitions.iter().position(|own| own.numbers == numbers && own.prop == prop);
+        Relation::Defined(
+            2 + known.unwrap_or_else(|| {
+                self.definitions.push(Statement { text: text.into(), numbers, prop });
+                self.definitions.len() - 1
+            }),
         )
     }
 
-    pub(crate) fn flaw_of_law(&mut self, law: &Dfa) -> Result<Option<Flaw>> {
-        let is_of_values = law.tracks().len() > self.logic.flags.len();
-        if if is_of_values { !has_values(self.logic) } else { needs_values(self.logic) } {
-            let what = if is_of_values {
-                "these rules have no Grundy values"
-            } else {
-                "a sum needs a law of the values"
-            };
-            return Ok(Some(Flaw { what: what.into(), at: Vec::new() }));
-        }
-        let difference = self.implied_by(law)?.join(Join::Differ, law, self.decider.budget())?;
-        Ok(difference.shortest().map(|mut at| {
-            at.truncate(self.logic.flags.len());
-            Flaw { what: "the law disagrees with what it says of the moves".into(), at }
-        }))
-    }
-}
-
-/// The first flaw of a proof, if it has one.
-pub(crate) fn flaw_of(proof: &Proof, logic: &Logic, decider: &mut Decider) -> Result<Option<Flaw>> {
-    let numbers = logic.flags.len();
-    let is_on = |dfa: &Dfa, count: usize| {
-        dfa.tracks().iter().copied().eq(0..count as Var) && dfa.numeration() == decider.numeration()
-    };
-    let fits = |measure: &Measure| !matches!(measure, Measure::Weighted(weights, _) if weights.len() != numbers);
-    if !is_on(&proof.domain, numbers)
-        || !is_on(&proof.law, numbers + usize::from(proof.quantity().is_value()))
-        || !proof.ranking.iter().all(fits)
-    {
-        return Ok(Some(Flaw {
-            what: "the proof is for another count of numbers than the rules have".into(),
-            at: Vec::new(),
+    fn forbid(&mut self, text: impl Into<String>, numbers: usize, prop: Prop) {
+        let prop = for_some_move(prop);
+        self.wrongs.extend((prop != Prop::Const(false)).then(|| Statement {
+            text: text.into(),
+            numbers,
+            prop,
         }));
     }
-    let mut claims = Claims::new(logic, &proof.domain, decider)?;
-    if let flaw @ Some(_) = claims.flaw_of_domain()? {
-        return Ok(flaw);
+
+    fn never(&mut self, subject: &str, (given, numbers): (&Prop, usize), failures: &[Failure]) {
+        for Failure { when, what, line } in failures {
+            let place = line.map_or(String::new(), |line| format!(" on line {line}"));
+            self.forbid(
+                format!("{subject} can {what}{place}"),
+                numbers,
+                Prop::all([given.clone(), when.clone()]),
+            );
+        }
     }
-    match claims.flaw_of_ranking(&proof.ranking)? {
-        None => claims.flaw_of_law(&proof.law),
-        flaw => Ok(flaw),
+
+    /// The moves of the game and of its start, each with where it is made from and how many numbers that has.
+    fn steps(&self) -> Vec<(Prop, usize, &'a Clause)> {
+        let starts = match &self.logic.opening {
+            Opening::Numbers { arguments, valid, starts, .. } => {
+                let is_valid = Prop::all([arguments.in_range(), valid.clone()]);
+                starts.iter().map(|clause| (is_valid.clone(), arguments.width(), clause)).collect()
+            }
+            Opening::Spread(_) => Vec::new(),
+        };
+        let moves = self.logic.moves.iter().map(|clause| (self.here(DOMAIN), self.width(), clause));
+        starts.into_iter().chain(moves).collect()
+    }
+
+    /// That all play starts in the domain, stays in it and runs without a failure.
+    pub fn of_domain(&mut self) {
+        let (logic, width) = (self.logic, self.width());
+        let outside = self.define("the positions outside the domain", width, !self.here(DOMAIN));
+        match &logic.opening {
+            Opening::Numbers { arguments, failures, .. } => {
+                self.never("the rules", (&arguments.in_range(), arguments.width()), failures)
+            }
+            Opening::Spread(_) => {
+                self.forbid("a part may start outside the domain", width, self.here(outside))
+            }
+        }
+        self.never("the rules", (&self.here(DOMAIN), width), &logic.failures);
+        for (given, numbers, clause) in self.steps() {
+            for part in &clause.parts {
+                let leaves = [given.clone(), goes_on(clause), Prop::Holds(outside, part.clone())];
+                self.forbid("play leaves the domain", numbers, Prop::all(leaves));
+            }
+        }
+    }
+
+    /// That `end` never calls a draw.
+    pub fn of_no_draw(&mut self) {
+        for (given, numbers, clause) in self.steps() {
+            self.forbid(
+                "the game can end in a draw",
+                numbers,
+                Prop::all([given, ends_in(clause, DRAW)]),
+            );
+        }
+    }
+
+    /// For each part of each move, that a ranking does not fall to it. The counters are still free.
+    pub fn rises(&self, ranking: &[Linear]) -> Vec<(Prop, &'a [Linear])> {
+        let before = ranking_at(ranking, &variables(self.width()));
+        let of_part = |clause: &Clause, part: &[Linear]| {
+            Prop::all([
+                self.here(DOMAIN),
+                goes_on(clause),
+                !falls(&before, &ranking_at(ranking, part)),
+            ])
+        };
+        let of_clause = |clause: &'a Clause| {
+            clause.parts.iter().map(move |part| (of_part(clause, part), &part[..]))
+        };
+        self.logic.moves.iter().flat_map(of_clause).collect()
+    }
+
+    /// Where the player to move has won, for want of a move.
+    fn is_stuck(&self) -> Prop {
+        match self.logic.convention.is_misere() {
+            true => !some_move(&self.logic.moves, |clause| [clause.when.clone()]),
+            false => Prop::Const(false),
+        }
+    }
+
+    /// The positions that a law of the losing ones does not call winning.
+    pub(crate) fn not_winning(&mut self) -> Relation {
+        let can_win =
+            Prop::any([some_move(&self.logic.moves, |clause| wins(clause, LAW)), self.is_stuck()]);
+        self.define(
+            "the positions with no winning move",
+            self.width(),
+            Prop::all([self.here(DOMAIN), !can_win]),
+        )
+    }
+
+    /// The law that follows for each position from what the law says of its moves.
+    pub fn implied(&mut self, quantity: Quantity, may_draw: bool) -> Relation {
+        let (logic, width) = (self.logic, self.width());
+        if quantity.is_value() {
+            let (value, less) = (Linear::var(width as Var), Linear::var(FIRST_VALUE));
+            let reached = some_move(&logic.moves, |clause| [reaches(clause, LAW, value.clone())]);
+            let missed = self.define(
+                "each position, with a value that no move reaches",
+                width + 1,
+                Prop::all([self.here(DOMAIN), !reached]),
+            );
+            let misses =
+                |own: &Linear| Prop::Holds(missed, [variables(width), vec![own.clone()]].concat());
+            let misses_less =
+                for_some_move(Prop::all([Prop::less(less.clone(), value.clone()), misses(&less)]));
+            return self.define(
+                "each position, with the least such value",
+                width + 1,
+                Prop::all([misses(&value), !misses_less]),
+            );
+        }
+        let not_winning = self.not_winning();
+        if !may_draw {
+            return not_winning;
+        }
+        let holds_out = |clause: &Clause| {
+            [ends_in(clause, LOSS), ends_in(clause, DRAW), leads_to(clause, not_winning)]
+        };
+        let loses = Prop::all([self.here(not_winning), !some_move(&logic.moves, holds_out)]);
+        self.define("the positions whose moves all lead to a win", width, loses)
+    }
+
+    /// Each position, with the measures of a ranking that no winning move gets below.
+    pub(crate) fn without_progress(&mut self, ranking: &[Linear]) -> Relation {
+        let all = variables(self.width() + ranking.len());
+        let progress = |clause: &Clause| {
+            let is_lower = falls(&all[self.width()..], &ranking_at(ranking, &clause.parts[0]));
+            [ends_in(clause, LOSS), Prop::all([leads_to(clause, LAW), is_lower])]
+        };
+        let has_none = !Prop::any([some_move(&self.logic.moves, progress), self.is_stuck()]);
+        self.define(
+            "each position, with a ranking that no winning move gets below",
+            all.len(),
+            has_none,
+        )
+    }
+
+    /// That play ends, or where it may be drawn, that the winner can bring it to an end.
+    fn of_ranking(&mut self, Proof { ranking, may_draw, .. }: &Proof) {
+        if !may_draw {
+            self.of_no_draw();
+            for (rise, _) in self.rises(ranking) {
+                self.forbid("a move does not lower the ranking", self.width(), rise);
+            }
+            return;
+        }
+        let (stalls, before) =
+            (self.without_progress(ranking), ranking_at(ranking, &variables(self.width())));
+        for clause in &self.logic.moves {
+            let stalls = Prop::Holds(stalls, [&clause.parts[0][..], &before].concat());
+            let wrong = Prop::all([self.here(LAW), goes_on(clause), stalls]);
+            self.forbid(
+                "a move from a losing position has no reply that lowers the ranking",
+                self.width(),
+                wrong,
+            );
+        }
+    }
+
+    fn agree(&mut self, text: &str, numbers: usize, given: Prop, [one, other]: [Prop; 2]) {
+        let tracks = one
+            .free_vars()
+            .into_iter()
+            .chain(other.free_vars())
+            .filter(|&var| var as usize >= numbers);
+        self.forbid(
+            text,
+            numbers,
+            Prop::all([given, !one.clone().exactly_if(other.clone())]).for_some(tracks),
+        );
+    }
+
+    /// All that makes a proof hold. Or else why it cannot be one of these rules.
+    pub fn of(proof: &Proof, logic: &'a Logic) -> Result<Self, &'static str> {
+        let (mut claims, quantity, width) =
+            (Self::new(logic), proof.quantity(), logic.position.width());
+        let tracks = width + usize::from(quantity.is_value());
+        let is_on = |dfa: &Dfa, count: usize| dfa.tracks().iter().copied().eq(0..count as Var);
+        // Automata take a comparison with a function that has no value for false, and its opposite too.
+        let is_total = |own: &Linear| {
+            use grundy_core::logic::Function::{Choice, Remainder};
+            !own.has(|own| !matches!(own, Choice(..) | Remainder(..)))
+        };
+        if !is_on(&proof.domain, width)
+            || !is_on(&proof.law, tracks)
+            || proof.domain.numeration() != proof.law.numeration()
+        {
+            return Err("the proof is for another count of numbers than the rules have");
+        } else if !proof.ranking.iter().all(is_total) {
+            return Err("the ranking has more than sums, cases and remainders");
+        } else if quantity.is_value() && (proof.may_draw || !has_values(logic)) {
+            return Err("these rules have no Grundy values");
+        } else if !quantity.is_value() && needs_values(logic) {
+            return Err("a sum needs a law of the values");
+        }
+        claims.of_domain();
+        let both = [claims.implied(quantity, proof.may_draw), LAW]
+            .map(|own| Prop::Holds(own, variables(tracks)));
+        claims.of_ranking(proof);
+        claims.agree(
+            "the law disagrees with what it says of the moves",
+            width,
+            Prop::Const(true),
+            both,
+        );
+        Ok(claims)
+    }
+
+    /// What a law says of the arguments, if those are a few numbers.
+    pub(crate) fn starts(&mut self, proof: &Proof) -> Option<Starts> {
+        let Opening::Numbers { arguments, valid, starts, .. } = &self.logic.opening else {
+            return None;
+        };
+        let (count, is_of_values) = (arguments.width(), proof.quantity().is_value());
+        let valid = self.define(
+            "the valid arguments",
+            count,
+            Prop::all([arguments.in_range(), valid.clone()]),
+        );
+        let is_valid = Prop::Holds(valid, variables(count));
+        let with_value = |value: Linear| {
+            Prop::all([
+                is_valid.clone(),
+                some_move(starts, |clause| [reaches(clause, LAW, value.clone())]),
+            ])
+        };
+        let loses = match is_of_values {
+            true => with_value(0.into()),
+            false => Prop::all([is_valid.clone(), some_move(starts, |clause| wins(clause, LAW))]),
+        };
+        let losing = self.define("the losing arguments", count, loses);
+        let values = is_of_values.then(|| {
+            self.define(
+                "the arguments, with their value",
+                count + 1,
+                with_value(Linear::var(count as Var)),
+            )
+        });
+        let drawn = proof.may_draw.then(|| {
+            let not_winning = self.not_winning();
+            let holds_out =
+                some_move(starts, |clause| [ends_in(clause, DRAW), leads_to(clause, not_winning)]);
+            let is_drawn = Prop::all([is_valid, holds_out, !Prop::Holds(losing, variables(count))]);
+            self.define("the drawn arguments", count, is_drawn)
+        });
+        Some(Starts { valid, losing, drawn, values })
+    }
+
+    /// That a formula gives what a relation says wherever another holds, and never fails there.
+    fn of_formula(
+        &mut self,
+        formula: &Cases,
+        shape: &Shape,
+        [given, law]: [Relation; 2],
+        quantity: Quantity,
+    ) {
+        let (numbers, is_of_values) = (shape.width(), quantity.is_value());
+        let given = Prop::Holds(given, variables(numbers));
+        self.never("the formula", (&given, numbers), &formula.failures);
+        let tracks = numbers + usize::from(is_of_values);
+        let claimed = self.define(
+            "what the formula says",
+            tracks,
+            claim_of(formula, is_of_values.then_some(numbers)),
+        );
+        let both = [claimed, law].map(|own| Prop::Holds(own, variables(tracks)));
+        self.agree("the formula disagrees with the law", numbers, given, both);
+    }
+
+    /// Adds that a formula gives the law of the arguments, and another the draws. Under a spread opening,
+    /// the first is what the xor takes of each part. Says whether the proof has such laws.
+    pub fn of_formulas(
+        &mut self,
+        proof: &Proof,
+        formula: Option<(&Cases, Quantity)>,
+        draws: Option<&Cases>,
+    ) -> bool {
+        let (Some(starts), Opening::Numbers { arguments, .. }) =
+            (self.starts(proof), &self.logic.opening)
+        else {
+            formula.into_iter().for_each(|(own, _)| {
+                self.of_formula(own, &self.logic.position, [DOMAIN, LAW], Quantity::Value)
+            });
+            return draws.is_none();
+        };
+        let of_law = formula.map(|(own, quantity)| {
+            (own, if quantity.is_value() { starts.values } else { Some(starts.losing) }, quantity)
+        });
+        of_law.into_iter().chain(draws.map(|own| (own, starts.drawn, Quantity::Outcome))).all(
+            |(own, law, quantity)| {
+                law.map(|law| self.of_formula(own, arguments, [starts.valid, law], quantity))
+                    .is_some()
+            },
+        )
     }
 }

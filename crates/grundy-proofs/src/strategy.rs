@@ -4,47 +4,47 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, PoisonError};
 
 use grundy_automata::{Decider, Solutions, Valuation};
-use grundy_core::logic::{Linear, Prop, Var};
+use grundy_core::logic::{Linear, Point, Prop, Var};
 use grundy_core::{Budget, Datum, Result};
-use grundy_rules::{Clause, Origin};
+use grundy_rules::Clause;
 use num_bigint::BigUint;
 
-use crate::claims::{reaches, wins};
-use crate::theory::{Theory, flattened, values_for};
+use crate::claims::{ranking_at, reaches, variables, wins};
+use crate::moves::PartMove;
+use crate::theory::Theory;
 
 /// How many numbers may name a move, and how many moves of one `yield` they may stand for.
 const MAX_NUMBERS: usize = 12;
 const MAX_MOVES_WITH_NUMBERS: usize = 64;
 
-/// A move in one part of a position.
-pub struct PartMove {
-    /// The place of the part that it changes.
-    pub part: usize,
-    /// What it leaves of that.
-    pub leaves: Vec<Datum>,
-    /// Where in the file it comes from.
-    pub origin: Origin,
-}
-
 /// Takes moves until it breaks.
 pub type VisitMove<'a> = dyn FnMut(PartMove) -> Result<ControlFlow<()>> + 'a;
 
 impl Theory {
-    fn ways(&self, clause: usize, budget: &Budget) -> Result<Arc<[Solutions]>> {
-        let known = || self.strategy.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(ways) = known().get(&clause) {
+    /// Where play may be drawn, a winning move need not bring the end nearer. The best ones do.
+    fn ways(&self, clause: usize, is_best: bool, budget: &Budget) -> Result<Arc<[Solutions]>> {
+        let draws = self.draws.as_ref().filter(|_| is_best);
+        let (key, known) = ((clause, draws.is_some()), || {
+            self.strategy.0.lock().unwrap_or_else(PoisonError::into_inner)
+        });
+        if let Some(ways) = known().get(&key) {
             return Ok(ways.clone());
         }
         let (proof, own) = (self.proof(), &self.logic.moves[clause]);
         let mut decider = Decider::new(proof.law.numeration(), budget);
         let (law, given) = (decider.define(&proof.law), proof.law.tracks().len());
-        let ways = match proof.quantity().is_value() {
-            true => vec![reaches(own, law, Linear::var(given as Var - 1), &mut decider)],
+        let mut ways = match proof.quantity().is_value() {
+            true => vec![reaches(own, law, Linear::var(given as Var - 1))],
             false => wins(own, law).into(),
         };
+        if let Some(draws) = draws {
+            let operands = [variables(given), ranking_at(&proof.ranking, &own.parts[0])].concat();
+            let is_lowest = Prop::Holds(decider.define(&draws.without_progress), operands);
+            ways[1] = Prop::all([ways[1].clone(), is_lowest]);
+        }
         let ways =
             ways.iter().map(|way| decider.solutions(way, given)).collect::<Result<Arc<_>>>()?;
-        known().insert(clause, ways.clone());
+        known().insert(key, ways.clone());
         Ok(ways)
     }
 
@@ -54,7 +54,7 @@ impl Theory {
         let rebuild = |numbers: &Vec<Linear>| {
             let numbers =
                 numbers.iter().map(|number| number.at(&values)).collect::<Option<Vec<_>>>()?;
-            Some(Datum::List(values_for(&self.position, numbers)))
+            Some(Datum::List(self.position().values(&Point::of(numbers))))
         };
         let leaves = clause.parts.iter().map(rebuild).collect::<Option<_>>()?;
         Some(PartMove { part, leaves, origin: clause.origin(&values) })
@@ -69,7 +69,7 @@ impl Theory {
         budget: &Budget,
     ) -> Result<impl Iterator<Item = Result<(usize, Vec<BigUint>, bool)>>> {
         let change = self.decide(parts, budget)?.1.map(|total| total ^ value);
-        Ok(parts.iter().map(flattened).enumerate().map(move |(part, mut given)| {
+        Ok(parts.iter().map(|part| self.numbers(part)).enumerate().map(move |(part, mut given)| {
             let Some(change) = &change else { return Ok((part, given, true)) };
             let own = self.value_of(&given, budget)?;
             let target = &own ^ change;
@@ -91,7 +91,7 @@ impl Theory {
             // Every smaller value is reached, and only a smaller one is sure to be.
             let (part, given, true) = target? else { continue };
             for (place, clause) in self.logic.moves.iter().enumerate() {
-                for way in self.ways(place, budget)?.iter() {
+                for way in self.ways(place, true, budget)?.iter() {
                     if let Some(found) = way
                         .first(&given, budget)?
                         .and_then(|known| self.part_move(part, clause, &known))
@@ -116,7 +116,7 @@ impl Theory {
         for target in self.targets(parts, value, budget)? {
             let (part, given, _) = target?;
             for (place, clause) in self.logic.moves.iter().enumerate() {
-                for way in self.ways(place, budget)?.iter() {
+                for way in self.ways(place, false, budget)?.iter() {
                     let mut flow = ControlFlow::Continue(());
                     way.for_each(&given, budget, |known| {
                         flow =
@@ -141,7 +141,7 @@ impl Theory {
         budget: &Budget,
     ) -> Result<Vec<PartMove>> {
         let mut decider = Decider::new(self.proof().law.numeration(), budget);
-        let (width, mut moves) = (self.logic.flags.len(), Vec::new());
+        let (width, mut moves) = (self.position().width(), Vec::new());
         for clause in &self.logic.moves {
             for named in [clause.shown_numbers(), clause.parts.concat()] {
                 if named.len() > numbers.len() {
@@ -157,7 +157,7 @@ impl Theory {
                     for choice in choices(numbers, named.len()) {
                         let most = moves.len() + MAX_MOVES_WITH_NUMBERS;
                         solutions.for_each(
-                            &[flattened(position), choice].concat(),
+                            &[self.numbers(position), choice].concat(),
                             budget,
                             |known| {
                                 moves.extend(self.part_move(part, clause, &known));

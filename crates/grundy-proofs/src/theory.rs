@@ -3,192 +3,116 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use grundy_automata::{Decider, Dfa, Join, Numeration, Solutions, numerations_for};
-use grundy_core::logic::{Linear, Prop, Var};
-use grundy_core::{Budget, Datum, Error, Kind, Outcome, Parameter, Quantity, Result};
-use grundy_rules::{Cases, Formula, Logic, Opening, Rules, Spread};
+use grundy_automata::{Decider, Dfa, Solutions};
+use grundy_core::{Budget, Datum, Kind, Outcome, Quantity, Result};
+use grundy_rules::{Formula, Logic, Opening, Shape, Spread};
 use grundy_search::Tally;
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigUint;
 use num_traits::Zero;
 
-use crate::claims::{Proof, flaw_of, for_some_move, in_range, reaches, wins};
+use crate::checker::Checker;
+use crate::claims::{Claims, Proof};
+use crate::comparison::{Comparison, compare_with, undecided};
 
 /// A law that is proved.
 #[derive(Clone, Debug)]
 pub struct Theory {
     proof: Proof,
     pub(crate) logic: Arc<Logic>,
-    pub(crate) position: Vec<Parameter>,
-    arguments: Vec<Parameter>,
     /// Where the arguments are a fixed list of numbers.
     starts: Option<Starts>,
+    /// Where play may be drawn.
+    pub(crate) draws: Option<Draws>,
     pub(crate) strategy: Arc<Strategy>,
 }
 
-/// For each clause that has been asked about, the ways in which its moves reach a target.
+/// The ways in which the moves of a clause reach a target, and whether only by best play.
 #[derive(Debug, Default)]
-pub(crate) struct Strategy(pub(crate) Mutex<HashMap<usize, Arc<[Solutions]>>>);
+pub(crate) struct Strategy(pub(crate) Mutex<HashMap<(usize, bool), Arc<[Solutions]>>>);
 
 /// The law, over the arguments.
 #[derive(Clone, Debug)]
 struct Starts {
+    shape: Shape,
     valid: Dfa,
     losing: Dfa,
+    drawn: Option<Dfa>,
     values: Option<Dfa>,
 }
 
-/// How a formula stands to a proved law.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Comparison {
-    /// They agree everywhere.
-    Same,
-    /// They differ at these arguments, and at none with a smaller sum.
-    DiffersAt(Vec<Datum>),
-}
-
-/// The naturals in a value, in order.
-pub(crate) fn flattened(datum: &Datum) -> Vec<BigUint> {
-    match datum {
-        Datum::Int(number) => vec![number.magnitude().clone()],
-        Datum::Bool(truth) => vec![u8::from(*truth).into()],
-        other => other.as_list().unwrap_or_default().iter().flat_map(flattened).collect(),
-    }
-}
-
-/// A value for each parameter, from all their numbers in order.
-pub fn values_for(
-    parameters: &[Parameter],
-    numbers: impl IntoIterator<Item = BigInt>,
-) -> Vec<Datum> {
-    fn rebuilt(kind: &Kind, numbers: &mut impl Iterator<Item = BigInt>) -> Datum {
-        match kind {
-            Kind::Record(fields) => fields.iter().map(|field| rebuilt(field, numbers)).collect(),
-            Kind::Bool => Datum::Bool(numbers.next().is_some_and(|number| number != 0.into())),
-            _ => numbers.next().unwrap_or_default().into(),
-        }
-    }
-    let mut numbers = numbers.into_iter();
-    parameters.iter().map(|each| rebuilt(&each.kind, &mut numbers)).collect()
-}
-
-fn undecided(cause: &str) -> Error {
-    Error::input(cause).past_limit()
-}
-
-/// That a formula holds, or that variable `value` is its result.
-pub fn claim_of(cases: &Cases, value: Option<usize>) -> Prop {
-    value.map_or_else(
-        || cases.truth(),
-        |value| cases.such_that(|result| Prop::equal(result, Linear::var(value as Var))),
-    )
-}
-
-fn compare_with(
-    cases: &Cases,
-    law: &Dfa,
-    domain: &Dfa,
-    parameters: &[Parameter],
-    budget: &Budget,
-) -> Result<Comparison> {
-    let numbers = domain.tracks().len();
-    let (mut decider, value) = (Decider::new(law.numeration(), budget), numbers as Var);
-    let fails = Prop::any(cases.failures.iter().map(|failure| failure.when.clone()));
-    if !decider.automaton(&fails)?.join(Join::And, domain, budget)?.is_empty() {
-        return Err(undecided("the formula can fail, or take the bits of a negative number"));
-    }
-    let claim = claim_of(cases, (law.tracks().len() > numbers).then_some(numbers));
-    let claimed = decider.automaton(&claim)?.join(Join::And, domain, budget)?;
-    let difference = claimed.join(Join::Differ, law, budget)?.projected(value, budget)?;
-    Ok(decider.smallest(&difference)?.map_or(Comparison::Same, |at| {
-        Comparison::DiffersAt(values_for(parameters, at.into_iter().map(Into::into)))
-    }))
-}
-
-/// Compares a formula with one that is known to be right, over parameters that are naturals.
-pub fn compare_formulas(
-    formula: &Formula,
-    known: &Formula,
-    parameters: &[Parameter],
-    budget: &Budget,
-) -> Result<Comparison> {
-    let (numbers, is_of_values) = (parameters.len(), known.quantity() == Quantity::Value);
-    let [claim, truth] = [formula, known]
-        .map(|each| Ok(claim_of(&each.logic(budget)?, is_of_values.then_some(numbers))));
-    let (claim, truth): (Prop, Prop) = (claim?, truth?);
-    let numeration = numerations_for([&claim, &truth])
-        .map_or(Some(Numeration::BINARY), |suited| suited.first().copied());
-    let mut decider = Decider::new(
-        numeration.ok_or_else(|| {
-            undecided("the formula has bases or square roots that the prover cannot use together")
-        })?,
-        budget,
-    );
-    let law = decider.relation_of(&truth, numbers + usize::from(is_of_values))?;
-    compare_with(
-        &formula.logic(budget)?,
-        &law,
-        &decider.relation_of(&Prop::Const(true), numbers)?,
-        parameters,
-        budget,
-    )
+/// What the claims of such a proof define.
+#[derive(Clone, Debug)]
+pub(crate) struct Draws {
+    not_winning: Dfa,
+    pub(crate) without_progress: Dfa,
 }
 
 impl Theory {
     /// Checks a proof against the rules, with no trust in it. Gives its first flaw if it has one.
-    pub fn verify(
-        proof: Proof,
-        rules: &Rules,
-        budget: &Budget,
-    ) -> Result<std::result::Result<Self, String>> {
-        let mut decider = Decider::new(proof.law.numeration(), budget);
-        Self::establish(proof, Arc::new(rules.logic(budget)?), rules, &mut decider)
-    }
-
-    /// The same, with the rules already read as `logic`. Nothing else makes a `Theory`.
+    /// Nothing else makes a `Theory`.
     pub fn establish(
         proof: Proof,
         logic: Arc<Logic>,
-        rules: &Rules,
         decider: &mut Decider,
     ) -> Result<std::result::Result<Self, String>> {
-        if let Some(flaw) = flaw_of(&proof, &logic, decider)? {
+        let mut claims = match Claims::of(&proof, &logic) {
+            Ok(claims) => claims,
+            Err(flaw) => return Ok(Err(flaw.into())),
+        };
+        let mut checker = Checker::new(decider, &proof.domain, &proof.law)?;
+        if let Some(flaw) = checker.flaw(&claims)? {
             return Ok(Err(flaw.to_string()));
         }
-        let starts = match &logic.opening {
-            Opening::Spread(_) => None,
-            Opening::Numbers { flags, valid, starts, .. } => {
-                let (law, count) = (decider.define(&proof.law), flags.len());
-                let valid =
-                    decider.relation_of(&Prop::all([in_range(flags), valid.clone()]), count)?;
-                let mut such_that = |value: Option<Linear>, tracks: usize| {
-                    let mut ways = Vec::new();
-                    for clause in starts {
-                        match &value {
-                            Some(value) => ways.push(reaches(clause, law, value.clone(), decider)),
-                            None => ways.extend(wins(clause, law)),
-                        }
-                    }
-                    decider
-                        .relation_of(&Prop::any(ways.into_iter().map(for_some_move)), tracks)?
-                        .join(Join::And, &valid, decider.budget())
-                };
-                let losing = such_that(proof.quantity().is_value().then(|| 0.into()), count)?;
-                let values = proof
-                    .quantity()
-                    .is_value()
-                    .then(|| such_that(Some(Linear::var(count as Var)), count + 1))
-                    .transpose()?;
-                Some(Starts { valid, losing, values })
-            }
+        let (starts, draws) = (
+            claims.starts(&proof),
+            proof.may_draw.then(|| (claims.not_winning(), claims.without_progress(&proof.ranking))),
+        );
+        let mut made = |relation| checker.automaton(&claims, relation);
+        let starts = match (starts, &logic.opening) {
+            (Some(own), Opening::Numbers { arguments, .. }) => Some(Starts {
+                shape: arguments.clone(),
+                valid: made(own.valid)?,
+                losing: made(own.losing)?,
+                drawn: own.drawn.map(&mut made).transpose()?.filter(|own| !own.is_empty()),
+                values: own.values.map(&mut made).transpose()?,
+            }),
+            _ => None,
         };
-        Ok(Ok(Self {
-            proof,
-            logic,
-            position: rules.position().into(),
-            arguments: rules.arguments().into(),
-            starts,
-            strategy: Arc::default(),
-        }))
+        let draws = match draws {
+            Some((one, other)) => {
+                Some(Draws { not_winning: made(one)?, without_progress: made(other)? })
+            }
+            None => None,
+        };
+        Ok(Ok(Self { proof, logic, starts, draws, strategy: Arc::default() }))
+    }
+
+    /// All that has been shown of its proof.
+    pub fn claims(&self) -> Claims<'_> {
+        Claims::of(&self.proof, &self.logic).expect("it was established by these")
+    }
+
+    /// The rules that it is about.
+    pub fn logic(&self) -> &Logic {
+        &self.logic
+    }
+
+    /// The automaton of the drawn arguments, if there are any.
+    pub fn drawn(&self) -> Option<&Dfa> {
+        self.starts.as_ref()?.drawn.as_ref()
+    }
+
+    /// Compares a formula with that.
+    pub fn compare_draws(&self, formula: &Formula, budget: &Budget) -> Result<Comparison> {
+        let (starts, drawn) =
+            self.starts.as_ref().zip(self.drawn()).ok_or_else(|| undecided("no game is drawn"))?;
+        compare_with(&formula.logic(budget)?, drawn, &starts.valid, &starts.shape, budget)
+    }
+
+    /// The numbers of a part.
+    pub(crate) fn numbers(&self, part: &Datum) -> Vec<BigUint> {
+        let point = self.position().point(part.as_list().unwrap_or_default());
+        point.numbers.into_iter().map(|own| own.into_parts().1).collect()
     }
 
     /// The proof.
@@ -197,8 +121,8 @@ impl Theory {
     }
 
     /// The parameters of `moves`.
-    pub fn position(&self) -> &[Parameter] {
-        &self.position
+    pub fn position(&self) -> &Shape {
+        &self.logic.position
     }
 
     /// How the items of a collection start the game, if they do.
@@ -223,7 +147,7 @@ impl Theory {
                 &formula.logic(budget)?,
                 law,
                 &starts.valid,
-                &self.arguments,
+                &starts.shape,
                 budget,
             );
         }
@@ -246,7 +170,7 @@ impl Theory {
         let term = term.transpose()?.flatten().ok_or_else(|| {
             undecided("the formula is not written as the `xor` of each part's value")
         })?;
-        compare_with(&term, &self.proof.law, &self.proof.domain, &self.position, budget)
+        compare_with(&term, &self.proof.law, &self.proof.domain, self.position(), budget)
     }
 
     /// Compares a formula over the parameters of `moves` with the law itself.
@@ -255,7 +179,7 @@ impl Theory {
             &formula.logic(budget)?,
             &self.proof.law,
             &self.proof.domain,
-            &self.position,
+            self.position(),
             budget,
         )
     }
@@ -270,10 +194,16 @@ impl Theory {
     /// which the game is not over.
     pub fn decide(&self, parts: &[Datum], budget: &Budget) -> Result<(Outcome, Option<BigUint>)> {
         if let ([only], false) = (parts, self.proof.quantity().is_value()) {
-            return Ok((Outcome::loss_if(self.proof.law.accepts(&flattened(only))), None));
+            let numbers = self.numbers(only);
+            let is_drawn = |own: &Draws| own.not_winning.accepts(&numbers);
+            let outcome = match Outcome::loss_if(self.proof.law.accepts(&numbers)) {
+                Outcome::Win if self.draws.as_ref().is_some_and(is_drawn) => Outcome::Draw,
+                other => other,
+            };
+            return Ok((outcome, None));
         }
         let total = parts.iter().try_fold(BigUint::ZERO, |total, part| {
-            Ok(total ^ self.value_of(&flattened(part), budget)?)
+            Ok(total ^ self.value_of(&self.numbers(part), budget)?)
         })?;
         Ok((Outcome::loss_if(total.is_zero()), Some(total)))
     }
@@ -288,6 +218,7 @@ impl Theory {
     ) -> Result<Option<Tally>> {
         let fits = |starts: &&Starts| {
             starts.valid.tracks().len() == bounds.len()
+                && starts.shape.kinds().all(|kind| *kind != Kind::Signed)
                 && (!quantity.is_value() || starts.values.is_some())
         };
         let Some(starts) = self.starts.as_ref().filter(fits) else { return Ok(None) };
@@ -298,7 +229,12 @@ impl Theory {
             numbers: None,
             positions: all.count,
             losing: starts.losing.totals(bounds, budget)?.count,
-            drawn: BigUint::ZERO,
+            drawn: self
+                .drawn()
+                .map(|own| own.totals(bounds, budget))
+                .transpose()?
+                .unwrap_or_default()
+                .count,
             max_value: has_values.then_some(all.largest),
             value_sum: has_values.then_some(all.sum),
         }))

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use grundy::internal::{self, Piece, Ranges};
 use grundy::{
-    Budget, Check, CheckOptions, Count, CountOptions, Datum, JudgeOptions, Language, Law,
-    LawOptions, Solution, SolveOptions, Solver, Status, Stress, StressOptions, TableOptions, Tests,
-    TestsOptions,
+    AutomatonFormat, Budget, Check, CheckOptions, Count, CountOptions, Datum, JudgeOptions,
+    Language, Law, LawOptions, Solution, SolveOptions, Solver, Status, Stress, StressOptions,
+    TableOptions, Tests, TestsOptions,
 };
 use grundy_core::{Error, units};
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -28,7 +28,7 @@ enum Verb {
     Solve(SolveOptions),
     Table { options: TableOptions, values: bool },
     Count(CountOptions),
-    Law { options: LawOptions, emit: Option<Language>, certificate: Option<internal::Destination> },
+    Law { options: LawOptions, emit: Option<Emit>, certificate: Option<internal::Destination> },
     Check { options: CheckOptions, certificate: Option<internal::Destination> },
     Judge(JudgeOptions),
     Stress(StressOptions),
@@ -57,14 +57,25 @@ pub struct Subject {
     words: Vec<OsString>,
 }
 
-fn language(name: &str) -> Result<Language, Error> {
-    match name {
-        "python" => Ok(Language::Python),
-        "cpp" => Ok(Language::Cpp),
-        "rust" => Ok(Language::Rust),
-        _ => Err(Error::input(format!("`emit` cannot be {name:?}"))
-            .with_help("choose \"python\", \"cpp\" or \"rust\"")),
-    }
+/// What a law is written as.
+#[derive(Clone, Copy)]
+enum Emit {
+    Code(Language),
+    Automaton(AutomatonFormat),
+}
+
+fn emit_named(name: &str) -> Result<Emit, Error> {
+    Ok(match name {
+        "python" => Emit::Code(Language::Python),
+        "cpp" => Emit::Code(Language::Cpp),
+        "rust" => Emit::Code(Language::Rust),
+        "dot" => Emit::Automaton(AutomatonFormat::Dot),
+        "walnut" => Emit::Automaton(AutomatonFormat::Walnut),
+        _ => {
+            return Err(Error::input(format!("`emit` cannot be {name:?}"))
+                .with_help("choose \"python\", \"cpp\" or \"rust\", or for the automaton \"dot\" or \"walnut\""));
+        }
+    })
 }
 
 #[pymethods]
@@ -103,8 +114,8 @@ impl Question {
             },
             "count" => Verb::Count(CountOptions::new().values(values).trust_law(trust_law)),
             "law" => Verb::Law {
-                options: LawOptions::new().values(values),
-                emit: emit.map(language).transpose()?,
+                options: LawOptions::new().values(values).explain(explain),
+                emit: emit.map(emit_named).transpose()?,
                 certificate,
             },
             "check" => Verb::Check { options: CheckOptions::new().values(values), certificate },
@@ -184,7 +195,10 @@ impl Question {
             Verb::Law { options, emit, certificate } => {
                 let law = solver.law(*options, budget)?;
                 save(certificate, law.certificate())?;
-                let code = emit.filter(|_| law.status != Status::None).map(|each| law.emit(each));
+                let code = emit.filter(|_| law.status != Status::None).map(|each| match each {
+                    Emit::Code(language) => law.emit(language),
+                    Emit::Automaton(format) => law.emit_automaton(format),
+                });
                 Reply::Law(Box::new(law), code.transpose()?)
             }
             Verb::Check { options, certificate } => {

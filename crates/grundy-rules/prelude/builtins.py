@@ -57,6 +57,8 @@ def int(x: Value = 0, base=_absent):
         _refuse("`int` takes a number or a str, not {0}", "join the digits into a str first", x)
     if _is(x, "word") and _is(base, "absent") and "0" <= x <= "9":
         return _word(x) - _word("0")
+    if _for_logic() and _is(x, "word") and _is(base, "absent"):
+        _fail("this is no decimal digit", "test it first")
     return _parse(x, 10 if _is(base, "absent") else _whole(base))
 
 

@@ -113,9 +113,37 @@ def valuation(n: int, base: int = 2):
     return times
 
 
+def _each_choice():
+    """For logic alone: a round for each way in which the calls of `_choose` in it can go."""
+    for _ in range(2):
+        yield 0
+
+
+@_shared
+def _choose(count):
+    """For logic alone: any natural below `count`."""
+    return count - 1
+
+
+def _chosen_sizes(total, parts, least, is_rising):
+    for _ in _each_choice():
+        sizes = _new(parts)
+        low, rest = least + 0, total + 0
+        for i in range(parts - 1):
+            size = low + _choose((rest // (parts - i) if is_rising else rest) - low + 1)
+            _push(sizes, size)
+            low, rest = size if is_rising else low, rest - size
+        if parts:
+            _push(sizes, rest)
+        yield _as_tuple(sizes)
+
+
 def distributions(total: int, places: int):
     _require_natural(places)
     if total < 0 or (total and not places):
+        return
+    if _for_logic():
+        yield from _chosen_sizes(total, places, 0, False)
         return
     shares = [0] * places
     if places:
@@ -137,6 +165,9 @@ def distributions(total: int, places: int):
 def partitions(total: int, parts: int, least: int = 1):
     _require_natural(parts)
     if total < least * parts or (total and not parts):
+        return
+    if _for_logic():
+        yield from _chosen_sizes(total, parts, least, True)
         return
     sizes = [least + 0] * parts
     if parts:

@@ -41,12 +41,24 @@ def _selections(pool, r, gap):
             place += gap
 
 
+def _pairs_from(pool, gap):
+    for i in range(_size(pool)):
+        for j in range(i + gap, _size(pool)):
+            yield _at(pool, i), _at(pool, j)
+
+
+def _combinations(pool, r, gap):
+    if _for_logic() and _is(r, "constant") and r == 2:
+        return _pairs_from(pool, gap)
+    return _selections(pool, r, gap)
+
+
 def combinations(iterable, r: int):
-    return _selections(_snapshot(iterable), r, 1)
+    return _combinations(_snapshot(iterable), r, 1)
 
 
 def combinations_with_replacement(iterable, r: int):
-    return _selections(_snapshot(iterable), r, 0)
+    return _combinations(_snapshot(iterable), r, 0)
 
 
 def _snapshot(iterable):

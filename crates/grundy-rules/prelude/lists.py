@@ -19,6 +19,9 @@ def _list_clear(items):
 
 
 def _list_reverse(items):
+    if _for_logic():
+        _replace_contents(_changing(items), items[::-1])
+        return
     last = _size(_changing(items)) - 1
     for i in range(_size(items) // 2):
         x = _at(items, i)
@@ -35,6 +38,9 @@ def _list_insert(items, i: int, x):
 
 
 def _insert(items, place, x):
+    if _for_logic():
+        _splice(items, place, (x,), place)
+        return
     _push(items, x)
     for j in range(_size(items) - 1, place, -1):
         _store(items, j, _at(items, j - 1))
@@ -51,7 +57,21 @@ def _list_pop(items, i: int = -1):
     return x
 
 
+def _splice(items, start, new, stop):
+    """Puts some new items in place of those from `start` to `stop`."""
+    out = _new(_size(items))
+    _push_run(out, items, 0, start)
+    for x in new:
+        _push(out, x)
+    _push_run(out, items, stop, _size(items))
+    _truncate(items, 0)
+    _push_all(items, out)
+
+
 def _remove(items, place):
+    if _for_logic():
+        _splice(items, place, (), place + 1)
+        return
     for j in range(place + 1, _size(items)):
         _store(items, j - 1, _at(items, j))
     _truncate(items, _size(items) - 1)

@@ -30,6 +30,8 @@ def _equal(a, b):
         return True
     if _is(a, "set"):
         _require_same_bits(a, b)
+        if _for_logic():
+            return len(a) == len(b) and all(x in b for x in _as_tuple(a))
         return _bits(a) == _bits(b) and _equal_rows(_as_tuple(a), _as_tuple(b))
     if _is(a, "sequence"):
         return _equal_rows(a, b)

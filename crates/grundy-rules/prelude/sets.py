@@ -6,7 +6,8 @@ members may be floats or `None`, has no bits. In a script, a table may stand in 
 
 
 def _is_bit(members, x):
-    return _is(x, "int") and not _is(members, "loose set") and (x >= 0) & (x < 63)
+    has_bits = not _for_logic() and not _is(members, "loose set")
+    return has_bits and _is(x, "int") and (x >= 0) & (x < 63)
 
 
 def _is_unlike_members(members, x):
@@ -70,7 +71,12 @@ def _set_contains(members, x):
         return _bits(members) >> x & 1 == 1
     if _is(members, "table"):
         return _look_up(members, frozenset(x) if _is(x, "set") else x)[0]
-    return _search(_as_tuple(members), x)[1]
+    return _is_member(members, x) if _for_logic() else _search(_as_tuple(members), x)[1]
+
+
+@_shared
+def _is_member(members, x):
+    return x in _as_tuple(members)
 
 
 def _include(members, x):
@@ -105,6 +111,8 @@ def _set_discard(members, x):
         _set_bits(members, _bits(members) & ~(1 << x))
     elif _is(members, "table"):
         _forget(members, frozenset(x) if _is(x, "set") else x)
+    elif _for_logic():
+        _replace_contents(members, {y for y in _as_tuple(members) if y != x})
     else:
         _remove(members, _search(_as_tuple(members), x)[0])
 
@@ -195,9 +203,22 @@ def _combine(a, b, bits, keep_a, keep_both, keep_b):
     _require_same_bits(a, _as_set(out))
     _require_same_bits(b, _as_set(out))
     _set_bits(out, bits)
-    if _size(a) | _size(b):
+    if _for_logic():
+        _merge_plainly(out, a, b, keep_a, keep_both, keep_b)
+    elif _size(a) | _size(b):
         _merge(out, _as_tuple(a), _as_tuple(b), keep_a, keep_both, keep_b)
     return _like(a, out)
+
+
+def _merge_plainly(out, a, b, keep_a, keep_both, keep_b):
+    for x in _as_tuple(a):
+        if keep_a and keep_both or (keep_both if x in b else keep_a):
+            _push(out, x)
+    if keep_b:
+        for y in _as_tuple(b):
+            if y not in a:
+                _push(out, y)
+    _sort(out)
 
 
 @_shared

@@ -3,11 +3,10 @@
 use grundy_core::wording::{abridged, listed, nearest};
 use grundy_core::{Budget, Convention, Datum, Error, Kind, Reservation, Result, Source};
 
+use crate::Rules;
 use crate::diagnostic::{Diagnostic, Sources, Span};
-use crate::logic::{Logic, WideLogic};
-use crate::lower::{Target, lower};
+use crate::lower::{Recipe, Target};
 use crate::syntax::{self, Dialect, Display, Expr, ExprKind, Item};
-use crate::{Rules, with_stack};
 
 /// The largest rule file.
 pub const MAX_BYTES: usize = 256 << 10;
@@ -78,9 +77,9 @@ impl RuleFile {
     /// Checks the types, and lowers the file.
     pub fn compile(&self, convention: Convention, budget: &Budget) -> Result<Rules> {
         let lowered = |items: &[Item]| {
-            let (program, interface) =
-                lower(items, Target::Game, &self.sources, convention, budget)?;
-            Ok(Rules::new(self.sources.clone(), program, interface))
+            let (items, target) = (items.into(), Target::Game);
+            let recipe = Recipe { items, target, convention, is_for_logic: false };
+            Rules::new(self.sources.clone(), recipe, budget)
         };
         let mut rules = lowered(&self.items)?;
         let mut streamed = syntax::streamed(&self.items, rules.position());
@@ -97,30 +96,6 @@ impl RuleFile {
         }
         rules.streamed = streamed;
         Ok(rules)
-    }
-}
-
-impl Rules {
-    /// The game as logic. An error that is out of reach says what kept it from that.
-    pub fn logic(&self, budget: &Budget) -> Result<Logic> {
-        self.read(Self::as_logic, budget)
-    }
-
-    /// The same in the wider reading, which is for an SMT solver.
-    pub fn wide_logic(&self, budget: &Budget) -> Result<WideLogic> {
-        self.read(Self::as_wide_logic, budget)
-    }
-
-    fn read<T>(&self, reader: fn(&Self, &Budget) -> Result<T>, budget: &Budget) -> Result<T> {
-        let Some(items) = &self.streamed else { return reader(self, budget) };
-        let convention = self.features().convention;
-        match with_stack(|| lower(items, Target::Game, &self.sources, convention, budget)) {
-            Ok((program, interface)) => {
-                reader(&Self::new(self.sources.clone(), program, interface), budget)
-            }
-            // A stop must not come out as a refusal of the rules as they are written.
-            Err(_) => budget.check().and_then(|()| reader(self, budget)),
-        }
     }
 }
 

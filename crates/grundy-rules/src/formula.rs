@@ -11,7 +11,7 @@ use num_bigint::BigInt;
 use crate::diagnostic::Sources;
 use crate::file::WORK_PER_BYTE;
 use crate::logic::{Cases, Spread};
-use crate::lower::{Target, lower};
+use crate::lower::{Recipe, Target};
 use crate::{Evaluator, MAX_BYTES, Machine, RuleFile, Rules, syntax, with_stack};
 
 /// A compiled formula. It runs as native code, and again in the evaluator where that overflows.
@@ -52,9 +52,10 @@ impl RuleFile {
         with_stack(|| {
             let lambda =
                 syntax::parse_lambda(&(head + text)).map_err(|error| error.render(&sources))?;
-            let target = Target::Formula(&lambda, parameters, quantity);
-            let (program, interface) = lower(&self.items, target, &sources, convention, budget)?;
-            let rules = Arc::new(Rules::new(sources, program, interface));
+            let (items, target) =
+                (self.items.clone(), Target::Formula(lambda, parameters.into(), quantity));
+            let recipe = Recipe { items, target, convention, is_for_logic: false };
+            let rules = Arc::new(Rules::new(sources, recipe, budget)?);
             Ok(Formula {
                 machine: Machine::new(rules.clone(), budget)?,
                 rules,
@@ -84,7 +85,12 @@ impl Formula {
 
     /// The same in the wider reading.
     pub fn wide_logic(&self, budget: &Budget) -> Result<Cases> {
-        self.rules.as_wide_cases(budget)
+        self.rules.as_wide_cases(None, budget)
+    }
+
+    /// The same for collections of up to so many items. That needs no limits on what is done with them.
+    pub fn logic_up_to(&self, longest: usize, budget: &Budget) -> Result<Cases> {
+        self.wide_logic(budget).or_else(|_| self.rules.as_wide_cases(Some(longest), budget))
     }
 
     /// If it is the xor of one term for each part of a spread sum, or says that this is 0: that term

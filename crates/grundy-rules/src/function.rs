@@ -6,7 +6,7 @@ use grundy_core::wording::{bytes, counted};
 use grundy_core::{Budget, Convention, Datum, Error, Kind, Result, Source};
 
 use crate::ir::Reply;
-use crate::lower::{Target, lower};
+use crate::lower::{Recipe, Target};
 use crate::syntax::Dialect;
 use crate::{MAX_BYTES, Machine, RuleFile, Rules, with_stack};
 
@@ -54,6 +54,33 @@ fn as_given(kind: &Kind) -> Kind {
     }
 }
 
+impl Rules {
+    /// The typed form of what [`Function::compile`] compiles.
+    pub fn of_function(
+        source: Source,
+        name: &str,
+        kinds: &[Kind],
+        budget: &Budget,
+    ) -> Result<Self> {
+        if source.text().len() > MAX_BYTES {
+            let help = format!("the limit is {}", bytes(MAX_BYTES as u128));
+            return Err(Error::input("the file is too large to compile").with_help(help));
+        }
+        let target = Target::Function(name.into(), kinds.iter().map(as_given).collect());
+        with_stack(|| {
+            let RuleFile { sources, items } = RuleFile::parse_as(source, Dialect::Script, budget)?;
+            let recipe =
+                Recipe { items, target, convention: Convention::Normal, is_for_logic: false };
+            Self::new(sources, recipe, budget)
+        })
+    }
+
+    /// Whether it is a function of a script, and no game.
+    pub fn is_function(&self) -> bool {
+        self.program.is_script
+    }
+}
+
 impl Function {
     /// Compiles the function `name`, and runs the top level of its script.
     ///
@@ -61,18 +88,9 @@ impl Function {
     /// first parameters after any `self`, and further ones take their defaults. A row or a record
     /// arrives as a tuple, or as a list at each depth where the annotation says `list` or `List`.
     pub fn compile(source: Source, name: &str, kinds: &[Kind], budget: &Budget) -> Result<Self> {
-        if source.text().len() > MAX_BYTES {
-            let help = format!("the limit is {}", bytes(MAX_BYTES as u128));
-            return Err(Error::input("the file is too large to compile").with_help(help));
-        }
-        let kinds: Vec<Kind> = kinds.iter().map(as_given).collect();
-        with_stack(|| {
-            let RuleFile { sources, items } = RuleFile::parse_as(source, Dialect::Script, budget)?;
-            let target = Target::Function(name, &kinds);
-            let (program, interface) = lower(&items, target, &sources, Convention::Normal, budget)?;
-            let rules = Arc::new(Rules::new(sources, program, interface));
-            Ok(Self { machine: Machine::new(rules.clone(), budget)?, rules, words: Vec::new() })
-        })
+        let rules = Arc::new(Rules::of_function(source, name, kinds, budget)?);
+        let machine = with_stack(|| Machine::new(rules.clone(), budget))?;
+        Ok(Self { machine, rules, words: Vec::new() })
     }
 
     /// Its result for these arguments, one for each kind.

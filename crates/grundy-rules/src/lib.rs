@@ -30,7 +30,8 @@ pub use file::{MAX_BYTES, RuleFile};
 pub use formula::Formula;
 pub use function::{Function, Returned};
 pub use logic::{
-    Cases, Clause, FIRST_COUNTER, Failure, Field, Logic, Opening, Shape, Slot, Spread, WideLogic,
+    Call, Cases, Clause, FIRST_COUNTER, Failure, Field, Logic, Opening, Phrase, Recurrence, Shape,
+    Slot, Spread, WideLogic, Word,
 };
 pub use native::{Machine, with_stack};
 pub use rules::{Rules, Successor};

@@ -1,21 +1,25 @@
 //! A rule file that has been checked and lowered.
 
 use grundy_core::wording::{abridged, grouped, listed};
-use grundy_core::{Datum, Error, Kind, Outcome, Parameter};
+use grundy_core::{Budget, Datum, Error, Kind, Outcome, Parameter, Result};
 use grundy_search::{Features, MAX_DIMENSIONS};
 use num_bigint::BigInt;
 
 use crate::diagnostic::{Diagnostic, Sources, Span};
 use crate::ir::{Entry, Interface, Program};
+use crate::lower::{Recipe, lower};
 use crate::show::Origin;
 use crate::stream::{Word, decode, encode};
 use crate::syntax::Item;
+use crate::with_stack;
 
 /// The typed form of a rule file, and what it says about the game.
 pub struct Rules {
     pub(crate) sources: Sources,
     pub(crate) program: Program,
     pub(crate) interface: Interface,
+    /// What it was made from.
+    pub(crate) recipe: Recipe,
     /// The file with a generator in place of a `moves` that returns a collection, for logic to read.
     pub(crate) streamed: Option<Vec<Item>>,
     features: Features,
@@ -41,7 +45,8 @@ fn dimensions(kind: &Kind) -> Option<usize> {
 }
 
 impl Rules {
-    pub(crate) fn new(sources: Sources, program: Program, interface: Interface) -> Self {
+    pub(crate) fn new(sources: Sources, recipe: Recipe, budget: &Budget) -> Result<Self> {
+        let (program, interface) = lower(&recipe, &sources, budget)?;
         let Interface { convention, has_end, has_sums, .. } = interface;
         let numbers: Option<usize> =
             interface.position.iter().map(|each| dimensions(&each.kind)).sum();
@@ -52,7 +57,31 @@ impl Rules {
             dimensions: numbers.filter(|&n| n <= MAX_DIMENSIONS),
         };
         let line_ends = sources.file.text().match_indices('\n').map(|(end, _)| end).collect();
-        Self { sources, program, interface, streamed: None, features, line_ends }
+        Ok(Self { sources, program, interface, recipe, streamed: None, features, line_ends })
+    }
+
+    /// Reads the program in the form that suits logic, or its wider reading.
+    pub(crate) fn for_logic<T>(
+        &self,
+        is_wide: bool,
+        budget: &Budget,
+        read: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<T> {
+        let lowered = |items: &Vec<Item>| {
+            let recipe =
+                Recipe { items: items.clone(), is_for_logic: is_wide, ..self.recipe.clone() };
+            with_stack(|| Self::new(self.sources.clone(), recipe, budget))
+        };
+        match self.streamed.as_ref().map(lowered) {
+            Some(Ok(rules)) => read(&rules),
+            // A stop must not come out as a refusal of the rules as they are written.
+            _ if is_wide => read(
+                &budget
+                    .check()
+                    .and_then(|()| lowered(&self.recipe.items).map_err(Error::past_limit))?,
+            ),
+            _ => budget.check().and_then(|()| read(self)),
+        }
     }
 
     /// What decides how the game is solved.
@@ -116,6 +145,16 @@ impl Rules {
         let lines_before = |at: usize| self.line_ends.partition_point(|&end| end < at);
         let origin = self.sources.file.origin(span.start as usize);
         origin.line + lines_before(span.start as usize) - lines_before(origin.start)
+    }
+
+    /// The code on a line, cut short if it is long.
+    pub fn code_on(&self, line: usize) -> String {
+        let mut starts = [0].into_iter().chain(self.line_ends.iter().map(|end| end + 1));
+        let start = starts
+            .find(|&start| self.line_of(Span { start: start as u32, end: start as u32 }) == line);
+        let code = start.and_then(|start| self.sources.file.text()[start..].lines().next());
+        let code = code.unwrap_or_default().trim();
+        if code.len() <= 100 { code.into() } else { abridged(code) }
     }
 
     /// Appends the words of values for `parameters`, unless a number needs more than 64 bits.

@@ -1,6 +1,6 @@
 //! Games that are known only by their answers.
 
-use grundy_core::{Answer, Budget, Datum, Kind, Quantity, Result};
+use grundy_core::{Answer, Budget, Datum, Kind, Quantity, Result, Source};
 
 /// A user's brute force. It has no moves to show.
 pub trait Program {
@@ -14,6 +14,9 @@ pub trait Program {
 
     /// Whether it gives outcomes or numbers. It may have to be called to tell.
     fn quantity(&mut self, budget: &Budget) -> Result<Quantity>;
+
+    /// Its script and the name of its function, if that compiles.
+    fn code(&mut self, budget: &Budget) -> Option<(Source, &str)>;
 
     /// Whether many answers at once cost far less than each alone.
     fn prefers_batches(&self) -> bool;

@@ -13,4 +13,4 @@ mod z3;
 
 pub use facts::{Detail, SortedRow, witnesses};
 pub use script::script;
-pub use z3::{Z3, use_z3_at};
+pub use z3::{Example, Z3, use_z3_at};

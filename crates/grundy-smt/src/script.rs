@@ -53,6 +53,10 @@ fn name_of(function: &Function) -> String {
         Function::Quotient(..) => "quotient".into(),
         Function::Modulo(..) => "remainder".into(),
         Function::Gcd(..) => "gcd_of".into(),
+        Function::Power(base, _) => format!("power_of_{base}"),
+        Function::Digits(base, _) => format!("digits_{base}"),
+        Function::Digit(base, ..) => format!("digit_{base}"),
+        Function::Call(..) => unreachable!("a claim has the law in place of each call"),
         Function::Item(column, _) => format!("item_{column}"),
         Function::Choice(..) | Function::Remainder(..) | Function::Fold(_) => {
             unreachable!("these have a text of their own")
@@ -239,14 +243,14 @@ impl Writer {
         name
     }
 
-    /// Any n naturals generate, by xor, a vector space over GF(2) of at most n dimensions. So they
-    /// have distinct codes of n bits, such that the code of an xor is the xor of the codes.
+    /// Some naturals and 0 have distinct codes of `w` bits, such that the code of an xor is the xor of the
+    /// codes, if they make fewer than `2^w` pairs: a random linear map over GF(2) gives one pair the same
+    /// code with probability `2^-w`.
     fn embed_xors(&mut self) {
-        let operands = self.xors.iter().flat_map(|[a, b, _]| [a, b]).unique();
-        let width = operands.count();
-        if width == 0 {
+        let count = self.xors.iter().flatten().unique().count();
+        let Some(width) = (count * (count + 1) / 2).checked_ilog2().map(|below| below + 1) else {
             return;
-        }
+        };
         let (text, bits) = (&mut self.text, format!("(_ BitVec {width})"));
         _ = writeln!(text, "; Codes that are distinct, and that xor as the numbers do");
         _ = writeln!(text, "(declare-fun code (Int) {bits})\n(declare-fun uncode ({bits}) Int)");

@@ -10,6 +10,9 @@ pub struct Automaton {
     /// `[a, b]`: the place values go on as `U(n) = a U(n-1) + b U(n-2)`. With `b = 0` they are the
     /// powers of `a`, and otherwise they start with 1 and `a + 1`.
     pub recurrence: [u32; 2],
+    /// The factor of `U(n-3)`, where there is one. The Tribonacci numeration has it, and starts with 1, 2, 4.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub third_factor: Option<u32>,
     /// How many numbers it reads side by side.
     pub numbers: usize,
     /// Whether each state accepts. It starts in state 0.
@@ -21,8 +24,10 @@ pub struct Automaton {
 
 impl Automaton {
     pub(crate) fn of(dfa: &Dfa) -> Self {
+        let [a, b, c] = dfa.numeration().recurrence();
         Self {
-            recurrence: dfa.numeration().recurrence().into(),
+            recurrence: [a, b],
+            third_factor: (c > 0).then_some(c),
             numbers: dfa.tracks().len(),
             accepting: dfa.accepting().into(),
             transitions: dfa.rows().map(Vec::from).collect(),

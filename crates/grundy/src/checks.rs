@@ -48,6 +48,9 @@ pub struct Check {
     /// What kept a formula that is only checked from a proof.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unproved: Option<String>,
+    /// For such a formula, the most items of a collection for which it is proved, whatever their sizes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proved_up_to: Option<usize>,
     #[serde(skip)]
     is_too_few: bool,
     #[serde(skip)]
@@ -74,6 +77,7 @@ impl Check {
             checked,
             why,
             unproved: None,
+            proved_up_to: None,
             is_too_few: false,
             certificate: None,
         }
@@ -136,6 +140,8 @@ pub(crate) fn check(
         Ok(Err(reason)) => reason,
         Err(error) => return Err(error),
     };
+    let proved_up_to =
+        opened.prove_up_to(&formula, &budget.portion(u64::MAX, budget.share_of_time(0.7)))?;
     // The second search has more of the budget, but may still get less far than the first.
     let merit = |found: &Checked| (found.counterexample.is_some(), found.coverage.positions);
     let found = match (first, search(opened, &mut formula, budget)) {
@@ -148,7 +154,11 @@ pub(crate) fn check(
         (_, second) => second?,
     };
     let check = by_search(opened, found, budget)?;
-    Ok(Check { unproved: (check.status == Status::Checked).then_some(unproved), ..check })
+    Ok(if check.status == Status::Checked {
+        Check { unproved: Some(unproved), proved_up_to, ..check }
+    } else {
+        check
+    })
 }
 
 fn by_search(opened: &mut OpenGame, found: Checked, budget: &Budget) -> Result<Check> {
@@ -190,7 +200,8 @@ fn differs_from_law() -> Reason {
 
 fn proved(opened: &OpenGame, formula: &Formula, checked: u64, grounds: Grounds<'_>) -> Check {
     let check = Check::new(Status::Proved, checked, grounds.why());
-    let certificate = certificate::write(opened, grounds, formula.quantity(), Some(formula.text()));
+    let certificate =
+        certificate::write(opened, grounds, formula.quantity(), [Some(formula.text()), None]);
     Check { certificate: Some(certificate), ..check }
 }
 
@@ -209,7 +220,7 @@ fn by_either(
         Err(error) if error.is_out_of_reach() => error.to_string(),
         settled => return settled,
     };
-    if opened.obstacle.is_some() {
+    if opened.obstacle(budget).is_some() {
         return Ok(Err(reason));
     }
     // Where automata can read it all, their reason says more.

@@ -2,22 +2,19 @@
 
 use std::time::Duration;
 
-use grundy_automata::Dfa;
-use grundy_codegen::{Code, Language};
-use grundy_core::wording::counted;
-use grundy_core::{Budget, Datum, Parameter, Quantity, Result};
+use grundy_core::{Budget, Datum, Quantity, Result};
 use grundy_laws::Finding;
-use grundy_problems::Submission;
 use grundy_proofs::Proved;
 use grundy_terms::Term;
 use num_bigint::BigUint;
 use serde::Serialize;
 
-use crate::Error;
 use crate::answers::optional;
 use crate::automaton::Automaton;
 use crate::certificate::{self, Grounds};
+use crate::law_code::Source;
 use crate::portfolio::Portfolio;
+use crate::reasoning::{Reasoning, reasoning};
 use crate::subject::Proving;
 use crate::survey::Survey;
 
@@ -68,6 +65,10 @@ pub struct Law {
     /// What kept a rule file's law from a proof.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unproved: Option<String>,
+    /// For a law that is only checked, the most items of a collection for which it is proved, whatever
+    /// their sizes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proved_up_to: Option<usize>,
     /// A proved law that has no formula. It reads the numbers in the arguments, and for a law of the
     /// values then the value. For a sum of any number of parts, it reads one part and its value.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -78,25 +79,16 @@ pub struct Law {
     /// For a heap game with no proved period, what its values so far come to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub survey: Option<Survey>,
+    /// If it was asked for, the proof as a person would give it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reasoning: Option<Reasoning>,
     /// Whether it is about the numbers that a brute force gives. The formula is then the number.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub of_numbers: bool,
     #[serde(skip)]
-    source: Source,
+    pub(crate) source: Source,
     #[serde(skip)]
     certificate: Option<String>,
-}
-
-/// What exported code is made from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Source {
-    functions: Vec<(&'static str, Term)>,
-    automaton: Option<Dfa>,
-    quantity: Quantity,
-    parameters: Vec<Parameter>,
-    name: String,
-    /// The problem whose output it gives, if there is one.
-    submission: Option<Submission>,
 }
 
 /// What a search saw of a game that it found no formula for.
@@ -121,68 +113,6 @@ pub struct Clues {
 }
 
 impl Law {
-    /// Source code that stands alone and defines `losing`, and `drawn` if the game has draws, or
-    /// `value`. It is exact for arguments up to 10^18.
-    ///
-    /// For a problem file it is a whole submission, which is exact for all that the ranges allow.
-    pub fn emit(&self, language: Language) -> std::result::Result<String, Error> {
-        let Source { functions, automaton, quantity, parameters, name, submission } = &self.source;
-        let name = name.replace('\n', "\\n");
-        let subject = match quantity {
-            _ if submission.is_some() => "The answer to",
-            Quantity::Outcome => "Whether the player to move loses",
-            Quantity::Value => "The Grundy value of",
-            Quantity::Number => "The number from",
-        };
-        let about = match self.status {
-            Status::Proved => format!("{subject} {name}.\nProved: {}.", self.why),
-            _ => format!(
-                "Conjecture, not proved: {} {name}.\nTested on {}: {}.",
-                subject[..1].to_lowercase() + &subject[1..],
-                counted(self.checked, "position"),
-                self.why
-            ),
-        };
-        let functions: Vec<_> = functions.iter().map(|(name, term)| (*name, term)).collect();
-        let refuse = |cause, help| Err(grundy_core::Error::input(cause).with_help(help));
-        let limit = submission.as_ref().map(|own| own.problem.layout.largest());
-        let code = match automaton {
-            _ if !functions.is_empty() => {
-                grundy_codegen::emit_within(&functions, parameters, limit, &about, language)
-            }
-            Some(_)
-                if language != Language::Python
-                    && limit.is_some_and(|limit| limit >= 2f64.powi(63)) =>
-            {
-                refuse(
-                    "this law is exported only for numbers of up to 63 bits",
-                    "use --emit python",
-                )
-            }
-            Some(automaton) => {
-                grundy_codegen::emit_automaton(automaton, parameters, &about, language).map(
-                    |text| Code { text, has_wide_result: quantity.is_value(), has_draws: false },
-                )
-            }
-            None if self.status == Status::None => {
-                refuse("there is no law to export", "`grundy law` shows what it found")
-            }
-            None if self.period.is_some() => refuse(
-                "this law's period is too long to export as a formula",
-                "`grundy table --format bfile` lists one period, and `grundy solve --batch` answers from it",
-            ),
-            None => refuse(
-                "this law has no form that can be exported",
-                "`grundy solve --batch` answers from it",
-            ),
-        };
-        code.and_then(|code| match submission {
-            Some(submission) => submission.around(&code, language),
-            None => Ok(code.text),
-        })
-        .map_err(Error)
-    }
-
     /// The text of a file that [`verify`](crate::verify) checks, if the law is proved.
     pub fn certificate(&self) -> Option<&str> {
         self.certificate.as_deref()
@@ -198,7 +128,12 @@ pub(crate) fn timed(budget: &Budget) -> Budget {
     }
 }
 
-pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget) -> Result<Law> {
+pub(crate) fn law(
+    portfolio: &mut Portfolio,
+    quantity: Quantity,
+    explains: bool,
+    budget: &Budget,
+) -> Result<Law> {
     let (Portfolio { opened, proofs, .. }, budget) = (portfolio, &timed(budget));
     let quantity = opened.quantity(quantity, budget)?;
     let of_numbers = quantity == Quantity::Number;
@@ -207,6 +142,7 @@ pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget
         theory,
         theorem,
         unproved,
+        proved_up_to,
         best_guess,
         learnt,
         coverage,
@@ -242,7 +178,22 @@ pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget
     let (formula, draw_formula) = (written(&term), written(&drawn));
     let named = [(if quantity.is_value() { "value" } else { "losing" }, term), ("drawn", drawn)];
     let functions = named.into_iter().filter_map(|(name, term)| Some((name, term?))).collect();
-    let bare = theory.as_ref().and_then(Proved::automata).filter(|_| formula.is_none());
+    let explained = (explains && grounds.is_some())
+        .then(|| reasoning(opened, theory.as_ref(), (formula.as_deref(), quantity), budget));
+    let (reasoning, strategy) = explained.transpose()?.flatten().unzip();
+    let by_automata = theory.as_ref().and_then(Proved::automata);
+    let automaton = by_automata.map(|own| match own.automaton(quantity) {
+        Some(whole) => (whole.clone(), own.drawn().is_none()),
+        None => (own.proof().law.clone(), false),
+    });
+    let of_parts = by_automata.filter(|own| own.automaton(quantity).is_none());
+    let read = of_parts
+        .map_or(&parameters, |own| &own.position().parameters)
+        .iter()
+        .map(|own| own.name.clone());
+    let tracks = read
+        .chain((quantity.is_value() || of_parts.is_some()).then(|| "the value".into()))
+        .collect();
     let is_cut_short = lacked_memory && status == Status::None;
     let stop = if is_cut_short { MEMORY_RAN_OUT } else { "" };
     Ok(Law {
@@ -252,17 +203,29 @@ pub(crate) fn law(portfolio: &mut Portfolio, quantity: Quantity, budget: &Budget
         period: periodicity.map(|known| known.period.into()),
         preperiod: periodicity.map(|known| known.preperiod.into()),
         saltus: periodicity.map(|known| known.saltus),
-        unproved: unproved.or(opened.obstacle.map(Into::into)),
-        automaton: bare
-            .map(|theory| Automaton::of(theory.automaton(quantity).unwrap_or(&theory.proof().law))),
+        unproved: unproved.or(opened.obstacle(budget).map(Into::into)),
+        proved_up_to,
+        automaton: automaton
+            .as_ref()
+            .filter(|_| formula.is_none())
+            .map(|own| Automaton::of(&own.0)),
+        reasoning,
         clues,
         of_numbers,
         survey: survey.as_ref().map(Survey::of),
-        certificate: grounds
-            .map(|grounds| certificate::write(opened, grounds, quantity, formula.as_deref())),
+        certificate: grounds.map(|grounds| {
+            certificate::write(
+                opened,
+                grounds,
+                quantity,
+                [&formula, &draw_formula].map(Option::as_deref),
+            )
+        }),
         source: Source {
             functions,
-            automaton: bare.and_then(|theory| theory.automaton(quantity)).cloned(),
+            strategy: strategy.unwrap_or_default(),
+            automaton,
+            tracks,
             quantity,
             parameters,
             name: opened.title(),

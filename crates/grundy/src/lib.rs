@@ -57,9 +57,11 @@ mod destination;
 mod error;
 mod explain;
 mod file_kind;
+mod function_source;
 mod input;
 #[doc(hidden)]
 pub mod internal;
+mod law_code;
 mod laws;
 mod machine;
 mod open_game;
@@ -68,6 +70,7 @@ mod play;
 mod portfolio;
 mod problem;
 mod program;
+mod reasoning;
 mod rule_game;
 mod search;
 mod solve;
@@ -87,7 +90,7 @@ pub use catalogue::{GameInfo, games};
 pub use certificate::{Verification, export_and_verify, verify};
 pub use checks::Check;
 pub use error::Error;
-pub use grundy_codegen::Language;
+pub use grundy_codegen::{AutomatonFormat, Language};
 pub use grundy_core::{Convention, Datum, ErrorKind, Game, Nimber, Outcome, Progress};
 pub use grundy_problems::{Failure, FailureKind, Stress, StressOptions, Tests, TestsOptions};
 pub use laws::{Clues, Law, Status};
@@ -95,6 +98,7 @@ pub use num_bigint::{BigInt, BigUint};
 pub use options::{
     CheckOptions, CountOptions, JudgeOptions, LawOptions, SolveOptions, TableOptions,
 };
+pub use reasoning::{Case, Reasoning};
 pub use search::Search;
 pub use solver::Solver;
 pub use survey::{RareValues, Survey};

@@ -6,6 +6,7 @@ use grundy_core::{Budget, Convention, Datum, Error, ErrorKind, Quantity, Result,
 use grundy_rules::{Formula, MAX_BYTES, RuleFile, Rules, with_stack};
 use grundy_search::{AnySolver, Erased, GameSolver};
 
+use crate::function_source::FunctionSource;
 use crate::problem::{Constrained, Constraints};
 use crate::program::ProgramGame;
 use crate::rule_game::{Callbacks, Caller, Outline, RuleGame};
@@ -19,7 +20,9 @@ pub(crate) struct OpenGame {
     pub(crate) convention: Convention,
     pub(crate) rule_source: Option<RuleSource>,
     pub(crate) name: String,
-    /// What keeps every law of it from a proof, if that is known beforehand.
+    /// A brute force as it was last read for a proof.
+    pub(crate) function: Option<FunctionSource>,
+    /// What keeps every law of it from a proof, unless it has such a `function`.
     pub(crate) obstacle: Option<&'static str>,
     /// What a problem file allows of its starting positions.
     pub(crate) constraints: Option<Arc<Constraints>>,
@@ -63,7 +66,16 @@ impl OpenGame {
 
     fn new(game: Box<dyn AnySolver>, name: String, convention: Convention) -> Self {
         let file = RuleFile::empty();
-        Self { game, file, convention, rule_source: None, name, obstacle: None, constraints: None }
+        Self {
+            game,
+            file,
+            convention,
+            rule_source: None,
+            name,
+            function: None,
+            obstacle: None,
+            constraints: None,
+        }
     }
 
     pub(crate) fn callbacks(callbacks: Arc<dyn Callbacks>, name: &str, outline: Outline) -> Self {
@@ -75,7 +87,9 @@ impl OpenGame {
     }
 
     pub(crate) fn program(game: ProgramGame, name: String) -> Self {
-        let obstacle = Some("a brute force shows no moves to reason about; a rule file does");
+        let obstacle = Some(
+            "the brute force does not compile, and only a compiled function or a rule file can be proved",
+        );
         Self { obstacle, ..Self::new(Box::new(Erased(game)), name, Convention::Normal) }
     }
 

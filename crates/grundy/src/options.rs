@@ -69,6 +69,8 @@ switches! {
     LawOptions {
         /// Looks for the law of the Grundy values.
         values,
+        /// Adds the proof as a person would give it, and puts its strategy into exported code.
+        explain,
     }
 }
 

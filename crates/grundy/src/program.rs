@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use grundy_core::wording::{abridged, counted};
 use grundy_core::{
-    Answer, Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Quantity, Result, Signature,
+    Answer, Budget, Convention, Datum, Error, Kind, Outcome, Parameter, Quantity, Result,
+    Signature, Source,
 };
 use grundy_problems::{Binding, Problem};
 use grundy_programs::{BruteForce, Command, Ending, Formal, Returned};
@@ -285,6 +286,14 @@ impl Program for ProgramGame {
         first_error
             .filter(|_| self.quantity.is_none())
             .map_or(Ok(self.quantity.unwrap_or_default()), Err)
+    }
+
+    fn code(&mut self, budget: &Budget) -> Option<(Source, &str)> {
+        self.prepare(budget);
+        match &self.backend {
+            Backend::Function(function) if function.is_compiled() => Some(function.code()),
+            _ => None,
+        }
     }
 
     fn prefers_batches(&self) -> bool {

@@ -335,7 +335,13 @@ impl Solver {
     /// # Ok::<(), grundy::Error>(())
     /// ```
     pub fn law(&mut self, options: LawOptions, budget: &Budget) -> Result<Law, Error> {
-        laws::law(&mut self.portfolio, Quantity::value_if(options.values), &budget.0).map_err(Error)
+        laws::law(
+            &mut self.portfolio,
+            Quantity::value_if(options.values),
+            options.explain,
+            &budget.0,
+        )
+        .map_err(Error)
     }
 
     /// Tests that the player to move loses exactly when a Python expression is true, or that it is

@@ -6,6 +6,7 @@ use grundy_proofs::Theory;
 use grundy_rules::{Formula, with_stack};
 use grundy_search::{AnySolver, Erased};
 
+use crate::function_source::FunctionSource;
 use crate::open_game::OpenGame;
 use crate::problem::{Constrained, Constraints, Draws};
 use crate::rule_game::RuleGame;
@@ -49,17 +50,19 @@ impl OpenGame {
                 found => unproved = found.ok().and_then(|found| found.unproved),
             }
         }
+        let function =
+            self.function(budget).filter(|_| matches!(proving, Proving::Wanted(_))).cloned();
         let subject = Subject {
             game: &mut Constrained { game: &mut *self.game, constraints },
             normal_play: None,
             sampler: Some(&mut Draws::new(constraints)),
             file: &self.file,
             convention: self.convention,
-            provable: None,
+            provable: function.as_ref().map(FunctionSource::provable),
         };
         let mut found = with_stack(|| grundy_laws::find(subject, quantity, budget))?;
         found.coverage.is_of_problem = true;
-        Ok(Finding { unproved, ..found })
+        Ok(Finding { unproved: unproved.or(found.unproved.take()), ..found })
     }
 
     fn find_own_law(
@@ -69,7 +72,7 @@ impl OpenGame {
         budget: &Budget,
     ) -> Result<Finding> {
         let normal_play = self.normal_play(budget);
-        self.with_subject(None, normal_play, proving, |subject| {
+        self.with_subject(None, normal_play, (proving, budget), |subject| {
             grundy_laws::find(subject, quantity, budget)
         })
     }
@@ -87,7 +90,8 @@ impl OpenGame {
         Ok(proved.unwrap_or_else(|| Err(Unproved::Because("the budget ran out first".into()))))
     }
 
-    /// The same with Z3, which also shows that a formula gives the law. `None` if the game is no rule file.
+    /// The same with Z3, which also shows that a formula gives the law. `None` if the game is neither a rule file
+    /// nor a function.
     pub(crate) fn prove_by_smt(
         &mut self,
         formula: Option<&str>,
@@ -99,6 +103,17 @@ impl OpenGame {
         Ok(self.with_fresh_subject(budget, work)?.flatten())
     }
 
+    /// The most items of a collection for which Z3 proves a formula.
+    pub(crate) fn prove_up_to(
+        &mut self,
+        formula: &Formula,
+        budget: &Budget,
+    ) -> Result<Option<usize>> {
+        self.with_subject(None, None, (Proving::Wanted(None), budget), |subject| {
+            grundy_laws::prove_up_to(&subject, formula.text(), formula.quantity(), budget)
+        })
+    }
+
     /// Does some work on a new search of the same rules, unless the budget runs out first.
     fn with_fresh_subject<T>(
         &mut self,
@@ -108,7 +123,9 @@ impl OpenGame {
         let rules = self.rule_source.as_ref().map(|source| source.rules.clone());
         match rules.map(|rules| with_stack(|| RuleGame::new(rules, budget))).transpose() {
             Err(error) if error.is_over_budget() => Ok(None),
-            fresh => self.with_subject(fresh?, None, Proving::Wanted(None), work).map(Some),
+            fresh => {
+                self.with_subject(fresh?, None, (Proving::Wanted(None), budget), work).map(Some)
+            }
         }
     }
 
@@ -117,9 +134,10 @@ impl OpenGame {
         &mut self,
         other: Option<RuleGame>,
         normal_play: Option<RuleGame>,
-        proving: Proving<'_>,
+        (proving, budget): (Proving<'_>, &Budget),
         work: impl FnOnce(Subject<'_>) -> Result<T>,
     ) -> Result<T> {
+        let function = self.function(budget).cloned();
         let rules = self.rule_source.as_ref().map(|source| &source.rules);
         let parts = |budget: &Budget| {
             let rules = rules.cloned().expect("only a rule file is asked for its parts");
@@ -135,7 +153,9 @@ impl OpenGame {
             provable: match proving {
                 Proving::Skipped => None,
                 Proving::Wanted(known) => {
-                    rules.map(|rules| Provable { rules, parts: &parts, known })
+                    let of_rules =
+                        rules.map(|rules| Provable { rules, parts: &parts, known, givens: &[] });
+                    of_rules.or(function.as_ref().map(FunctionSource::provable))
                 }
             },
         };

@@ -24,7 +24,7 @@ fn writing(words: &str, path: &Path) -> Ran {
 }
 
 #[track_caller]
-fn certificate(words: &str) -> Value {
+pub fn certificate(words: &str) -> Value {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("proof.json");
     writing(words, &path).answer();
@@ -38,7 +38,7 @@ fn verify(text: impl AsRef<[u8]>) -> Ran {
 }
 
 /// A certificate with the value at a JSON pointer replaced, or added at the top.
-fn changed(certificate: &Value, pointer: &str, value: Value) -> String {
+pub fn changed(certificate: &Value, pointer: &str, value: Value) -> String {
     let mut copy = certificate.clone();
     match copy.pointer_mut(pointer) {
         Some(place) => *place = value,

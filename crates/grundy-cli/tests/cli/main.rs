@@ -7,6 +7,7 @@ mod budgets;
 mod certificates;
 mod checkpoints;
 mod checks;
+mod exports;
 mod faulty;
 mod files;
 mod input;

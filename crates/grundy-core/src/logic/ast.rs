@@ -77,6 +77,15 @@ pub enum Function {
     Modulo(Linear, Linear),
     /// The greatest common divisor.
     Gcd(Linear, Linear),
+    /// A base from 2 up, to a power; 1 unless the exponent is positive.
+    Power(u32, Linear),
+    /// How many digits a natural has in a base; 1 for 0.
+    Digits(u32, Linear),
+    /// The digit of a natural at a place, from 0 for the last; 0 at a negative place.
+    Digit(u32, Linear, Linear),
+    /// What a call of a recursive function gives. It has the number of the call, and the rounds
+    /// that its arguments depend on.
+    Call(u32, Vec<Linear>),
     /// The item at an index. Outside the row it is any natural.
     Item(Column, Linear),
     /// What some numbers come to.

@@ -6,10 +6,14 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::{BitOp, Column, Counted, Fold, FoldKind, Function, Linear, Prop, Symbol, Var};
+use super::{
+    BitOp, Column, Counted, Fold, FoldKind, Function, Linear, Prop, Relation, Symbol, Var,
+};
 
 /// The most indices of a fold that are gone through.
 const MAX_SPAN: usize = 1 << 24;
+/// The largest exponent of a power that is worked out.
+const MAX_EXPONENT: u32 = 1 << 16;
 
 /// The value of each variable and item that has one.
 pub trait Values {
@@ -23,6 +27,16 @@ pub trait Values {
 
     /// What a fold comes to, for values that remember it.
     fn fold(&self, _fold: &Fold) -> Option<Option<BigInt>> {
+        None
+    }
+
+    /// What a call gives in some rounds.
+    fn call(&self, _call: u32, _rounds: &[BigInt]) -> Option<BigInt> {
+        None
+    }
+
+    /// Whether some numbers are in a relation.
+    fn holds(&self, _relation: Relation, _numbers: &[BigInt]) -> Option<bool> {
         None
     }
 }
@@ -40,6 +54,13 @@ pub struct Point {
     pub numbers: Vec<BigInt>,
     /// The items of each column. Any other index has 0.
     pub columns: Vec<Vec<BigInt>>,
+}
+
+impl Point {
+    /// Some numbers, and no rows.
+    pub fn of(numbers: impl IntoIterator<Item = impl Into<BigInt>>) -> Self {
+        Self { numbers: numbers.into_iter().map(Into::into).collect(), columns: Vec::new() }
+    }
 }
 
 impl Values for Point {
@@ -70,6 +91,14 @@ impl Values for With<'_> {
 
     fn fold(&self, fold: &Fold) -> Option<Option<BigInt>> {
         self.0.fold(fold)
+    }
+
+    fn call(&self, call: u32, rounds: &[BigInt]) -> Option<BigInt> {
+        self.0.call(call, rounds)
+    }
+
+    fn holds(&self, relation: Relation, numbers: &[BigInt]) -> Option<bool> {
+        self.0.holds(relation, numbers)
     }
 }
 
@@ -113,6 +142,14 @@ impl Values for Within<'_> {
         let (_, known) = self.inner.iter().find(|(own, _)| std::ptr::eq(*own, fold))?;
         Some(known.get_or_init(|| fold.at(self.values)).clone())
     }
+
+    fn call(&self, call: u32, rounds: &[BigInt]) -> Option<BigInt> {
+        self.values.call(call, rounds)
+    }
+
+    fn holds(&self, relation: Relation, numbers: &[BigInt]) -> Option<bool> {
+        self.values.holds(relation, numbers)
+    }
 }
 
 impl Fold {
@@ -153,6 +190,15 @@ fn valuation(mut number: BigInt, base: u32) -> u32 {
     times
 }
 
+fn power(base: u32, exponent: BigInt) -> Option<BigInt> {
+    let exponent = exponent.max(BigInt::ZERO).to_u32().filter(|&own| own <= MAX_EXPONENT)?;
+    Some(BigInt::from(base).pow(exponent))
+}
+
+fn each_at(numbers: &[Linear], values: &dyn Values) -> Option<Vec<BigInt>> {
+    numbers.iter().map(|number| number.at(values)).collect()
+}
+
 impl Function {
     pub(super) fn at(&self, values: &dyn Values) -> Option<BigInt> {
         let natural = |number: &Linear| number.at(values).filter(|number| !number.is_negative());
@@ -182,6 +228,13 @@ impl Function {
                 (a, b) => a.div_floor(&b),
             },
             Self::Gcd(a, b) => a.at(values)?.gcd(&b.at(values)?),
+            Self::Power(base, exponent) => power(*base, exponent.at(values)?)?,
+            Self::Digits(base, number) => natural(number)?.to_radix_le(*base).1.len().into(),
+            Self::Digit(base, number, place) => match (natural(number)?, place.at(values)?) {
+                (_, place) if place.is_negative() => BigInt::ZERO,
+                (number, place) => number / power(*base, place)? % base,
+            },
+            Self::Call(call, rounds) => values.call(*call, &each_at(rounds, values)?)?,
             Self::Item(column, index) => values.item(*column, &index.at(values)?)?,
             Self::Fold(fold) => fold.at(values)?,
         })
@@ -208,7 +261,7 @@ impl Linear {
 }
 
 impl Prop {
-    /// Whether it holds, unless that takes a quantifier or an automaton.
+    /// Whether it holds, unless that takes a quantifier, or a relation that the values do not know.
     pub fn at(&self, values: &dyn Values) -> Option<bool> {
         Some(match self {
             Self::Const(holds) => *holds,
@@ -227,7 +280,10 @@ impl Prop {
                 }
                 is_known.then_some(!decides)?
             }
-            Self::Holds(..) | Self::Exists(..) => return None,
+            Self::Holds(relation, numbers) => {
+                values.holds(*relation, &each_at(numbers, values)?)?
+            }
+            Self::Exists(..) => return None,
         })
     }
 }

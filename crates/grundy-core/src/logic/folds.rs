@@ -91,6 +91,38 @@ impl Fold {
         (self.var, &self.test, &self.body)
     }
 
+    /// What it comes to, written out for so many indices in place of its own.
+    pub fn unrolled(&self, count: usize) -> Linear {
+        let each = Vec::from_iter((0..count).map(|index| self.at_index(&index.into())));
+        match self.kind {
+            FoldKind::Sum => each.into_iter().map(|own| own.1).sum(),
+            FoldKind::Xor => {
+                each.into_iter().fold(0.into(), |total, own| Linear::xor(total, own.1))
+            }
+            FoldKind::First => {
+                each.into_iter().enumerate().rev().fold(count.into(), |later, (index, own)| {
+                    Linear::choice(own.0, index.into(), later)
+                })
+            }
+            FoldKind::Least | FoldKind::Greatest => {
+                let (has_any, best) = self.best_of(&each);
+                Linear::choice(has_any, best, 0.into())
+            }
+        }
+    }
+
+    /// Whether any of some numbers passes its test, and then the best that does.
+    fn best_of(&self, each: &[(Prop, Linear)]) -> (Prop, Linear) {
+        if each.len() < 2 {
+            return each.first().cloned().unwrap_or((Prop::Const(false), 0.into()));
+        }
+        let (low, high) = each.split_at(each.len() / 2);
+        let ((has_one, one), (has_other, other)) = (self.best_of(low), self.best_of(high));
+        let better = if self.kind == FoldKind::Least { Linear::min_with } else { Linear::max_with };
+        let with_one = Linear::choice(has_other.clone(), better(one.clone(), other.clone()), one);
+        (Prop::any([has_one.clone(), has_other]), Linear::choice(has_one, with_one, other))
+    }
+
     /// The same over another number of indices.
     pub fn up_to(&self, span: Linear) -> Linear {
         Linear::fold(self.kind, span, |index| self.at_index(&index))

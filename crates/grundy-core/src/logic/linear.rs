@@ -1,13 +1,14 @@
 //! Integers, as sums of multiples of variables and of a few functions.
 
 use std::ops::{Add, Neg, Sub};
+use std::slice::from_ref;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-use super::{BitOp, FoldKind, Function, Linear, Point, Prop, Symbol, Var};
+use super::{BitOp, Column, FoldKind, Function, Linear, Point, Prop, Symbol, Var};
 
 impl<T: Into<BigInt>> From<T> for Linear {
     fn from(constant: T) -> Self {
@@ -24,17 +25,21 @@ impl Function {
             | Self::Product(a, b)
             | Self::Quotient(a, b)
             | Self::Modulo(a, b)
-            | Self::Gcd(a, b) => (a, Some(b)),
-            Self::Fold(fold) => (&fold.span, Some(&fold.body)),
+            | Self::Digit(_, a, b)
+            | Self::Gcd(a, b) => (from_ref(a), Some(b)),
+            Self::Fold(fold) => (from_ref(&fold.span), Some(&fold.body)),
+            Self::Call(_, rounds) => (&rounds[..], None),
             Self::Remainder(a, _)
             | Self::Item(_, a)
             | Self::Count(_, a)
             | Self::PowerAbove(a)
             | Self::LowestPower(a, _)
             | Self::Root(_, a)
-            | Self::Isqrt(a) => (a, None),
+            | Self::Power(_, a)
+            | Self::Digits(_, a)
+            | Self::Isqrt(a) => (from_ref(a), None),
         };
-        [first].into_iter().chain(second)
+        first.iter().chain(second)
     }
 
     /// Its operand that is a statement, if it has one.
@@ -79,6 +84,7 @@ impl Symbol {
             Some(Function::Product(a, b)) => a == b || a.is_natural() && b.is_natural(),
             Some(Function::Quotient(a, _)) => a.is_natural(),
             Some(Function::Fold(fold)) => fold.kind == FoldKind::Xor || fold.body.is_natural(),
+            Some(Function::Call(..)) => false,
             _ => true,
         }
     }
@@ -196,9 +202,48 @@ impl Linear {
                     no
                 }
             }
-            _ if yes == no => yes,
-            _ => Function::Choice(test, yes, no).value(),
+            _ => match (yes.given(&test, true), no.given(&test, false)) {
+                (yes, no) if yes == no => yes,
+                (yes, no) => Function::Choice(test, yes, no).value(),
+            },
         }
+    }
+
+    /// The same where a test is known to hold, or not to, as far as its own choices have that test.
+    fn given(self, test: &Prop, holds: bool) -> Self {
+        let settled = |symbol: &Symbol| match symbol.function()? {
+            Function::Choice(own, yes, no) if own == test => {
+                Some(if holds { yes } else { no }.clone())
+            }
+            _ => None,
+        };
+        if self.terms.iter().all(|(symbol, _)| settled(symbol).is_none()) {
+            return self;
+        }
+        self.mapped(&mut |symbol| settled(symbol).unwrap_or_else(|| Self::of(symbol.clone())))
+    }
+
+    /// The entry at this index of a table that is not empty. Past its ends, it is the nearest.
+    #[must_use]
+    pub fn entry_of(&self, table: &[Self]) -> Self {
+        if table.iter().all(|entry| *entry == table[0]) {
+            return table[0].clone();
+        }
+        let (low, high) = table.split_at(table.len() / 2);
+        let is_low = Prop::less(self.clone(), low.len().into());
+        Self::choice(is_low, self.entry_of(low), (self.clone() - low.len().into()).entry_of(high))
+    }
+
+    /// A base to this power, or 1 where that is negative.
+    #[must_use]
+    pub fn power_of(&self, base: u32) -> Self {
+        Function::Power(base, self.clone()).value()
+    }
+
+    /// The item at this index of a column.
+    #[must_use]
+    pub fn item_of(&self, column: Column) -> Self {
+        Function::Item(column, self.clone()).value()
     }
 
     /// 1 where something holds, and otherwise 0.
@@ -333,6 +378,11 @@ impl Linear {
                         || function.operands().any(|operand| operand.contains(test))
                 })
         })
+    }
+
+    /// Whether a function in it, at any depth, passes the test.
+    pub fn has(&self, test: impl Fn(&Function) -> bool) -> bool {
+        self.contains(&mut |symbol| symbol.function().is_some_and(&test))
     }
 
     /// Whether a variable is in it.

@@ -16,5 +16,5 @@ pub use self::ast::{
 };
 pub use self::evaluate::{Point, Values, With};
 pub use self::folds::temporary;
-pub use self::rewrite::Rewriter;
-pub use self::rows::{INDEX, Row};
+pub use self::rewrite::{Filled, Rewriter};
+pub use self::rows::{INDEX, Order, Row};

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::folds::BOUND;
-use super::{Linear, Prop, Symbol, Var};
+use super::{Function, Linear, Prop, Symbol, Var};
 
 impl Not for Prop {
     type Output = Self;
@@ -208,6 +208,35 @@ impl Prop {
     /// The numbers in its comparisons, at any depth of statements.
     pub fn all_numbers(&self) -> Vec<&Linear> {
         self.inner().iter().flat_map(Self::all_numbers).chain(self.numbers()).collect()
+    }
+
+    /// The statements that must all hold for it to.
+    pub fn conjuncts(&self) -> &[Self] {
+        if let Self::And(all) = self { all } else { std::slice::from_ref(self) }
+    }
+
+    /// Its comparisons, and those within its numbers, in so far as no fold's index is in them.
+    pub fn atoms(&self) -> Vec<Self> {
+        fn gather(prop: &Prop, found: &mut Vec<Prop>) {
+            prop.inner().iter().for_each(|inner| gather(inner, found));
+            if let [number] = prop.numbers()
+                && number.terms().iter().all(|(symbol, _)| symbol.is_closed())
+                && !found.contains(prop)
+            {
+                found.push(prop.clone());
+            }
+        }
+        let mut found = Vec::new();
+        gather(self, &mut found);
+        self.contains(&mut |symbol| {
+            symbol
+                .function()
+                .and_then(Function::test)
+                .into_iter()
+                .for_each(|own| gather(own, &mut found));
+            false
+        });
+        found
     }
 
     /// Whether a variable is in it.

@@ -42,6 +42,15 @@ impl Rewriter for Substitution<'_> {
     }
 }
 
+/// Puts a number in place of each of some variables, all at once.
+pub struct Filled<'a>(pub &'a [Var], pub &'a [Linear]);
+
+impl Rewriter for Filled<'_> {
+    fn symbol(&mut self, symbol: &Symbol) -> Option<Linear> {
+        self.1.get(self.0.iter().position(|&var| *symbol == Symbol::Var(var))?).cloned()
+    }
+}
+
 impl Linear {
     /// The same with some pieces replaced. Within a fold, the index is a [`temporary`](super::temporary).
     #[must_use]
@@ -83,6 +92,10 @@ impl Function {
             Self::Quotient(a, b) => of(a).divided_by(&of(b)),
             Self::Modulo(a, b) => of(a).modulo(&of(b)),
             Self::Gcd(a, b) => Self::Gcd(of(a), of(b)).value(),
+            Self::Power(base, a) => of(a).power_of(*base),
+            Self::Digits(base, a) => Self::Digits(*base, of(a)).value(),
+            Self::Digit(base, a, b) => Self::Digit(*base, of(a), of(b)).value(),
+            Self::Call(call, rounds) => Self::Call(*call, rounds.iter().map(of).collect()).value(),
             Self::Item(column, index) => Self::Item(*column, of(index)).value(),
             Self::Fold(fold) => Linear::fold(fold.kind, of(&fold.span), |index| {
                 let (test, body) = fold.at_index(&index);

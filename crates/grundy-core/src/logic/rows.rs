@@ -1,9 +1,31 @@
 //! A row of any length, as a function of its index.
 
-use super::{Column, Function, Linear, Prop, Var};
+use super::{Column, Linear, Prop, Rewriter, Var};
 
 /// The variable that a [`Row`] is a function of.
 pub const INDEX: Var = 1 << 30;
+
+/// What is known of the order of a row that is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// Nothing.
+    Any,
+    /// No item is below the one before, as in a bag.
+    Rising,
+    /// Each is above it, as in a set.
+    Strict,
+}
+
+impl Order {
+    /// What that says of an item and a later one.
+    pub fn between(self, earlier: Linear, later: Linear) -> Prop {
+        match self {
+            Self::Any => Prop::Const(true),
+            Self::Rising => Prop::at_most(earlier, later),
+            Self::Strict => Prop::less(earlier, later),
+        }
+    }
+}
 
 /// An item for each index below `span` that is kept.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,8 +43,7 @@ pub struct Row {
 impl Row {
     /// One that is given, with its fields in these columns.
     pub fn given(length: Linear, columns: impl IntoIterator<Item = Column>) -> Self {
-        let item = |column| Function::Item(column, Linear::var(INDEX)).value();
-        let fields = columns.into_iter().map(item).collect();
+        let fields = columns.into_iter().map(|column| Linear::var(INDEX).item_of(column)).collect();
         Self { span: length, is_kept: Prop::Const(true), fields, is_shuffled: false }
     }
 
@@ -34,6 +55,38 @@ impl Row {
     /// One with just this item.
     pub fn single(fields: Vec<Linear>) -> Self {
         Self { fields, ..Self::given(1.into(), []) }
+    }
+
+    /// The one with these numbers, of which each item has so many.
+    pub fn listed(numbers: &[Linear], width: usize) -> Self {
+        if numbers.is_empty() {
+            return Self::empty(width);
+        }
+        let field = |first: usize| {
+            let column = Vec::from_iter(numbers[first..].iter().step_by(width).cloned());
+            Linear::var(INDEX).entry_of(&column)
+        };
+        let fields = (0..width).map(field).collect();
+        Self { fields, ..Self::given((numbers.len() / width).into(), []) }
+    }
+
+    /// The same with some pieces replaced.
+    #[must_use]
+    pub fn rewritten(&self, by: &mut dyn Rewriter) -> Self {
+        Self {
+            span: self.span.rewritten(by),
+            is_kept: self.is_kept.rewritten(by),
+            fields: self.fields.iter().map(|field| field.rewritten(by)).collect(),
+            is_shuffled: self.is_shuffled,
+        }
+    }
+
+    /// How many of its items below an index are equal to this one.
+    pub fn copies(&self, item: &[Linear], below: Linear) -> Linear {
+        Linear::count(below, |index| {
+            let pairs = self.item(&index).into_iter().zip(item.iter().cloned());
+            Prop::all(pairs.map(|(a, b)| Prop::equal(a, b)).chain([self.keeps(&index)]))
+        })
     }
 
     /// Whether an index names the item at that place.

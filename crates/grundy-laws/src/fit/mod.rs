@@ -55,7 +55,8 @@ pub(crate) use self::effort::{EFFORTS, Effort};
 pub(crate) use self::general::Leads;
 use self::grammar::Items;
 pub(crate) use self::plain::plainest;
-use self::polish::{polished, price, tidy};
+pub(crate) use self::polish::tidy;
+use self::polish::{polished, price};
 pub(crate) use self::sequence::{periodic, periodicity};
 use self::structure::Structure;
 

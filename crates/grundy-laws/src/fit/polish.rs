@@ -83,7 +83,7 @@ fn as_truth(term: &Term) -> Option<Term> {
 }
 
 /// An equal term, as a person would write it, even if that is longer.
-pub(super) fn tidy(term: Term) -> Term {
+pub(crate) fn tidy(term: Term) -> Term {
     term.rewritten(&idiomatic)
 }
 

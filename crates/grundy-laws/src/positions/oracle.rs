@@ -59,6 +59,11 @@ fn is_specific(error: &Error) -> bool {
 }
 
 impl<'a> Oracle<'a> {
+    /// One for a law of some quantity. It asks for values even where outcomes would do, since they say more.
+    pub(crate) fn for_laws(game: &'a mut dyn AnySolver, quantity: Quantity) -> Self {
+        Self::new(game, if quantity == Quantity::Number { quantity } else { Quantity::Value })
+    }
+
     pub(crate) fn new(game: &'a mut dyn AnySolver, quantity: Quantity) -> Self {
         let kinds = game.signature().parameters.iter().map(|parameter| parameter.kind.clone());
         let (kind, arguments, costly) = (Kind::Record(kinds.collect()), Vec::new(), Vec::new());

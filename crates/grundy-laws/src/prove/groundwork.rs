@@ -1,14 +1,14 @@
 //! Finds what a proof needs before any law: a domain that play stays in, and a ranking on it.
 
 use grundy_automata::{Decider, Dfa, Join};
-use grundy_core::logic::{Linear, Prop, Var};
+use grundy_core::logic::{Linear, Point, Prop, Var};
 use grundy_core::{Budget, Error, Result};
-use grundy_proofs::Measure;
-use grundy_proofs::claims::{Claims, for_some_move, goes_on, in_range, variables};
+use grundy_proofs::Checker;
+use grundy_proofs::claims::{Claims, for_some_move, variables};
+use grundy_proofs::moves::goes_on;
 use grundy_rules::{Clause, Logic, Opening};
-use num_traits::ToPrimitive;
 
-use super::ranking::{self, Step};
+use super::ranking;
 
 /// How many moves from the starting positions are followed, in the hope that no new ones then come.
 const MAX_MOVES: usize = 4;
@@ -22,6 +22,21 @@ pub(super) enum Reach {
     Everywhere,
     /// Those that play reaches from valid arguments.
     FromTheStart,
+}
+
+/// What is known of all play, whatever the law is.
+pub(super) struct Groundwork {
+    pub(super) reach: Reach,
+    /// What each move lowers, if anything is known to.
+    pub(super) ranking: Option<Vec<Linear>>,
+    /// Whether `end` can call a draw.
+    pub(super) has_draws: bool,
+}
+
+impl Groundwork {
+    pub(super) fn may_draw(&self) -> bool {
+        self.has_draws || self.ranking.is_none()
+    }
 }
 
 /// The parts that some moves leave, from those `numbers` at which `given` holds.
@@ -51,16 +66,18 @@ fn image(
 
 impl Reach {
     pub(super) fn domain(self, logic: &Logic, decider: &mut Decider) -> Result<Dfa> {
-        let width = logic.flags.len();
-        let (Self::FromTheStart, Opening::Numbers { flags, valid, starts, .. }) =
+        let width = logic.position.width();
+        let (Self::FromTheStart, Opening::Numbers { arguments, valid, starts, .. }) =
             (self, &logic.opening)
         else {
-            return decider
-                .relation_of(&Prop::all([in_range(&logic.flags), !logic.is_over.clone()]), width);
+            return decider.relation_of(
+                &Prop::all([logic.position.in_range(), !logic.is_over.clone()]),
+                width,
+            );
         };
         let mut domain = image(
-            &Prop::all([in_range(flags), valid.clone()]),
-            flags.len(),
+            &Prop::all([arguments.in_range(), valid.clone()]),
+            arguments.width(),
             starts,
             width,
             decider,
@@ -80,14 +97,15 @@ impl Reach {
     }
 }
 
-/// The first reach that has a ranking, with that. Play that counts upwards may go as far as `limit`.
+/// The first reach that has a ranking, or else the first that play stays in.
+/// Play that counts upwards may go as far as `limit`.
 pub(super) fn groundwork(
     logic: &Logic,
     has_start: bool,
     limit: i64,
     decider: &mut Decider,
     budget: &Budget,
-) -> Result<(Reach, Vec<Measure>)> {
+) -> Result<Groundwork> {
     let has_valid =
         matches!(&logic.opening, Opening::Numbers { valid, .. } if *valid != Prop::Const(true));
     let reaches: &[Reach] = match &logic.opening {
@@ -95,13 +113,11 @@ pub(super) fn groundwork(
         _ if has_valid => &[Reach::FromTheStart, Reach::Everywhere],
         _ => &[Reach::Everywhere],
     };
-    let mut errors = Vec::new();
+    let (mut errors, mut endless) = (Vec::new(), None);
     for &reach in reaches {
-        match reach
-            .domain(logic, decider)
-            .and_then(|domain| ranking_on(&domain, logic, limit, decider))
-        {
-            Ok(ranking) => return Ok((reach, ranking)),
+        match reach.groundwork(logic, limit, decider) {
+            Ok(found) if found.ranking.is_some() => return Ok(found),
+            Ok(found) => endless = endless.or(Some(found)),
             Err(error) if error.is_out_of_reach() => {
                 errors.insert(if reach == Reach::Everywhere { 0 } else { errors.len() }, error)
             }
@@ -109,46 +125,61 @@ pub(super) fn groundwork(
         }
         budget.check()?;
     }
-    Err(errors.swap_remove(0))
+    endless.ok_or_else(|| errors.swap_remove(0))
 }
 
-fn ranking_on(
-    domain: &Dfa,
+impl Reach {
+    fn groundwork(self, logic: &Logic, limit: i64, decider: &mut Decider) -> Result<Groundwork> {
+        let (domain, mut claims) = (self.domain(logic, decider)?, Claims::new(logic));
+        let mut checker = Checker::new(decider, &domain, &domain)?;
+        claims.of_domain();
+        if let Some(flaw) = checker.flaw(&claims)? {
+            return Err(Error::input(flaw.to_string()).past_limit());
+        }
+        claims.wrongs.clear();
+        claims.of_no_draw();
+        let has_draws = checker.flaw(&claims)?.is_some();
+        Ok(Groundwork {
+            reach: self,
+            ranking: ranking_of(logic, limit, &claims, &mut checker)?,
+            has_draws,
+        })
+    }
+}
+
+fn ranking_of(
     logic: &Logic,
     limit: i64,
-    decider: &mut Decider,
-) -> Result<Vec<Measure>> {
-    let (mut claims, width) = (Claims::new(logic, domain, decider)?, logic.flags.len());
-    if let Some(flaw) = claims.flaw_of_domain()? {
-        return Err(Error::input(flaw.to_string()).past_limit());
-    }
-    let mut steps: Vec<Step> = Vec::new();
+    claims: &Claims<'_>,
+    checker: &mut Checker<'_>,
+) -> Result<Option<Vec<Linear>>> {
+    let (measures, width) =
+        (ranking::measures(&logic.position, &[], limit), logic.position.width());
+    let mut steps: Vec<[Point; 2]> = Vec::new();
     for _ in 0..MAX_RANKINGS {
-        let Some(ranking) = ranking::fitted(&steps, width, limit) else { break };
+        let Some(ranking) =
+            ranking::fitted(measures.clone(), steps.iter().map(<[_; 2]>::each_ref).collect())
+        else {
+            break;
+        };
         let (before, mut holds) = (steps.len(), true);
         for (rise, part) in claims.rises(&ranking) {
-            let Some(from) = claims.example(for_some_move(rise.clone()), width)? else { continue };
-            let values = claims
-                .decider
-                .solutions(&rise, from.len())?
-                .first(&from, claims.decider.budget())?
-                .unwrap_or_default();
-            let small = |numbers: &[Linear]| {
-                numbers
-                    .iter()
-                    .map(|number| {
-                        number.at(&|var| values.get(&var).cloned().or(Some(0.into())))?.to_i64()
-                    })
-                    .collect::<Option<Vec<_>>>()
+            let rise = checker.resolved(claims, &rise)?;
+            let Some(from) = checker.example(&for_some_move(rise.clone()), width)? else {
+                continue;
             };
-            steps.extend(small(&variables(width)).zip(small(part)).map(<[_; 2]>::from));
+            let solutions = checker.decider.solutions(&rise, width)?;
+            let values = solutions.first(&from, checker.decider.budget())?.unwrap_or_default();
+            let to =
+                part.iter().map(|own| own.at(&|var| values.get(&var).cloned().or(Some(0.into()))));
+            steps.extend(to.collect::<Option<Vec<_>>>().map(|to| [Point::of(from), Point::of(to)]));
             holds = false;
         }
         if holds {
-            return Ok(ranking);
+            return Ok(Some(ranking));
         } else if steps.len() == before {
             break;
         }
     }
-    Err(Error::input("the prover cannot show that play always ends").past_limit())
+    Ok(None)
 }

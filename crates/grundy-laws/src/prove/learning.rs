@@ -1,8 +1,9 @@
 //! Guesses automata for a law from a cube of solved positions, in each numeration in turn.
 
 use grundy_automata::{Dfa, Numeration, learn, learn_periodic};
+use grundy_core::logic::Point;
 use grundy_core::{Budget, Outcome, Quantity, Reservation, Result};
-use grundy_proofs::values_for;
+use grundy_rules::Shape;
 use grundy_search::AnySolver;
 use num_traits::ToPrimitive;
 
@@ -44,6 +45,7 @@ const RECURRENCES: [(u32, u32); 22] = [
 
 pub(super) struct Learner {
     game: Box<dyn AnySolver>,
+    shape: Shape,
     quantity: Quantity,
     /// The largest that each number gets in the domain.
     bounds: Vec<u32>,
@@ -59,6 +61,7 @@ impl Learner {
     /// The game's arguments must be the positions of the domain.
     pub(super) fn new(
         game: Box<dyn AnySolver>,
+        shape: Shape,
         quantity: Quantity,
         domain: &Dfa,
         budget: &Budget,
@@ -73,6 +76,7 @@ impl Learner {
         let bounds = domain.tracks().iter().map(bound).collect::<Result<_>>()?;
         Ok(Self {
             game,
+            shape,
             quantity,
             bounds,
             side: 0,
@@ -109,8 +113,7 @@ impl Learner {
         if self.positions.is_multiple_of(256) {
             budget.check()?;
         }
-        let numbers = position.iter().map(|&number| number.into());
-        let arguments = values_for(&self.game.signature().parameters, numbers);
+        let arguments = self.shape.values(&Point::of(position.iter().copied()));
         if let Some(label) = self
             .game
             .label(&arguments, self.quantity, budget)?
@@ -159,6 +162,12 @@ impl Learner {
         let tracks = self.bounds.len() + usize::from(self.quantity.is_value());
         let count = self.members.len() / tracks;
         let all = RECURRENCES.iter().filter_map(|&(a, b)| Numeration::new(a, b));
+        // Only three heaps are known to give it.
+        let all = all
+            .clone()
+            .take(2)
+            .chain((tracks == 3).then_some(Numeration::TRIBONACCI))
+            .chain(all.skip(2));
         let suited = all.filter(|each| {
             each.radix().saturating_pow(tracks as u32) <= MAX_LETTERS
                 && only.is_none_or(|only| only.contains(each))

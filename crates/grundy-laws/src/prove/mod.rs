@@ -7,8 +7,10 @@ mod prover;
 mod ranking;
 mod reasons;
 mod smt;
+mod terms;
 
 pub use self::describe::describe;
 pub(crate) use self::prover::{Judgement, Prover};
 pub use self::prover::{Lesson, Provable};
-pub(crate) use self::smt::SmtProver;
+pub use self::smt::{Reasoning, explain};
+pub(crate) use self::smt::{SmtProver, proved_up_to};

@@ -4,18 +4,20 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use grundy_automata::{Decider, Dfa, Join, Numeration, numerations_for};
-use grundy_core::logic::{BitOp, Function, Linear, Prop, Var};
+use grundy_core::logic::{BitOp, Function, Linear, Point, Prop, Var};
 use grundy_core::{Budget, Convention, Datum, Error, Outcome, Parameter, Quantity, Result};
-use grundy_proofs::claims::{Claims, Proof, has_values, needs_values, variables};
-use grundy_proofs::{Comparison, Measure, Theory, claim_of, values_for};
+use grundy_proofs::claims::{Claims, Proof, claim_of, has_values, needs_values, ranking_at};
+use grundy_proofs::{Checker, Comparison, Theory};
 use grundy_rules::{Cases, Formula, Logic, Opening, RuleFile, Rules};
 use grundy_search::AnySolver;
 use grundy_terms::Term;
+use itertools::Itertools;
 use num_bigint::BigUint;
 
-use super::groundwork::{Reach, groundwork};
+use super::groundwork::{Groundwork, groundwork};
 use super::learning::Learner;
-use super::reasons;
+use super::{ranking, reasons};
+use crate::goal::Goal;
 use crate::positions::time_for;
 
 /// The steps that the groundwork, or one attempt, may take: a second or two.
@@ -24,10 +26,12 @@ const STEPS: u64 = 1 << 26;
 const FIRST_GUESS_STEPS: u64 = 1 << 21;
 /// How many guesses of one round are tried.
 const GUESSES: usize = 3;
+/// How many measures are tried where play need not end.
+const MAX_MEASURES: usize = 24;
 /// How often the positions that are no valid arguments are worked out anew from the others.
 const REPAIRS: usize = 8;
 
-/// What proofs need of a rule file.
+/// What proofs need of a rule file, or of a function that compiles.
 #[derive(Clone, Copy)]
 pub struct Provable<'a> {
     /// Its typed form.
@@ -36,6 +40,18 @@ pub struct Provable<'a> {
     pub parts: &'a dyn Fn(&Budget) -> Result<Box<dyn AnySolver>>,
     /// A proof that is at hand, so that only a formula is still to be found.
     pub known: Option<&'a Theory>,
+    /// If the rules are a function, formulas for the arguments that a proof may be limited to, from the
+    /// narrowest on. `None` is no limit.
+    pub givens: &'a [Option<String>],
+}
+
+impl<'a> Provable<'a> {
+    /// Rules alone, for work that solves no positions.
+    pub fn of(rules: &'a Arc<Rules>) -> Self {
+        let parts =
+            &|_: &Budget| Err(Error::input("these rules are not open for play").past_limit());
+        Self { rules, parts, known: None, givens: &[] }
+    }
 }
 
 /// What a prover makes of a formula.
@@ -71,8 +87,9 @@ pub(crate) struct Prover<'a> {
     pub(crate) is_of_parts: bool,
     /// The numerations that the rules allow, unless all do.
     allowed: Option<Vec<Numeration>>,
-    reach: Reach,
-    ranking: Vec<Measure>,
+    groundwork: Groundwork,
+    /// How far play that counts upwards may go.
+    limit: i64,
     domains: HashMap<Numeration, Dfa>,
     learner: Option<Learner>,
     rounds: u32,
@@ -152,19 +169,27 @@ impl<'a> Prover<'a> {
                 None => reasons::no_numeration(&logic),
                 Some(numeration) => {
                     let limit = 2 * source.rules.scale() as i64 + 16;
-                    let (reach, ranking) = groundwork(
+                    let groundwork = groundwork(
                         &logic,
                         !source.rules.starts_at_arguments(),
                         limit,
                         &mut Decider::new(numeration, &share),
                         budget,
                     )?;
+                    if groundwork.may_draw() && quantity.is_value() {
+                        return Err(Error::input(reasons::ENDLESS).past_limit());
+                    }
                     let (domains, learner, rounds, lessons) = Default::default();
                     let theory =
                         source.known.filter(|known| known.proof().quantity() == quantity).cloned();
                     let (logic, reason) = (
                         Arc::new(logic),
-                        "the prover found no pattern that holds at every size".into(),
+                        match groundwork.ranking {
+                            Some(_) => {
+                                "the prover found no pattern that holds at every size".into()
+                            }
+                            None => reasons::ENDLESS.into(),
+                        },
                     );
                     return Ok(Self {
                         source,
@@ -174,14 +199,14 @@ impl<'a> Prover<'a> {
                         quantity,
                         is_of_parts: false,
                         allowed,
-                        reach,
-                        ranking,
+                        limit,
                         domains,
                         learner,
                         rounds,
                         lessons,
                         theory,
                         reason,
+                        groundwork,
                         formula_obstacle: None,
                     });
                 }
@@ -213,7 +238,7 @@ impl<'a> Prover<'a> {
         if let Some(known) = self.domains.get(&decider.numeration()) {
             return Ok(known.clone());
         }
-        let domain = self.reach.domain(&self.logic, decider)?;
+        let domain = self.groundwork.reach.domain(&self.logic, decider)?;
         Ok(self.domains.entry(decider.numeration()).or_insert(domain).clone())
     }
 
@@ -227,21 +252,19 @@ impl<'a> Prover<'a> {
         let (domain, budget) = (self.domain(decider)?, &decider.budget().clone());
         let mut law = guess.join(Join::And, &domain, budget)?;
         let logic = self.logic.clone();
-        let mut claims = Claims::new(&logic, &domain, decider)?;
+        let mut claims = Claims::new(&logic);
+        let relation = claims.implied(self.quantity, self.groundwork.may_draw());
         for _ in 0..REPAIRS {
-            let implied = claims.implied_by(&law)?;
+            let implied = Checker::new(decider, &domain, &law)?.automaton(&claims, relation)?;
             if implied == law {
-                let proof = Proof { domain: domain.clone(), law, ranking: self.ranking.clone() };
-                let theory =
-                    Theory::establish(proof, self.logic.clone(), self.source.rules, decider)?;
-                self.theory = Some(theory.map_err(|flaw| Error::input(flaw).past_limit())?);
+                self.theory = Some(self.established(domain, law, decider)?);
                 return Ok(Judgement::Proved);
             }
             let kept = kept.unwrap_or(&domain);
             let rest = implied.join(Join::Without, kept, budget)?;
             let repaired = law.join(Join::And, kept, budget)?.join(Join::Or, &rest, budget)?;
             if repaired == std::mem::replace(&mut law, repaired.clone()) {
-                let lesson = self.lesson(&law, &implied, claims.decider)?;
+                let lesson = self.lesson(&law, &implied, decider)?;
                 self.lessons.extend(lesson);
                 return Ok(Judgement::Refuted);
             }
@@ -249,13 +272,37 @@ impl<'a> Prover<'a> {
         Ok(Judgement::Open)
     }
 
+    /// The proof of a law that agrees with its moves. Where play need not end, the ranking depends on it.
+    fn established(&self, domain: Dfa, law: Dfa, decider: &mut Decider) -> Result<Theory> {
+        let rankings = match &self.groundwork.ranking {
+            Some(ranking) => vec![ranking.clone()],
+            None => {
+                let measures = ranking::measures(&self.logic.position, &[], self.limit);
+                measures.unique().take(MAX_MEASURES).map(|own| vec![own]).collect()
+            }
+        };
+        let mut proof =
+            Proof { domain, law, ranking: Vec::new(), may_draw: self.groundwork.may_draw() };
+        for ranking in rankings {
+            proof.ranking = ranking;
+            if let Ok(theory) = Theory::establish(proof.clone(), self.logic.clone(), decider)? {
+                return Ok(theory);
+            }
+        }
+        Err(Error::input("the prover cannot show that the winner can bring play to an end")
+            .past_limit())
+    }
+
     /// Of the positions at which a law disagrees with its moves, the lowest in the ranking. The law is
     /// true below that, so there it is the moves that are right.
     fn lesson(&self, law: &Dfa, implied: &Dfa, decider: &mut Decider) -> Result<Option<Lesson>> {
-        let (width, budget) = (self.logic.flags.len(), &decider.budget().clone());
-        let flawed = law.join(Join::Differ, implied, budget)?.projected(width as Var, budget)?;
-        let measures: Vec<Linear> =
-            self.ranking.iter().map(|measure| measure.of(&variables(width))).collect();
+        let Groundwork { ranking: Some(ranking), has_draws: false, .. } = &self.groundwork else {
+            return Ok(None);
+        };
+        let (shape, budget) = (&self.logic.position, &decider.budget().clone());
+        let flawed =
+            law.join(Join::Differ, implied, budget)?.projected(shape.width() as Var, budget)?;
+        let measures = ranking_at(ranking, &shape.variables());
         let Some(numbers) = decider.least_by(&flawed, &measures)? else { return Ok(None) };
         let given: Vec<_> = numbers.iter().map(Some).chain([None]).collect();
         let value = self
@@ -270,18 +317,17 @@ impl<'a> Prover<'a> {
         } else {
             implied.accepts(&numbers)
         };
-        let rest = numbers.iter().cloned().map(Into::into);
         Ok(Some(Lesson {
-            position: values_for(self.source.rules.position(), rest),
+            position: shape.values(&Point::of(numbers.clone())),
             outcome: Outcome::loss_if(loses),
             value,
-            is_smallest: self.ranking == [Measure::Weighted(vec![1; width], 0)],
+            is_smallest: *ranking == [shape.variables().into_iter().sum()],
             numbers,
         }))
     }
 
     fn attempt_formula(&mut self, cases: &Cases, budget: &Budget) -> Result<Judgement> {
-        let numbers = self.logic.flags.len();
+        let numbers = self.logic.position.width();
         let claim = claim_of(cases, self.quantity.is_value().then_some(numbers));
         let suited = numerations_for([&claim])
             .or_else(|| self.allowed.clone())
@@ -338,20 +384,30 @@ impl<'a> Prover<'a> {
         })
     }
 
+    /// The same for a formula for the draws, once the losses are proved.
+    fn judge_draws(&mut self, formula: &Formula, budget: &Budget) -> Result<Judgement> {
+        let theory = self.theory.as_ref().filter(|_| !self.is_of_parts);
+        match theory.map(|own| own.compare_draws(formula, &share_of(budget, STEPS))).transpose() {
+            Ok(Some(Comparison::Same)) => Ok(Judgement::Proved),
+            Ok(Some(Comparison::DiffersAt(_))) => Ok(Judgement::Refuted),
+            Ok(None) => Ok(Judgement::Open),
+            Err(error) => reason_for(error, budget).map(|_| Judgement::Open),
+        }
+    }
+
     pub(crate) fn judge_term(
         &mut self,
         term: &Term,
         parameters: &[Parameter],
-        quantity: Quantity,
+        goal: Goal,
         budget: &Budget,
     ) -> Result<Judgement> {
-        match self.file.formula(
-            &grundy_codegen::formula(term, parameters),
-            parameters,
-            quantity,
-            self.convention,
-            budget,
-        ) {
+        let (text, quantity) =
+            (grundy_codegen::formula(term, parameters), Quantity::value_if(goal == Goal::Values));
+        match self.file.formula(&text, parameters, quantity, self.convention, budget) {
+            Ok(formula) if goal == Goal::Outcome(Outcome::Draw) => {
+                self.judge_draws(&formula, budget)
+            }
             Ok(formula) => self.judge(&formula, budget),
             // The file gives one of its names another meaning.
             Err(_) => budget.check().map(|()| Judgement::Open),
@@ -366,7 +422,13 @@ impl<'a> Prover<'a> {
             let domain = self.domain(&mut Decider::new(first, budget))?;
             let learner = match self.learner.take() {
                 Some(learner) => learner,
-                None => Learner::new(self.parts(budget)?, self.quantity, &domain, budget)?,
+                None => Learner::new(
+                    self.parts(budget)?,
+                    self.logic.position.clone(),
+                    self.quantity,
+                    &domain,
+                    budget,
+                )?,
             };
             self.learner.insert(learner).round(
                 self.rounds - 1,

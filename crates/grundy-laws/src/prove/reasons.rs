@@ -4,6 +4,9 @@ use grundy_automata::Numeration;
 use grundy_core::Convention;
 use grundy_rules::Logic;
 
+/// For rules with no ranking.
+pub(super) const ENDLESS: &str = "the prover cannot show that play always ends";
+
 /// For rules whose law would have to be of Grundy values, which they lack.
 pub(super) fn no_values(convention: Convention, has_sums: bool) -> String {
     let setting = if convention.is_misere() { "in misère play" } else { "with `end`" };

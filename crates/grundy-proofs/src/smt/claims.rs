@@ -4,43 +4,24 @@
 //! that one of those wins. Each claim is then that some statement with no quantifier never holds.
 
 use grundy_core::Quantity;
-use grundy_core::logic::{FoldKind, Linear, Prop, Symbol, Var};
-use grundy_rules::{Cases, Clause, Failure, Shape, WideLogic};
+use grundy_core::logic::{Filled, FoldKind, Linear, Order, Prop, Var};
+use grundy_rules::{Cases, Clause, Failure, Recurrence, Shape, WideLogic};
 use grundy_smt::SortedRow;
 use itertools::Itertools;
 
+use super::lengths::AtLengths;
+use super::names::Names;
 use super::parts::Part;
-use super::syntax::{Expression, Reader, TARGET};
-use crate::claims::{DRAW, LOSS, ends_in, goes_on};
+use super::proof::{SmtProof, Terms};
+use super::recurrence::{Answered, Unknowns, with_law};
+use crate::moves::{DRAW, LOSS, ends_in, falls, goes_on};
+use crate::syntax::TARGET;
 
-/// The variable for any one of a move's parts.
-const ANY_PART: Var = TARGET - 1;
+/// The variable for any one of a move's parts, or for any index.
+const ANY: Var = TARGET - 1;
 
-/// A law and the reasons for it, which may or may not hold.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SmtProof {
-    /// What the law gives.
-    pub quantity: Quantity,
-    /// What holds of the positions that it speaks of.
-    pub domain: Vec<Expression>,
-    /// The value of a position; or 1 where it loses, and otherwise 0.
-    pub law: Expression,
-    /// What each move lowers: the first of these that changes. A negative one counts as 0.
-    pub ranking: Vec<Expression>,
-    /// Moves of which one will do, wherever the law calls for a move.
-    pub strategy: Vec<Witness>,
-}
-
-/// A move, in terms of the position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Witness {
-    /// The line of its `yield`.
-    pub line: usize,
-    /// Which way through the code to that it takes, from 0, unless it is meant for each.
-    pub path: Option<usize>,
-    /// The round, from 0, of each loop around that which has no fixed number of them.
-    pub rounds: Vec<Expression>,
-}
+/// A formula in the arguments, and what it is said to give.
+pub type Stated<'a> = (&'a Cases, Quantity);
 
 /// What a claim is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +36,7 @@ pub enum Demand {
     Formula,
     /// No move contradicts the law.
     NoMove,
-    /// The strategy has each move that the law calls for.
+    /// The strategy has each move that the law calls for, or a function's body gives the law.
     SomeMove,
 }
 
@@ -66,18 +47,40 @@ pub struct Claim {
     pub demand: Demand,
     /// The claim in words.
     pub text: String,
-    pub(super) wrong: Prop,
+    /// The statement.
+    pub wrong: Prop,
+    /// The length of each row, if it is about one choice of those.
+    pub lengths: Vec<usize>,
+    /// If it is about the strategy, what a move of the clause at each place would have to do.
+    pub goals: Vec<(usize, Prop)>,
     pub(super) sorted: Vec<SortedRow>,
 }
 
-/// A proof as logic.
-#[derive(Clone, Debug)]
-pub(super) struct Terms {
-    pub(super) quantity: Quantity,
-    domain: Vec<Prop>,
-    pub(super) law: Linear,
-    ranking: Vec<Linear>,
-    strategy: Vec<(usize, Option<usize>, Vec<Linear>)>,
+impl Claim {
+    /// That something never holds, of a position or of arguments of this shape.
+    pub fn new(demand: Demand, text: String, shape: &Shape, wrong: Prop) -> Self {
+        let sorted = shape
+            .rows()
+            .filter(|own| own.2 != Order::Any)
+            .map(|(length, columns, order)| (length, columns.start, order));
+        let (wrong, sorted) = (Prop::all([shape.in_range(), wrong]), sorted.collect());
+        Self { demand, text, wrong, lengths: Vec::new(), goals: Vec::new(), sorted }
+    }
+
+    fn at_lengths(&self, shape: &Shape, lengths: Vec<usize>) -> Self {
+        let mut at = AtLengths(shape, &lengths);
+        let wrong = Prop::all([self.wrong.rewritten(&mut at), at.orders()]);
+        let goals = self.goals.iter().map(|(place, goal)| (*place, goal.rewritten(&mut at)));
+        let goals = goals.filter(|own| own.1 != Prop::Const(false)).collect();
+        Self {
+            demand: self.demand,
+            text: self.text.clone(),
+            wrong,
+            lengths,
+            goals,
+            sorted: Vec::new(),
+        }
+    }
 }
 
 /// Whether some move or start is not to one position, so that only values can decide the game.
@@ -89,62 +92,61 @@ pub fn needs_values(logic: &WideLogic) -> bool {
         .any(|clause| clause.parts.len() != 1 || clause.each.is_some())
 }
 
-impl Terms {
-    /// `None` if it has a name or an operation that is not known, or is too large.
-    pub(super) fn of(proof: &SmtProof, shape: &Shape) -> Option<Self> {
-        let reader = |has_target| Reader { shape, has_target, indices: Vec::new() };
-        let numbers = |all: &[Expression], has_target| {
-            all.iter().map(|own| reader(has_target).number(own)).collect::<Option<Vec<_>>>()
-        };
-        let witness = |own: &Witness| {
-            Some((own.line, own.path, numbers(&own.rounds, proof.quantity.is_value())?))
-        };
-        Some(Self {
-            quantity: proof.quantity,
-            domain: proof
-                .domain
-                .iter()
-                .map(|own| reader(false).prop(own))
-                .collect::<Option<_>>()?,
-            law: reader(false).number(&proof.law)?,
-            ranking: numbers(&proof.ranking, false)?.into_iter().map(Linear::natural).collect(),
-            strategy: proof.strategy.iter().map(witness).collect::<Option<_>>()?,
-        })
-    }
+fn parts_of<'a>(
+    clause: &'a Clause,
+    shape: &'a Shape,
+    is_in_order: bool,
+) -> impl Iterator<Item = Part<'a>> {
+    let parts = clause.parts.iter().zip(&clause.rows);
+    parts.map(move |(numbers, rows)| Part::new(shape, numbers, rows).in_order(is_in_order))
+}
 
-    /// Each move of the strategy, with each clause that it may be of.
-    pub(super) fn moves<'a>(
-        &'a self,
-        logic: &'a WideLogic,
-    ) -> impl Iterator<Item = (&'a Clause, &'a [Linear])> {
-        self.strategy.iter().flat_map(|(line, path, rounds)| {
-            let on_line = logic.moves.iter().filter(|clause| clause.line() == *line).enumerate();
-            on_line
-                .filter(|(place, clause)| {
-                    path.is_none_or(|own| own == *place) && clause.counters.len() == rounds.len()
-                })
-                .map(|(_, clause)| (clause, &rounds[..]))
-        })
+/// A number in the position at what a move leaves: at its one part, or xored over them all. `None` if
+/// that takes the order of a row that the move sorts or filters, unless bags are known to stay in order.
+pub fn law_after(
+    law: &Linear,
+    clause: &Clause,
+    shape: &Shape,
+    is_in_order: bool,
+) -> Option<Linear> {
+    if let Some(row) = &clause.each {
+        return Some(Linear::fold(FoldKind::Xor, row.span.clone(), |place| {
+            let own = Part::new(shape, &row.item(&place), &[]).number(law);
+            (row.keeps(&place), own.expect("such parts have no rows"))
+        }));
     }
+    parts_of(clause, shape, is_in_order)
+        .try_fold(0.into(), |total: Linear, part| Some(total.xor(part.number(law)?)))
 }
 
 struct Claims<'a> {
     logic: &'a WideLogic,
     terms: &'a Terms,
+    /// Whether it is claimed too that each bag is in order before it is sorted.
+    is_in_order: bool,
     /// What holds of the arguments or the position that the next claims are about, and its shape.
     given: (Prop, &'a Shape),
     all: Vec<Claim>,
 }
 
-impl<'a> Claims<'a> {
+impl Claims<'_> {
     fn add(&mut self, demand: Demand, text: impl Into<String>, wrong: Prop) {
+        self.add_with(demand, text.into(), wrong, Vec::new());
+    }
+
+    fn add_with(&mut self, demand: Demand, text: String, wrong: Prop, goals: Vec<(usize, Prop)>) {
         let (given, shape) = &self.given;
-        let wrong = Prop::all([shape.in_range(), given.clone(), wrong]);
-        let sorted =
-            shape.rows().filter(|own| own.2).map(|(length, columns, _)| (length, columns.start));
-        if wrong != Prop::Const(false) {
-            self.all.push(Claim { demand, text: text.into(), wrong, sorted: sorted.collect() });
-        }
+        let claim =
+            Claim { goals, ..Claim::new(demand, text, shape, Prop::all([given.clone(), wrong])) };
+        let all = match self.logic.longest {
+            Some(longest) => shape
+                .lengths_up_to(longest)
+                .into_iter()
+                .map(|own| claim.at_lengths(shape, own))
+                .collect(),
+            None => vec![claim],
+        };
+        self.all.extend(all.into_iter().filter(|own| own.wrong != Prop::Const(false)));
     }
 
     fn never(&mut self, subject: &str, failures: &[Failure]) {
@@ -161,37 +163,18 @@ impl<'a> Claims<'a> {
 
     /// That some part which a move leaves passes a test.
     fn some_part(&self, clause: &Clause, test: impl Fn(Part<'_>) -> Option<Prop>) -> Option<Prop> {
-        let (shape, place) = (&self.logic.position, Linear::var(ANY_PART));
-        let fixed = clause
-            .parts
-            .iter()
-            .zip(&clause.rows)
-            .map(|(numbers, rows)| test(Part::new(shape, numbers, rows)));
+        let (shape, place) = (&self.logic.position, Linear::var(ANY));
         let any = clause.each.iter().map(|row| {
             let numbers = row.item(&place);
             Some(Prop::all([row.has(&place), test(Part::new(shape, &numbers, &[]))?]))
         });
-        Some(Prop::all([goes_on(clause), Prop::any(fixed.chain(any).collect::<Option<Vec<_>>>()?)]))
-    }
-
-    /// The law at what a move leaves: at its one part, or xored over them all.
-    fn law_after(&self, clause: &Clause) -> Option<Linear> {
-        let (shape, law) = (&self.logic.position, &self.terms.law);
-        if let Some(row) = &clause.each {
-            return Some(Linear::fold(FoldKind::Xor, row.span.clone(), |place| {
-                let own = Part::new(shape, &row.item(&place), &[]).number(law);
-                (row.keeps(&place), own.expect("such parts have no rows"))
-            }));
-        }
-        let mut parts = clause.parts.iter().zip(&clause.rows);
-        parts.try_fold(0.into(), |total: Linear, (numbers, rows)| {
-            Some(total.xor(Part::new(shape, numbers, rows).number(law)?))
-        })
+        let all = parts_of(clause, shape, self.is_in_order).map(&test).chain(any);
+        Some(Prop::all([goes_on(clause), Prop::any(all.collect::<Option<Vec<_>>>()?)]))
     }
 
     /// That a move is made, and reaches this value or else a loss.
     fn reaches(&self, clause: &Clause, value: &Linear) -> Option<Prop> {
-        let after = self.law_after(clause)?;
+        let after = law_after(&self.terms.law, clause, &self.logic.position, self.is_in_order)?;
         Some(match self.terms.quantity.is_value() {
             true => Prop::all([clause.when.clone(), Prop::equal(after, value.clone())]),
             false => Prop::any([
@@ -201,90 +184,146 @@ impl<'a> Claims<'a> {
         })
     }
 
-    /// That some move of the strategy passes a test.
-    fn in_strategy(&self, test: impl Fn(&Clause) -> Option<Prop>) -> Option<Prop> {
-        let instance = |(clause, rounds): (&Clause, &[Linear])| {
-            let mut filled = |symbol: &Symbol| {
-                Some(
-                    rounds[clause.counters.iter().position(|own| *symbol == Symbol::Var(own.0))?]
-                        .clone(),
-                )
-            };
+    /// Claims that where `needed` holds, some move of the strategy meets its clause's goal.
+    fn strategy_has(
+        &mut self,
+        text: &str,
+        needed: Prop,
+        goal: impl Fn(&Self, &Clause) -> Option<Prop>,
+    ) -> Option<()> {
+        let goals =
+            self.logic.moves.iter().map(|clause| goal(self, clause)).collect::<Option<Vec<_>>>()?;
+        let mut names = Names::default();
+        let instance = |(place, rounds): (usize, &[Linear])| {
+            let counters = self.logic.moves[place].counters.iter().map(|own| own.0).collect_vec();
+            let rounds = rounds.iter().map(|own| own.rewritten(&mut names)).collect_vec();
             let are_natural = rounds.iter().map(|round| Prop::at_most(0.into(), round.clone()));
-            Some(Prop::all(are_natural.chain([test(clause)?.rewritten(&mut filled)])))
+            Prop::all(are_natural.chain([goals[place].rewritten(&mut Filled(&counters, &rounds))]))
         };
-        Some(Prop::any(self.terms.moves(self.logic).map(instance).collect::<Option<Vec<_>>>()?))
+        let is_met = Prop::any(self.terms.moves(self.logic).map(instance));
+        let needed = Prop::all([names.meaning(), needed]);
+        self.add_with(
+            Demand::SomeMove,
+            text.into(),
+            Prop::all([needed, !is_met]),
+            goals.into_iter().enumerate().collect(),
+        );
+        Some(())
     }
 
     fn stay_in_domain(&mut self, clauses: &[Clause], subject: &str) -> Option<()> {
-        self.add(
-            Demand::Runs,
-            "the game cannot end in a draw",
-            Prop::any(clauses.iter().map(|own| ends_in(own, DRAW))),
-        );
-        for (place, condition) in self.terms.domain.iter().enumerate() {
-            let leaves = clauses
+        let drawn = Prop::any(clauses.iter().map(|own| ends_in(own, DRAW)));
+        self.add(Demand::Runs, "the game cannot end in a draw", drawn);
+        let some = |this: &Self, test: &dyn Fn(Part<'_>) -> Option<Prop>| {
+            clauses
                 .iter()
-                .map(|clause| self.some_part(clause, |part| Some(!part.prop(condition)?)));
-            let wrong = Prop::any(leaves.collect::<Option<Vec<_>>>()?);
-            self.add(
-                Demand::Domain(place),
-                format!("{subject} condition {} of the domain", place + 1),
-                wrong,
-            );
+                .map(|clause| this.some_part(clause, test))
+                .collect::<Option<Vec<_>>>()
+                .map(Prop::any)
+        };
+        if self.is_in_order {
+            let wrong = some(self, &|part| Some(part.is_out_of_order(&Linear::var(ANY))))?;
+            self.add(Demand::Runs, format!("{subject} the order of a bag"), wrong);
+        }
+        for (place, condition) in self.terms.domain.iter().enumerate() {
+            let wrong = some(self, &|part| Some(!part.prop(condition)?))?;
+            let text = format!("{subject} condition {} of the domain", place + 1);
+            self.add(Demand::Domain(place), text, wrong);
         }
         Some(())
     }
 
-    fn of_opening(&mut self, formula: Option<(&Cases, Quantity)>) -> Option<()> {
-        let logic = self.logic;
+    /// That play starts and stays in the domain, runs without failing, and ends. `step` is what a clause is.
+    fn of_play(&mut self, step: &str) -> Option<()> {
+        let (logic, Terms { ranking, domain, .. }) = (self.logic, self.terms);
         self.given = (Prop::Const(true), &logic.arguments);
+        if logic.recurrence.is_some() {
+            self.given.0 = logic.valid.clone();
+        }
         self.never("the rules", &logic.opening_failures);
         self.given.0 = logic.valid.clone();
         self.stay_in_domain(&logic.starts, "each starting position meets")?;
-        let Some((formula, quantity)) = formula else { return Some(()) };
-        self.never("the formula", &formula.failures);
-        for clause in &logic.starts {
-            let agrees = match quantity.is_value() {
-                true => self.reaches(clause, &formula.result())?,
-                false => self
-                    .reaches(clause, &0.into())?
-                    .exactly_if(!Prop::equal(formula.result(), 0.into())),
+        self.given = (Prop::all(domain.iter().cloned()), &logic.position);
+        self.never("the rules", &logic.failures);
+        self.stay_in_domain(&logic.moves, &format!("each {step} keeps"))?;
+        for clause in &logic.moves {
+            let rises = |part: Part<'_>| {
+                let after =
+                    ranking.iter().map(|own| part.number(own)).collect::<Option<Vec<_>>>()?;
+                Some(!falls(ranking, &after))
             };
-            let wrong = Prop::all([clause.when.clone(), !agrees]);
+            let text = format!("each {step} on line {} lowers the ranking", clause.line());
+            self.add(Demand::Ranking, text, self.some_part(clause, rises)?);
+        }
+        Some(())
+    }
+
+    /// That a formula never fails, and that none of some statements about it holds.
+    fn of_formula(&mut self, formula: &Cases, wrongs: Vec<Prop>) {
+        self.given = (self.logic.valid.clone(), &self.logic.arguments);
+        self.never("the formula", &formula.failures);
+        for wrong in wrongs {
             self.add(
                 Demand::Formula,
                 "the formula is what the law says of the starting position",
                 wrong,
             );
         }
+    }
+
+    fn of_function(&mut self, own: &Recurrence, formula: Option<Stated<'_>>) -> Option<()> {
+        self.of_play("call")?;
+        let (law, mut unknowns) = (&self.terms.law, Unknowns::new(&self.terms.rounds));
+        let mut answered = Answered::new(self.logic, law);
+        if !own.calls.is_empty() {
+            let differs = !Prop::equal(own.result.rewritten(&mut unknowns), law.clone());
+            let wrong =
+                Prop::all(unknowns.facts.into_iter().chain([differs])).rewritten(&mut answered);
+            self.add(
+                Demand::SomeMove,
+                "the function gives the law, if each of its calls does",
+                wrong,
+            );
+        }
+        if let Some((formula, quantity)) = formula {
+            let gives = |number| {
+                Prop::all([!own.gives_none.clone(), Prop::equal(own.answer.clone(), number)])
+            };
+            let agrees = match quantity.is_value() {
+                true => gives(formula.result()),
+                false => gives(0.into()).exactly_if(!Prop::equal(formula.result(), 0.into())),
+            };
+            self.of_formula(formula, vec![!agrees.rewritten(&mut answered)]);
+        }
+        answered.is_whole.then_some(())
+    }
+
+    fn of_game(&mut self, formula: Option<Stated<'_>>) -> Option<()> {
+        self.of_play("move")?;
+        self.of_law()?;
+        let Some((formula, quantity)) = formula else { return Some(()) };
+        let wrong = |clause: &Clause| {
+            let agrees = match quantity.is_value() {
+                true => self.reaches(clause, &formula.result())?,
+                false => self
+                    .reaches(clause, &0.into())?
+                    .exactly_if(!Prop::equal(formula.result(), 0.into())),
+            };
+            Some(Prop::all([clause.when.clone(), !agrees]))
+        };
+        let (wrongs, later) =
+            (self.logic.starts.iter().map(wrong).collect::<Option<_>>()?, self.all.len());
+        self.of_formula(formula, wrongs);
+        // These are the quickest to fail.
+        let count = self.all.len() - later;
+        self.all.rotate_right(count);
         Some(())
     }
 
-    fn of_moves(&mut self) -> Option<()> {
-        let (logic, Terms { law, ranking, domain, quantity, .. }) = (self.logic, self.terms);
-        self.given = (Prop::all(domain.iter().cloned()), &logic.position);
-        self.never("the rules", &logic.failures);
-        self.stay_in_domain(&logic.moves, "each move keeps")?;
-        let loses = !Prop::equal(law.clone(), 0.into());
+    fn of_law(&mut self) -> Option<()> {
+        let (logic, Terms { law, quantity, .. }) = (self.logic, self.terms);
+        let (loses, target) = (!Prop::equal(law.clone(), 0.into()), Linear::var(TARGET));
         for clause in &logic.moves {
-            let falls = |part: Part<'_>| {
-                ranking.iter().rev().try_fold(Prop::Const(false), |later, before| {
-                    let after = part.number(before)?;
-                    let is_level = Prop::equal(after.clone(), before.clone());
-                    Some(Prop::any([
-                        Prop::less(after, before.clone()),
-                        Prop::all([is_level, later]),
-                    ]))
-                })
-            };
-            let (line, rises) =
-                (clause.line(), self.some_part(clause, |part| Some(!falls(part)?))?);
-            self.add(
-                Demand::Ranking,
-                format!("each move on line {line} lowers the ranking"),
-                rises,
-            );
             let (text, wrong) = match quantity.is_value() {
                 true => ("keeps the value", self.reaches(clause, law)?),
                 false => (
@@ -292,54 +331,60 @@ impl<'a> Claims<'a> {
                     Prop::all([loses.clone(), self.reaches(clause, law)?]),
                 ),
             };
-            self.add(Demand::NoMove, format!("no move on line {line} {text}"), wrong);
+            self.add(Demand::NoMove, format!("no move on line {} {text}", clause.line()), wrong);
         }
-        let target = Linear::var(TARGET);
-        let misses = !self.in_strategy(|clause| self.reaches(clause, &target))?;
+        let reaches = |this: &Self, clause: &Clause| this.reaches(clause, &target);
         if quantity.is_value() {
             self.add(Demand::NoMove, "no value is negative", Prop::less(law.clone(), 0.into()));
-            let wrong = Prop::all([Prop::less(target, law.clone()), misses]);
-            self.add(Demand::SomeMove, "some move reaches each smaller value", wrong);
-            return Some(());
+            let is_lower = Prop::less(target.clone(), law.clone());
+            return self.strategy_has("some move reaches each smaller value", is_lower, reaches);
         }
-        let mut wrong = vec![!loses.clone(), misses];
+        let mut wins = vec![!loses.clone()];
         if logic.convention.is_misere() {
-            wrong.push(Prop::any(logic.moves.iter().map(|clause| clause.when.clone())));
-            let is_stuck = !self.in_strategy(|clause| Some(clause.when.clone()))?;
-            self.add(
-                Demand::SomeMove,
-                "each losing position has a move",
-                Prop::all([loses, is_stuck]),
-            );
+            wins.push(Prop::any(logic.moves.iter().map(|clause| clause.when.clone())));
+            self.strategy_has("each losing position has a move", loses, |_, clause| {
+                Some(clause.when.clone())
+            })?;
         }
-        self.add(
-            Demand::SomeMove,
+        self.strategy_has(
             "each winning position has a move to a losing one",
-            Prop::all(wrong),
-        );
-        Some(())
+            Prop::all(wins),
+            reaches,
+        )
     }
 }
 
-/// All that must hold for the law to be true, and for a formula to give it at all valid arguments. Or
-/// else why the proof cannot be one of these rules.
-pub(super) fn claims(
-    terms: &Terms,
-    logic: &WideLogic,
-    formula: Option<(&Cases, Quantity)>,
-) -> Result<Vec<Claim>, &'static str> {
-    if terms.quantity.is_value() && !logic.has_values {
-        return Err("these rules have no Grundy values");
-    } else if !terms.quantity.is_value()
-        && (needs_values(logic) || formula.is_some_and(|own| own.1.is_value()))
-    {
-        return Err("a law of the values is needed");
-    } else if logic.starts.iter().any(|clause| !clause.counters.is_empty()) {
-        return Err("`start` gives more than one position");
+impl SmtProof {
+    /// All that must hold for the law to be true, and for a formula to give it at all valid arguments. Or
+    /// else why the proof cannot be one of these rules.
+    pub fn claims(
+        &self,
+        logic: &WideLogic,
+        formula: Option<Stated<'_>>,
+    ) -> Result<Vec<Claim>, &'static str> {
+        let terms = &self.terms(logic)?;
+        let made = |logic: &WideLogic, is_in_order| {
+            let given = (Prop::Const(true), &logic.arguments);
+            let mut claims = Claims { logic, terms, is_in_order, given, all: Vec::new() };
+            match &logic.recurrence {
+                Some(recurrence) => claims.of_function(recurrence, formula),
+                None => claims.of_game(formula),
+            }
+            .map(|()| claims.all)
+        };
+        let claims = if logic.recurrence.is_some() {
+            with_law(logic, &terms.law).and_then(|logic| made(&logic, false))
+        } else if terms.quantity.is_value() && !logic.has_values {
+            return Err("these rules have no Grundy values");
+        } else if !terms.quantity.is_value()
+            && (needs_values(logic) || formula.is_some_and(|own| own.1.is_value()))
+        {
+            return Err("a law of the values is needed");
+        } else if logic.starts.iter().any(|clause| !clause.counters.is_empty()) {
+            return Err("`start` gives more than one position");
+        } else {
+            made(logic, false).or_else(|| made(logic, true))
+        };
+        claims.ok_or("the law depends on the order of a row that a move sorts or filters")
     }
-    let mut claims =
-        Claims { logic, terms, given: (Prop::Const(true), &logic.arguments), all: Vec::new() };
-    (claims.of_opening(formula).and_then(|()| claims.of_moves()))
-        .ok_or("the law depends on the order of a row that a move sorts or filters")?;
-    Ok(claims.all)
 }

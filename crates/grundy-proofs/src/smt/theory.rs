@@ -1,19 +1,19 @@
 //! A proof by an SMT solver that holds, and what follows from it for positions of any size.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use grundy_core::logic::{Point, With};
-use grundy_core::{Budget, Datum, Error, Outcome, Quantity, Result};
-use grundy_rules::{Cases, Clause, Shape, WideLogic};
-use grundy_smt::{Detail, Z3, script};
+use grundy_core::logic::{Linear, Order, Point, Prop, With};
+use grundy_core::{Answer, Budget, Datum, Error, Outcome, Result};
+use grundy_rules::{Clause, Shape, WideLogic};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, Zero};
 
-use super::claims::{Claim, Demand, SmtProof, Terms, claims};
-use super::syntax::TARGET;
-use crate::PartMove;
-use crate::claims::{LOSS, ends_in, goes_on};
+use super::claims::Stated;
+use super::judge::{Flaw, Judge, Script};
+use super::proof::{SmtProof, Terms};
+use super::recurrence::Answered;
+use crate::moves::{LOSS, PartMove, ends_in, goes_on};
+use crate::syntax::TARGET;
 
 /// A law that is proved.
 #[derive(Clone, Debug)]
@@ -22,86 +22,12 @@ pub struct SmtTheory {
     terms: Terms,
     logic: Arc<WideLogic>,
     scripts: Vec<Script>,
-}
-
-/// A claim, as a solver is asked it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Script {
-    /// The claim in words.
-    pub claim: String,
-    /// How much the solver is told.
-    pub detail: Detail,
-    /// SMT-LIB to which the answer is `unsat` only if the claim holds.
-    pub text: String,
-}
-
-/// What decides claims.
-pub struct Judge<'a> {
-    /// The solver.
-    pub z3: &'a mut Z3,
-    /// What it has for one question.
-    pub time: Duration,
-    /// The detail that each claim is known to need. The others get more and more.
-    pub details: &'a [Detail],
-}
-
-impl Judge<'_> {
-    /// The script that shows the claim at this place to hold, if one does.
-    fn shown(&mut self, claim: &Claim, place: usize, budget: &Budget) -> Result<Option<Script>> {
-        let mut last = String::new();
-        for &detail in self.details.get(place..=place).unwrap_or(&Detail::ALL) {
-            let script = claim.script(detail, budget)?;
-            if script.text != last {
-                match self.z3.can_hold(&script.text, self.time, budget)? {
-                    Some(false) => return Ok(Some(script)),
-                    Some(true) => last = script.text,
-                    None => break,
-                }
-            }
-        }
-        Ok(None)
-    }
-}
-
-/// Why a proof is not shown to hold.
-#[derive(Clone, Debug)]
-pub struct Flaw {
-    /// What the claim is about, if the proof gets as far as claims.
-    pub demand: Option<Demand>,
-    /// The flaw in words.
-    pub text: String,
+    /// For a function, where it gives `None` and what it gives otherwise, in terms of its arguments.
+    answer: Option<(Prop, Linear)>,
 }
 
 fn too_large() -> Error {
     Error::input("the position is too large to work the law out").past_limit()
-}
-
-impl Claim {
-    /// It as SMT-LIB.
-    pub fn script(&self, detail: Detail, budget: &Budget) -> Result<Script> {
-        let (claim, body) = (self.text.clone(), script(&self.wrong, &self.sorted, detail, budget)?);
-        Ok(Script {
-            text: format!("; Claim: {claim}.\n; It holds if the answer is unsat.\n{body}"),
-            claim,
-            detail,
-        })
-    }
-}
-
-impl SmtProof {
-    fn read(&self, logic: &WideLogic) -> std::result::Result<Terms, &'static str> {
-        Terms::of(self, &logic.position)
-            .ok_or("the proof has an expression that does not suit the position")
-    }
-
-    /// All that must hold for the law to be true, and for a formula of this quantity to give it.
-    pub fn claims(
-        &self,
-        logic: &WideLogic,
-        formula: Option<(&Cases, Quantity)>,
-    ) -> std::result::Result<Vec<Claim>, &'static str> {
-        claims(&self.read(logic)?, logic, formula)
-    }
 }
 
 impl SmtTheory {
@@ -110,25 +36,46 @@ impl SmtTheory {
     pub fn establish(
         proof: SmtProof,
         logic: Arc<WideLogic>,
-        formula: Option<(&Cases, Quantity)>,
+        formula: Option<Stated<'_>>,
         mut judge: Judge<'_>,
         budget: &Budget,
     ) -> Result<std::result::Result<Self, Flaw>> {
-        let read =
-            proof.read(&logic).and_then(|terms| Ok((claims(&terms, &logic, formula)?, terms)));
-        let (claims, terms) = match read {
-            Ok(both) => both,
-            Err(text) => return Ok(Err(Flaw { demand: None, text: text.into() })),
-        };
-        let mut scripts = Vec::new();
-        for (place, claim) in claims.iter().enumerate() {
-            let Some(script) = judge.shown(claim, place, budget)? else {
-                let text = format!("Z3 cannot show that {}", claim.text);
-                return Ok(Err(Flaw { demand: Some(claim.demand), text }));
-            };
-            scripts.push(script);
+        assert!(logic.longest.is_none(), "a theory is of rows of any length");
+        Ok(judge.decide(&proof, &logic, formula, budget)?.map(|scripts| {
+            let terms = proof.terms(&logic).expect("its claims were made of these");
+            let answer = logic.recurrence.as_ref().and_then(|own| {
+                let mut answered = Answered::new(&logic, &terms.law);
+                let both =
+                    (own.gives_none.rewritten(&mut answered), own.answer.rewritten(&mut answered));
+                answered.is_whole.then_some(both)
+            });
+            Self { proof, terms, logic, scripts, answer }
+        }))
+    }
+
+    /// The rules that it is about.
+    pub fn logic(&self) -> &WideLogic {
+        &self.logic
+    }
+
+    /// Its law, the conditions of its domain, and its ranking.
+    pub fn terms(&self) -> (&Linear, &[Prop], &[Linear]) {
+        (&self.terms.law, &self.terms.domain, &self.terms.ranking)
+    }
+
+    /// What a function gives for some arguments, if the proof covers them.
+    pub fn answer(&self, arguments: &[Datum]) -> Option<Answer> {
+        let ((gives_none, answer), point) =
+            (self.answer.as_ref()?, &self.logic.arguments.point(arguments));
+        let number = self.logic.valid.at(point)?.then(|| answer.at(point))??;
+        match (self.terms.quantity.is_value(), gives_none.at(point)?) {
+            (true, false) => Some(Answer::Number(number)),
+            (false, true) => Some(Answer::Outcome(Outcome::Draw)),
+            (false, false) if !number.is_negative() => {
+                Some(Answer::Outcome(Outcome::loss_if(number.is_zero())))
+            }
+            _ => None,
         }
-        Ok(Ok(Self { proof, terms, logic, scripts }))
     }
 
     /// The proof.
@@ -173,7 +120,7 @@ impl SmtTheory {
     /// Whether logic has the very parts that a clause leaves, and not only their items in some order.
     fn is_exact(&self, clause: &Clause) -> bool {
         let mut rows = clause.rows.iter().flat_map(|rows| rows.iter().zip(self.position().rows()));
-        rows.all(|(row, (.., is_sorted))| is_sorted || !row.is_shuffled)
+        rows.all(|(row, (.., order))| order != Order::Any || !row.is_shuffled)
     }
 
     /// A move of the strategy from such parts to a smaller value, or to a loss if the law is of the
@@ -185,16 +132,23 @@ impl SmtTheory {
         budget: &Budget,
     ) -> Result<Option<PartMove>> {
         let is_of_values = self.terms.quantity.is_value();
-        let change = self.decide(parts, budget)?.1.map(|total| BigInt::from(total ^ value));
-        for (place, part) in parts.iter().enumerate() {
-            let point = self.point(part);
-            let own = self.law_at(&point)?;
+        let laws = parts
+            .iter()
+            .map(|part| budget.check().and_then(|()| self.law_at(&self.point(part))))
+            .collect::<Result<Vec<_>>>()?;
+        let change = is_of_values
+            .then(|| laws.iter().fold(BigInt::from(value.clone()), |total, own| total ^ own));
+        for (place, (part, own)) in parts.iter().zip(laws).enumerate() {
             let target = change.as_ref().map_or(BigInt::ZERO, |change| &own ^ change);
             if if is_of_values { target >= own } else { !own.is_zero() } {
                 continue;
             }
-            for (clause, rounds) in self.terms.moves(&self.logic).filter(|own| self.is_exact(own.0))
-            {
+            let point = self.point(part);
+            let moves = self
+                .terms
+                .moves(&self.logic)
+                .map(|(place, rounds)| (&self.logic.moves[place], rounds));
+            for (clause, rounds) in moves.filter(|own| self.is_exact(own.0)) {
                 budget.check()?;
                 let given = [(TARGET, target.clone())];
                 let counters = clause.counters.iter().zip(rounds).map(|((var, _), round)| {

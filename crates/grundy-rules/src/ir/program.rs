@@ -20,7 +20,9 @@ pub(crate) struct Program {
     pub(crate) watch_slots: usize,
     /// Whether it is a function of a script, whose top level may change and lasts from run to run.
     pub(crate) is_script: bool,
-    /// Whether that top level holds more than caches of numbers, so that a stop may spoil it.
+    /// Whether only the wider reading as logic may use it. Its sets then have no bits.
+    pub(crate) is_for_logic: bool,
+    /// Whether a script's top level holds more than caches of numbers, so that a stop may spoil it.
     pub(crate) has_state: bool,
     /// The function behind each [`Entry`].
     pub(crate) entries: [FunctionId; 7],
@@ -82,6 +84,9 @@ pub(crate) struct Interface {
 #[derive(Debug, Default)]
 pub(crate) struct Function {
     pub(crate) parameters: Vec<Var>,
+    /// The name and the type of each parameter as it is written. The words after theirs are the boxes
+    /// of the variables that it captures.
+    pub(crate) formals: Vec<(Name, Ty)>,
     pub(crate) variables: Vec<Variable>,
     /// What it returns, yields, or as a formula puts.
     pub(crate) result: Ty,

@@ -2,12 +2,11 @@
 
 use std::rc::Rc;
 
-use grundy_core::logic::{BitOp, Counted, Function, Linear, Prop};
+use grundy_core::logic::{BitOp, Counted, Function, INDEX, Linear, Prop, Row};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
-use super::buffers::looked_up;
 use super::reading::NEGATIVE_DIGITS;
 use super::refusal::{Cause, Result, Stop};
 use super::run::Runner;
@@ -120,6 +119,7 @@ impl Runner<'_> {
             Op::Unary(Unary::Length | Unary::Bits, of) if self.item_of(state, *of).is_some() => {
                 return Ok(LOST);
             }
+            Op::Unary(Unary::Bits, of) if self.is_row(state, *of) => 0.into(),
             Op::Unary(Unary::Length, of) if let Some(row) = self.row_of(state, *of) => row.length(),
             Op::Unary(Unary::Length, of) => state.heap[self.buffer(state, *of)?].length.into(),
             Op::Unary(Unary::Bits, of) => state.heap[self.buffer(state, *of)?].bits.into(),
@@ -249,11 +249,11 @@ impl Runner<'_> {
             (Checked::ShiftLeft, Some(factor), Some(Function::Count(Counted::BitLength, of))) => {
                 Function::PowerAbove(of.clone()).value().times(factor.clone())
             }
-            (Checked::ShiftRight, Some(bits), _) if bits.bits() <= 64 => looked_up(
-                &(0..=bits.bits()).map(|count| Linear::from(bits >> count)).collect::<Vec<_>>(),
-                0,
-                &b,
+            (Checked::ShiftRight, Some(bits), _) if bits.bits() <= 64 => b.entry_of(
+                &Vec::from_iter((0..=bits.bits()).map(|count| Linear::from(bits >> count))),
             ),
+            (Checked::ShiftLeft, ..) if self.is_wide() => a.product(&b.power_of(2)),
+            (Checked::ShiftRight, ..) if self.is_wide() => a.divided_by(&b.power_of(2)),
             (Checked::Multiply, ..) => {
                 return Err(self.refuse_operation(Cause::VaryingProduct));
             }
@@ -316,6 +316,9 @@ impl Runner<'_> {
         state: &mut State,
     ) -> Result<Option<Value>> {
         let Some(name) = &self.rules.program.functions[function].built_in else { return Ok(None) };
+        if let Some(result) = self.on_a_set(function, arguments, state)? {
+            return Ok(Some(result));
+        }
         let Ok(numbers) =
             arguments.iter().map(|argument| self.int_of(argument)).collect::<Result<Vec<_>>>()
         else {
@@ -323,6 +326,7 @@ impl Runner<'_> {
         };
         let base = |number: &Linear| number.known()?.to_u32().filter(|&base| base > 1);
         let number = match (&**name, &numbers[..]) {
+            ("_choose", [count]) => self.choose(count, state)?,
             _ if numbers.iter().all(|number| number.known().is_some()) => return Ok(None),
             ("valuation", [of, by]) if let Some(base) = base(by) => {
                 Function::Count(Counted::Valuation(base), self.digits(state, of.clone(), base))
@@ -335,10 +339,29 @@ impl Runner<'_> {
                 (Some(base), Some(Function::Count(Counted::Valuation(own), x))) if base == *own => {
                     Function::LowestPower(x.clone(), base).value()
                 }
+                (Some(base), _) if self.is_wide() => {
+                    self.fail_if(state, Prop::less(exponent.clone(), 0.into()));
+                    exponent.power_of(base)
+                }
                 _ => return Err(self.refuse(Cause::VaryingPower)),
             },
             ("_divisors", [of]) if self.is_wide() => {
                 return Ok(Some(self.divisors(of.clone(), state)));
+            }
+            ("_digits", [of, by])
+                if self.is_wide()
+                    && let Some(base @ ..=10) = base(by) =>
+            {
+                let size = match self.decided(state, &Prop::less(of.clone(), 0.into())) {
+                    Some(false) => of.clone(),
+                    _ => of.clone().max_with(-of.clone()),
+                };
+                let span = Function::Digits(base, size.clone()).value();
+                let place = span.clone() - Linear::var(INDEX) - 1.into();
+                let letter = Function::Digit(base, size, place).value() + b'0'.into();
+                return Ok(Some(
+                    state.allocate(Rc::new(Row { span, ..Row::single(vec![letter]) }.into())),
+                ));
             }
             ("_gcd", [a, b]) if self.is_wide() => Function::Gcd(a.clone(), b.clone()).value(),
             ("is_prime", [of]) if self.is_wide() => {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use grundy_core::logic::{Linear, Prop};
+use grundy_core::logic::Prop;
 use num_traits::ToPrimitive;
 
 use super::refusal::{Cause, Result, Stop};
@@ -12,20 +12,6 @@ use crate::ir::{Operand, Stmt};
 
 /// The longest buffer that may be indexed by a number that varies.
 const LONGEST_TABLE: usize = 4096;
-
-/// The entry at `index` of a table that starts at `first`. Past its ends, it is the nearest.
-pub(super) fn looked_up(table: &[Linear], first: usize, index: &Linear) -> Linear {
-    if table.iter().all(|entry| *entry == table[0]) {
-        return table[0].clone();
-    }
-    let (low, high) = table.split_at(table.len() / 2);
-    let middle = first + low.len();
-    Linear::choice(
-        Prop::less(index.clone(), middle.into()),
-        looked_up(low, first, index),
-        looked_up(high, middle, index),
-    )
-}
 
 impl Runner<'_> {
     pub(super) fn buffer(&self, state: &State, operand: Operand) -> Result<usize> {
@@ -51,6 +37,7 @@ impl Runner<'_> {
 
     pub(super) fn require_unfrozen(&self, buffer: usize) -> Result<()> {
         match self.frozen {
+            _ if buffer < self.fixed => Err(self.refuse(Cause::LastingChange)),
             Some((kind, span, older)) if buffer < older => {
                 Err(Stop::Refused(Cause::CollectionInLoop(kind), span))
             }
@@ -127,7 +114,7 @@ impl Runner<'_> {
                         .iter()
                         .step_by(into.len())
                         .map(|word| self.int_of(word));
-                    let entry = looked_up(&column.collect::<Result<Vec<_>>>()?, 0, &index);
+                    let entry = index.entry_of(&column.collect::<Result<Vec<_>>>()?);
                     state.set(&[var], [self.kept(entry)?]);
                 }
                 return Ok(vec![state]);

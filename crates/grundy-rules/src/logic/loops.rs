@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use grundy_core::logic::{Linear, Prop};
+use grundy_core::logic::{Linear, Prop, Row};
 use num_bigint::BigInt;
 use num_traits::Signed;
 
@@ -86,21 +86,35 @@ impl Runner<'_> {
         if ty.is_generator() {
             return Err(self.refuse(Cause::Generator));
         }
-        if let Some(row) = self.row_of(&state, each.over) {
+        let is_a_filter = || {
+            let has = |test: fn(&Stmt) -> bool| whole.any(&test);
+            has(|own| matches!(own, Stmt::Guard(..)))
+                && has(|own| matches!(own, Stmt::Push { .. }))
+                && !has(|own| matches!(own, Stmt::Move(..)))
+        };
+        let over_row = |this: &mut Self, row: &Row, state: State, exits: &mut Exits| {
             let enter = |state: &mut State, round: &Linear| {
                 state.set(&each.item, row.item(round).into_iter().map(Value::from));
                 row.keeps(round)
             };
             let (span, is_shuffled) = (Some(row.span.clone()), row.is_shuffled);
             let rounds = Rounds { whole, cycle: &each.cycle, span, enter: &enter, is_shuffled };
-            let Value::Buffer(own) = self.value(&state, each.over) else {
+            let Value::Buffer(own) = this.value(&state, each.over) else {
                 unreachable!("it is a row")
             };
-            return self.varying_rounds(&rounds, Some(own), state, exits);
+            this.varying_rounds(&rounds, Some(own), state, exits)
+        };
+        if let Some(row) = self.row_of(&state, each.over) {
+            return over_row(self, &row, state, exits);
+        } else if let Some(row) = self.short_row(&state, each.over).filter(|_| is_a_filter())
+            && let Ok(paths) =
+                self.attempt(exits, |this, exits| over_row(this, &row, state.clone(), exits))?
+        {
+            return Ok(paths);
         }
         let buffer = self.buffer(&state, each.over)?;
         let first = state.heap[buffer].clone();
-        let has_bits = ty.is_set() && ty.item().is_some_and(Ty::is_int);
+        let has_bits = !self.is_wide() && ty.is_set() && ty.item().is_some_and(Ty::is_int);
         let items = if has_bits { self.members(&first)? } else { first.clone() };
         let (mut paths, mut done) = (vec![state], Vec::new());
         for place in 0.. {
@@ -240,6 +254,9 @@ impl Runner<'_> {
         exits: &mut Exits,
     ) -> Result<Vec<State>> {
         self.note_site(cycle.site);
+        if self.within == Some("_each_choice") {
+            return Ok(vec![self.each_choice(whole, cycle, state)?]);
+        }
         let [start, stop, step] =
             [self.int(&state, range[0])?, self.int(&state, range[1])?, self.int(&state, range[2])?];
         let wide_rounds = |this: &mut Self, state: State, exits: &mut Exits| {
@@ -276,7 +293,11 @@ impl Runner<'_> {
             this.all_rounds(whole, &[stride], Some(&span), cycle, state, exits)
         };
         let Some(length) = span.known() else { return all_rounds(self, state, exits) };
-        let moves = |inner: &Stmt| matches!(inner, Stmt::Move(..));
+        let recursive = self.recursion.as_ref().map(|own| own.function);
+        let moves = |inner: &Stmt| match inner {
+            Stmt::Call { function, .. } => Some(*function) == recursive,
+            _ => matches!(inner, Stmt::Move(..)),
+        };
         let reads_items = |inner: &Stmt| matches!(inner, Stmt::Load { index, .. } if *index == Operand::Var(counter));
         if *length > step.abs() * FEW_ROUNDS
             && whole.any(&moves)

@@ -1,9 +1,10 @@
 //! What a reading gives: a game or a formula as logic.
 
 use grundy_core::Convention;
-use grundy_core::logic::{Linear, Prop, Row, Values, Var};
+use grundy_core::logic::{Linear, Prop, Rewriter, Row, Values, Var};
 
-use super::watched::Watched;
+use super::shape::Shape;
+use super::watched::{Phrase, Watched};
 use crate::show::Origin;
 
 /// The arguments are the variables from 0 on, and the loop counters those from this one on.
@@ -44,8 +45,8 @@ pub struct Failure {
 /// A game as logic.
 #[derive(Clone, Debug)]
 pub struct Logic {
-    /// For each number of a position, whether it is a flag.
-    pub flags: Vec<bool>,
+    /// The parameters of `moves`.
+    pub position: Shape,
     /// The moves.
     pub moves: Vec<Clause>,
     /// Where `end` has a verdict.
@@ -65,8 +66,8 @@ pub struct Logic {
 pub enum Opening {
     /// They are a fixed list of numbers.
     Numbers {
-        /// For each number, whether it is a flag.
-        flags: Vec<bool>,
+        /// Those numbers.
+        arguments: Shape,
         /// Which of them `valid` accepts.
         valid: Prop,
         /// The move to the starting position. For valid arguments exactly one clause applies.
@@ -108,9 +109,38 @@ pub struct Cases {
 }
 
 impl Clause {
+    /// The same with some pieces replaced, apart from the words of its moves.
+    #[must_use]
+    pub fn rewritten(&self, by: &mut dyn Rewriter) -> Self {
+        let mut numbers = |all: &Vec<Linear>| all.iter().map(|own| own.rewritten(by)).collect();
+        Self {
+            parts: self.parts.iter().map(&mut numbers).collect(),
+            when: self.when.rewritten(by),
+            verdict: self.verdict.rewritten(by),
+            rows: self
+                .rows
+                .iter()
+                .map(|all| all.iter().map(|own| own.rewritten(by)).collect())
+                .collect(),
+            each: self.each.as_ref().map(|own| own.rewritten(by)),
+            counters: self.counters.iter().map(|(var, span)| (*var, span.rewritten(by))).collect(),
+            watched: self.watched.clone(),
+        }
+    }
+
     /// The numbers that are shown with a move, as far as they are linear.
     pub fn shown_numbers(&self) -> Vec<Linear> {
         self.watched.shown_numbers()
+    }
+
+    /// What `say` calls its moves, or else their loop variables.
+    pub fn phrase(&self) -> Vec<Phrase> {
+        self.watched.phrase()
+    }
+
+    /// Whether [`phrase`](Self::phrase) has the words of `say`.
+    pub fn has_words(&self) -> bool {
+        self.watched.said().is_some()
     }
 
     /// The line of its `yield`.

@@ -13,6 +13,7 @@ pub(super) type Result<T> = std::result::Result<T, Stop>;
 pub(super) enum Stop {
     /// The span is the user's own code, even where a built-in was running for it.
     Refused(Cause, Span),
+    /// An error that has its words already, as the budget's has.
     Budget(Error),
 }
 
@@ -46,6 +47,12 @@ pub(super) enum Cause {
     Generator,
     /// A cache whose results may differ from those of a fresh call.
     Cache,
+    /// A function of a script changes what another call of it could see.
+    LastingChange,
+    /// A recursive function captures something that is not the same at each call.
+    VaryingCapture,
+    UnfitCall,
+    UnfitResult,
     FailingConstant,
     LongShift,
     LongTable,
@@ -155,6 +162,20 @@ impl Rules {
                 "{code} runs a generator that is recursive, kept in a variable or large, and the \
                  prover cannot follow it"
             ),
+            Cause::LastingChange => format!(
+                "{code} changes something that outlives the call, and the prover needs a function \
+                 of the arguments alone; for a memo, use `@cache`"
+            ),
+            Cause::VaryingCapture => format!(
+                "{code} uses outer variables that differ from call to call, and the prover needs \
+                 those as parameters"
+            ),
+            Cause::UnfitCall => {
+                format!("{code} passes something other than numbers, rows, sets and words")
+            }
+            Cause::UnfitResult => {
+                format!("{code} is recursive, and the prover needs it to give an int or a bool")
+            }
             Cause::FailingConstant => format!("{code} fails"),
             Cause::LongShift => format!("{code} shifts by too many bits for the prover"),
             Cause::LongTable => format!(
@@ -186,7 +207,6 @@ pub(super) fn unfit_parameter(
     line: Option<usize>,
 ) -> Error {
     let what = match kind {
-        Kind::Signed => "may be negative, and the prover needs numbers from 0 up",
         Kind::Str => "is text, and the prover needs numbers",
         Kind::Set(_) => "is a set of any size, and the prover needs a fixed count of numbers",
         _ => "can have any length, and the prover needs a fixed one",

@@ -7,11 +7,12 @@
 
 use std::rc::Rc;
 
-use grundy_core::logic::{Linear, Prop, Symbol, Var};
+use grundy_core::logic::{FoldKind, Function, Linear, Prop, Symbol, Var};
 use itertools::Itertools;
 use num_traits::Signed;
 
-use super::reading::NEGATIVE_DIGITS;
+use super::reading::{Clause, NEGATIVE_DIGITS};
+use super::recurrence::has_symbol;
 use super::refusal::{Cause, Loop, Result, Stop};
 use super::run::Runner;
 use super::state::{Blame, Buffer, Exit, Exits, State, Value, Write};
@@ -89,12 +90,34 @@ impl Plan<'_> {
     }
 }
 
+/// How many items a count has, if none of them can pass its test in two rounds. One of the rounds up to
+/// that number then counts nothing, as in the search for a mex.
+fn mex_of(count: &Linear, round: Var) -> Option<Linear> {
+    let fold = count
+        .lone_fold()
+        .filter(|own| own.kind() == FoldKind::Sum && !own.span().mentions(round))?;
+    let Function::Choice(test, _, otherwise) = fold.inside().2.lone_function()? else {
+        return None;
+    };
+    let names_a_round = |own: &Prop| matches!(own, Prop::Zero(gap) if gap.mentions(round) && !gap.replacing(&Symbol::Var(round), &0.into()).mentions(round));
+    (*otherwise == 0.into() && test.conjuncts().iter().any(names_a_round))
+        .then(|| fold.span().clone())
+}
+
 /// A round by which a `while` is sure to be left, and one more.
 fn bound_of(leaves: &Prop, round: Var) -> Option<Linear> {
     let ways = if let Prop::Or(ways) = leaves { ways } else { std::slice::from_ref(leaves) };
     ways.iter().find_map(|way| {
         let Prop::AtMostZero(room) = way else { return None };
-        let (own, factor) = room.terms().iter().find(|(own, _)| *own == Symbol::Var(round))?;
+        if let Some(tests) = mex_of(room, round) {
+            return Some(tests.natural() + 1.into());
+        }
+        // A power is above its exponent.
+        let grows = |own: &Symbol| match own.function() {
+            Some(Function::Power(_, exponent)) => *exponent == Linear::var(round),
+            _ => *own == Symbol::Var(round),
+        };
+        let (own, factor) = room.terms().iter().find(|(own, _)| grows(own))?;
         let rest = room.replacing(own, &0.into());
         (factor.is_negative() && !rest.mentions(round)).then(|| rest.natural() + 1.into())
     })
@@ -130,8 +153,9 @@ impl Runner<'_> {
         state.facts.extend(is_in_range.chain([takes_place.clone()]).map(Rc::new));
         let (facts, mut left) = (state.facts.len(), Vec::new());
         let frozen = self.frozen.replace((plan.place.0, plan.place.1, state.heap.len()));
+        let may_choose = std::mem::take(&mut self.may_choose);
         let ends = self.round(whole, cycle, vec![state], &mut left);
-        self.frozen = frozen;
+        (self.frozen, self.may_choose) = (frozen, may_choose);
         let mut ends = Vec::from_iter(ends?.into_iter().map(|end| (end.since(facts), end)));
         for (_, end) in &mut ends {
             let numbers = end.words.split_off(plan.before.words.len().min(end.words.len()));
@@ -154,7 +178,7 @@ impl Runner<'_> {
             let (moves, failures) = (self.reading.moves.len(), self.reading.failures.len());
             let run = self.run_round(plan, true)?;
             let failing = self.reading.failures.drain(failures..).collect_vec();
-            self.reading.moves.truncate(moves);
+            let clauses = self.reading.moves.drain(moves..).collect_vec();
             let written = run.ends.iter().flat_map(|(_, end)| &end.writes).map(|own| own.buffer);
             let new = written
                 .filter(|own| *own != PUT && !plan.grown.contains(own))
@@ -182,11 +206,18 @@ impl Runner<'_> {
                 .chain(run.ends.iter().filter(|_| !plan.grown.is_empty()).map(|own| &own.0))
                 .chain(
                     failing.iter().filter(|own| own.what != NEGATIVE_DIGITS).map(|own| &own.when),
-                );
+                )
+                .chain(clauses.iter().map(|own| &own.when));
+            let leaves_the_past = |own: &Clause| {
+                let (numbers, rows) =
+                    (own.parts.iter().flatten(), own.rows.iter().flatten().chain(&own.each));
+                has_symbol(numbers.chain([&own.verdict]), rows, &mut |own| plan.is_a_stand_in(own))
+            };
             let mut numbers =
                 run.ends.iter().flat_map(|(_, end)| &end.writes).flat_map(|own| &own.numbers);
             if plan.rounds.is_shuffled
-                && !(numbers.all(is_fit) && tests.flat_map(Prop::all_numbers).all(is_fit))
+                && (!(numbers.all(is_fit) && tests.flat_map(Prop::all_numbers).all(is_fit))
+                    || clauses.iter().any(leaves_the_past))
             {
                 return Err(self.refuse(Cause::UnknownOrder));
             }
@@ -221,6 +252,8 @@ impl Runner<'_> {
             let added = growth.after(&count, plan.rounds.is_shuffled);
             if buffer == PUT {
                 state.put_rows.push((state.words.len(), added));
+            } else if growth.action == Action::Include {
+                self.extend_set(&mut state, buffer, &added)?;
             } else if growth.action == Action::Append || state.heap[buffer].is_empty() {
                 let row = self.as_row(&state.heap[buffer], growth.width())?.followed_by(&added);
                 self.replace(&mut state, buffer, row.into())?;
@@ -290,8 +323,9 @@ impl Runner<'_> {
         }
         let (moves, failures) = (self.reading.moves.len(), self.reading.failures.len());
         let run = self.run_round(&plan, false)?;
-        let has_a_past = !run.left.is_empty() || plan.carried.iter().any(|own| own.total.is_some());
-        if rounds.is_shuffled && self.reading.moves.len() > moves && has_a_past {
+        // A clause for a call that is not made does no harm, unlike one for a move.
+        let may_skip_moves = !run.left.is_empty() && self.recursion.is_none();
+        if rounds.is_shuffled && self.reading.moves.len() > moves && may_skip_moves {
             return Err(self.refuse(Cause::UnknownOrder));
         }
         let leaves = Prop::any(run.left.iter().map(|own| own.0.clone()));

@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use super::refusal::{Cause, Result};
 use super::run::Runner;
-use super::shape::Shape;
+use super::shape::{Shape, Word};
 use super::state::{Buffer, Form, State, Value, Write};
 use crate::ir::{Action, Entry, Operand, Operation, Stmt};
 
@@ -20,25 +20,52 @@ impl From<Row> for Buffer {
     }
 }
 
-/// The row with these numbers, of which each item has so many.
-fn listed(numbers: &[Linear], width: usize) -> Row {
-    let items = numbers.chunks(width).map(|item| Row::single(item.into()));
-    items.fold(Row::empty(width), |row, item| row.followed_by(&item))
-}
-
 impl Runner<'_> {
     pub(super) fn is_wide(&self) -> bool {
-        self.shapes.is_some()
+        self.rules.program.is_for_logic
     }
 
-    /// The shape of what the running entry takes.
-    pub(super) fn shape_of_input(&self) -> Option<&Shape> {
-        Some(&self.shapes.as_ref()?[usize::from(matches!(self.entry, Entry::Moves | Entry::End))])
+    /// The shape of what an entry takes.
+    pub(super) fn shape_of(&self, entry: Entry) -> &Shape {
+        &self.shapes[usize::from(matches!(entry, Entry::Moves | Entry::End))]
+    }
+
+    /// A word of that.
+    pub(super) fn given(&self, word: Word, state: &mut State) -> Value {
+        let row = match word {
+            Word::Number(number) => return number.into(),
+            Word::Row(row) => row,
+        };
+        let mut rows = self.shape_of(self.entry).rows().zip(self.lengths.iter().flatten());
+        state.allocate(Rc::new(match rows.find(|((var, ..), _)| row.span == Linear::var(*var)) {
+            Some((_, &length)) => {
+                let words = (0..length).flat_map(|index| row.item(&index.into())).map(Value::from);
+                Buffer { words: words.collect(), length, ..Buffer::default() }
+            }
+            None => row.into(),
+        }))
+    }
+
+    pub(super) fn is_row(&self, state: &State, operand: Operand) -> bool {
+        matches!(self.value(state, operand), Value::Buffer(own) if state.heap[own].row.is_some())
     }
 
     pub(super) fn row_of(&self, state: &State, operand: Operand) -> Option<Rc<Row>> {
         let Value::Buffer(buffer) = self.value(state, operand) else { return None };
-        state.heap[buffer].row.clone()
+        self.row_in(&state.heap[buffer])
+    }
+
+    fn row_in(&self, buffer: &Buffer) -> Option<Rc<Row>> {
+        let row = buffer.row.as_ref()?;
+        Some(if buffer.has_repeats { Rc::new(self.without_repeats(row)) } else { row.clone() })
+    }
+
+    /// A buffer of a known length as a row, where that saves a path for each outcome of some work.
+    pub(super) fn short_row(&self, state: &State, operand: Operand) -> Option<Row> {
+        let buffer = &state.heap[self.buffer(state, operand).ok().filter(|_| self.avoids_cases)?];
+        let varies = |word: &Value| matches!(word, Value::Int(own) if own.known().is_none());
+        let is_worth_it = buffer.length > 1 && buffer.words.iter().any(varies);
+        is_worth_it.then(|| self.as_row(buffer, buffer.words.len() / buffer.length).ok())?
     }
 
     pub(super) fn ints(&self, state: &State, operands: &[Operand]) -> Result<Vec<Linear>> {
@@ -47,11 +74,11 @@ impl Runner<'_> {
 
     /// Any buffer of numbers as a row.
     pub(super) fn as_row(&self, buffer: &Buffer, width: usize) -> Result<Row> {
-        match &buffer.row {
-            Some(row) => Ok((**row).clone()),
+        match self.row_in(buffer) {
+            Some(row) => Ok((*row).clone()),
             None if buffer.form == Form::Known && buffer.length <= LONGEST && width > 0 => {
                 let numbers = buffer.words.iter().map(|word| self.int_of(word));
-                Ok(listed(&numbers.collect::<Result<Vec<_>>>()?, width))
+                Ok(Row::listed(&numbers.collect::<Result<Vec<_>>>()?, width))
             }
             None => Err(self.refuse(Cause::UnknownValue)),
         }
@@ -77,7 +104,7 @@ impl Runner<'_> {
         else {
             return Ok(false);
         };
-        if !self.is_wide() || buffer >= older {
+        if !self.is_wide() || buffer >= older || buffer < self.fixed {
             return Ok(false);
         }
         let numbers = self.ints(state, value)?;
@@ -117,9 +144,11 @@ impl Runner<'_> {
             Result::Ok(index)
         };
         let changed = match statement {
-            Stmt::Push { from, .. } if !row.is_shuffled => {
-                row.followed_by(&Row::single(self.ints(state, from)?))
+            Stmt::Push { from, .. } => row.followed_by(&Row::single(self.ints(state, from)?)),
+            Stmt::Truncate(_, most) if self.int(state, *most)? == 0.into() => {
+                return self.replace(state, buffer, Buffer::default()).map(|()| true);
             }
+            Stmt::SetBits(_, bits) if self.int(state, *bits)? == 0.into() => return Ok(true),
             _ if !row.is_indexed() => return Err(self.refuse(Cause::UnknownOrder)),
             Stmt::Load { index, into, .. } => {
                 let item = row.item(&place(self, state, *index)?);
@@ -154,7 +183,9 @@ impl Runner<'_> {
         state: &mut State,
     ) -> Result<bool> {
         let Operation { action, target, ref value, ref code } = *operation;
-        match (action, self.row_of(state, target), self.value(state, target)) {
+        let short = (action == Action::Sort).then(|| self.short_row(state, target).map(Rc::new));
+        match (action, self.row_of(state, target).or(short.flatten()), self.value(state, target)) {
+            (Action::Include, ..) if self.is_wide() => self.include(target, value, state),
             (Action::KeepSmallest | Action::KeepLargest, ..) if value.len() == 2 => {
                 self.deferred(action, target, value, state)
             }
@@ -165,10 +196,16 @@ impl Runner<'_> {
             (Action::MoveToSum, Some(row), _)
                 if let Some(&Stmt::Move(Operand::Int(0), site)) = code.last() =>
             {
-                let index = Linear::var(self.fresh());
+                let position = &self.shapes[1];
+                if position.rows().next().is_some() {
+                    return Err(self.refuse(Cause::UnknownValue));
+                }
+                let (fields, _) =
+                    position.held(row.fields.iter().cloned().map(Word::Number).collect());
+                let (row, index) = (Row { fields, ..(*row).clone() }, Linear::var(self.fresh()));
                 let is_negative = row.item(&index).into_iter().map(|own| Prop::less(own, 0.into()));
                 self.fail_if(state, Prop::all([row.has(&index), Prop::any(is_negative)]));
-                self.add_move(state, Operand::Int(0), site, Some((*row).clone())).map(|()| true)
+                self.add_move(state, Operand::Int(0), site, Some(row)).map(|()| true)
             }
             _ => Ok(false),
         }
@@ -177,28 +214,27 @@ impl Runner<'_> {
     /// Ends a part, from the words and the rows that have been put.
     pub(super) fn end_part(&self, state: &mut State) -> Result<()> {
         let (words, put) = (std::mem::take(&mut state.words), std::mem::take(&mut state.put_rows));
-        let Some([_, position]) = &self.shapes else {
-            state.parts.push(words);
-            return Ok(());
-        };
-        let (mut numbers, mut rows, mut next) = (Vec::new(), Vec::new(), 0);
-        for place in 0..position.slots.len() {
+        let (position, mut found, mut next) = (&self.shapes[1], Vec::new(), 0);
+        for kind in position.kinds() {
             let word = words.get(next).ok_or_else(|| self.refuse(Cause::UnknownValue))?;
-            numbers.push(word.clone());
             next += 1;
-            let Some(width) = position.row_at(place as u32).map(|row| row.fields.len()) else {
-                continue;
-            };
-            let known = word.known().and_then(ToPrimitive::to_usize);
-            rows.push(match (put.iter().find(|(after, _)| *after == next), known) {
-                (Some((_, row)), _) => row.clone(),
-                (None, Some(length @ ..=LONGEST)) if next + length * width <= words.len() => {
+            let (row, known) = (
+                put.iter().find(|own| own.0 == next),
+                word.known().and_then(ToPrimitive::to_usize),
+            );
+            found.push(match (Shape::fields_of(kind), row, known) {
+                (None, ..) => Word::Number(word.clone()),
+                (_, Some((_, row)), _) => Word::Row(row.clone()),
+                (Some(width), _, Some(length @ ..=LONGEST))
+                    if next + length * width <= words.len() =>
+                {
                     next += length * width;
-                    listed(&words[next - length * width..next], width)
+                    Word::Row(Row::listed(&words[next - length * width..next], width))
                 }
                 _ => return Err(self.refuse(Cause::UnknownValue)),
             });
         }
+        let (numbers, rows) = position.held(found);
         state.parts.push(numbers);
         state.part_rows.push(rows);
         Ok(())

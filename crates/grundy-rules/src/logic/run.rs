@@ -7,6 +7,7 @@ use grundy_core::Budget;
 use grundy_core::logic::{self, Linear, Prop, Row};
 
 use super::reading::{Clause, FIRST_COUNTER, Failure, Reading};
+use super::recurrence::Recursion;
 use super::refusal::{Cause, Loop, Result, Stop};
 use super::shape::Shape;
 use super::state::{Blame, Buffer, Exit, Exits, Inputs, LOST, State, Uses, Value};
@@ -39,18 +40,27 @@ pub(super) struct Runner<'a> {
     /// The loop that is being run for all its rounds, and how many buffers are older than it.
     pub(super) frozen: Option<(Loop, Span, usize)>,
     pub(super) inputs: Option<Inputs>,
-    /// In the wider reading, the shapes of the arguments and of a position.
-    pub(super) shapes: Option<[Shape; 2]>,
+    /// The shapes of the arguments and of a position.
+    pub(super) shapes: [Shape; 2],
+    /// The length of each row that is given, where those are fixed.
+    pub(super) lengths: Option<Vec<usize>>,
+    /// Whether a sort or a filter of such a row makes a row, and not a path for each outcome.
+    pub(super) avoids_cases: bool,
+    /// Whether the innermost loop that is run for all its rounds is `_each_choice`.
+    pub(super) may_choose: bool,
+    pub(super) recursion: Option<Recursion>,
+    /// How many buffers a function of a script must leave as they are.
+    pub(super) fixed: usize,
     /// The buffer that takes what the running generator yields.
     pub(super) yielded: Option<usize>,
     /// See [`super::Logic::bases`].
     pub(super) bases: Vec<(u32, usize)>,
-    next_var: logic::Var,
+    pub(super) next_var: logic::Var,
     /// The last place in the file that a statement had.
     pub(super) at: Span,
     /// The function of the prelude that the last site was in, if any.
     pub(super) within: Option<&'a str>,
-    steps: usize,
+    pub(super) steps: usize,
     /// The functions that are running, each called by the one before.
     open: Vec<FunctionId>,
 }
@@ -60,7 +70,11 @@ pub(super) fn is_on_dict(built_in: &Option<Name>) -> bool {
 }
 
 impl<'a> Runner<'a> {
-    pub(super) fn new(rules: &'a Rules, budget: &'a Budget) -> grundy_core::Result<Self> {
+    pub(super) fn new(
+        rules: &'a Rules,
+        shapes: [Shape; 2],
+        budget: &'a Budget,
+    ) -> grundy_core::Result<Self> {
         let (start, reading, uses, reads) = Default::default();
         let (globals, entry, at) =
             (vec![LOST; rules.program.globals.len()], Entry::Constants, Span::default());
@@ -76,7 +90,12 @@ impl<'a> Runner<'a> {
             reads,
             frozen: None,
             inputs: None,
-            shapes: None,
+            shapes,
+            lengths: None,
+            avoids_cases: false,
+            may_choose: false,
+            recursion: None,
+            fixed: 0,
             yielded: None,
             bases: Vec::new(),
             next_var: FIRST_COUNTER,
@@ -97,13 +116,20 @@ impl<'a> Runner<'a> {
             .enter(Entry::Constants)
             .and_then(|mut ends| ends.pop().ok_or_else(|| runner.refuse(Cause::FailingConstant)));
         runner.start = state.map_err(|stop| rules.error_for(stop))?.heap;
+        runner.fixed = if rules.program.is_script { runner.start.len() } else { 0 };
         Ok(runner)
     }
 
-    pub(super) fn enter(&mut self, entry: Entry) -> Result<Vec<State>> {
+    /// Starts a reading, and gives its first path.
+    pub(super) fn begin(&mut self, entry: Entry) -> State {
         let watches = vec![LOST; self.rules.program.watch_slots];
         (self.entry, self.reading) = (entry, Reading::default());
-        let state = State { heap: self.start.clone(), watches, ..State::default() };
+        let facts = self.lengths.iter().map(|own| Rc::new(self.shape_of(entry).has_lengths(own)));
+        State { heap: self.start.clone(), watches, facts: facts.collect(), ..State::default() }
+    }
+
+    pub(super) fn enter(&mut self, entry: Entry) -> Result<Vec<State>> {
+        let state = self.begin(entry);
         Ok(self
             .call(self.rules.program.entries[entry as usize], Vec::new(), state)?
             .into_iter()
@@ -122,7 +148,10 @@ impl<'a> Runner<'a> {
                 .results
                 .extend(state.words.first().map(|word| (state.since(0), word.clone())));
         }
-        for failure in self.reading.failures.iter_mut().filter(|_| self.shapes.is_none()) {
+        // An inner loop has a later variable.
+        self.reading.moves.iter_mut().for_each(|clause| clause.counters.sort_by_key(|own| own.0));
+        let is_wide = self.is_wide();
+        for failure in self.reading.failures.iter_mut().filter(|_| !is_wide) {
             failure.when = failure.when.clone().for_some_from(FIRST_COUNTER);
         }
         Ok(std::mem::take(&mut self.reading))
@@ -360,7 +389,10 @@ impl<'a> Runner<'a> {
             Stmt::Call { function, arguments, results, site } => {
                 self.note_site(*site);
                 let (arguments, before) = (self.values(&state, arguments), state.mark());
-                if let Some(result) = self.built_in(*function, &arguments, &mut state)? {
+                if self.recursion.as_ref().is_some_and(|own| own.function == *function) {
+                    let result = self.recur(&arguments, *site, &mut state)?;
+                    state.set(results, [result]);
+                } else if let Some(result) = self.built_in(*function, &arguments, &mut state)? {
                     state.set(results, [result]);
                 } else {
                     let mut ends = Vec::new();
@@ -401,6 +433,9 @@ impl<'a> Runner<'a> {
                 state.words.push(self.put(&state, *word)?);
             }
             Stmt::Move(verdict, site) => self.add_move(&mut state, *verdict, *site, None)?,
+            Stmt::SetGlobal(..) if self.entry != Entry::Constants => {
+                return Err(self.refuse(Cause::LastingChange));
+            }
             Stmt::SetGlobal(id, value) => self.globals[*id as usize] = self.value(&state, *value),
             Stmt::Watch(slot, value) => state.watches[*slot as usize] = self.value(&state, *value),
             Stmt::Recall(recall) if !recall.is_transparent => {
@@ -436,23 +471,29 @@ impl<'a> Runner<'a> {
         site: SiteId,
         each: Option<Row>,
     ) -> Result<()> {
+        let verdict = self.int(state, verdict)?;
+        let parts = (std::mem::take(&mut state.parts), std::mem::take(&mut state.part_rows));
+        self.add_clause(state, verdict, site, parts, each);
+        Ok(())
+    }
+
+    pub(super) fn add_clause(
+        &mut self,
+        state: &State,
+        verdict: Linear,
+        site: SiteId,
+        (parts, rows): (Vec<Vec<Linear>>, Vec<Vec<Row>>),
+        each: Option<Row>,
+    ) {
         self.note_site(site);
         let (site, line) = (&self.rules.program.sites[site as usize], self.rules.line_of(self.at));
-        let clause = Clause {
-            when: state.since(0),
-            verdict: self.int(state, verdict)?,
-            watched: Watched::new(site, line, state),
-            parts: std::mem::take(&mut state.parts),
-            rows: std::mem::take(&mut state.part_rows),
-            each,
-            counters: Vec::new(),
-        };
+        let (when, watched) = (state.since(0), Watched::new(site, line, state));
         // The values of several parts are xored.
-        if clause.parts.len() > 1 {
+        if parts.len() > 1 {
             self.note_base(2);
         }
-        self.count_copies(clause.when.size());
-        self.reading.moves.push(clause);
-        Ok(())
+        self.count_copies(when.size());
+        let counters = state.choices.clone();
+        self.reading.moves.push(Clause { when, parts, verdict, rows, each, counters, watched });
     }
 }

@@ -105,11 +105,10 @@ impl Runner<'_> {
     pub(super) fn take(&self, state: &mut State) -> Value {
         let place = state.taken;
         state.taken += 1;
-        if let Some(row) = self.shape_of_input().and_then(|shape| shape.row_at(place)) {
-            return state.allocate(Rc::new(row.into()));
-        }
         match &self.inputs {
-            None => Linear::var(place).into(),
+            None => {
+                self.given(self.shape_of(self.entry).words().swap_remove(place as usize), state)
+            }
             Some(inputs) if place as usize == inputs.collection => {
                 state.allocate(spread(inputs.item.clone()))
             }

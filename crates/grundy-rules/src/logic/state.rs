@@ -26,6 +26,8 @@ pub(super) struct Buffer {
     pub(super) length: usize,
     pub(super) bits: i64,
     pub(super) row: Option<Rc<Row>>,
+    /// Whether it is a set whose row may have a member more than once.
+    pub(super) has_repeats: bool,
 }
 
 impl Buffer {
@@ -103,6 +105,8 @@ pub(super) struct State {
     pub(super) part_rows: Vec<Vec<Row>>,
     pub(super) writes: Vec<Write>,
     pub(super) taken: logic::Var,
+    /// The counters that `_choose` has made, each with a number that it is below.
+    pub(super) choices: Vec<(logic::Var, Linear)>,
 }
 
 /// How a path leaves a block early.
@@ -156,6 +160,7 @@ impl State {
     pub(super) fn has_put_the_same(&self, other: &Self) -> bool {
         (&self.words, &self.parts, self.taken) == (&other.words, &other.parts, other.taken)
             && (&self.put_rows, &self.part_rows) == (&other.put_rows, &other.part_rows)
+            && self.choices == other.choices
     }
 
     pub(super) fn allocate(&mut self, buffer: Rc<Buffer>) -> Value {

@@ -5,10 +5,15 @@ use grundy_core::logic::{BitOp, FoldKind, Function, INDEX, Linear, Prop, Row, Va
 use super::state::{Buffer, Write};
 use crate::ir::Action;
 
+/// The largest factor by which a variable may grow in each round.
+const MAX_FACTOR: u32 = 16;
+
 /// A number and a test in terms of the round, which is the variable `round`.
 #[derive(Clone)]
 pub(super) struct Total {
     kind: FoldKind,
+    /// What each round multiplies the variable by, if it does that instead.
+    factor: Option<u32>,
     round: Var,
     test: Prop,
     step: Linear,
@@ -67,11 +72,16 @@ impl Total {
                 () => beats(&step, before).then_some((FoldKind::Least, step)),
             }
         };
+        let factor =
+            (2..=MAX_FACTOR).find(|&own| test == Prop::Const(true) && before.times(own) == *after);
+        if factor.is_some() {
+            return Some(Self { kind: FoldKind::Sum, factor, round, test, step: 0.into() });
+        }
         let (kind, step) = in_each_case(after, &added, is_fit, DEPTH)
             .map(|step| (FoldKind::Sum, step))
             .or_else(|| Some((FoldKind::Xor, in_each_case(after, &xored, is_fit, DEPTH)?)))
             .or_else(extreme)?;
-        Some(Self { kind, round, test, step })
+        Some(Self { kind, factor, round, test, step })
     }
 
     /// Logic has no xor of a negative number, and only a round would note one.
@@ -93,6 +103,9 @@ impl Total {
 
     /// The variable after so many rounds.
     pub(super) fn after(&self, start: &Linear, rounds: &Linear) -> Linear {
+        if let Some(factor) = self.factor {
+            return start.product(&rounds.power_of(factor));
+        }
         let (start, total) = (start.clone(), self.over(rounds));
         let best = match self.kind {
             FoldKind::Sum => return start + total,
@@ -137,22 +150,32 @@ impl Growth {
         self.numbers.len()
     }
 
+    fn keeps_all(&self) -> bool {
+        matches!(self.action, Action::Append | Action::Include)
+    }
+
     /// Whether it keeps the best of some numbers by their own size, so that their order is of no account.
     pub(super) fn ignores_order(&self) -> bool {
-        self.action == Action::Append || self.numbers[0] == self.numbers[1]
+        self.keeps_all() || self.numbers[0] == self.numbers[1]
     }
 
     /// What so many rounds add, which is a natural number of them.
     pub(super) fn after(&self, rounds: &Linear, is_shuffled: bool) -> Row {
         let (round, index) = (self.round, Linear::var(INDEX));
-        if self.action == Action::Append {
+        if self.keeps_all() {
             let fields = self.numbers.iter().map(|own| own.substituted(round, &index)).collect();
             let is_kept = self.test.substituted(round, &index);
             return Row { span: rounds.clone(), is_kept, fields, is_shuffled };
         }
         let kind =
             if self.action == Action::KeepSmallest { FoldKind::Least } else { FoldKind::Greatest };
-        let keys = Total { kind, round, test: self.test.clone(), step: self.numbers[1].clone() };
+        let keys = Total {
+            kind,
+            factor: None,
+            round,
+            test: self.test.clone(),
+            step: self.numbers[1].clone(),
+        };
         let (best, span) = (keys.over(rounds), Linear::truth(keys.has_any(rounds)));
         let has_best = |own: Linear| {
             let (test, key) = keys.at(&own);

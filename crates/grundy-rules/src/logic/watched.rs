@@ -6,7 +6,7 @@ use grundy_core::logic::{Linear, Values};
 use num_bigint::BigInt;
 
 use super::state::{Form, State, Value};
-use crate::ir::{Checked, Piece, Site, Ty, Watch};
+use crate::ir::{Checked, Piece, Site, Ty, Watch, Words};
 use crate::show::{Memory, Origin};
 
 /// A word that leads to more words than this is not kept, since each clause has its own copy.
@@ -53,7 +53,39 @@ pub(super) struct Watched {
     slots: Vec<(u32, Word<Linear>)>,
 }
 
+/// A piece of the words of a move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Phrase {
+    /// Plain text.
+    Text(String),
+    /// A number.
+    Number(Linear),
+}
+
 impl Watched {
+    /// The words of `say`, unless they have more than numbers.
+    pub(super) fn said(&self) -> Option<Vec<Phrase>> {
+        let Words { pieces, variables, .. } = &**self.site.words.as_ref()?;
+        let piece = |piece: &Piece| match piece {
+            Piece::Text(text) => Some(Phrase::Text(text.clone())),
+            _ => self.linear(piece, variables).map(Phrase::Number),
+        };
+        pieces.iter().map(piece).collect()
+    }
+
+    /// Those, or else the loop variables by name.
+    pub(super) fn phrase(&self) -> Vec<Phrase> {
+        let known =
+            self.site.watches.iter().filter_map(|watch| Some((&watch.name, self.number(watch)?)));
+        let named = known.enumerate().flat_map(|(place, (name, number))| {
+            [
+                Phrase::Text(format!("{}{name} = ", if place > 0 { ", " } else { "" })),
+                Phrase::Number(number),
+            ]
+        });
+        self.said().unwrap_or_else(|| named.collect())
+    }
+
     pub(super) fn new(site: &Site, line: usize, state: &State) -> Self {
         let mentioned = site.words.iter().flat_map(|words| &words.variables);
         let slots =

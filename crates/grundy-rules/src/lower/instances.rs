@@ -142,6 +142,8 @@ impl Lowerer<'_> {
                 signature.captures.iter().map(|&variable| this.receive_box(variable)).collect(),
             );
             this.function.function.parameters = parameters.concat();
+            let names = def.parameters.iter().map(|each| each.name.clone());
+            this.function.function.formals = names.zip(signature.parameters.clone()).collect();
             this.function.function.is_generator = def.is_generator;
             this.function.function.built_in = def.is_prelude.then(|| def.name.clone());
             let _ = this.in_scope(&def, closure.scope, place, arguments, |this| {

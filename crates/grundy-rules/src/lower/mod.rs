@@ -54,32 +54,42 @@ use crate::syntax::{Def, Item, Name};
 const MAX_PASSES: usize = 200;
 
 /// What a program is made for.
-#[derive(Clone, Copy)]
-pub(crate) enum Target<'a> {
+#[derive(Clone)]
+pub(crate) enum Target {
     Game,
     /// A lambda over these parameters, which may call the file's functions.
-    Formula(&'a Arc<Def>, &'a [Parameter], Quantity),
+    Formula(Arc<Def>, Vec<Parameter>, Quantity),
     /// The function of this name in a script, on arguments of these kinds.
-    Function(&'a str, &'a [Kind]),
+    Function(String, Vec<Kind>),
+}
+
+/// All that a program is made from, apart from the text that messages quote.
+#[derive(Clone)]
+pub(crate) struct Recipe {
+    pub(crate) items: Vec<Item>,
+    pub(crate) target: Target,
+    pub(crate) convention: Convention,
+    /// Whether the built-ins take their plainest form, for the wider reading as logic.
+    pub(crate) is_for_logic: bool,
 }
 
 /// Lowers a file to a program, and says how to talk to it.
 pub(crate) fn lower(
-    items: &[Item],
-    target: Target<'_>,
+    recipe: &Recipe,
     source: &Sources,
-    convention: Convention,
     budget: &Budget,
 ) -> grundy_core::Result<(Program, Interface)> {
+    let Recipe { items, target, convention, is_for_logic } = recipe;
     let mut hints = Hints::default();
     for _ in 0..MAX_PASSES {
         budget.check()?;
         let mut pass = Lowerer::new(&mut hints, budget);
         pass.program.is_script = matches!(target, Target::Function(..));
-        let interface = pass.constants(items, convention).and_then(|()| match target {
+        pass.program.is_for_logic = *is_for_logic;
+        let interface = pass.constants(items, *convention).and_then(|()| match target {
             Target::Game => pass.game(items),
             Target::Formula(lambda, parameters, quantity) => {
-                pass.formula(lambda, parameters, quantity)
+                pass.formula(lambda, parameters, *quantity)
             }
             Target::Function(name, kinds) => pass.script_function(name, kinds),
         });
@@ -109,7 +119,10 @@ pub(crate) fn lower(
 
 fn close_types(program: &mut Program, types: &Types) {
     let of_functions = program.functions.iter_mut().flat_map(|function| {
-        function.variables.iter_mut().map(|each| &mut each.ty).chain([&mut function.result])
+        let variables = function.variables.iter_mut().map(|each| &mut each.ty);
+        variables
+            .chain(function.formals.iter_mut().map(|each| &mut each.1))
+            .chain([&mut function.result])
     });
     let of_literals = program.literals.iter_mut().map(|each| &mut each.ty);
     of_functions

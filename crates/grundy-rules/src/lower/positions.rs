@@ -207,7 +207,7 @@ impl Lowerer<'_> {
             Kind::Bag => &Kind::Natural,
             Kind::Row(item) | Kind::Set(item) => item,
         };
-        if kind.has_bits() {
+        if kind.has_bits() && !self.program.is_for_logic {
             let bits = self.bits(val.first());
             self.put_word(bits);
         }

@@ -32,8 +32,10 @@ impl Lowerer<'_> {
         }
         let int = |word| Val::word(Ty::Int, word);
         Ok(match (name, &vals[..], &texts[..]) {
+            ("_is", [val], ["constant"]) => Val::bool(val.known_int().is_some()),
             ("_is", [val], [kind]) => Val::bool(self.is_kind(&val.ty, kind)),
             ("_is_script", [], _) => Val::bool(self.program.is_script),
+            ("_for_logic", [], _) => Val::bool(self.program.is_for_logic),
             ("_commutes", [_], _) => Val::of(Ty::None),
             ("_refuse_order", [], _) => return Err(self.refuse_order()),
             ("_alike", [a, b], _) => Val::bool(a.ty.is_like(&b.ty)),

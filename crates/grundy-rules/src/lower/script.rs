@@ -10,7 +10,7 @@ use crate::syntax::{Display, Expr, Passing};
 
 impl Lowerer<'_> {
     pub(super) fn script_function(&mut self, name: &str, kinds: &[Kind]) -> Flow<Interface> {
-        let mut arguments = Vec::new();
+        let (mut arguments, mut start) = (Vec::new(), Span::default());
         // One that never returns is no error in itself: it may fail on every path.
         let _ = self.entry(Entry::Formula, Span::default(), |this| {
             let function = this.named_function(name)?;
@@ -19,7 +19,7 @@ impl Lowerer<'_> {
                 let cause = format!("`{name}` is not a function of this file");
                 return Err(this.refuse(cause, "name one that a `def` defines"));
             };
-            this.place.at = def.span;
+            (this.place.at, start) = (def.span, def.span);
             let named = def.parameters.iter().filter(|each| each.passing == Passing::Positional);
             let mut named = named.skip(this.fields(&function).len());
             let mut annotations = Vec::new();
@@ -37,7 +37,11 @@ impl Lowerer<'_> {
             this.reply(&result)
         });
         self.program.has_state |= self.is_file_marked(Mark::ChangingGlobals);
-        Ok(Interface { arguments, ..Interface::default() })
+        let mut constants = self.module.constants.clone();
+        constants.sort_unstable();
+        constants.dedup();
+        let alphabet = self.module.alphabet.iter().copied().collect();
+        Ok(Interface { arguments, start, constants, alphabet, ..Interface::default() })
     }
 
     fn named_function(&mut self, name: &str) -> Flow<Val> {

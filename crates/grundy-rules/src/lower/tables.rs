@@ -22,6 +22,7 @@ pub(super) fn is_loose(member: &Ty) -> bool {
 impl Lowerer<'_> {
     pub(super) fn is_table(&self, ty: &Ty) -> bool {
         self.program.is_script
+            && !self.program.is_for_logic
             && matches!(ty, Ty::Open(Flavour::Set | Flavour::Dict, _))
             && !self.hints.types.is_used(ty, Usage::Listed)
     }

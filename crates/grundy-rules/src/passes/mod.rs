@@ -14,8 +14,8 @@ use crate::ir::Program;
 pub(crate) fn run(program: &mut Program) {
     for function in &mut program.functions {
         tidy::tidy(function);
-        // Folds are for logic, which reads no script.
-        if !program.is_script {
+        // Folds are for logic.
+        if !program.is_script || program.is_for_logic {
             folds::find_folds(function);
         }
         expand::expand(function, &program.literals, &mut program.sites);

@@ -1,9 +1,9 @@
 //! The reading as logic against the evaluator. `GRUNDY_SEEDS=FIRST..END` chooses other programs.
 
 use grundy_automata::{Decider, Numeration};
-use grundy_core::logic::{Linear, Prop};
+use grundy_core::logic::{Linear, Point, Prop};
 use grundy_core::{Datum, Outcome, Result};
-use grundy_rules::{Clause, Evaluator, FIRST_COUNTER, Logic, Rules, Successor, with_stack};
+use grundy_rules::{Clause, Evaluator, FIRST_COUNTER, Logic, Rules, Slot, Successor, with_stack};
 use num_bigint::BigInt;
 
 use crate::generator::{Generator, seeds};
@@ -85,12 +85,10 @@ fn logic_gives_the_moves_of_random_games() {
         let Ok(logic) = with_stack(|| rules.logic(&budget())) else { continue };
         read += 1;
         for _ in 0..POSITIONS {
-            let position: Vec<Datum> = (logic.flags.iter())
-                .map(|&is_flag| match is_flag {
-                    true => Datum::Bool(generator.below(2) == 1),
-                    false => BigInt::from(generator.below(9)).into(),
-                })
-                .collect();
+            let slots = logic.position.slots.iter();
+            let numbers =
+                slots.map(|slot| generator.below(if *slot == Slot::Flag { 2 } else { 9 }));
+            let position = logic.position.values(&Point::of(numbers));
             match with_stack(|| compare(&rules, &logic, &position)) {
                 Ok(Finding::Agree) => agreed += 1,
                 Ok(Finding::MayFail) => {}

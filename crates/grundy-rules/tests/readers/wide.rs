@@ -18,6 +18,13 @@ fn small(generator: &mut Generator, kind: &Kind) -> Datum {
     match (kind, kind.item()) {
         (Kind::Bool, _) => Datum::Bool(generator.below(2) == 1),
         (Kind::Record(kinds), _) => kinds.iter().map(|kind| small(generator, kind)).collect(),
+        (Kind::Signed, _) => BigInt::from(generator.below(9) as i64 - 4).into(),
+        (Kind::Str, _) => Datum::Str(
+            (0..generator.below(5)).map(|_| ['a', 'b', 'c'][generator.below(3)]).collect(),
+        ),
+        (Kind::Set(item), _) => {
+            (0..generator.below(5)).map(|_| small(generator, item)).sorted().dedup().collect()
+        }
         (_, Some(item)) => (0..generator.below(5)).map(|_| small(generator, item)).collect(),
         _ => BigInt::from(generator.below(7)).into(),
     }
@@ -72,13 +79,20 @@ fn compare(rules: &Rules, logic: &WideLogic, position: &[Datum]) -> Result<bool,
     if own == due { Ok(true) } else { Err(format!("logic has {own:?}, and not {due:?}")) }
 }
 
-fn agrees_on(grammar: &'static str) {
+/// With `longest`, it is the reading for rows of up to so many items.
+fn agrees_on(grammar: &'static str, longest: Option<usize>) {
     let (mut agreed, mut faults) = (0, Vec::new());
     for seed in seeds(USUAL_SEEDS) {
         let mut generator = Generator::of_grammar(grammar, seed);
         let text = generator.program();
         let Ok(rules) = compile(&text) else { continue };
-        let Ok(logic) = with_stack(|| rules.wide_logic(&budget())) else { continue };
+        let read = || {
+            longest.map_or_else(
+                || rules.wide_logic(&budget()),
+                |own| rules.logic_up_to(own, &budget()),
+            )
+        };
+        let Ok(logic) = with_stack(read) else { continue };
         for _ in 0..POSITIONS {
             let drawn =
                 rules.position().iter().map(|each| small(&mut generator, &each.kind)).collect_vec();
@@ -100,10 +114,21 @@ fn agrees_on(grammar: &'static str) {
 
 #[test]
 fn it_gives_the_moves_of_random_games_on_rows() {
-    agrees_on(include_str!("wide_grammar.txt"));
+    agrees_on(include_str!("wide_grammar.txt"), None);
 }
 
 #[test]
 fn it_gives_the_moves_of_random_games_on_numbers() {
-    agrees_on(include_str!("logic_grammar.txt"));
+    agrees_on(include_str!("logic_grammar.txt"), None);
+}
+
+#[test]
+fn it_gives_the_moves_of_random_games_on_sets_words_and_signed_numbers() {
+    agrees_on(include_str!("kinds_grammar.txt"), None);
+}
+
+#[test]
+fn it_gives_the_moves_from_short_rows() {
+    agrees_on(include_str!("wide_grammar.txt"), Some(4));
+    agrees_on(include_str!("kinds_grammar.txt"), Some(4));
 }

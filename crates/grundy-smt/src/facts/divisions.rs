@@ -35,11 +35,14 @@ pub(super) fn facts(number: &Linear, divisor: &Linear) -> Vec<Prop> {
         is_even(whole).exactly_if(Prop::any([is_even(divisor), is_even(quotient)])),
         spacing(&[0.into(), 0.into()], &own, divisor),
     ]);
-    vec![Prop::choice(
-        at_least(divisor, 1),
-        if_positive,
-        Prop::all([equal(quotient, 0), equal(&rest, 0)]),
-    )]
+    let otherwise = Prop::all([equal(quotient, 0), equal(&rest, 0)]);
+    let mut facts = vec![Prop::choice(at_least(divisor, 1), if_positive, otherwise)];
+    if let Some(Function::Quotient(same, cofactor)) = divisor.lone_function()
+        && same == number
+    {
+        facts.push(equal(&number.modulo(cofactor), 0).implies(equal(&rest, 0)));
+    }
+    facts
 }
 
 /// Facts about two or three divisions by the same number.

@@ -1,6 +1,9 @@
 //! Facts about folds: that some index explains the result, and that no other contradicts it.
 
-use grundy_core::logic::{Fold, FoldKind, Function, Linear, Prop, Symbol, Var, temporary};
+use foldhash::HashSet;
+use grundy_core::logic::{
+    Column, Fold, FoldKind, Function, Linear, Prop, Rewriter, Symbol, Var, temporary,
+};
 use itertools::Itertools;
 
 use super::pieces::{self, in_terms_of};
@@ -8,6 +11,8 @@ use super::words::{Depth, at_least, at_most, equal, is_even};
 
 /// The most indices at which one fold is looked at.
 const MAX_INDICES: usize = 200;
+/// The most of those that are looked at in pairs.
+const MAX_PAIRED: usize = 24;
 
 fn body(fold: &Fold, index: &Linear) -> Linear {
     fold.at_index(index).1
@@ -84,10 +89,26 @@ fn witnessed(own: &Linear, fold: &Fold) -> Vec<Prop> {
     }
 }
 
-/// Facts about `own`, which is the result of a fold.
-pub(super) fn facts(own: &Linear, fold: &Fold, depth: Depth, is_full: bool) -> Vec<Prop> {
+/// Whether it is a total over a row that a move has changed. Most claims need only its pieces.
+pub(super) fn is_by_pieces(fold: &Fold) -> bool {
+    matches!(fold.kind(), FoldKind::Sum | FoldKind::Xor) && pieces::has_pieces(fold)
+}
+
+/// Facts about `own`, which is the result of a fold. `seen` has the functions that have come up so far.
+pub(super) fn facts(
+    own: &Linear,
+    fold: &Fold,
+    depth: Depth,
+    is_full: bool,
+    seen: &HashSet<Symbol>,
+) -> Vec<Prop> {
+    let is_asked_for = || witnesses(fold)[0].lone().is_some_and(|own| seen.contains(own));
     let span = fold.span();
-    let mut facts = if depth == 0 { witnessed(own, fold) } else { Vec::new() };
+    let mut facts = if depth == 0 && (is_full || !is_by_pieces(fold) || is_asked_for()) {
+        witnessed(own, fold)
+    } else {
+        Vec::new()
+    };
     facts.truncate(if is_full { facts.len() } else { 1 });
     facts.extend(
         (fold.kind() == FoldKind::Sum && is_a_count(fold))
@@ -99,9 +120,7 @@ pub(super) fn facts(own: &Linear, fold: &Fold, depth: Depth, is_full: bool) -> V
             at_most(own, span.clone().natural()),
             Prop::less(own.clone(), span.clone()).implies(fold.at_index(own).0),
         ]),
-        FoldKind::Sum | FoldKind::Xor if depth == 0 && pieces::has_pieces(fold) => {
-            facts.extend(pieces::by_pieces(own, fold))
-        }
+        _ if depth == 0 && is_by_pieces(fold) => facts.extend(pieces::by_pieces(own, fold)),
         FoldKind::Sum | FoldKind::Xor if depth <= 1 => {
             let last = span.clone() - 1.into();
             let whole = pieces::joined(fold.kind(), fold.up_to(last.clone()), body(fold, &last));
@@ -134,6 +153,88 @@ pub(super) fn instance(fold: &Fold, index: &Linear) -> Prop {
         }
         FoldKind::Sum | FoldKind::Xor => Prop::Const(true),
     })
+}
+
+/// That a sum of naturals is at least its numbers at any two of some indices.
+pub(super) fn two_within(fold: &Fold, indices: &[Linear]) -> Vec<Prop> {
+    let own = fold.up_to(fold.span().clone());
+    let is_due = fold.kind() == FoldKind::Sum
+        && own.is_natural()
+        && !is_a_count(fold)
+        && !pieces::has_pieces(fold);
+    let pairs = indices.iter().take(if is_due { MAX_PAIRED } else { 0 }).array_combinations();
+    let fact = |[one, other]: [&Linear; 2]| {
+        let are_two =
+            Prop::all([is_within(fold, one), is_within(fold, other), !equal(one, other.clone())]);
+        are_two.implies(at_least(&own, body(fold, one) + body(fold, other)))
+    };
+    pairs.map(fact).collect()
+}
+
+/// That counts which test the same numbers add up to their span, if each index is in just one.
+pub(super) fn partitions<'a>(folds: impl Iterator<Item = &'a Fold>) -> Vec<Prop> {
+    let tested = |fold: &Fold| {
+        let test = fold.inside().2.lone_function().and_then(Function::test);
+        let symbols = test.into_iter().flat_map(Prop::all_numbers).flat_map(Linear::terms);
+        (fold.span().clone(), symbols.map(|own| own.0.clone()).sorted().dedup().collect_vec())
+    };
+    let counts = folds
+        .filter(|own| own.kind() == FoldKind::Sum && is_a_count(own) && !pieces::has_pieces(own));
+    let groups = counts.sorted_by_key(|own| tested(own)).chunk_by(|own| tested(own));
+    let fact = |((span, _), group): ((Linear, _), Vec<&Fold>)| {
+        let unfit = Linear::first(span.clone(), |index| {
+            !equal(&group.iter().map(|own| body(own, &index)).sum(), 1)
+        });
+        let total: Linear = group.iter().map(|own| own.up_to(span.clone())).sum();
+        at_most(&span, unfit).implies(equal(&total, span.natural()))
+    };
+    groups
+        .into_iter()
+        .map(|(key, group)| (key, group.collect_vec()))
+        .filter(|own| own.1.len() > 1)
+        .map(fact)
+        .collect()
+}
+
+/// That a fold which looks for an item of a set, among the members of that set, looks for its index.
+pub(super) fn by_index(fold: &Fold, (length, column): (Var, Column)) -> Option<Prop> {
+    let (mut sought, span) = (Vec::new(), fold.span());
+    let same = Linear::fold(fold.kind(), span.clone(), |index| {
+        let (test, body) = fold.at_index(&index);
+        let mut by_index =
+            ByIndex { member: index.item_of(column), index, column, sought: &mut sought };
+        (test.rewritten(&mut by_index), body.rewritten(&mut by_index))
+    });
+    let are_members =
+        sought.iter().map(|own| is_within(fold, own)).chain([equal(span, Linear::var(length))]);
+    (!sought.is_empty())
+        .then(|| Prop::all(are_members).implies(equal(&fold.up_to(span.clone()), same)))
+}
+
+struct ByIndex<'a> {
+    member: Linear,
+    index: Linear,
+    column: Column,
+    sought: &'a mut Vec<Linear>,
+}
+
+impl Rewriter for ByIndex<'_> {
+    fn symbol(&mut self, symbol: &Symbol) -> Option<Linear> {
+        Some(Linear::of(symbol.clone())).filter(|own| own.lone_fold().is_some())
+    }
+
+    fn prop(&mut self, prop: &Prop) -> Option<Prop> {
+        let Prop::Zero(gap) = prop else { return None };
+        let other = [gap.clone(), -gap.clone()].into_iter().find_map(|gap| {
+            match (gap + self.member.clone()).lone_function()? {
+                Function::Item(column, other) if *column == self.column => Some(other.clone()),
+                _ => None,
+            }
+        })?;
+        let Some(&Symbol::Var(index)) = self.index.lone() else { return None };
+        self.sought.push(Some(other.clone()).filter(|own| !own.mentions(index))?);
+        Some(equal(&self.index, other))
+    }
 }
 
 /// That one total equals another over as many indices, if their numbers agree that far.

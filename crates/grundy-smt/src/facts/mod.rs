@@ -7,6 +7,7 @@ mod divisions;
 mod folds;
 mod numbers;
 mod pieces;
+mod powers;
 mod quadratics;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,7 @@ mod words;
 use std::collections::VecDeque;
 
 use foldhash::HashSet;
-use grundy_core::logic::{Column, Fold, Function, Linear, Prop, Symbol, Var};
+use grundy_core::logic::{Column, Fold, Function, Linear, Order, Prop, Symbol, Var};
 use grundy_core::{Budget, Error, Result};
 use itertools::Itertools;
 
@@ -31,8 +32,8 @@ const MAX_ORDERED: usize = 20;
 /// How deep folds may nest in one another and still get all their facts.
 const NESTING: usize = 2;
 
-/// The variable that is the length of a row, and the column that rises along it.
-pub type SortedRow = (Var, Column);
+/// The variable that is the length of a row, a column of it, and the order of that.
+pub type SortedRow = (Var, Column, Order);
 
 /// How much a solver is told. More can prove more, and takes longer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,9 +94,11 @@ impl Closure<'_> {
         while let Some((symbol, depth)) = self.waiting.pop_front() {
             let own = Linear::of(symbol.clone());
             let facts = match symbol.function().expect("only functions wait") {
-                Function::Fold(fold) => folds::facts(&own, fold, depth, self.is_full),
+                Function::Fold(fold) => folds::facts(&own, fold, depth, self.is_full, &self.seen),
                 Function::Quotient(a, b) | Function::Modulo(a, b) => divisions::facts(a, b),
-                function => numbers::facts(&own, function, depth, self.is_full),
+                function => [numbers::facts, powers::facts]
+                    .map(|of| of(&own, function, depth, self.is_full))
+                    .concat(),
             };
             self.met.push((symbol, depth));
             self.add(facts, depth + 1)?;
@@ -115,12 +118,11 @@ impl Closure<'_> {
     /// That the first items to come up are in order with one another.
     fn orders(&self, sorted: &[SortedRow]) -> Vec<Prop> {
         let mut facts = Vec::new();
-        for &(length, column) in sorted {
+        for &(length, column, order) in sorted {
             let indices = self.functions(Depth::MAX).filter_map(|own| match own {
                 Function::Item(its, index) if *its == column => Some(index),
                 _ => None,
             });
-            let item = |index: &Linear| Function::Item(column, index.clone()).value();
             for [one, other] in indices.take(MAX_ORDERED).array_combinations() {
                 for (low, high) in [(one, other), (other, one)] {
                     let are_in_order = Prop::all([
@@ -128,7 +130,10 @@ impl Closure<'_> {
                         Prop::less(low.clone(), high.clone()),
                         Prop::less(high.clone(), Linear::var(length)),
                     ]);
-                    facts.push(are_in_order.implies(Prop::at_most(item(low), item(high))));
+                    facts.push(
+                        are_in_order
+                            .implies(order.between(low.item_of(column), high.item_of(column))),
+                    );
                 }
             }
         }
@@ -148,6 +153,18 @@ pub(crate) fn facts_about(
         Closure { facts, is_full: detail != Detail::Basic, size: 0, seen, waiting, met, budget };
     statement.all_numbers().into_iter().for_each(|number| closure.meet(number, 0));
     closure.add(quadratics::facts(statement), 1)?;
+    let sets = sorted.iter().filter(|own| own.2 == Order::Strict).map(|own| (own.0, own.1));
+    let folds =
+        closure.waiting.iter().filter_map(|own| Linear::of(own.0.clone()).lone_fold().cloned());
+    closure.add(
+        folds
+            .cartesian_product(sets)
+            .filter_map(|(fold, set)| folds::by_index(&fold, set))
+            .collect_vec(),
+        0,
+    )?;
+    closure.settle()?;
+    closure.add(folds::partitions(closure.folds(0)), 2)?;
     closure.settle()?;
     if closure.is_full {
         let pairs = closure.folds(1).cartesian_product(closure.folds(0));
@@ -163,14 +180,20 @@ pub(crate) fn facts_about(
             closure.folds(0).cloned().collect_vec(),
             closure.functions(Depth::MAX).cloned().collect_vec(),
         );
-        for fold in &all[done..] {
+        let is_full = closure.is_full;
+        for fold in all[done..].iter().filter(|own| is_full || !folds::is_by_pieces(own)) {
             let indices = folds::indices(fold, &known, &counters);
             closure.add(indices.iter().map(|index| folds::instance(fold, index)), 0)?;
+            if is_full {
+                closure.add(folds::two_within(fold, &indices), 1)?;
+            }
         }
         done = all.len();
         closure.settle()?;
     }
     let pairs = divisions::of_pairs(closure.functions(Depth::MAX));
+    closure.add(pairs, 2)?;
+    let pairs = powers::of_pairs(&closure.functions(Depth::MAX).collect_vec(), statement);
     closure.add(pairs, 2)?;
     Ok(closure.facts)
 }

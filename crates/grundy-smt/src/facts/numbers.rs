@@ -7,6 +7,24 @@ use super::words::{Depth, at_least, at_most, equal, is_even};
 /// How many of the lowest bits of an xor are spelt out.
 const LOW_BITS: Depth = 2;
 
+/// The size of the largest product that is multiplied out.
+const MAX_EXPANDED: usize = 60;
+
+/// A product, with the cases and the constants taken out of its factors.
+fn expanded(a: &Linear, b: &Linear) -> Linear {
+    for (one, other) in [(a, b), (b, a)] {
+        if let Some((test, yes, no)) = one.cases() {
+            return Linear::choice(test, expanded(&yes, other), expanded(&no, other));
+        }
+        let constant = one.constant().clone();
+        if one.known().is_none() && constant != 0.into() && *one.divisor() == 1.into() {
+            return expanded(&(one.clone() - constant.clone().into()), other)
+                + other.times(constant);
+        }
+    }
+    a.product(b)
+}
+
 /// Facts about `own`, which is the value of a function.
 pub(super) fn facts(own: &Linear, function: &Function, depth: Depth, is_full: bool) -> Vec<Prop> {
     let is_root = |of: Linear| {
@@ -30,15 +48,13 @@ pub(super) fn facts(own: &Linear, function: &Function, depth: Depth, is_full: bo
             let has_low_bits = is_full && depth < LOW_BITS && !is_of_rows;
             let xor = || a.clone().xor(b.clone());
             of_naturals(match op {
-                BitOp::Xor => [
-                    at_most(own, sum.clone()),
-                    at_least(own, gap.clone()),
-                    at_least(own, -gap),
-                    is_even(&(own.clone() + sum)),
-                ]
-                .into_iter()
-                .chain(has_low_bits.then(|| equal(&half(own), half(a).xor(half(b)))))
-                .collect(),
+                BitOp::Xor => {
+                    [at_most(own, sum.clone()), at_least(own, gap.clone()), at_least(own, -gap)]
+                        .into_iter()
+                        .chain((is_full || !is_of_rows).then(|| is_even(&(own.clone() + sum))))
+                        .chain(has_low_bits.then(|| equal(&half(own), half(a).xor(half(b)))))
+                        .collect()
+                }
                 BitOp::And => vec![equal(&own.times(2), sum - xor())],
                 BitOp::Or => vec![equal(&own.times(2), sum + xor())],
             })
@@ -69,6 +85,10 @@ pub(super) fn facts(own: &Linear, function: &Function, depth: Depth, is_full: bo
             facts.extend(
                 [(a, b), (b, a)]
                     .map(|(one, other)| equal(one, 1).implies(equal(own, other.clone()))),
+            );
+            facts.extend(
+                (is_full && own.size() <= MAX_EXPANDED && depth < 2)
+                    .then(|| equal(own, expanded(a, b))),
             );
             facts
         }

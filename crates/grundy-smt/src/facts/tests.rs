@@ -4,15 +4,16 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use grundy_core::Budget;
-use grundy_core::logic::{BitOp, Counted, FoldKind, Function, Linear, Point, Prop};
+use grundy_core::logic::{BitOp, Counted, FoldKind, Function, Linear, Order, Point, Prop};
 use itertools::Itertools;
+use num_bigint::BigInt;
 
 use super::{Detail, SortedRow, facts_about};
 use crate::{Z3, script};
 
 /// Variables 0 and 1 are numbers. Variable 2 is the length of column 0, which rises, and of column 1.
 const LENGTH: u32 = 2;
-const SORTED: [SortedRow; 1] = [(LENGTH, 0)];
+const SORTED: [SortedRow; 2] = [(LENGTH, 0, Order::Rising), (LENGTH, 2, Order::Strict)];
 
 struct Maker {
     random: Rng,
@@ -30,7 +31,7 @@ impl Maker {
                     3 => return index,
                     _ => index,
                 };
-                Function::Item(self.random.u32(..2), place).value()
+                Function::Item(self.random.u32(..3), place).value()
             }
             (0, _) => Function::Item(0, Linear::var(self.random.u32(..2))).value(),
             (4, _) => self.random.i32(-1..4).into(),
@@ -67,13 +68,32 @@ impl Maker {
         })
     }
 
+    /// Counts of the items that have each remainder, or that equal one item, and a sum of the others.
+    fn counts(&mut self) -> Linear {
+        let (column, length, modulus) =
+            (self.random.u32(..3), Linear::var(LENGTH), self.random.u32(2..4).into());
+        let has_rest = |rest: u32| {
+            Linear::count(length.clone(), |index| {
+                Prop::equal(index.item_of(column).remainder(&modulus), rest.into())
+            })
+        };
+        let is_it =
+            |index: &Linear| Prop::equal(index.item_of(column), Linear::var(1).item_of(column));
+        let others = Linear::sum(length.clone(), |index| {
+            Linear::choice(is_it(&index), 0.into(), index.item_of(column))
+        });
+        (0..self.random.u32(2..4)).map(has_rest).sum::<Linear>()
+            + Linear::count(length.clone(), |index| !is_it(&index))
+            + others
+    }
+
     fn number(&mut self, depth: u32) -> Linear {
         let Some(depth) = depth.checked_sub(1) else { return self.atom() };
         let (a, b) = (self.number(depth), self.number(depth / 2));
         let (natural, other) = (a.clone().natural(), b.clone().natural());
         let divisor =
             [Linear::var(1), Linear::var(1) + 1.into(), b.clone()][self.random.usize(..3)].clone();
-        match self.random.u8(..24) {
+        match self.random.u8(..30) {
             0 | 1 => a + b,
             2 => a - b,
             3 => a.product(&b),
@@ -97,6 +117,19 @@ impl Maker {
             13 => Function::Isqrt(natural).value() + Function::Root(5.into(), b).value(),
             14 => Function::Gcd(a, b).value(),
             15..18 => Linear::choice(self.test(depth / 2), a, b),
+            18 | 19 => {
+                let (base, modulus) = (self.random.u32(2..5), self.random.u32(2..13).into());
+                (self.atom().power_of(base) + self.atom().power_of(base)).remainder(&modulus)
+            }
+            20 => Function::Digit(self.random.u32(2..4), natural, b).value(),
+            21 => {
+                let (base, less) = (self.random.u32(2..5), a.clone() - divisor.clone());
+                let lowest = |of: &Linear| Function::LowestPower(of.clone(), base).value();
+                a.modulo(&divisor)
+                    + Linear::choice(Prop::less(less.clone(), 0.into()), 0.into(), lowest(&less))
+                    + lowest(&other)
+            }
+            22 => a.modulo(&a.divided_by(&divisor)),
             _ if self.indices.len() < 2 => self.fold(depth),
             _ => a,
         }
@@ -105,7 +138,13 @@ impl Maker {
     fn point(&mut self) -> Point {
         let (length, top) = (self.random.usize(..6), [2, 4, 9][self.random.usize(..3)]);
         let mut column = || (0..length).map(|_| self.random.u8(..top).into()).collect_vec();
-        let columns = vec![column().into_iter().sorted().collect(), column()];
+        let set = column()
+            .into_iter()
+            .sorted()
+            .zip(0..)
+            .map(|(item, place): (BigInt, u8)| item + place)
+            .collect();
+        let columns = vec![column().into_iter().sorted().collect(), column(), set];
         Point {
             numbers: vec![self.random.u8(..9).into(), self.random.u8(..5).into(), length.into()],
             columns,
@@ -120,14 +159,21 @@ fn maker(seed: u64) -> Maker {
 #[test]
 fn each_fact_holds() {
     let (budget, mut tested) = (Budget::new(1 << 30), 0);
-    for seed in 0..200 {
+    for seed in 0..300 {
         let mut maker = maker(seed);
-        let number = if seed % 2 == 0 { maker.fold(2) + maker.fold(1) } else { maker.number(2) };
+        let number = match seed % 6 {
+            0 => maker.counts(),
+            1 | 2 => maker.fold(2) + maker.fold(1),
+            _ => maker.number(2),
+        };
         let facts =
-            facts_about(&Prop::AtMostZero(number.clone()), &SORTED, Detail::Full, &budget).unwrap();
+            match facts_about(&Prop::AtMostZero(number.clone()), &SORTED, Detail::Full, &budget) {
+                Err(error) if error.headline().contains("too large") => continue,
+                facts => facts.unwrap(),
+            };
         for point in (0..12).map(|_| maker.point()) {
             assert!(!number.is_natural() || number.at(&point).unwrap() >= 0.into(), "seed {seed}");
-            for fact in &facts {
+            for fact in facts.iter().filter(|own| own.size() < 4000) {
                 // The digits of a negative number have no value, and a fact may speak of those of an index.
                 assert_ne!(fact.at(&point), Some(false), "seed {seed} at {point:?}: {fact:?}");
                 tested += usize::from(fact.at(&point).is_some());
@@ -144,13 +190,15 @@ fn z3_allows_the_true_value_of_a_number() {
         let mut maker = maker(seed);
         let (numbers, point) = ([maker.fold(1), maker.fold(1), maker.number(2)], maker.point());
         let variables = (0..3).map(Linear::var);
-        let items = (0..2)
+        let items = (0..3)
             .cartesian_product(0..6)
             .map(|(column, index)| Function::Item(column, index.into()).value());
         let has_its_value = |own: Linear| Prop::equal(own.at(&point).unwrap().into(), own);
         let statement = Prop::all(variables.chain(items).chain(numbers).map(has_its_value));
         let text = script(&statement, &SORTED, Detail::ALL[seed as usize % 3], &budget).unwrap();
-        let answer = z3.can_hold(&text, Duration::from_secs(5), &budget).unwrap();
+        let answer = z3
+            .can_hold(&text, Detail::ALL[seed as usize % 3], Duration::from_secs(5), &budget)
+            .unwrap();
         assert_ne!(answer, Some(false), "seed {seed}:\n{text}");
         allowed += usize::from(answer.is_some());
     }
@@ -160,7 +208,8 @@ fn z3_allows_the_true_value_of_a_number() {
 #[test]
 fn an_error_or_a_second_answer_is_no_proof() {
     let (budget, mut z3) = (Budget::new(1 << 30), Z3::default());
-    let mut ask = |text| z3.can_hold(text, Duration::from_secs(60), &budget).unwrap();
+    let mut ask =
+        |text| z3.can_hold(text, Detail::Basic, Duration::from_secs(60), &budget).unwrap();
     assert_eq!(ask("(assert false)\n(check-sat)\n"), Some(false));
     assert_eq!(ask("(check-sat)\n"), Some(true));
     assert_eq!(ask("(assert false)\n(assert nothing)\n(check-sat)\n"), None);

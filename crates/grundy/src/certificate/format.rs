@@ -1,46 +1,40 @@
-//! The format of a certificate, which `docs/proofs.md` describes.
+//! The format of a certificate, which `docs/certificates.md` describes.
 
-use grundy_automata::{Dfa, Numeration};
+use std::sync::Arc;
+
+use grundy_core::wording::abridged;
 use grundy_core::{Budget, Convention, Error, Quantity, Result, Source};
-use grundy_proofs::{Measure, Proof, Proved};
-use grundy_rules::MAX_BYTES;
+use grundy_proofs::syntax::Expression;
+use grundy_proofs::{Proof, Proved};
+use grundy_rules::{MAX_BYTES, Rules};
 use serde::{Deserialize, Serialize};
 
+use super::automata::{Rank, Stored, StoredClaims};
 use super::damage::{damaged, malformed};
+use super::function::StoredFunction;
 use super::smt::StoredSmt;
-use crate::Automaton;
 use crate::file_kind::CERTIFICATE_FORMAT as FORMAT;
 use crate::open_game::{OpenGame, RuleSource};
 
-/// The latest version. A certificate has the earliest that can hold its proof.
+/// The latest version. A built-in game's theorem needs no more than the first.
 const VERSION: u32 = 2;
-/// The most numbers that an automaton reads.
-const MAX_NUMBERS: usize = 9;
-/// An [`Automaton`] in a file. An answer may gain a key without a new version of the format.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an automaton")]
-pub(super) struct Stored {
-    recurrence: [u32; 2],
-    numbers: usize,
-    accepting: Vec<bool>,
-    transitions: Vec<Vec<u32>>,
-}
+/// How claims are worded. It must rise with any change to their text: only those of this edition are
+/// compared with the ones that the rules give.
+pub(super) const EDITION: u32 = 2;
+/// The flaw where they differ.
+pub(super) const OTHER_CLAIMS: &str = "its claims are not those that its rules and its law give";
+/// The most bytes of an expression.
+const LONGEST_EXPRESSION: usize = 1 << 20;
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Claim {
+    #[default]
     Losing,
     Values,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase", deny_unknown_fields)]
-pub(super) enum Rank {
-    Sum { weights: Vec<i64>, constant: i64 },
-    Largest,
-}
-
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct File {
     format: String,
@@ -50,10 +44,16 @@ pub(super) struct File {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) constants: Vec<(String, String)>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) function: Option<StoredFunction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) game: Option<String>,
     pub(super) misere: bool,
     pub(super) claim: Claim,
     pub(super) formula: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) draw_formula: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) draws: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) theorem: Option<Evidence>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,6 +62,8 @@ pub(super) struct File {
     pub(super) domain: Option<Stored>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) law: Option<Stored>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) claims: Option<StoredClaims>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) smt: Option<StoredSmt>,
 }
@@ -103,16 +105,21 @@ impl From<Claim> for Quantity {
 }
 
 impl File {
-    /// The game of its `rules`.
-    pub(super) fn open_rules(&self, budget: &Budget) -> Result<OpenGame> {
+    /// Its `rules`, as a file.
+    pub(super) fn source(&self) -> Result<Source> {
         let rules = self.rules.clone().filter(|rules| rules.len() <= MAX_BYTES);
-        let rules = rules.ok_or_else(|| damaged("its rules are missing, or too long"))?;
-        OpenGame::rule_file(
-            Source::file("rules", rules),
-            &self.constants,
-            self.convention(),
-            budget,
-        )
+        Ok(Source::file(
+            "rules",
+            rules.ok_or_else(|| damaged("its rules are missing, or too long"))?,
+        ))
+    }
+
+    /// The game of those.
+    pub(super) fn open_rules(&self, budget: &Budget) -> Result<(OpenGame, Arc<Rules>)> {
+        let opened =
+            OpenGame::rule_file(self.source()?, &self.constants, self.convention(), budget)?;
+        let rules = opened.rule_source.as_ref().expect("a rule file has its source").rules.clone();
+        Ok((opened, rules))
     }
 
     pub(super) fn convention(&self) -> Convention {
@@ -120,32 +127,11 @@ impl File {
     }
 }
 
-impl Stored {
-    fn of(dfa: &Dfa) -> Self {
-        let Automaton { recurrence, numbers, accepting, transitions } = Automaton::of(dfa);
-        Self { recurrence, numbers, accepting, transitions }
-    }
-
-    pub(super) fn read(&self, key: &str, budget: &Budget) -> Result<Option<Dfa>> {
-        let numeration = Numeration::new(self.recurrence[0], self.recurrence[1])
-            .filter(|_| self.numbers <= MAX_NUMBERS);
-        let numeration = numeration.ok_or_else(|| {
-            damaged(format!("`{key}` has a numeration or a count of numbers that is not known"))
-        })?;
-        let letters = (numeration.radix() as usize).pow(self.numbers as u32);
-        let is_row = |row: &Vec<u32>| {
-            row.len() == letters && row.iter().all(|&state| (state as usize) < self.accepting.len())
-        };
-        if self.accepting.is_empty()
-            || self.transitions.len() != self.accepting.len()
-            || !self.transitions.iter().all(is_row)
-        {
-            return Err(damaged(format!(
-                "`{key}` does not have one state for each state and letter"
-            )));
-        }
-        Dfa::from_table(numeration, self.numbers, &self.transitions, &self.accepting, budget)
-    }
+pub(super) fn parsed(text: &str) -> Result<Expression> {
+    let expression =
+        Some(text).filter(|text| text.len() <= LONGEST_EXPRESSION).and_then(Expression::parse);
+    expression
+        .ok_or_else(|| damaged(format_args!("`{}` is no expression, or too long", abridged(text))))
 }
 
 impl Evidence {
@@ -158,27 +144,21 @@ impl Evidence {
     }
 }
 
-/// The text of the certificate for a law, which `formula` states if there is one.
+/// The text of the certificate for a law, with any formulas that state it and its draws.
 pub(crate) fn write(
     opened: &OpenGame,
     grounds: Grounds<'_>,
     quantity: Quantity,
-    formula: Option<&str>,
+    [formula, draw_formula]: [Option<&str>; 2],
 ) -> String {
     let mut file = File {
         format: FORMAT.into(),
-        version: 1,
-        rules: None,
-        constants: Vec::new(),
-        game: None,
+        version: VERSION,
         misere: opened.convention.is_misere(),
         claim: quantity.into(),
         formula: formula.map(Into::into),
-        theorem: None,
-        ranking: None,
-        domain: None,
-        law: None,
-        smt: None,
+        draw_formula: draw_formula.map(Into::into),
+        ..File::default()
     };
     if let (Grounds::Rules(_), Some(RuleSource { text, constants, .. })) =
         (&grounds, &opened.rule_source)
@@ -186,23 +166,24 @@ pub(crate) fn write(
         (file.rules, file.constants) = (Some(text.clone()), constants.clone());
     }
     match grounds {
-        Grounds::Rules(Proved::Smt(theory)) => {
-            (file.version, file.smt) = (2, Some(StoredSmt::of(theory)))
-        }
         Grounds::Theorem(theorem) => {
-            (file.game, file.theorem) = (Some(theorem.game.clone()), Some(Evidence::of(theorem)))
+            (file.version, file.game, file.theorem) =
+                (1, Some(theorem.game.clone()), Some(Evidence::of(theorem)))
+        }
+        Grounds::Rules(Proved::Smt(theory)) => {
+            file.smt = Some(StoredSmt::of(theory));
+            if let Some((source, recurrence)) =
+                opened.function.as_ref().zip(theory.logic().recurrence.as_ref())
+            {
+                (file.rules, file.function) =
+                    (Some(source.text.clone()), Some(StoredFunction::of(source, recurrence)));
+            }
         }
         Grounds::Rules(Proved::Automata(theory)) => {
-            let Proof { domain, law, ranking } = theory.proof();
-            let rank = |measure: &Measure| match measure.clone() {
-                Measure::Weighted(weights, constant) => Rank::Sum { weights, constant },
-                Measure::Largest => Rank::Largest,
-            };
-            (file.ranking, file.domain, file.law) = (
-                Some(ranking.iter().map(rank).collect()),
-                Some(Stored::of(domain)),
-                Some(Stored::of(law)),
-            );
+            let Proof { domain, law, ranking, may_draw } = theory.proof();
+            [file.domain, file.law] = [domain, law].map(|own| Some(Stored::of(own)));
+            (file.ranking, file.draws) = (Some(ranking.iter().map(Rank::of).collect()), *may_draw);
+            file.claims = Some(StoredClaims::of(&theory.claims()));
         }
     }
     serde_json::to_string(&file).unwrap_or_default() + "\n"
@@ -227,6 +208,7 @@ pub(super) fn parse(text: &str) -> Result<File> {
     }
     match serde_json::from_str(text).map_err(malformed)? {
         File { version: 1, smt: Some(_), .. } => Err(damaged("version 1 has no `smt`")),
+        File { version: 1, claims: Some(_), .. } => Err(damaged("version 1 has no `claims`")),
         file => Ok(file),
     }
 }

@@ -1,10 +1,12 @@
 //! Proofs as files: `format` writes and parses one, and `verify` checks it again from the rules.
-//! `smt` is the part that holds a proof by Z3, `smt_claims` makes its claims anew, and `export` gives
-//! them to other solvers.
+//! `automata` and `smt` are the parts that hold a proof, and `function` the one that names a brute force.
+//! `smt_claims` makes the claims for Z3 anew, and `export` gives claims to other solvers or to `check.py`.
 
+mod automata;
 mod damage;
 mod export;
 mod format;
+mod function;
 mod smt;
 mod smt_claims;
 mod verify;

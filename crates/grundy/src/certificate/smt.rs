@@ -1,19 +1,17 @@
 //! The part of a certificate that holds a proof by an SMT solver.
 
-use grundy_core::wording::abridged;
 use grundy_core::{Quantity, Result};
-use grundy_proofs::smt::{Expression, Script, SmtProof, SmtTheory, Witness};
+use grundy_proofs::smt::{Script, SmtProof, SmtTheory, Witness};
+use grundy_proofs::syntax::Expression;
 use grundy_smt::Detail;
 use serde::{Deserialize, Serialize};
 
 use super::damage::damaged;
+use super::format::{EDITION, parsed};
 
-/// How claims are worded. It must rise with any change to their text: only those of this edition are
-/// compared with the ones that the rules give.
-const EDITION: u32 = 1;
-/// The most expressions in a list, and the most bytes of one.
+/// The most expressions in a list.
 const MAX_EXPRESSIONS: usize = 64;
-const MAX_BYTES: usize = 1 << 20;
+
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a proof by an SMT solver")]
 pub(super) struct StoredSmt {
@@ -22,6 +20,8 @@ pub(super) struct StoredSmt {
     law: String,
     ranking: Vec<String>,
     strategy: Vec<StoredMove>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    rounds: Vec<Vec<String>>,
     edition: u32,
     claims: Vec<StoredClaim>,
 }
@@ -47,12 +47,6 @@ fn written(expressions: &[Expression]) -> Vec<String> {
     expressions.iter().map(ToString::to_string).collect()
 }
 
-fn parsed(text: &str) -> Result<Expression> {
-    let expression = Some(text).filter(|text| text.len() <= MAX_BYTES).and_then(Expression::parse);
-    expression
-        .ok_or_else(|| damaged(format_args!("`{}` is no expression, or too long", abridged(text))))
-}
-
 fn each<T, U>(all: &[T], read: impl Fn(&T) -> Result<U>) -> Result<Vec<U>> {
     if all.len() > MAX_EXPRESSIONS {
         return Err(damaged(format_args!("a list in `smt` has over {MAX_EXPRESSIONS} entries")));
@@ -72,7 +66,7 @@ impl From<Script> for StoredClaim {
 
 impl StoredSmt {
     pub(super) fn of(theory: &SmtTheory) -> Self {
-        let SmtProof { quantity, domain, law, ranking, strategy } = theory.proof();
+        let SmtProof { quantity, domain, law, ranking, strategy, rounds } = theory.proof();
         let stored = |own: &Witness| StoredMove {
             line: own.line,
             path: own.path,
@@ -84,6 +78,7 @@ impl StoredSmt {
             law: law.to_string(),
             ranking: written(ranking),
             strategy: strategy.iter().map(stored).collect(),
+            rounds: rounds.iter().map(|own| written(own)).collect(),
             edition: EDITION,
             claims: claims_of(theory),
         }
@@ -96,6 +91,7 @@ impl StoredSmt {
             domain: all(&self.domain)?,
             law: parsed(&self.law)?,
             ranking: all(&self.ranking)?,
+            rounds: each(&self.rounds, |own| all(own))?,
             strategy: each(&self.strategy, |own| {
                 Ok(Witness {
                     line: own.line,

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use grundy_core::{Budget, Error, Quantity, Result};
+use grundy_core::{Budget, Quantity, Result};
 use grundy_proofs::smt::{Judge, SmtProof, SmtTheory};
-use grundy_rules::{Cases, WideLogic};
+use grundy_rules::{Cases, RuleFile, WideLogic};
 use grundy_smt::{Detail, Z3};
 
-use super::format::File;
+use super::format::{File, OTHER_CLAIMS};
 use super::smt::{StoredClaim, StoredSmt};
 
 /// What Z3 has for one claim.
@@ -16,10 +16,20 @@ const CLAIM_TIME: Duration = Duration::from_secs(60);
 
 /// The rules and the formula of a certificate, as logic.
 fn logic_of(file: &File, budget: &Budget) -> Result<(WideLogic, Option<Cases>)> {
-    let opened = file.open_rules(budget)?;
-    let source = opened.rule_source.as_ref().ok_or_else(|| Error::input("there are no rules"))?;
-    let formula = |text: &str| opened.formula(text, file.claim.into(), budget)?.wide_logic(budget);
-    Ok((source.rules.wide_logic(budget)?, file.formula.as_deref().map(formula).transpose()?))
+    let (logic, names) = match &file.function {
+        Some(function) => (function.logic(file.source()?, budget)?, RuleFile::empty()),
+        None => file
+            .open_rules(budget)
+            .and_then(|(opened, rules)| Ok((rules.wide_logic(budget)?, opened.file)))?,
+    };
+    let parameters = &logic.arguments.parameters;
+    let formula = |text: &str| {
+        names
+            .formula(text, parameters, file.claim.into(), file.convention(), budget)?
+            .wide_logic(budget)
+    };
+    let formula = file.formula.as_deref().map(formula).transpose()?;
+    Ok((logic, formula))
 }
 
 impl StoredSmt {
@@ -39,22 +49,27 @@ impl StoredSmt {
         let judge = Judge { z3, time: CLAIM_TIME, details: &self.details() };
         Ok(match SmtTheory::establish(proof, Arc::new(logic), formula, judge, budget)? {
             Err(flaw) => Some(flaw.text),
-            Ok(theory) => (!self.has_claims_of(&theory))
-                .then(|| "its claims are not those that its rules and its law give".into()),
+            Ok(theory) => (!self.has_claims_of(&theory)).then(|| OTHER_CLAIMS.into()),
         })
     }
 
-    /// The claims that the rules and the proof give, whether they hold or not.
-    pub(super) fn fresh_claims(&self, file: &File, budget: &Budget) -> Result<Vec<StoredClaim>> {
+    /// The claims that the rules and the proof give, whether they hold or not. Or else why there are none.
+    pub(super) fn fresh_claims(
+        &self,
+        file: &File,
+        budget: &Budget,
+    ) -> Result<std::result::Result<Vec<StoredClaim>, &'static str>> {
         let (proof, (logic, formula)) = (self.proof()?, logic_of(file, budget)?);
-        let claims = proof.claims(&logic, formula.as_ref().map(|cases| (cases, file.claim.into())));
         let claims =
-            claims.map_err(|flaw| Error::input(format!("it has no claims to export: {flaw}")))?;
+            match proof.claims(&logic, formula.as_ref().map(|cases| (cases, file.claim.into()))) {
+                Ok(claims) => claims,
+                Err(flaw) => return Ok(Err(flaw)),
+            };
         let details = self.details().into_iter().chain(std::iter::repeat(Detail::Products));
-        claims
+        let scripts = claims
             .iter()
             .zip(details)
-            .map(|(claim, detail)| Ok(claim.script(detail, budget)?.into()))
-            .collect()
+            .map(|(claim, detail)| Ok(claim.script(detail, budget)?.into()));
+        scripts.collect::<Result<_>>().map(Ok)
     }
 }

@@ -6,21 +6,20 @@ use std::path::Path;
 
 use grundy_core::wording::abridged;
 use grundy_core::{Budget, Datum, Error, ErrorKind, Quantity, Reservation, Result};
-use grundy_proofs::{Comparison, Measure, Proof, Theory};
-use grundy_rules::MAX_BYTES;
+use grundy_proofs::Comparison;
 use grundy_smt::Z3;
 use serde::Serialize;
 
+use super::automata::StoredProof;
 use super::damage::damaged;
-use super::format::{Claim, Evidence, File, Rank, parse};
-use crate::open_game::{OpenGame, RuleSource};
+use super::format::{Claim, Evidence, File, parse};
+use super::smt::StoredSmt;
+use crate::open_game::OpenGame;
 use crate::{input, theorem};
 
 /// The largest certificate, and what reading it takes for each byte.
 const LARGEST: usize = 64 << 20;
 const WORK_PER_BYTE: usize = 16;
-/// The most measures in a ranking.
-const MAX_MEASURES: usize = 16;
 
 /// Whether a certificate holds.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -68,8 +67,11 @@ pub(super) fn verification(file: &File, budget: &Budget) -> Result<Verification>
     let flaw = flaw_of(file, budget)?;
     let subject = file.game.as_ref().map_or("these rules".into(), abridged);
     let play = if file.misere { " in misère play" } else { "" };
-    let reason = match (&flaw, &file.formula, file.claim) {
+    let mut reason = match (&flaw, &file.formula, file.claim) {
         (Some(flaw), ..) => flaw.clone(),
+        _ if let Some(function) = &file.function => {
+            function.theorem(file.formula.as_deref(), file.claim)
+        }
         (_, Some(formula), Claim::Losing) => {
             format!("under {subject}{play}, the player to move loses exactly when {formula}")
         }
@@ -79,6 +81,9 @@ pub(super) fn verification(file: &File, budget: &Budget) -> Result<Verification>
         }
         (_, None, Claim::Values) => format!("its law gives the values under {subject}"),
     };
+    if let (None, Some(formula)) = (&flaw, &file.draw_formula) {
+        reason += &format!(", and the game is drawn exactly when {formula}");
+    }
     Ok(Verification { holds: flaw.is_none(), reason })
 }
 
@@ -107,73 +112,66 @@ pub(super) fn with_certificate<T>(
     read_and_work().map_err(crate::Error)
 }
 
-fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
-    let (convention, quantity) = (file.convention(), Quantity::from(file.claim));
-    let checked = match file {
-        File {
-            rules: Some(_),
-            smt: Some(smt),
-            game: None,
-            theorem: None,
-            ranking: None,
-            domain: None,
-            law: None,
-            ..
-        } => {
-            let (proof, mut z3) = (smt.proof()?, Z3::default());
-            z3.start(budget)
-                .map_err(|error| Error::input(format!("this proof needs Z3, and {error}")))?;
-            smt.flaw(proof, file, &mut z3, budget)
+/// The kind of proof that a file has.
+pub(super) enum Content<'a> {
+    Theorem(&'a str, &'a Evidence),
+    Automata(StoredProof<'a>),
+    Smt(&'a StoredSmt),
+}
+
+pub(super) fn content_of<'a>(file: &'a File, budget: &Budget) -> Result<Content<'a>> {
+    let File { rules, game, theorem, ranking, domain, law, smt, .. } = file;
+    let has_automata = ranking.is_some()
+        || domain.is_some()
+        || law.is_some()
+        || file.claims.is_some()
+        || file.draws
+        || file.draw_formula.is_some();
+    let has_settings = file.misere || !file.constants.is_empty();
+    Ok(match ((game, theorem), rules, (ranking, domain, law), smt, &file.function) {
+        ((Some(game), _), ..) if game.contains('@') => {
+            return Err(damaged("its `game` names a file"));
         }
-        File {
-            game: Some(game),
-            theorem: Some(evidence),
-            rules: None,
-            ranking: None,
-            domain: None,
-            law: None,
-            smt: None,
-            ..
-        } if file.constants.is_empty() => {
-            if game.contains('@') {
-                return Err(damaged("its `game` names a file"));
-            }
-            OpenGame::built_in(game, convention, budget).and_then(|opened| {
-                flaw_of_theorem(opened, evidence, quantity, file.formula.as_deref(), budget)
-            })
+        ((Some(game), Some(evidence)), None, _, None, None)
+            if !has_automata && file.constants.is_empty() =>
+        {
+            Content::Theorem(game, evidence)
         }
-        File {
-            rules: Some(rules),
-            ranking: Some(ranking),
-            domain: Some(domain),
-            law: Some(law),
-            game: None,
-            theorem: None,
-            smt: None,
-            ..
-        } => {
-            if rules.len() > MAX_BYTES || ranking.len() > MAX_MEASURES {
-                return Err(damaged("its rules or its ranking are too long"));
-            }
-            let measure = |rank: &Rank| match rank {
-                Rank::Sum { weights, constant } => Measure::Weighted(weights.clone(), *constant),
-                Rank::Largest => Measure::Largest,
-            };
-            let Some((domain, law)) = domain.read("domain", budget)?.zip(law.read("law", budget)?)
-            else {
-                return Ok(Some(
-                    "an automaton gives one number different answers, by its leading zeros".into(),
-                ));
-            };
-            let proof = Proof { domain, law, ranking: ranking.iter().map(measure).collect() };
-            file.open_rules(budget).and_then(|opened| {
-                flaw_of_proof(&opened, proof, quantity, file.formula.as_deref(), budget)
-            })
+        ((None, None), Some(_), (Some(ranking), Some(domain), Some(law)), None, None) => {
+            file.source()?;
+            Content::Automata(StoredProof::new(file, ranking, [domain, law], budget)?)
+        }
+        ((None, None), Some(_), _, Some(smt), function)
+            if !has_automata && (function.is_none() || !has_settings) =>
+        {
+            Content::Smt(smt)
         }
         _ => {
             return Err(damaged(
                 "it needs either `rules`, `ranking`, `domain` and `law`, or `rules` and `smt`, or `game` and `theorem`",
             ));
+        }
+    })
+}
+
+fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
+    let checked = match content_of(file, budget)? {
+        Content::Theorem(game, evidence) => OpenGame::built_in(game, file.convention(), budget)
+            .and_then(|opened| {
+                flaw_of_theorem(
+                    opened,
+                    evidence,
+                    file.claim.into(),
+                    file.formula.as_deref(),
+                    budget,
+                )
+            }),
+        Content::Automata(stored) => stored.flaw(budget),
+        Content::Smt(smt) => {
+            let (proof, mut z3) = (smt.proof()?, Z3::default());
+            z3.start(budget)
+                .map_err(|error| Error::input(format!("this proof needs Z3, and {error}")))?;
+            smt.flaw(proof, file, &mut z3, budget)
         }
     };
     // What cannot be compiled or decided is not shown to hold.
@@ -183,34 +181,12 @@ fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
     })
 }
 
-fn wrong_formula(comparison: Comparison) -> Option<String> {
+pub(super) fn wrong_formula(comparison: Comparison) -> Option<String> {
     let Comparison::DiffersAt(at) = comparison else { return None };
     Some(format!(
         "the formula is wrong at ({})",
         at.iter().map(|each: &Datum| abridged(each)).collect::<Vec<_>>().join(", ")
     ))
-}
-
-fn flaw_of_proof(
-    opened: &OpenGame,
-    proof: Proof,
-    quantity: Quantity,
-    formula: Option<&str>,
-    budget: &Budget,
-) -> Result<Option<String>> {
-    let Some(RuleSource { rules, .. }) = &opened.rule_source else {
-        return Ok(Some("there are no rules".into()));
-    };
-    if quantity.is_value() && !proof.quantity().is_value() {
-        return Ok(Some("it claims the values, and its law has none".into()));
-    }
-    let theory = match Theory::verify(proof, rules, budget)? {
-        Ok(theory) => theory,
-        Err(flaw) => return Ok(Some(flaw)),
-    };
-    let Some(text) = formula else { return Ok(None) };
-    let formula = opened.formula(text, quantity, budget)?;
-    Ok(wrong_formula(theory.compare(&formula, budget)?))
 }
 
 fn flaw_of_theorem(

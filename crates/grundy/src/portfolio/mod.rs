@@ -7,6 +7,7 @@
 mod conjecture;
 mod proofs;
 mod proved;
+mod proved_function;
 mod size;
 
 use std::time::Duration;
@@ -20,6 +21,7 @@ pub(crate) use self::conjecture::Predictor;
 pub(crate) use self::proofs::Proofs;
 pub use self::proofs::Theories;
 pub(crate) use self::proved::ProvedGame;
+use self::proved_function::ProvedFunction;
 pub(crate) use self::size::Size;
 use crate::open_game::{OpenGame, constrained};
 
@@ -97,16 +99,24 @@ impl Portfolio {
     ) -> Result<T> {
         let Self { opened, proofs, conjectures } = self;
         let quantity = need.quantity.within(opened.game.profile().has_values);
+        let is_function = opened.function(budget).is_some();
+        let of_proof = if is_function {
+            opened.quantity(quantity, budget).unwrap_or(quantity)
+        } else {
+            quantity
+        };
         let mut put = |game: &mut dyn AnySolver, budget: &Budget, is_conjecture| {
             question(Attempt { game, budget, is_conjecture })
         };
-        if !need.trusts && (opened.rule_source.is_none() || proofs.is_ruled_out(quantity)) {
+        if !need.trusts
+            && (opened.rule_source.is_none() && !is_function || proofs.is_ruled_out(of_proof))
+        {
             return put(&mut *opened.game, budget, false);
         }
         let size = (need.size)();
         let mut setback = Setback::Unfinished;
         if size.positions <= BRIEF_STEPS as f64 {
-            let has_proof = proofs.known(quantity).is_some();
+            let has_proof = proofs.known(of_proof).is_some();
             let steps = if has_proof { BRIEF_STEPS_BESIDE_PROOF } else { BRIEF_STEPS };
             let brief = budget.portion(steps, budget.share_of_time(0.25).min(BRIEF_TIME));
             setback = match put(&mut *opened.game, &brief, false) {
@@ -117,7 +127,7 @@ impl Portfolio {
             };
             budget.check()?;
         }
-        let might_exist = proofs.might_exist(opened, quantity, budget);
+        let might_exist = proofs.might_exist(opened, of_proof, budget);
         // While a search could still answer, a proof is worth only the time that it would save.
         let mut rival =
             Some(&size).filter(|_| matches!(setback, Setback::Unfinished) && !need.trusts);
@@ -129,11 +139,12 @@ impl Portfolio {
                 settled => return settled,
             }
         }
-        if might_exist
-            && let Some(theory) = proofs.theory(opened, quantity, rival, budget)?
-            && let Some(game) = ProvedGame::new(opened, theory)
-        {
-            return with_stack(|| put(&mut Erased(game), budget, false));
+        if might_exist && let Some(theory) = proofs.theory(opened, of_proof, rival, budget)? {
+            if let Some(mut function) = ProvedFunction::new(opened, theory, budget) {
+                return with_stack(|| put(&mut function, budget, false));
+            } else if let Some(game) = ProvedGame::new(opened, theory) {
+                return with_stack(|| put(&mut Erased(game), budget, false));
+            }
         }
         if need.trusts
             && let Some(game) = conjectures.game(opened, quantity, budget)?

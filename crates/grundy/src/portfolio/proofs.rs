@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use grundy_core::{Budget, PerQuantity, Quantity, Result};
 use grundy_proofs::{Proved, Theory};
-use grundy_rules::FIRST_COUNTER;
+use grundy_rules::{FIRST_COUNTER, WideLogic, with_stack};
 use grundy_smt::Z3;
 
 use super::size::Size;
@@ -69,12 +69,17 @@ impl Proofs {
     ) -> bool {
         if self.is_readable.is_none() {
             let moment = budget.portion(u64::MAX, Duration::from_millis(200));
-            let Some(RuleSource { rules, .. }) = &opened.rule_source else { return false };
-            let for_z3 = || Z3::default().start(&moment).and_then(|()| rules.wide_logic(&moment));
-            let moves = rules
-                .logic(&moment)
-                .map(|own| own.moves)
-                .or_else(|_| for_z3().map(|own| own.moves));
+            let for_z3 = |logic: WideLogic| Z3::default().start(&moment).map(|()| logic.moves);
+            let moves = match (&opened.rule_source, &opened.function) {
+                (Some(RuleSource { rules, .. }), _) => rules
+                    .logic(&moment)
+                    .map(|own| own.moves)
+                    .or_else(|_| for_z3(rules.wide_logic(&moment)?)),
+                (_, Some(own)) => {
+                    with_stack(|| own.rules.recurrence(false, None, &moment)).and_then(for_z3)
+                }
+                _ => return false,
+            };
             // A question that was stopped says nothing of the rules.
             if moves.is_err() && budget.check().is_err() {
                 return false;

@@ -61,11 +61,11 @@ impl Jury for Judges<'_> {
     }
 
     fn find_law(&mut self, trusts: bool, budget: &Budget) -> Result<Option<Basis>> {
-        if !trusts && self.portfolio.opened.obstacle.is_some() {
+        if !trusts && self.portfolio.opened.obstacle(budget).is_some() {
             return Ok(None);
         }
         let quantity = constraints(self.portfolio)?.quantity;
-        let law = match laws::law(self.portfolio, quantity, budget) {
+        let law = match laws::law(self.portfolio, quantity, false, budget) {
             Err(error) if error.is_out_of_reach() => return Ok(None),
             other => other?,
         };
@@ -117,11 +117,12 @@ impl Solver {
                     }
                 }
                 // A proof or a conjecture is worth what the largest case would cost, so those go alone.
-                let size = if judges.portfolio.opened.obstacle.is_some() && !options.trust_law {
-                    MAX_BATCH
-                } else {
-                    1
-                };
+                let size =
+                    if judges.portfolio.opened.obstacle(budget).is_some() && !options.trust_law {
+                        MAX_BATCH
+                    } else {
+                        1
+                    };
                 for (place, some) in (done..).step_by(size).zip(batch.chunks(size)) {
                     budget.report("cases", place, None)?;
                     let (answers, is_guess) = judges.ask(some, options.trust_law, budget)?;

@@ -60,7 +60,8 @@ fn a_gap_in_the_valid_positions_is_not_their_end() {
 
 #[test]
 fn a_law_of_text_holds_for_letters_that_the_rules_never_mention() {
-    let rules = "def moves(s: str):\n    return [s.replace(c, '', 1) for c in 'ab' if c in s]\n";
+    // No prover reads `upper`.
+    let rules = "def moves(s: str):\n    return [s.replace(c, '', 1) for c in 'ab' if c in s and s.upper()]\n";
     let law = law(rules);
     let formula = law.formula.unwrap();
     assert!(formula.contains("s.count('a')") && formula.contains("s.count('b')"), "{formula}");

@@ -12,10 +12,11 @@ use grundy::{
     BigUint, CheckOptions, Convention, Datum, ErrorKind, LawOptions, Outcome, Solver, Status,
     TableOptions,
 };
-use grundy_automata::{Dfa, Numeration};
+use grundy_automata::{Decider, Dfa, Numeration};
 use grundy_core::Source;
-use grundy_proofs::{Measure, Proof, Theory};
-use grundy_rules::{Evaluator, RuleFile, Successor};
+use grundy_proofs::syntax::{Expression, Reader};
+use grundy_proofs::{Proof, Theory};
+use grundy_rules::{Evaluator, RuleFile, Rules, Successor};
 use serde_json::{Value, from_value, json};
 
 use crate::budgets::steps;
@@ -91,7 +92,19 @@ fn game(rng: &mut Rng) -> (String, Vec<&'static str>) {
             text += &format!("{}a, b - k\n", rule.replace('X', "b").replace('Y', "a"));
         }
     }
-    let verdict = pick(rng, &["WIN", "LOSS"]);
+    // Play need not end.
+    text += &pick(
+        rng,
+        &[
+            "",
+            "",
+            "",
+            "",
+            &format!("    if a % # == 1: yield a ^ #{rest}\n"),
+            &format!("    if a == #: yield a + #{rest}\n"),
+        ],
+    );
+    let verdict = pick(rng, &["WIN", "LOSS", "DRAW"]);
     text += &pick(
         rng,
         &[
@@ -137,21 +150,29 @@ fn searched(rules: &str, numbers: usize, values: bool) -> Rows {
     rows
 }
 
-fn proof_in(certificate: &str, budget: &grundy_core::Budget) -> Proof {
-    let file: Value = serde_json::from_str(certificate).unwrap();
+fn theory_in(certificate: &str, rules: &Rules, budget: &grundy_core::Budget) -> Theory {
+    let (file, logic): (Value, _) =
+        (serde_json::from_str(certificate).unwrap(), rules.logic(budget).unwrap());
     let dfa = |key: &str| {
         let parts = ["recurrence", "numbers", "accepting", "transitions"].map(|at| &file[key][at]);
-        let ([a, b], numbers, accepting, transitions): ([u32; 2], usize, Vec<bool>, Vec<Vec<u32>>) =
-            from_value(json!(parts)).unwrap();
-        let numeration = Numeration::new(a, b).unwrap();
+        let (recurrence, numbers, accepting, transitions): (
+            Vec<u32>,
+            usize,
+            Vec<bool>,
+            Vec<Vec<u32>>,
+        ) = from_value(json!(parts)).unwrap();
+        let numeration = Numeration::of(&recurrence).unwrap();
         Dfa::from_table(numeration, numbers, &transitions, &accepting, budget).unwrap().unwrap()
     };
-    let measure = |rank: &Value| match from_value(rank["sum"]["weights"].clone()) {
-        Ok(weights) => Measure::Weighted(weights, rank["sum"]["constant"].as_i64().unwrap()),
-        Err(_) => Measure::Largest,
+    let measure = |rank: &Value| {
+        let expression = Expression::parse(rank["number"].as_str().unwrap()).unwrap();
+        Reader::new(&logic.position, false).number(&expression).unwrap()
     };
     let ranking = file["ranking"].as_array().unwrap().iter().map(measure).collect();
-    Proof { domain: dfa("domain"), law: dfa("law"), ranking }
+    let proof =
+        Proof { domain: dfa("domain"), law: dfa("law"), ranking, may_draw: file["draws"] == true };
+    let mut decider = Decider::new(proof.law.numeration(), budget);
+    Theory::establish(proof, logic.into(), &mut decider).unwrap().unwrap()
 }
 
 /// `solve` and `count` would search positions this small, so this asks the proof itself.
@@ -159,7 +180,7 @@ fn answers_as_search_does(text: &str, certificate: &str, rows: &Rows, values: bo
     let budget = &grundy_core::Budget::new(1 << 30);
     let file = RuleFile::parse(Source::file("game.py", text.into()), budget).unwrap();
     let rules = file.compile(Convention::Normal, budget).unwrap();
-    let theory = Theory::verify(proof_in(certificate, budget), &rules, budget).unwrap().unwrap();
+    let theory = theory_in(certificate, &rules, budget);
 
     let bounds = vec![(2u32.into(), SIDE.into()); rules.arguments().len()];
     let inside = rows.iter().filter(|(position, _)| position.iter().all(|&number| number >= 2));
@@ -182,7 +203,7 @@ fn answers_as_search_does(text: &str, certificate: &str, rows: &Rows, values: bo
         let decided = theory.decide(&parts, budget).unwrap();
         assert_eq!(decided.0, outcome, "at {position:?}");
         assert!(!values || decided.1 == Some(value.into()), "at {position:?}");
-        if outcome == Outcome::Loss || place % (rows.len() / MOVES + 1) != 0 {
+        if outcome != Outcome::Win || place % (rows.len() / MOVES + 1) != 0 {
             continue;
         }
         let found = theory.move_to_value(&parts, &0u32.into(), budget).unwrap();
@@ -204,6 +225,7 @@ fn answers_as_search_does(text: &str, certificate: &str, rows: &Rows, values: bo
 #[derive(Default)]
 struct Tally {
     proved: AtomicUsize,
+    with_draws: AtomicUsize,
     formulas: AtomicUsize,
     refuted_far: AtomicUsize,
 }
@@ -218,6 +240,7 @@ fn test_law(rules: &str, names: &[&str], values: bool, rng: &mut Rng, tally: &Ta
     };
     tally.proved.fetch_add(1, Relaxed);
     let certificate = law.certificate().unwrap();
+    tally.with_draws.fetch_add(certificate.contains("\"draws\":true").into(), Relaxed);
     let verification =
         grundy::verify(certificate.as_bytes(), "law.json", &steps(AMPLE_STEPS)).unwrap();
     assert!(verification.holds, "{}", verification.reason);
@@ -288,12 +311,14 @@ fn what_is_proved_agrees_with_search() {
             scope.spawn(work);
         }
     });
-    let [proved, formulas, refuted_far] =
-        [tally.proved, tally.formulas, tally.refuted_far].map(AtomicUsize::into_inner);
+    let [proved, with_draws, formulas, refuted_far] =
+        [tally.proved, tally.with_draws, tally.formulas, tally.refuted_far]
+            .map(AtomicUsize::into_inner);
     let games = seeds().count();
     println!("{proved} of {games} games were proved, {formulas} of them with a formula");
     println!("{refuted_far} of those formulas were refuted when changed far out");
     assert!(100 * proved >= MIN_PERCENT_PROVED * games, "too few games were proved");
+    assert!(10 * with_draws >= proved, "too few games could be drawn");
     assert!(3 * formulas >= proved, "too few laws had a formula");
     assert!(10 * refuted_far >= 9 * formulas, "too few false formulas were refuted");
 }
@@ -352,7 +377,7 @@ fn a_loop_that_may_never_end_leaves_no_proof() {
 fn a_reason_names_what_the_user_wrote() {
     // In each game only 0 loses, by a move that no strategy for Z3 has.
     let game = |rest: &str| {
-        let first = "yield from (0 for k in range(n) if k == min(n - 1, 500))";
+        let first = "yield from (0 for k in range(23 * min(n, 1)) if (7 * k + n) % 23 == 0)";
         format!("from grundy import *\ndef moves(n):\n    {first}\n    {rest}\n")
     };
     for (rest, formula, due) in [
@@ -372,7 +397,6 @@ fn a_reason_names_what_the_user_wrote() {
             "n == 0",
             "the rules use `Sum` with `end`, where the parts have no values to add",
         ),
-        ("if n: yield n + 1", "n == 0", "the prover cannot show that play always ends"),
         (
             "if n > 10**12: yield (1 << n) % 1",
             "n == 0",

@@ -8,19 +8,43 @@ use serde_json::{Value, json};
 
 use crate::budgets::steps;
 
-const TAKE_UP_TO_K: &str =
+pub const TAKE_UP_TO_K: &str =
     "def moves(n, k):\n    for take in range(1, min(n, k) + 1):\n        yield n - take, k\n";
-const NIM: &str = "def moves(heaps: tuple[int, ...]):\n    for i, heap in enumerate(heaps):\n        \
+pub const NIM: &str = "def moves(heaps: tuple[int, ...]):\n    for i, heap in enumerate(heaps):\n        \
                    for left in range(heap):\n            yield heaps[:i] + (left,) + heaps[i + 1:]\n";
-const HEAPS_UP_TO_K: &str = "from grundy import *\ndef start(heaps: Bag, k):\n    return Sum(*((h, k) for h in heaps))\n\
+pub const HEAPS_UP_TO_K: &str = "from grundy import *\ndef start(heaps: Bag, k):\n    return Sum(*((h, k) for h in heaps))\n\
                              def moves(n, k):\n    for take in range(1, min(n, k) + 1):\n        yield n - take, k\n";
-const LARGEST_HEAP: &str = "from grundy import *\ndef valid(heaps: Bag):\n    return 0 not in heaps\ndef moves(heaps: Bag):\n    \
+pub const LARGEST_HEAP: &str = "from grundy import *\ndef valid(heaps: Bag):\n    return 0 not in heaps\ndef moves(heaps: Bag):\n    \
                             if heaps:\n        yield heaps[:-1]\n        for left in range(1, heaps[-1]):\n            \
                             yield heaps[:-1] + (left,)\n";
 const MULTIPLES: &str = "def valid(a, b):\n    return 0 < a <= b\ndef moves(a, b):\n    \
                          for left in range(b - a, 0, -a):\n        yield min(a, left), max(a, left)\n";
 const DIVISORS: &str = "from grundy import *\ndef valid(n):\n    return n > 0\ndef moves(n):\n    for d in divisors(n):\n        \
                         if d < n:\n            yield n - d\n";
+
+const NOT_THE_SAME_PILE: &str = "def start(piles: tuple[int, ...]):\n    return piles, len(piles)\n\
+                                 def moves(piles: tuple[int, ...], last):\n    for i, pile in enumerate(piles):\n        \
+                                 if pile and i != last:\n            yield piles[:i] + (pile - 1,) + piles[i + 1:], i\n";
+const SET_OF_COINS: &str =
+    "def moves(coins: frozenset[int]):\n    for coin in coins:\n        yield coins - {coin}\n";
+const WORD: &str = "def moves(word: str):\n    for i, letter in enumerate(word):\n        if letter == 'a':\n            \
+                    yield word[:i] + 'b' + word[i + 1:]\n";
+const TOWARDS_ZERO: &str = "from grundy import *\ndef moves(z: Signed, k):\n    for step in range(1, min(abs(z), k) + 1):\n        \
+                            yield (z - step if z > 0 else z + step), k\n";
+const DOUBLING: &str = "def moves(n, k):\n    take = 1\n    while take <= n:\n        yield n - take, k\n        take *= 2\n";
+
+/// Laws for other kinds of position, and a condition that no search comes to.
+const OF_OTHER_KINDS: [(&str, &str, &str); 5] = [
+    (
+        NOT_THE_SAME_PILE,
+        "sum(piles) % 2 == 0 and 2 * max(piles, default=0) <= sum(piles)",
+        "len(piles) == 40",
+    ),
+    (SET_OF_COINS, "len(coins) % 2 == 0", "10**12 in coins"),
+    (WORD, "word.count('a') % 2 == 0", "len(word) == 500"),
+    (TOWARDS_ZERO, "z % (k + 1) == 0", "z == -10**20"),
+    (DOUBLING, "n % 3 == 0", "n == 10**20"),
+];
 
 /// The rules, their law, and a condition that no search comes to.
 const THEOREMS: [(&str, &str, &str); 6] = [
@@ -32,26 +56,26 @@ const THEOREMS: [(&str, &str, &str); 6] = [
     (DIVISORS, "n % 2 == 1", "n > 10**40"),
 ];
 
-fn open(rules: &str) -> Solver {
+pub fn open(rules: &str) -> Solver {
     Solver::builder("game.py").rules(rules).build().unwrap()
 }
 
-fn ample() -> Budget {
+pub fn ample() -> Budget {
     steps(1 << 28)
 }
 
-fn holds(certificate: &Value) -> bool {
+pub fn holds(certificate: &Value) -> bool {
     let verified = grundy::verify(certificate.to_string().as_bytes(), "proof.json", &ample());
     verified.is_ok_and(|own| own.holds)
 }
 
 /// Whether it is not proved, and that for another reason than the budget.
-fn is_rejected(check: &Check) -> bool {
+pub fn is_rejected(check: &Check) -> bool {
     check.status == Status::Refuted
         || check.unproved.as_ref().is_some_and(|why| !why.contains("budget"))
 }
 
-fn certificate(rules: &str, formula: &str, options: CheckOptions) -> Value {
+pub fn certificate(rules: &str, formula: &str, options: CheckOptions) -> Value {
     let check = open(rules).check(formula, options, &ample()).unwrap();
     assert_eq!(check.status, Status::Proved, "{formula}: {:?}", check.unproved);
     serde_json::from_str(check.certificate().unwrap()).unwrap()
@@ -59,14 +83,15 @@ fn certificate(rules: &str, formula: &str, options: CheckOptions) -> Value {
 
 #[test]
 fn a_law_is_proved_and_a_twin_that_fails_only_far_out_is_not() {
-    for (rules, law, far) in THEOREMS {
+    for (rules, law, far) in THEOREMS.into_iter().chain(OF_OTHER_KINDS) {
         let mut proof = certificate(rules, law, CheckOptions::new());
         assert!(proof["version"] == 2 && holds(&proof), "{law}");
         let twin = format!("bool({law}) != ({far})");
-        let check = open(rules).check(&twin, CheckOptions::new(), &steps(1 << 23)).unwrap();
+        let check = open(rules).check(&twin, CheckOptions::new(), &steps(1 << 25)).unwrap();
         assert!(is_rejected(&check), "{twin}: {:?}", check.unproved);
         // In another edition, the claims in the file are not compared.
-        proof["smt"]["edition"] = json!(0);
+        let part = if proof["smt"].is_null() { "claims" } else { "smt" };
+        proof[part]["edition"] = json!(0);
         assert!(holds(&proof), "{law}");
         proof["formula"] = json!(twin);
         assert!(!holds(&proof), "{twin}");

@@ -1,94 +1,98 @@
-//! Proposes a proof for an SMT solver: the law on positions, a domain, a ranking and a strategy.
+//! Proposes a proof for an SMT solver, so that the solver only has to check.
 //!
-//! Each is fitted on `samples`, so that the solver only has to check.
+//! `laws` proposes the law of the positions, by `carry` or by a `tree`. The rest is fitted on `samples`:
+//! the `groundwork`, and then a game's `strategy` or a function's `rounds`. Where rows are short or
+//! absent, `projection` finds the moves that those miss. `explain` puts such a proof into words.
 
+mod bounded;
+mod carry;
+mod draw;
+mod explain;
 mod groundwork;
+mod laws;
+mod pieces;
+mod projection;
+mod pruning;
+mod recursive;
+mod rounds;
 mod samples;
 mod strategy;
 mod sums;
+mod tree;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use grundy_core::logic::{FoldKind, Function, INDEX, Linear, Prop, Symbol, Var, temporary};
+use grundy_core::logic::{Linear, Point, Prop};
 use grundy_core::{Budget, Error, Quantity, Result};
-use grundy_proofs::smt::{Demand, Expression, Flaw, Judge, SmtProof, SmtTheory, needs_values};
-use grundy_rules::{Cases, Clause, Rules, WideLogic};
+use grundy_proofs::smt::{
+    Demand, Flaw, Judge, SmtProof, SmtTheory, Stated, needs_values, with_law,
+};
+use grundy_proofs::syntax::Expression;
+use grundy_rules::WideLogic;
 use grundy_smt::Z3;
 use itertools::Itertools;
-use num_traits::{ToPrimitive, Zero};
 
+pub(crate) use self::bounded::proved_up_to;
+pub use self::explain::{Reasoning, explain};
+use self::rounds::{Answering, named_rounds};
 use self::samples::{Sample, Samples};
-use self::strategy::{Choice, Planner, Task};
+use self::strategy::{Choice, Planner, tasks_at};
+use super::{Provable, reasons};
 
 /// How many positions each attempt adds, and how many terms it lists for one round of a move.
 const ATTEMPTS: [(usize, usize); 4] = [(120, 1_500), (250, 6_000), (500, 6_000), (1000, 20_000)];
-/// What Z3 has for one claim.
-const CLAIM_TIME: Duration = Duration::from_secs(3);
+/// How often a strategy is fitted anew within one attempt.
+const HUNTS: usize = 5;
+/// What Z3 has for one claim: a share of the time that is left, and no more than this.
+const CLAIM_SHARE: f64 = 0.8;
+const CLAIM_TIME: Duration = Duration::from_secs(8);
+/// The most moves that projection finds for a game of a few numbers.
+const MAX_PROJECTED: usize = 16;
+const DISAGREES: &str =
+    "the formula disagrees with the moves at a position that the proof must cover";
 
-pub(crate) struct SmtProver {
-    logic: Arc<WideLogic>,
-    /// Whether the law to prove is of the values.
+pub(crate) struct SmtProver<'a> {
+    source: Provable<'a>,
+    pub(crate) logic: Arc<WideLogic>,
+    /// What the proof is of. For a game, that is what its law gives.
     pub(crate) quantity: Quantity,
-    scale: u64,
-    z3: Z3,
+    z3: &'a mut Z3,
+    /// Whether the last attempt failed for its law.
+    pub(crate) needs_another_law: bool,
+    /// The first claim that Z3 has not shown, in words.
+    pub(crate) first_flaw: Option<String>,
 }
+
+/// What has come of checking a proof.
+type Checked<T> = Result<std::result::Result<T, Flaw>>;
 
 fn unproved<T>(reason: impl Into<String>) -> Result<T> {
     Err(Error::input(reason).past_limit())
 }
 
-/// A number in the arguments as one in the position, if the start has all that it reads as it is.
-fn carried_over(number: &Linear, start: &Clause, logic: &WideLogic) -> Option<Linear> {
-    let (numbers, rows) = (start.parts.iter().exactly_one().ok()?, &start.rows[0]);
-    let fields = rows
-        .iter()
-        .zip(logic.position.rows())
-        .flat_map(|(row, own)| row.fields.iter().zip(own.1))
-        .collect_vec();
-    let mut is_whole = true;
-    let mut moved = |symbol: &Symbol| {
-        let Symbol::Var(var @ ..grundy_rules::FIRST_COUNTER) = symbol else { return None };
-        let place = numbers.iter().position(|own| *own == Linear::var(*var));
-        is_whole &= place.is_some();
-        place.map(|place| Linear::var(place as Var))
-    };
-    let number = number.rewritten(&mut moved);
-    // Columns are not renamed, so each must keep its place.
-    let is_kept =
-        |column| fields.contains(&(&Function::Item(column, Linear::var(INDEX)).value(), column));
-    let is_lost = &mut |own: &Symbol| matches!(own.function(), Some(&Function::Item(column, _)) if !is_kept(column));
-    (is_whole && !number.contains(is_lost)).then_some(number)
-}
-
-/// What an xor in the arguments takes of each part, if the start has a part for each item.
-fn of_each_part(number: &Linear, start: &Clause) -> Option<Linear> {
-    let (index, mut body) = (temporary(), None);
-    number.contains(&mut |symbol| {
-        if let Some(Function::Fold(fold)) = symbol.function().filter(|_| symbol.is_closed()) {
-            body = (fold.kind() == FoldKind::Xor).then(|| fold.at_index(&Linear::var(index)).1);
+impl<'a> SmtProver<'a> {
+    /// An error that is out of reach says why there can be no such proof.
+    pub(crate) fn new(
+        source: Provable<'a>,
+        logic: WideLogic,
+        quantity: Quantity,
+        z3: &'a mut Z3,
+    ) -> Result<Self> {
+        let is_game = logic.recurrence.is_none();
+        let quantity = if is_game && needs_values(&logic) { Quantity::Value } else { quantity };
+        if is_game && quantity.is_value() && !logic.has_values {
+            return unproved(reasons::no_values(logic.convention, needs_values(&logic)));
         }
-        body.is_some()
-    });
-    let (fields, mut is_whole) = (start.each.as_ref()?.item(&Linear::var(index)), true);
-    let law = body?.rewritten(&mut |symbol: &Symbol| {
-        let place = fields.iter().position(|field| field.lone() == Some(symbol));
-        is_whole &=
-            place.is_some() || !matches!(symbol.function(), None | Some(Function::Item(..)));
-        place.map(|place| Linear::var(place as Var))
-    });
-    is_whole.then_some(law)
-}
-
-impl SmtProver {
-    /// Reads the rules. An error that is out of reach says why there can be no such proof.
-    pub(crate) fn new(rules: &Rules, quantity: Quantity, budget: &Budget) -> Result<Self> {
-        let logic = rules.wide_logic(budget)?;
-        let quantity = if needs_values(&logic) { Quantity::Value } else { quantity };
-        if quantity.is_value() && !logic.has_values {
-            return unproved(super::reasons::no_values(logic.convention, needs_values(&logic)));
-        }
-        Ok(Self { logic: Arc::new(logic), quantity, scale: rules.scale(), z3: Z3::default() })
+        Ok(Self {
+            source,
+            logic: Arc::new(logic),
+            quantity,
+            z3,
+            needs_another_law: true,
+            first_flaw: None,
+        })
     }
 
     /// An error that is out of reach says how to install Z3.
@@ -96,169 +100,216 @@ impl SmtProver {
         self.z3.start(budget).or_else(|error| unproved(format!("Z3 might prove it, but {error}")))
     }
 
-    /// The law that a formula gives, whatever its variables are.
-    pub(crate) fn law_of(&self, formula: &Cases) -> Linear {
-        match self.quantity.is_value() {
-            true => formula.result(),
-            false => Linear::truth(formula.truth().tidied()),
-        }
+    fn domain(samples: &mut Samples<'_>, budget: &Budget) -> Result<Vec<Prop>> {
+        samples.add_reached(ATTEMPTS[0].0, budget)?;
+        Ok(groundwork::domain(carry::valid(samples.logic), samples))
     }
 
-    fn on_positions(&self, number: &Linear) -> Option<Linear> {
-        self.logic.starts.iter().find_map(|start| carried_over(number, start, &self.logic))
+    /// Whether a law is at a position what it makes of the moves or the calls there.
+    fn agrees(&self, law: &Linear, sample: &Sample<'_>) -> bool {
+        let Some(recurrence) = &self.logic.recurrence else {
+            return tasks_at(sample, law, self.quantity, self.logic.convention).is_some();
+        };
+        let (point, answer) = (&sample.point, &|own: &Point| law.at(own));
+        recurrence
+            .result
+            .at(&Answering { point, recurrence, answer })
+            .is_none_or(|own| Some(own) == law.at(point))
     }
 
-    fn valid(&self) -> Option<Prop> {
-        Some(Prop::equal(self.on_positions(&Linear::truth(self.logic.valid.clone()))?, 1.into()))
-    }
-
-    /// The law on positions that a formula in the arguments plainly suggests, if any.
-    pub(crate) fn suggested_by(&self, formula: &Cases, quantity: Quantity) -> Option<Linear> {
-        let of_parts =
-            self.logic.starts.iter().find_map(|start| of_each_part(&formula.result(), start));
-        of_parts.or_else(|| {
-            self.on_positions(&self.law_of(formula)).filter(|_| quantity == self.quantity)
+    /// A proof with no strategy yet, for the first of some laws that agrees with the samples.
+    fn outline(
+        &mut self,
+        laws: &mut Vec<Linear>,
+        domain: &[Prop],
+        samples: &Samples<'_>,
+    ) -> Result<SmtProof> {
+        let first = laws.iter().position(|law| samples.all.iter().all(|own| self.agrees(law, own)));
+        self.needs_another_law = first.is_none();
+        laws.drain(..first.map_or_else(|| unproved(DISAGREES), Ok)?);
+        laws[0] =
+            pruning::pruned(&laws[0], &samples.all.iter().map(|own| &own.point).collect_vec());
+        let endless = if self.logic.recurrence.is_some() {
+            "the prover cannot show that the recursion ends"
+        } else {
+            reasons::ENDLESS
+        };
+        let ranking = groundwork::ranking(samples).map_or_else(|| unproved(endless), Ok)?;
+        Ok(SmtProof {
+            domain: domain.iter().map(Expression::from).collect(),
+            ranking: ranking.iter().map(Expression::from).collect(),
+            ..SmtProof::of(&laws[0], self.quantity)
         })
     }
 
-    /// What a law calls for at a position. `None` if it disagrees with the moves there.
-    fn tasks_at<'a>(&self, law: &Linear, sample: &'a Sample<'a>) -> Option<Vec<Task<'a>>> {
-        let Sample { point, moves } = sample;
-        let (own, results) = (
-            law.at(point)?,
-            moves.iter().map(|each| each.result(law)).collect::<Option<Vec<_>>>()?,
-        );
-        let task = |target: i64, suits: &dyn Fn(&num_bigint::BigInt) -> bool| {
-            let moves = moves
-                .iter()
-                .zip(&results)
-                .filter(|own| suits(own.1))
-                .map(|own| own.0)
-                .collect_vec();
-            (!moves.is_empty()).then_some(Task { point, target, moves })
-        };
-        if self.quantity.is_value() {
-            let below = 0..own.to_i64().filter(|&value| value >= 0 && !results.contains(&own))?;
-            return below.map(|target| task(target, &|result| *result == target.into())).collect();
-        }
-        let (winning, is_misere) =
-            (task(0, &|result| !result.is_zero()), self.logic.convention.is_misere());
-        match (own.is_zero(), winning) {
-            (true, None) => (is_misere && moves.is_empty()).then(Vec::new),
-            (true, Some(winning)) => Some(vec![winning]),
-            (false, None) if is_misere => Some(vec![task(0, &|_| true)?]),
-            (false, winning) => winning.is_none().then(Vec::new),
-        }
-    }
-
-    fn tasks<'a>(&self, law: &Linear, samples: &'a Samples<'a>) -> Option<Vec<Task<'a>>> {
-        let tasks = samples
-            .all
-            .iter()
-            .map(|sample| self.tasks_at(law, sample))
-            .collect::<Option<Vec<_>>>()?;
-        Some(tasks.into_iter().flatten().collect())
-    }
-
-    /// A formula need not be right where play has left the valid positions. Mostly the game is over there.
-    fn repairs(&self, law: Linear) -> Vec<Linear> {
-        let repaired = |valid: Prop| {
-            [0, 1].map(|other| Linear::choice(valid.clone(), law.clone(), other.into()))
-        };
-        [law.clone()].into_iter().chain(self.valid().into_iter().flat_map(repaired)).collect()
-    }
-
-    /// Has the proof checked, with less of a domain where play may leave that.
-    fn check(
+    /// Has a proof checked in some way, with less of a domain where play may leave that.
+    fn check<T>(
         &mut self,
         proof: &mut SmtProof,
-        formula: Option<(&Cases, Quantity)>,
         budget: &Budget,
-    ) -> Result<std::result::Result<SmtTheory, Flaw>> {
+        mut by: impl FnMut(&SmtProof, Judge<'_>) -> Checked<T>,
+    ) -> Checked<T> {
         loop {
-            let judge = Judge { z3: &mut self.z3, time: CLAIM_TIME, details: &[] };
-            match SmtTheory::establish(proof.clone(), self.logic.clone(), formula, judge, budget)? {
-                Err(Flaw { demand: Some(Demand::Domain(place)), .. }) => {
-                    drop(proof.domain.remove(place))
+            match by(
+                proof,
+                Judge {
+                    z3: self.z3,
+                    time: budget.share_of_time(CLAIM_SHARE).min(CLAIM_TIME),
+                    details: &[],
+                },
+            )? {
+                Err(Flaw { demand: Some(Demand::Domain(place)), .. })
+                    if place < proof.domain.len() =>
+                {
+                    proof.domain.remove(place);
                 }
-                other => return Ok(other),
+                other => {
+                    self.first_flaw =
+                        self.first_flaw.take().or(other.as_ref().err().map(|own| own.text.clone()));
+                    return Ok(other);
+                }
             }
         }
     }
 
-    /// Proves a law on positions, and that a formula in the arguments gives it. An error that is out
-    /// of reach says why it could not.
+    /// Adds moves to a proof until it lacks none. Says whether `most` in all will do.
+    fn project(&mut self, proof: &mut SmtProof, most: usize, budget: &Budget) -> Result<bool> {
+        for claim in proof.claims(&self.logic, None).or_else(unproved)? {
+            if claim.demand == Demand::SomeMove
+                && !projection::complete(
+                    &mut proof.strategy,
+                    most,
+                    &claim,
+                    &self.logic,
+                    self.z3,
+                    budget,
+                )?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Fits the moves or the rounds that a proof names, and says whether it has.
+    fn plan(
+        &self,
+        proof: &mut SmtProof,
+        (law, domain): (&Linear, &Prop),
+        samples: &mut Samples<'_>,
+        reach: usize,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let (shape, clauses) = (&samples.logic.position, &samples.logic.moves);
+        if let Some(recurrence) = &self.logic.recurrence {
+            let points = samples.all.iter().map(|own| &own.point).collect_vec();
+            let rounds = named_rounds((shape, recurrence), law, &points, reach, budget)?;
+            proof.rounds =
+                rounds.iter().map(|all| all.iter().map(Expression::from).collect()).collect();
+            return Ok(true);
+        }
+        let (quantity, convention) = (self.quantity, self.logic.convention);
+        // A rule that only seems right would cost the solver far more than a hunt for its gaps does.
+        for _ in 0..HUNTS {
+            let tasks = samples
+                .all
+                .iter()
+                .filter_map(|own| tasks_at(own, law, quantity, convention))
+                .flatten()
+                .collect_vec();
+            let plan = |reach| {
+                Planner { shape, clauses, law, has_target: quantity.is_value(), reach, budget }
+                    .plan(&tasks)
+            };
+            let Some(strategy) =
+                plan(None)?.map_or_else(|| plan(Some(reach)), |plain| Ok(Some(plain)))?
+            else {
+                break;
+            };
+            proof.strategy = strategy.iter().map(Choice::witness).collect();
+            let has_a_gap = |point: &Point, random: &mut fastrand::Rng| {
+                strategy::has_a_gap(&strategy, point, law, quantity, convention, random)
+            };
+            if !samples.add_hard(domain, has_a_gap, budget)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Proves one of some laws on positions, and that a formula in the arguments gives it. An error that is
+    /// out of reach says why it could not.
     pub(crate) fn prove(
         &mut self,
-        law: Linear,
-        formula: Option<(&Cases, Quantity)>,
+        laws: &[Linear],
+        formula: Option<Stated<'_>>,
         budget: &Budget,
     ) -> Result<SmtTheory> {
+        // Which calls a function makes depends on what the earlier ones give, so each law has its own samples.
+        let groups =
+            laws.chunks(if self.logic.recurrence.is_some() { 1 } else { laws.len().max(1) });
+        let mut result = unproved(DISAGREES);
+        self.needs_another_law = true;
+        for group in groups {
+            result = self.prove_first_of(self.with_repairs(group), formula, budget);
+            if !self.needs_another_law || result.as_ref().is_err_and(Error::is_over_budget) {
+                break;
+            }
+        }
+        result
+    }
+
+    fn prove_first_of(
+        &mut self,
+        mut laws: Vec<Linear>,
+        formula: Option<Stated<'_>>,
+        budget: &Budget,
+    ) -> Result<SmtTheory> {
+        let logic = self.logic.clone();
         // Some laws have no claims at all, and that needs no samples to see.
-        let (domain, ranking, strategy) = Default::default();
-        let bare =
-            SmtProof { quantity: self.quantity, domain, law: (&law).into(), ranking, strategy };
-        bare.claims(&self.logic, formula).or_else(unproved)?;
-        let (logic, mut laws) = (self.logic.clone(), self.repairs(law));
-        let (mut samples, mut reason) = (
-            Samples::new(&logic, self.scale),
-            "the prover found no short rule for the winning move".into(),
-        );
-        samples.add_reached(ATTEMPTS[0].0, budget)?;
-        let domain = groundwork::domain(&logic, self.valid(), &samples);
-        let mut tried = None;
-        for (count, reach) in ATTEMPTS {
-            samples.add_within(&Prop::all(domain.iter().cloned()), count, budget)?;
-            let Some(ranking) = groundwork::ranking(&logic.position, 2 * self.scale + 16, &samples)
-            else {
-                return unproved("the prover cannot show that play always ends");
-            };
-            let Some((place, tasks)) = laws
-                .iter()
-                .enumerate()
-                .find_map(|(place, law)| Some((place, self.tasks(law, &samples)?)))
-            else {
-                return unproved(
-                    "the formula disagrees with the moves at a position that the proof must cover",
-                );
-            };
-            laws.drain(..place);
-            let (law, has_target) = (&laws[0], self.quantity.is_value());
-            let planner = Planner {
-                shape: &logic.position,
-                clauses: &logic.moves,
-                law,
-                has_target,
-                reach,
-                budget,
-            };
-            let Some(strategy) = planner.plan(&tasks)? else {
-                continue;
-            };
-            // A rule that only seems right would cost the solver far more than new samples do.
-            let seen = samples.all.len();
-            samples.add_within(&Prop::all(domain.iter().cloned()), count, budget)?;
-            let mut unseen =
-                samples.all[seen..].iter().filter_map(|own| self.tasks_at(law, own)).flatten();
-            if !unseen.all(|task| strategy.iter().any(|choice| task.is_served_by(choice))) {
+        SmtProof::of(&laws[0], self.quantity).claims(&logic, formula).or_else(unproved)?;
+        let played = logic
+            .recurrence
+            .as_ref()
+            .and_then(|_| with_law(&logic, &laws[0]))
+            .map_or(Cow::Borrowed(&*logic), Cow::Owned);
+        let mut samples = Samples::new(&played, self.source.rules);
+        let domain = Self::domain(&mut samples, budget)?;
+        let (within, mut tried) = (Prop::all(domain.iter().cloned()), Vec::new());
+        let mut reason = String::from("the prover found no short rule for the winning move");
+        for (round, attempt) in ATTEMPTS.into_iter().enumerate() {
+            samples.add_within(&within, attempt.0, budget)?;
+            let mut proof = self.outline(&mut laws, &domain, &samples)?;
+            let mut is_planned =
+                self.plan(&mut proof, (&laws[0], &within), &mut samples, attempt.1, budget)?
+                    && !tried.contains(&proof);
+            if !is_planned
+                && round == 1
+                && logic.recurrence.is_none()
+                && logic.position.columns() == 0
+            {
+                let share = budget.portion(u64::MAX, budget.share_of_time(0.4));
+                proof.strategy.truncate(MAX_PROJECTED / 2);
+                is_planned = self
+                    .project(&mut proof, MAX_PROJECTED, &share)
+                    .or_else(|_| budget.check().map(|()| false))?;
+            }
+            if !is_planned {
                 continue;
             }
-            let mut proof = SmtProof {
-                quantity: self.quantity,
-                domain: domain.iter().map(Expression::from).collect(),
-                law: law.into(),
-                ranking: ranking.iter().map(Expression::from).collect(),
-                strategy: strategy.iter().map(Choice::witness).collect(),
-            };
-            if tried.replace(proof.clone()).as_ref() == Some(&proof) {
-                continue;
-            }
-            match self.check(&mut proof, formula, budget)? {
+            tried.push(proof.clone());
+            match self.check(&mut proof, budget, |proof, judge| {
+                SmtTheory::establish(proof.clone(), logic.clone(), formula, judge, budget)
+            })? {
                 Ok(theory) => return Ok(theory),
-                Err(Flaw { demand: Some(Demand::SomeMove | Demand::Ranking), text, .. }) => {
+                Err(Flaw { demand: Some(Demand::SomeMove | Demand::Ranking), text }) => {
                     reason = text
                 }
-                Err(flaw) => return unproved(flaw.text),
+                Err(Flaw { demand, text }) => {
+                    self.needs_another_law =
+                        demand == Some(Demand::Formula) && !self.source.rules.starts_at_arguments();
+                    return unproved(text);
+                }
             }
         }
         unproved(reason)

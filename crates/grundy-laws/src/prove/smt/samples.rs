@@ -2,18 +2,24 @@
 
 use fastrand::Rng;
 use foldhash::HashSet;
-use grundy_core::logic::{Linear, Point, Prop, With};
+use grundy_core::logic::{Linear, Point, Prop, Var, With};
 use grundy_core::{Budget, Result};
-use grundy_rules::{Clause, Shape, Slot, WideLogic};
+use grundy_proofs::moves::LOSS;
+use grundy_rules::{Clause, Rules, WideLogic};
 use num_bigint::BigInt;
 use num_traits::{ToPrimitive, Zero};
+
+use super::draw::Draw;
 
 /// The most rounds that are gone through for one position.
 const MAX_ROUNDS: usize = 1500;
 /// How many moves of one line of play are followed.
 const LINE: usize = 3;
-/// The verdict of `end` that a move wins by.
-const LOSS: u8 = 2;
+/// How many positions are looked through for hard ones, and the most of those that are added.
+const HUNTED: usize = 2500;
+const MAX_HARD: usize = 60;
+/// The most items of a row.
+const LONGEST: usize = 6;
 
 pub(super) struct Move<'a> {
     pub(super) clause: &'a Clause,
@@ -28,15 +34,30 @@ pub(super) struct Sample<'a> {
 }
 
 pub(super) struct Samples<'a> {
-    logic: &'a WideLogic,
+    pub(super) logic: &'a WideLogic,
+    pub(super) rules: &'a Rules,
     pub(super) all: Vec<Sample<'a>>,
     seen: HashSet<Point>,
-    random: Rng,
-    /// The largest number to draw.
-    reach: u64,
+    draw: Draw,
 }
 
-impl Move<'_> {
+impl<'a> Move<'a> {
+    /// The one that a clause makes at these values of its counters.
+    pub(super) fn new(clause: &'a Clause, point: &Point, chosen: &[(Var, BigInt)]) -> Option<Self> {
+        let values = &With(point, chosen);
+        let verdict = clause.verdict.at(values)?;
+        let leaves = if verdict.is_zero() {
+            Ok(clause.leaves(values)?)
+        } else {
+            Err(verdict == LOSS.into())
+        };
+        Some(Self {
+            clause,
+            rounds: chosen.iter().filter_map(|own| own.1.to_i32()).collect(),
+            leaves,
+        })
+    }
+
     /// What a law says of where it leads: the value, or whether the next player loses.
     pub(super) fn result(&self, law: &Linear) -> Option<BigInt> {
         match &self.leaves {
@@ -53,58 +74,16 @@ fn moves_of<'a>(clauses: &'a [Clause], point: &Point) -> Option<Vec<Move<'a>>> {
     let (mut moves, mut room) = (Vec::new(), MAX_ROUNDS);
     for clause in clauses {
         for chosen in clause.moves_from(point, &mut room)? {
-            let values = &With(point, &chosen);
-            let verdict = clause.verdict.at(values)?;
-            let leaves = if verdict.is_zero() {
-                Ok(clause.leaves(values)?)
-            } else {
-                Err(verdict == LOSS.into())
-            };
-            moves.push(Move {
-                clause,
-                rounds: chosen.iter().filter_map(|own| own.1.to_i32()).collect(),
-                leaves,
-            });
+            moves.push(Move::new(clause, point, &chosen)?);
         }
     }
     Some(moves)
 }
 
 impl<'a> Samples<'a> {
-    /// Its numbers reach past `scale`, where that is not too costly.
-    pub(super) fn new(logic: &'a WideLogic, scale: u64) -> Self {
-        let reach = (2 * scale + 8).clamp(40, 300);
-        Self { logic, all: Vec::new(), seen: HashSet::default(), random: Rng::with_seed(1), reach }
-    }
-
-    fn draw(&mut self, shape: &Shape) -> Point {
-        let (random, mut point) = (&mut self.random, Point::default());
-        let (top, least) = ([2, 4, 8, 15, 24, self.reach][random.usize(..6)], random.u64(..2));
-        let longest = random.usize(1..=6);
-        for slot in &shape.slots {
-            let number = match slot {
-                Slot::Flag => random.u64(..2),
-                // A parameter is mostly small beside a heap.
-                Slot::Natural if random.u8(..3) == 0 => random.u64(..=top.isqrt() + 2),
-                Slot::Natural => random.u64(..=top),
-                Slot::Row { columns, is_sorted } => {
-                    let length =
-                        if random.u8(..4) == 0 { random.usize(..=longest) } else { longest };
-                    for _ in columns.clone() {
-                        let mut items = Vec::from_iter((0..length).map(|_| {
-                            random.u64(least..=top.min(15) - u64::from(top == 2) * least)
-                        }));
-                        if *is_sorted {
-                            items.sort_unstable();
-                        }
-                        point.columns.push(items.into_iter().map(Into::into).collect());
-                    }
-                    length as u64
-                }
-            };
-            point.numbers.push(number.into());
-        }
-        point
+    pub(super) fn new(logic: &'a WideLogic, rules: &'a Rules) -> Self {
+        let draw = Draw::new(rules, logic.longest.unwrap_or(LONGEST).min(LONGEST));
+        Self { logic, rules, all: Vec::new(), seen: HashSet::default(), draw }
     }
 
     /// Says how much work that was.
@@ -137,13 +116,15 @@ impl<'a> Samples<'a> {
     pub(super) fn add_reached(&mut self, count: usize, budget: &Budget) -> Result<()> {
         let logic = self.logic;
         self.add_each(count, budget, |this| {
-            let arguments = this.draw(&logic.arguments);
+            let arguments = this.draw.point(&logic.arguments);
             let starts = (logic.valid.at(&arguments) == Some(true))
                 .then(|| moves_of(&logic.starts, &arguments));
-            let mut parts = starts.flatten().and_then(|mut starts| starts.pop()?.leaves.ok());
+            let mut parts =
+                starts.flatten().and_then(|starts| this.draw.random.choice(starts)?.leaves.ok());
             let mut work = 0;
-            for _ in 0..this.random.usize(1..=LINE) {
-                let Some(part) = parts.take().and_then(|parts| this.random.choice(parts)) else {
+            for _ in 0..this.draw.random.usize(1..=LINE) {
+                let Some(part) = parts.take().and_then(|parts| this.draw.random.choice(parts))
+                else {
                     break;
                 };
                 let before = this.all.len();
@@ -151,7 +132,7 @@ impl<'a> Samples<'a> {
                 parts = this
                     .all
                     .get(before)
-                    .and_then(|own| this.random.choice(&own.moves)?.leaves.clone().ok());
+                    .and_then(|own| this.draw.random.choice(&own.moves)?.leaves.clone().ok());
             }
             work
         })
@@ -165,19 +146,42 @@ impl<'a> Samples<'a> {
         budget: &Budget,
     ) -> Result<()> {
         self.add_each(count, budget, |this| {
-            let point = this.draw(&this.logic.position);
-            if domain.at(&point) == Some(true) { this.add(point) } else { 0 }
+            let point = this.draw.within(&this.logic.position, domain);
+            point.map_or(8, |point| this.add(point))
         })
     }
 
+    /// Looks through many positions of a domain, and adds some that pass a test. Says whether it has.
+    pub(super) fn add_hard(
+        &mut self,
+        domain: &Prop,
+        is_hard: impl Fn(&Point, &mut Rng) -> bool,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let before = self.all.len();
+        for _ in 0..HUNTED {
+            budget.check()?;
+            let point = self.draw.within(&self.logic.position, domain);
+            if let Some(point) = point.filter(|own| is_hard(own, &mut self.draw.random)) {
+                let count = self.all.len();
+                self.add(point);
+                // In misère play, a position with no move wins without one.
+                self.all.truncate(
+                    count
+                        + usize::from(self.all.get(count).is_some_and(|own| !own.moves.is_empty())),
+                );
+            }
+            if self.all.len() == before + MAX_HARD {
+                break;
+            }
+        }
+        Ok(self.all.len() > before)
+    }
+
     /// Each position with each part that a move leaves of it.
-    pub(super) fn steps(&self) -> impl Iterator<Item = (usize, &Point)> {
-        self.all.iter().enumerate().flat_map(|(place, sample)| {
-            sample
-                .moves
-                .iter()
-                .flat_map(|own| own.leaves.iter().flatten())
-                .map(move |part| (place, part))
+    pub(super) fn steps(&self) -> impl Iterator<Item = [&Point; 2]> {
+        self.all.iter().flat_map(|Sample { point, moves }| {
+            moves.iter().flat_map(|own| own.leaves.iter().flatten()).map(move |part| [point, part])
         })
     }
 }

@@ -1,9 +1,9 @@
-//! The numbers and statements of a proof as text, which `docs/z3.md` describes.
+//! The numbers and statements of a proof as text, which `docs/certificates.md` describes.
 
 use std::fmt;
 
 use grundy_core::logic::{
-    BitOp, Counted, Fold, FoldKind, Function, Linear, Prop, Symbol, Var, temporary,
+    BitOp, Counted, Fold, FoldKind, Function, Linear, Prop, Relation, Symbol, Var, temporary,
 };
 use grundy_rules::{FIRST_COUNTER, Shape};
 use itertools::Itertools;
@@ -50,6 +50,28 @@ impl fmt::Display for Expression {
             Apply(name, operands) if operands.is_empty() => f.write_str(name),
             Apply(name, operands) => write!(f, "({name} {})", operands.iter().format(" ")),
         }
+    }
+}
+
+/// The name of a relation, and the constants that come before its operands.
+fn relation_name(relation: Relation) -> (String, Vec<u32>) {
+    let counted = |counted| match counted {
+        Counted::BitLength => "bit_length",
+        Counted::BitCount => "bit_count",
+        Counted::Valuation(_) => "valuation",
+    };
+    match relation {
+        Relation::Defined(number) => (format!("r{number}"), Vec::new()),
+        Relation::Bits(op) => (format!("is_{op:?}").to_lowercase(), Vec::new()),
+        Relation::PowerAbove => ("is_power_above".into(), Vec::new()),
+        Relation::LowestPower(_) => ("is_lowest_power".into(), Vec::new()),
+        Relation::CountReaches(of, least) => (format!("{}_reaches", counted(of)), vec![least]),
+        Relation::CountLeaves(of, rest, modulus) => {
+            (format!("{}_leaves", counted(of)), vec![rest, modulus])
+        }
+        Relation::Beatty => ("is_beatty".into(), Vec::new()),
+        Relation::Fibonacci { is_even } => ("is_fibonacci".into(), vec![u32::from(!is_even)]),
+        Relation::Shift | Relation::ShiftExceeds(_) => unreachable!("only the decider uses these"),
     }
 }
 
@@ -120,9 +142,7 @@ impl Writer {
             Function::Choice(test, yes, no) => {
                 return apply("if", [self.prop(test), self.number(yes), self.number(no)]);
             }
-            Function::Root(radicand, of) => {
-                return apply("isqrt", [self.number(&of.product(of).times(radicand.clone()))]);
-            }
+            Function::Root(radicand, _) => ("root", Some(radicand.clone())),
             Function::Item(column, _) => ("item", Some((*column).into())),
             Function::Remainder(_, modulus) => ("%", Some(modulus.clone())),
             Function::Count(Counted::Valuation(base), _) => ("valuation", Some((*base).into())),
@@ -138,6 +158,10 @@ impl Writer {
             Function::Quotient(..) => ("//", None),
             Function::Modulo(..) => ("%", None),
             Function::Gcd(..) => ("gcd", None),
+            Function::Power(base, _) => ("power", Some((*base).into())),
+            Function::Digits(base, _) => ("digits", Some((*base).into())),
+            Function::Digit(base, ..) => ("digit", Some((*base).into())),
+            Function::Call(..) => unreachable!("a proof has the law in place of each call"),
         };
         Apply(
             name.into(),
@@ -160,24 +184,37 @@ impl Writer {
             Prop::Not(inner) => apply("not", [self.prop(inner)]),
             Prop::And(all) => Apply("and".into(), all.iter().map(|own| self.prop(own)).collect()),
             Prop::Or(any) => Apply("or".into(), any.iter().map(|own| self.prop(own)).collect()),
-            Prop::Holds(..) | Prop::Exists(..) => unreachable!("only automata have these"),
+            Prop::Exists(vars, inner) => {
+                let names = vars.iter().map(|&var| self.symbol(&Symbol::Var(var))).collect_vec();
+                Apply("exists".into(), names.into_iter().chain([self.prop(inner)]).collect())
+            }
+            Prop::Holds(relation, numbers) => {
+                let (name, constants) = relation_name(*relation);
+                let constants = constants.into_iter().map(|own| Int(own.into()));
+                Apply(name, constants.chain(numbers.iter().map(|own| self.number(own))).collect())
+            }
         }
     }
 }
 
 /// Reads expressions about one position. It accepts no other variable.
-pub(super) struct Reader<'a> {
-    pub(super) shape: &'a Shape,
-    pub(super) has_target: bool,
-    pub(super) indices: Vec<Linear>,
+pub struct Reader<'a> {
+    shape: &'a Shape,
+    has_target: bool,
+    indices: Vec<Linear>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    /// For a position of this shape, and perhaps a [`TARGET`].
+    pub fn new(shape: &'a Shape, has_target: bool) -> Self {
+        Self { shape, has_target, indices: Vec::new() }
+    }
+
     fn name(&self, name: &str) -> Option<Linear> {
         let place = || name[1..].parse::<usize>().ok();
         match name.as_bytes().first()? {
             b'v' => place()
-                .filter(|&place| place < self.shape.slots.len())
+                .filter(|&place| place < self.shape.width())
                 .map(|own| Linear::var(own as Var)),
             b'i' => self.indices.get(place()?).cloned(),
             _ => (name == "target" && self.has_target).then(|| Linear::var(TARGET)),
@@ -196,7 +233,8 @@ impl Reader<'_> {
         }))
     }
 
-    pub(super) fn number(&mut self, expression: &Expression) -> Option<Linear> {
+    /// `None` if it has a name or an operation that is not known, or is too large.
+    pub fn number(&mut self, expression: &Expression) -> Option<Linear> {
         let (name, operands) = match expression {
             Int(number) => return Some(number.clone().into()),
             Apply(name, operands) => (&**name, &operands[..]),
@@ -236,9 +274,15 @@ impl Reader<'_> {
             ),
             ("valuation", [of, by]) => Function::Count(Counted::Valuation(base(by)?), of.clone()),
             ("lowest_power", [of, by]) => Function::LowestPower(of.clone(), base(by)?),
+            ("power", [exponent, of]) => Function::Power(base(of)?, exponent.clone()),
+            ("digits", [of, by]) => {
+                Function::Digits(base(by).filter(|&own| own <= 10)?, of.clone())
+            }
+            ("digit", [of, place, by]) => Function::Digit(base(by)?, of.clone(), place.clone()),
             ("bit_length", [of]) => Function::Count(Counted::BitLength, of.clone()),
             ("bit_count", [of]) => Function::Count(Counted::BitCount, of.clone()),
             ("power_above", [of]) => Function::PowerAbove(of.clone()),
+            ("root", [of, radicand]) => Function::Root(base(radicand)?.into(), of.clone()),
             ("isqrt", [of]) => Function::Isqrt(of.clone()),
             (_, [a, b]) => {
                 Function::Bits(BITS.iter().find(|own| own.0 == name)?.1, a.clone(), b.clone())
@@ -248,7 +292,8 @@ impl Reader<'_> {
         Some(function.value())
     }
 
-    pub(super) fn prop(&mut self, expression: &Expression) -> Option<Prop> {
+    /// The same for a statement.
+    pub fn prop(&mut self, expression: &Expression) -> Option<Prop> {
         let Apply(name, operands) = expression else { return None };
         let mut all = || operands.iter().map(|own| self.prop(own)).collect::<Option<Vec<_>>>();
         Some(match (&**name, &operands[..]) {
