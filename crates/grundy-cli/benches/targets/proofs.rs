@@ -1,4 +1,4 @@
-//! The targets for proofs: two classic games, and the variants that `tools/variants.py` writes.
+//! The targets for proofs: two classic games, some known laws, and the variants that `tools/variants.py` writes.
 
 use std::fs;
 use std::path::Path;
@@ -14,7 +14,24 @@ const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 /// A variant counts only if `law`, with its usual budget, has proved it and ended by then.
 const PATIENCE: f64 = 5.0;
 
-pub const BENCHMARKS: [(&str, Benchmark); 2] = [
+/// Games and their laws. Those after the first four take Z3.
+const THEOREMS: [(&str, &str); 12] = [
+    ("examples/coins.py", "n % 7 in (0, 2)"),
+    ("examples/last_match.py", "n % 4 == 1"),
+    ("examples/wythoff.py", "min(a, b) == (abs(a - b) + isqrt(5 * (a - b) ** 2)) // 2"),
+    ("crates/grundy-cli/tests/proofs/signed.py", "x % 3 == 0"),
+    ("examples/greedy_nim.py", "sum(heaps) == 0 or heaps.count(max(heaps, default=0)) % 2 == 0"),
+    ("crates/grundy-cli/tests/laws/up_to.py", "n % (k + 1) == 0"),
+    ("crates/grundy-cli/tests/laws/nim.py", "xor(heaps) == 0"),
+    ("crates/grundy-cli/benches/targets/theorems.py:take_up_to", "n % (k + 1) == 0"),
+    ("crates/grundy-cli/benches/targets/theorems.py:take_a_divisor", "n == 0 or n % 2 == 1"),
+    ("crates/grundy-cli/benches/targets/theorems.py:nim", "xor(heaps) == 0"),
+    ("crates/grundy-cli/benches/targets/theorems.py:value", "n % (k + 1)"),
+    ("crates/grundy-cli/benches/targets/theorems.py:lead", "(0, 1, 2, 3, 2, 1)[n % 6]"),
+];
+
+pub const BENCHMARKS: [(&str, Benchmark); 3] = [
+    ("proofs of known laws by `check`: the median under 0.5 s", theorems),
     ("proofs of three-heap Nim and Wythoff's game: each found and proved in under 0.5 s", || {
         with_variants(|folder| {
             let runs = ["nim3_any.py", "wythoff_all_any.py"]
@@ -22,10 +39,18 @@ pub const BENCHMARKS: [(&str, Benchmark); 2] = [
             runs.iter().all(|run| run.answer["status"] == "proved" && run.seconds < 0.5)
         })
     }),
-    ("proofs of Nim and Wythoff variants: 80% within 5 s each, the median under 1 s", || {
+    ("proofs of Nim and Wythoff variants: 95% within 5 s each, the median under 1 s", || {
         with_variants(survey)
     }),
 ];
+
+fn theorems() -> bool {
+    let runs = THEOREMS.map(|(game, law)| grundy(&["check", &format!("{ROOT}/{game}"), law]));
+    let mut times = runs.each_ref().map(|run| run.seconds);
+    times.sort_by(f64::total_cmp);
+    println!("  median    {:.3} s", times[times.len() / 2]);
+    runs.iter().all(|run| run.answer["status"] == "proved") && times[times.len() / 2] < 0.5
+}
 
 fn with_variants(run: fn(&Path) -> bool) -> bool {
     let folder = tempfile::tempdir().expect("a temporary folder can be made");
@@ -71,5 +96,5 @@ fn survey(folder: &Path) -> bool {
         times.len(),
         files.len()
     );
-    5 * times.len() >= 4 * files.len() && median < 1.0
+    20 * times.len() >= 19 * files.len() && median < 1.0
 }
