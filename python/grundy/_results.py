@@ -181,6 +181,8 @@ class Law:
     period: int | None
     preperiod: int | None
     saltus: int | None
+    given: str | None = None
+    """The arguments that the proof of a brute force is limited to, as a formula."""
     unproved: str | None = None
     """What kept it from a proof."""
     proved_up_to: int | None = None
@@ -212,6 +214,7 @@ class Check:
     """A move from it that shows the fault, if one can."""
     checked: int
     why: str
+    given: str | None = None
     unproved: str | None = None
     proved_up_to: int | None = None
 

@@ -228,3 +228,13 @@ def test_a_call_of_the_wrong_shape_is_a_type_error():
     ):
         with pytest.raises(TypeError):
             ask()
+
+
+def test_a_law_is_explained_and_its_strategy_and_its_automaton_are_exported():
+    law = grundy.law("subtraction:1,3,4", explain=True, emit="python")
+    assert law.reasoning.cases[0] == grundy.Case(condition="n % 7 in (1, 3)", move="take 1")
+    names = {}
+    exec(law.code, names)
+    assert [names["next_n"](n) for n in (1, 4, 5)] == [0, 0, 2]
+    assert grundy.law("subtraction:1,3,4").reasoning is None
+    assert grundy.law("wythoff", emit="walnut").code.startswith("msd_fib msd_fib\n")

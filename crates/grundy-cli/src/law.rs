@@ -62,6 +62,15 @@ pub fn law(args: &LawArgs, out: &mut Output) -> Result<(), Failure> {
         Emit::Walnut => law.emit_automaton(AutomatonFormat::Walnut),
     });
     let code = code.transpose()?;
+    if args.explain
+        && code.is_some()
+        && law.reasoning.as_ref().is_none_or(|own| own.cases.is_empty())
+    {
+        let _ = writeln!(
+            io::stderr(),
+            "note: there is no table of winning moves, so the code has no strategy"
+        );
+    }
     if args.game.json {
         let mut json = serde_json::to_value(&law).map_err(io::Error::from)?;
         if args.emit.is_some() {

@@ -49,5 +49,9 @@ pub fn show(law: &Law, out: &mut Output) -> io::Result<()> {
     section("The setting:", setting.clone(), out)?;
     section(kept, no_move.clone(), out)?;
     section(reached, cases.iter().map(case).chain(none.filter(|_| !no_move.is_empty())), out)?;
-    section("Play ends:", [ending.clone()], out)
+    section("Play ends:", [ending.clone()], out)?;
+    if no_move.is_empty() {
+        writeln!(out, "\nThe rest of the proof has no short form in words.")?;
+    }
+    Ok(())
 }

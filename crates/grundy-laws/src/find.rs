@@ -134,6 +134,14 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     // A formula that is well supported may be beyond automata while the game is not.
     or_out_of_time(search.seek_proof(if is_supported { 4 } else { 7 }, &working).map(Ok))?.ok();
     is_supported &= search.retest();
+    // Two formulas that are well tested are of more use than an automaton that no code can be made of.
+    if search.has_draws() && !search.is_proved() && search.is_supported(budget).unwrap_or(false) {
+        is_supported = true;
+        if let Some(prover) = &mut search.prover {
+            (prover.theory, prover.reason) =
+                (None, "automata cannot read the formulas for the losses and the draws".into());
+        }
+    }
     let lacked_memory = search.table.oracle.lacked_memory
         || stop.is_some_and(|error| error.kind() == ErrorKind::Memory);
     let coverage = search.coverage();

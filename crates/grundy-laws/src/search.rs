@@ -196,13 +196,17 @@ impl<'a> Search<'a, '_> {
         self.prover.as_ref().is_some_and(|prover| prover.theory.is_some())
     }
 
+    /// Whether a proof shows that some games are drawn.
+    pub(crate) fn has_draws(&self) -> bool {
+        self.prover.as_ref().and_then(|own| own.theory.as_ref()?.drawn()).is_some()
+    }
+
     /// Whether the candidate itself is proved, and one for the draws if there are any.
     pub(crate) fn is_proved(&self) -> bool {
         let is_proved = |goal| {
             self.candidate(goal).is_some_and(|each| each.judgement == Some(Judgement::Proved))
         };
-        let has_draws = self.prover.as_ref().and_then(|own| own.theory.as_ref()?.drawn()).is_some();
-        is_proved(self.goal) && (!has_draws || is_proved(Goal::Outcome(Outcome::Draw)))
+        is_proved(self.goal) && (!self.has_draws() || is_proved(Goal::Outcome(Outcome::Draw)))
     }
 
     /// Puts the candidate to the other prover, if that is due. Says whether it is then proved.

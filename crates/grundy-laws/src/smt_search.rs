@@ -126,9 +126,9 @@ impl<'a> SmtSubject<'a> {
         &self,
         quantity: Quantity,
         budget: &Budget,
-        mut work: impl FnMut(&mut SmtProver<'_>) -> Result<SmtTheory>,
+        work: impl FnOnce(&mut SmtProver<'_>) -> Result<SmtTheory>,
     ) -> Result<SmtTheory> {
-        let (Provable { rules, givens, .. }, mut z3) = (self.provable, Z3::default());
+        let (Provable { rules, given, .. }, mut z3) = (self.provable, Z3::default());
         if !rules.is_function() {
             return work(&mut SmtProver::new(
                 self.provable,
@@ -137,18 +137,14 @@ impl<'a> SmtSubject<'a> {
                 &mut z3,
             )?);
         }
-        let mut attempt = |given: &Option<String>| {
-            let mut logic = rules.recurrence(false, given.as_deref(), budget)?;
-            if logic.opening_failures.iter().chain(&logic.failures).any(Failure::needs_signs)
-                && SmtProver::new(self.provable, logic.clone(), quantity, &mut z3)?
-                    .goes_negative(budget)?
-            {
-                logic = rules.recurrence(true, given.as_deref(), budget)?;
-            }
-            work(&mut SmtProver::new(self.provable, logic, quantity, &mut z3)?)
-        };
-        let narrowest = attempt(givens.first().unwrap_or(&None))?;
-        Ok(givens.iter().skip(1).map_while(|given| attempt(given).ok()).last().unwrap_or(narrowest))
+        let mut logic = rules.recurrence(false, given, budget)?;
+        if logic.opening_failures.iter().chain(&logic.failures).any(Failure::needs_signs)
+            && SmtProver::new(self.provable, logic.clone(), quantity, &mut z3)?
+                .goes_negative(budget)?
+        {
+            logic = rules.recurrence(true, given, budget)?;
+        }
+        work(&mut SmtProver::new(self.provable, logic, quantity, &mut z3)?)
     }
 
     fn prove_formula(&self, text: &str, quantity: Quantity, budget: &Budget) -> Result<SmtResult> {

@@ -2,17 +2,20 @@
 
 use std::time::Duration;
 
-use grundy_core::wording::{abridged, listed};
-use grundy_core::{Budget, Datum, Outcome, Quantity, Result};
+use grundy_core::wording::listed;
+use grundy_core::{Budget, Datum, Quantity, Result};
 use grundy_laws::{Checked, Counterexample, Lesson, Unproved};
 use grundy_proofs::{Comparison, Proved};
 use grundy_rules::{Formula, Opening, with_stack};
-use grundy_search::{AnyPosition, AnySolver, Erased, Target, UserRules, Want};
+use grundy_search::{Erased, UserRules};
 use grundy_smt::Z3;
-use num_bigint::{BigInt, BigUint};
 use serde::Serialize;
 
 use crate::certificate::{self, Grounds};
+use crate::counterexample::{
+    MAX_MOVES, Reason, differs_from_law, explained, or_else, wrong_number, wrong_outcome,
+    wrong_value,
+};
 use crate::laws::{MEMORY_RAN_OUT, timed};
 use crate::open_game::{OpenGame, RuleSource};
 use crate::portfolio::{Portfolio, Proofs, ProvedGame};
@@ -21,13 +24,8 @@ use crate::{Move, Status, theorem};
 
 /// The steps of a first look, which refutes most false formulas sooner than a proof could.
 const FIRST_STEPS: u64 = 1 << 19;
-/// How many moves are looked through for one that shows a value to be wrong.
-const MAX_MOVES: usize = 10_000;
 /// What explaining a counterexample may take, even after the time is up.
 const MOMENT: Duration = Duration::from_millis(500);
-
-/// What is wrong at a counterexample, and a move that shows it.
-type Reason = (String, Option<Move>);
 
 /// Whether a formula is a game's law.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -45,6 +43,9 @@ pub struct Check {
     pub checked: u64,
     /// What is wrong at the counterexample, the proof, or which positions were checked.
     pub why: String,
+    /// A formula for the arguments that the proof of a brute force is limited to, if it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub given: Option<String>,
     /// What kept a formula that is only checked from a proof.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unproved: Option<String>,
@@ -76,6 +77,7 @@ impl Check {
             r#move: None,
             checked,
             why,
+            given: None,
             unproved: None,
             proved_up_to: None,
             is_too_few: false,
@@ -189,17 +191,9 @@ fn by_search(opened: &mut OpenGame, found: Checked, budget: &Budget) -> Result<C
     })
 }
 
-/// A counterexample stands even if its explanation is out of reach. It then gets a plainer one.
-fn or_else(reason: Result<Reason>, plain: impl FnOnce() -> Reason) -> Result<Reason> {
-    reason.or_else(|error| if error.is_out_of_reach() { Ok(plain()) } else { Err(error) })
-}
-
-fn differs_from_law() -> Reason {
-    ("the formula differs from the law, which is proved".into(), None)
-}
-
 fn proved(opened: &OpenGame, formula: &Formula, checked: u64, grounds: Grounds<'_>) -> Check {
-    let check = Check::new(Status::Proved, checked, grounds.why());
+    let check =
+        Check { given: grounds.given(), ..Check::new(Status::Proved, checked, grounds.why()) };
     let certificate =
         certificate::write(opened, grounds, formula.quantity(), [Some(formula.text()), None]);
     Check { certificate: Some(certificate), ..check }
@@ -223,7 +217,7 @@ fn by_either(
     if opened.obstacle(budget).is_some() {
         return Ok(Err(reason));
     }
-    // Where automata can read it all, their reason says more.
+    // Z3 may leave no budget to tell this.
     let is_read =
         |source: &RuleSource| source.rules.logic(budget).is_ok() && formula.logic(budget).is_ok();
     let is_for_automata = opened.rule_source.as_ref().is_some_and(is_read);
@@ -235,6 +229,7 @@ fn by_either(
             proofs.keep(theory);
             Ok(check)
         }
+        // Where automata can read it all, their reason says more.
         Some(Err(later)) if !is_for_automata => Err(later),
         Some(Err(later)) if Z3::default().start(budget).is_err() => {
             Err(format!("{reason}; {later}"))
@@ -333,80 +328,4 @@ fn by_lesson(
         None => wrong_outcome(lesson.outcome, false, witness),
     };
     Ok(Check { smallest: lesson.is_smallest, ..Check::refuted(opened, at, checked, reason) })
-}
-
-/// What is wrong at arguments that the game can solve, and a move that shows it.
-fn explained(
-    game: &mut dyn AnySolver,
-    at: &[Datum],
-    claimed: &BigInt,
-    quantity: Quantity,
-    budget: &Budget,
-) -> Result<Reason> {
-    let position = game.start(at, budget)?;
-    let truth = game.decide(&position, quantity.into(), budget)?;
-    if let Some(number) = &truth.number {
-        return Ok(wrong_number(claimed, number));
-    }
-    if let Some(value) = truth.value.filter(|_| quantity.is_value()) {
-        let reachable = claimed.to_biguint().filter(|claimed| *claimed < value);
-        return Ok(wrong_value(
-            claimed,
-            &value,
-            reachable.and_then(|claimed| move_to(game, &position, &claimed, budget)),
-        ));
-    }
-    let is_over = game.moves(&position, 1, budget).is_ok_and(|mut moves| moves.next().is_none());
-    let winning =
-        (truth.outcome == Outcome::Win).then(|| game.move_to(&position, Target::Loss, budget).ok());
-    Ok(wrong_outcome(truth.outcome, is_over, winning.flatten().flatten().map(Move::new)))
-}
-
-fn move_to(
-    game: &mut dyn AnySolver,
-    position: &AnyPosition,
-    value: &BigUint,
-    budget: &Budget,
-) -> Option<Move> {
-    let mut moves = game.moves(position, MAX_MOVES, budget).ok()?;
-    let found = moves.find(|option| {
-        game.decide(&option.to, Want::Value, budget)
-            .is_ok_and(|verdict| verdict.value.as_ref() == Some(value))
-    });
-    found.map(Move::new)
-}
-
-fn wrong_outcome(truth: Outcome, is_over: bool, winning: Option<Move>) -> Reason {
-    let why = match (truth, &winning) {
-        (Outcome::Loss, _) if is_over => {
-            "the formula is false, but the game is over and the player to move has lost".into()
-        }
-        (Outcome::Loss, _) => "the formula is false, but every move loses".into(),
-        (Outcome::Draw, _) => "the formula says loss, but the game is a draw".into(),
-        (_, Some(winning)) => format!("the formula says loss, but \"{}\" wins", winning.text),
-        _ if is_over => {
-            "the formula says loss, but the game is over and the player to move has won".into()
-        }
-        _ => "the formula says loss, but the player to move wins".into(),
-    };
-    (why, winning)
-}
-
-fn wrong_number(claimed: &BigInt, number: &BigInt) -> Reason {
-    (
-        format!("the formula says {}, but the answer is {}", abridged(claimed), abridged(number)),
-        None,
-    )
-}
-
-/// A value is too small if a move reaches it, and too large if none reaches the true one.
-fn wrong_value(claimed: &BigInt, value: &BigUint, witness: Option<Move>) -> Reason {
-    let is_too_large = claimed.to_biguint().is_some_and(|claimed| claimed > *value);
-    let (claimed, value) = (abridged(claimed), abridged(value));
-    let reason = match &witness {
-        Some(witness) => format!("; \"{}\" reaches the value {claimed}", witness.text),
-        None if is_too_large => format!("; no move reaches the value {value}"),
-        None => String::new(),
-    };
-    (format!("the formula says {claimed}, but the value is {value}{reason}"), witness)
 }

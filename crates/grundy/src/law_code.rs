@@ -66,10 +66,10 @@ impl Law {
             functions.extend(strategy.iter().map(|(name, term)| (name.as_str(), term)));
             about += match strategy[0].0.starts_with("next") {
                 true => {
-                    "\nWhere the player to move wins, the functions next_... give the position that a winning move leaves."
+                    "\nWhere the player to move wins and the game is not over, the functions next_... give the position\nthat a winning move leaves."
                 }
                 false => {
-                    "\nWhere the player to move wins, the functions move_... give the line of a winning move in the rules,\nand the numbers that are shown with it."
+                    "\nWhere the player to move wins and the game is not over, the functions move_... give the line of a\nwinning move in the rules, and the numbers that `solve` shows with it, in their order."
                 }
             };
         }

@@ -62,6 +62,9 @@ pub struct Law {
     pub preperiod: Option<BigUint>,
     /// How much the value gains in each period.
     pub saltus: Option<i64>,
+    /// A formula for the arguments that the proof of a brute force is limited to, if it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub given: Option<String>,
     /// What kept a rule file's law from a proof.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unproved: Option<String>,
@@ -205,6 +208,7 @@ pub(crate) fn law(
         saltus: periodicity.map(|known| known.saltus),
         unproved: unproved.or(opened.obstacle(budget).map(Into::into)),
         proved_up_to,
+        given: grounds.as_ref().and_then(Grounds::given),
         automaton: automaton
             .as_ref()
             .filter(|_| formula.is_none())

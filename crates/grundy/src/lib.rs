@@ -53,6 +53,7 @@ mod catalogue;
 mod certificate;
 mod checkpoint;
 mod checks;
+mod counterexample;
 mod destination;
 mod error;
 mod explain;

@@ -107,6 +107,19 @@ impl ProgramGame {
     }
 }
 
+/// A small argument of some kind.
+pub(crate) fn example(kind: &Kind, size: u64, letter: char) -> Datum {
+    match (kind, kind.item()) {
+        (Kind::Bool, _) => Datum::Bool(size % 2 == 1),
+        (Kind::Str, _) => Datum::Str((0..size).map(|_| letter).collect()),
+        (Kind::Record(fields), _) => {
+            fields.iter().map(|field| example(field, size, letter)).collect()
+        }
+        (_, Some(item)) => (1..=size).map(|own| example(item, own, letter)).collect(),
+        _ => size.into(),
+    }
+}
+
 fn refuse_if_empty(function: &BruteForce, parameters: &[Parameter]) -> Result<()> {
     if !parameters.is_empty() {
         return Ok(());
@@ -260,17 +273,6 @@ impl Program for ProgramGame {
     }
 
     fn quantity(&mut self, budget: &Budget) -> Result<Quantity> {
-        fn example(kind: &Kind, size: u64, letter: char) -> Datum {
-            match (kind, kind.item()) {
-                (Kind::Bool, _) => Datum::Bool(size % 2 == 1),
-                (Kind::Str, _) => Datum::Str((0..size).map(|_| letter).collect()),
-                (Kind::Record(fields), _) => {
-                    fields.iter().map(|field| example(field, size, letter)).collect()
-                }
-                (_, Some(item)) => (1..=size).map(|own| example(item, own, letter)).collect(),
-                _ => size.into(),
-            }
-        }
         self.prepare(budget);
         let mut first_error = None;
         for size in [1, 2, 3, 4, 0] {

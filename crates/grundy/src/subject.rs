@@ -51,7 +51,7 @@ impl OpenGame {
             }
         }
         let function =
-            self.function(budget).filter(|_| matches!(proving, Proving::Wanted(_))).cloned();
+            matches!(proving, Proving::Wanted(_)).then(|| self.function_to_prove(budget)).flatten();
         let subject = Subject {
             game: &mut Constrained { game: &mut *self.game, constraints },
             normal_play: None,
@@ -137,7 +137,8 @@ impl OpenGame {
         (proving, budget): (Proving<'_>, &Budget),
         work: impl FnOnce(Subject<'_>) -> Result<T>,
     ) -> Result<T> {
-        let function = self.function(budget).cloned();
+        let function =
+            matches!(proving, Proving::Wanted(_)).then(|| self.function_to_prove(budget)).flatten();
         let rules = self.rule_source.as_ref().map(|source| &source.rules);
         let parts = |budget: &Budget| {
             let rules = rules.cloned().expect("only a rule file is asked for its parts");
@@ -154,7 +155,7 @@ impl OpenGame {
                 Proving::Skipped => None,
                 Proving::Wanted(known) => {
                     let of_rules =
-                        rules.map(|rules| Provable { rules, parts: &parts, known, givens: &[] });
+                        rules.map(|rules| Provable { rules, parts: &parts, known, given: None });
                     of_rules.or(function.as_ref().map(FunctionSource::provable))
                 }
             },

@@ -43,12 +43,9 @@ fn a_function_stands_for_a_game_in_every_verb() {
     assert!(
         either_way(COINS, "grundy solve b.py:win 70000").starts_with("The second player wins.")
     );
-    for set in ["", "export GRUNDY_NO_COMPILE=1;"] {
+    for (set, status) in [("", "proved"), ("export GRUNDY_NO_COMPILE=1;", "checked")] {
         let law = with(COINS, &format!("{set} grundy law b.py:win --json --time 5m")).json();
-        assert_eq!(
-            (&law["status"], &law["formula"]),
-            (&json!("checked"), &json!("n % 7 in (0, 2)"))
-        );
+        assert_eq!((&law["status"], &law["formula"]), (&json!(status), &json!("n % 7 in (0, 2)")));
         let refuted = with(COINS, &format!("{set} grundy check b.py:win 'n % 2 == 0' --json"));
         assert_eq!(
             (refuted.status, &refuted.json_lines()[0]["counterexample"]),
@@ -77,8 +74,8 @@ fn numbers_get_tables_counts_plots_and_laws() {
     let svg = with(LEAD, "grundy table b.py:lead 0..40 --plot a.svg; cat a.svg").answer();
     assert!(svg.contains("Numbers of b.py:lead") && svg.contains(">-1<"), "{svg}");
     let law = with(LEAD, "grundy law b.py:lead --json --time 5m").json();
-    let check = format!("grundy check b.py:lead '{}' --time 1", law["formula"].as_str().unwrap());
-    assert!(law["of_numbers"] == true && with(LEAD, &check).answer().contains("no counterexample"));
+    let check = format!("grundy check b.py:lead '{}' --time 5m", law["formula"].as_str().unwrap());
+    assert!(law["of_numbers"] == true && with(LEAD, &check).answer().starts_with("Proved"));
     with(LEAD, "grundy check b.py:lead 0").fails(1, "");
     assert!(
         with(LEAD, "grundy solve b.py:lead 10^18+1 --trust-law --time 5m")

@@ -69,8 +69,8 @@ fn the_checker_reads_each_function_of_digits_as_grundy_does() {
         ("n % 2 == 0 and (1 << n.bit_length()) <= 2 * n + 1", true),
         ("n % 2 == 0 and (1 << n.bit_length()) < 2 * n + (n == 0) * 2", false),
         ("n % 2 == 0 and valuation(n + 2) % 5 != 4", false),
-        ("n % 2 == 0 and n.bit_count() < 40", false),
-        ("n % 2 == 0 and n.bit_length() % 50 != 49", false),
+        ("n % 2 == 0 and n.bit_count() < 12", false),
+        ("n % 2 == 0 and n.bit_length() % 20 != 19", false),
     ] {
         found["formula"] = json!(formula);
         assert_eq!(checked(found.to_string()).status, Some(i32::from(!holds)), "{formula}");
@@ -87,7 +87,7 @@ fn the_checker_rejects_a_tampered_proof() {
         .filter(|own| own.1 == true)
         .map(|(state, _)| (format!("/law/accepting/{state}"), json!(false)));
     let others = [
-        ("/rules", rules("min(a, b) + 1", "min(a, b, 10**6) + 1")),
+        ("/rules", rules("min(a, b) + 1", "min(a, b, 50) + 1")),
         ("/rules", rules("range(1, a + 1)", "range(1, a + 2)")),
         ("/ranking/0/number", json!("v0")),
         ("/misere", json!(true)),

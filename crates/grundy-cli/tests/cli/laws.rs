@@ -163,10 +163,7 @@ fn fibonacci_numbers() {
 fn pairing() {
     let known = "sorted(row)[::2] == sorted(row)[1::2]";
     let found = assert_loses_when("examples/stone_game.py", "row", ROWS, known);
-    assert_unproved(
-        &found,
-        "the loop over `zip((*others, 0), shares)` (line 15) has no fixed number",
-    );
+    assert_unproved(&found, "`distributions(left, len(heaps))` (line 14) depends on the position");
 }
 
 #[test]
@@ -188,7 +185,7 @@ fn a_game_with_draws_has_two_laws() {
         == ((n == 0, n > 2) if may_pass else (n % 3 == 0, False))";
     let found = assert_means(&format!("{GAMES}/draws.py"), "n, may_pass", arguments, claim);
     assert!(found["draw_formula"].is_string());
-    assert_unproved(&found, "the prover cannot show that play always ends");
+    assert_eq!(found["status"], "proved");
 }
 
 #[test]

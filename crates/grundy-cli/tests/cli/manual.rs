@@ -77,7 +77,7 @@ fn the_game_in_the_manual_goes_as_shown() {
 
 #[test]
 fn the_certificate_in_the_manual_holds_and_its_automaton_accepts_the_multiples_of_3() {
-    let shown = blocks("docs/proofs.md", "json");
+    let shown = blocks("docs/certificates.md", "json");
     assert_eq!(fed("verify - --json", &shown[0]).json()["holds"], true);
     let automaton: serde_json::Value = serde_json::from_str(&shown[1]).unwrap();
     for number in 0..64usize {

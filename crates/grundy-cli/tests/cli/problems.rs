@@ -1,14 +1,24 @@
 //! Problem files, and the verbs `judge`, `stress` and `tests`.
 
 use std::fs;
+use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
 use crate::brute_forces::{among, among_in};
 use crate::run::{ROOT, Ran, fed};
 
+/// The example, but with a call that no prover reads, so that its law is never more than a conjecture.
+static PILES: LazyLock<[(&str, &str); 2]> = LazyLock::new(|| {
+    let read = |name: &str| fs::read_to_string(format!("{ROOT}/examples/problems/{name}")).unwrap();
+    let script =
+        read("piles.py").replace("    return False", "    return factorial(len(a) % 2) == 0");
+    let script = script.replace("from functools", "from math import factorial\nfrom functools");
+    [("piles.toml", &*read("piles.toml").leak()), ("piles.py", &*script.leak())]
+});
+
 fn piles(script: &str) -> Ran {
-    among(&[], &script.replace("PILES", &format!("{ROOT}/examples/problems/piles.toml")))
+    among(&*PILES, &script.replace("PILES", "piles.toml"))
 }
 
 fn problem(answers: &str, input: &str, rest: &str) -> String {
@@ -24,10 +34,8 @@ fn submission(wins: &str) -> String {
 }
 
 fn stress(wins: &str, flags: &str) -> Value {
-    let script = format!(
-        "grundy stress {ROOT}/examples/problems/piles.toml --json {flags} -- python3 -S s.py"
-    );
-    let ran = among(&[("s.py", &submission(wins))], &script);
+    let script = format!("grundy stress piles.toml --json {flags} -- python3 -S s.py");
+    let ran = among(&[PILES[0], PILES[1], ("s.py", &submission(wins))], &script);
     let report = ran.json_lines().remove(0);
     assert_eq!(ran.status, Some(i32::from(!report["failure"].is_null())), "{ran:?}");
     report
@@ -255,11 +263,7 @@ fn tests_are_balanced_where_losses_are_rare_and_reach_as_far_as_a_proof() {
 fn tests_repeat_by_their_seed_overwrite_nothing_and_need_leave_for_a_conjecture() {
     let folder = tempfile::tempdir().unwrap();
     let run = |words: &str| {
-        among_in(
-            folder.path(),
-            &[],
-            &format!("grundy tests {ROOT}/examples/problems/piles.toml {words} --json"),
-        )
+        among_in(folder.path(), &*PILES, &format!("grundy tests piles.toml {words} --json"))
     };
     let [first, again, other] = [("a", 1), ("b", 1), ("c", 2)].map(|(name, seed)| {
         assert_eq!(run(&format!("{name} --seed {seed}")).json()["conjectured"], json!([]));

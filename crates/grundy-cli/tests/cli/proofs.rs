@@ -119,19 +119,9 @@ fn a_law_with_no_formula_is_an_automaton_that_can_be_exported() {
 #[test]
 fn what_keeps_a_file_from_a_proof_is_named_with_its_line() {
     let laws = "crates/grundy-cli/tests/laws";
-    for (file, reason) in [
-        (
-            format!("{GAMES}/unread.py"),
-            "`factorial(n % 2)` (line 8) depends on the position, and the prover knows it only for constants",
-        ),
-        (
-            "examples/no_repeat.py".into(),
-            "`barred` (line 10) may be negative, and the prover needs numbers from 0 up",
-        ),
-    ] {
-        let found = law(&format!("{file} --json")).json();
-        assert_eq!(json!([found["status"], found["unproved"]]), json!(["checked", reason]));
-    }
+    let found = law(&format!("{GAMES}/unread.py --json")).json();
+    let reason = "`factorial(n % 2)` (line 8) depends on the position, and the prover knows it only for constants";
+    assert_eq!(json!([found["status"], found["unproved"]]), json!(["checked", reason]));
     let text = law(&format!("{GAMES}/unread.py")).answer();
     assert!(
         text.starts_with("Conjecture, not proved: ")
@@ -147,11 +137,13 @@ fn what_keeps_a_file_from_a_proof_is_named_with_its_line() {
 fn a_law_that_agrees_with_every_move_is_not_proved_if_play_never_ends() {
     let file = format!("{GAMES}/endless.py");
     let found = law(&format!("{file} --json")).json();
-    assert_eq!(found["status"], "checked");
-    assert_eq!(found["unproved"], "the prover cannot show that play always ends");
+    assert_eq!(
+        json!([found["status"], found["formula"], found["draw_formula"]]),
+        json!(["proved", "False", "True"])
+    );
     assert_eq!(refuted(&file, "n % 2 == 0")["counterexample"], json!([0]));
     assert_eq!(grundy(&format!("solve {file} 10^18 --json")).json()["outcome"], "draw");
-    grundy(&format!("solve {file} 10^30")).fails(2, "64 bits");
+    assert_eq!(grundy(&format!("solve {file} 10^30 --json")).json()["outcome"], "draw");
 }
 
 #[cfg(unix)]

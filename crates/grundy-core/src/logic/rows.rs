@@ -83,10 +83,14 @@ impl Row {
 
     /// How many of its items below an index are equal to this one.
     pub fn copies(&self, item: &[Linear], below: Linear) -> Linear {
-        Linear::count(below, |index| {
+        let is_a_copy = |index: Linear| {
             let pairs = self.item(&index).into_iter().zip(item.iter().cloned());
             Prop::all(pairs.map(|(a, b)| Prop::equal(a, b)).chain([self.keeps(&index)]))
-        })
+        };
+        match below.known().and_then(|own| u8::try_from(own).ok()).filter(|&count| count <= 4) {
+            Some(count) => (0..count).map(|index| Linear::truth(is_a_copy(index.into()))).sum(),
+            None => Linear::count(below, is_a_copy),
+        }
     }
 
     /// Whether an index names the item at that place.

@@ -40,9 +40,8 @@ pub struct Provable<'a> {
     pub parts: &'a dyn Fn(&Budget) -> Result<Box<dyn AnySolver>>,
     /// A proof that is at hand, so that only a formula is still to be found.
     pub known: Option<&'a Theory>,
-    /// If the rules are a function, formulas for the arguments that a proof may be limited to, from the
-    /// narrowest on. `None` is no limit.
-    pub givens: &'a [Option<String>],
+    /// If the rules are a function, a formula for the arguments that a proof is limited to.
+    pub given: Option<&'a str>,
 }
 
 impl<'a> Provable<'a> {
@@ -50,7 +49,7 @@ impl<'a> Provable<'a> {
     pub fn of(rules: &'a Arc<Rules>) -> Self {
         let parts =
             &|_: &Budget| Err(Error::input("these rules are not open for play").past_limit());
-        Self { rules, parts, known: None, givens: &[] }
+        Self { rules, parts, known: None, given: None }
     }
 }
 

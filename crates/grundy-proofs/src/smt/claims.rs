@@ -286,9 +286,20 @@ impl Claims<'_> {
             );
         }
         if let Some((formula, quantity)) = formula {
-            let gives = |number| {
-                Prop::all([!own.gives_none.clone(), Prop::equal(own.answer.clone(), number)])
+            // A formula tells only losses from the rest, so all the rest must be wins.
+            let mut unfit = vec![own.gives_none.clone()];
+            if !quantity.is_value() {
+                unfit.push(Prop::less(own.answer.clone(), 0.into()));
+                unfit.extend(own.gives_truths.then(|| Prop::less(1.into(), own.answer.clone())));
+            }
+            self.given = (self.logic.valid.clone(), &self.logic.arguments);
+            let text = if quantity.is_value() {
+                "the function always returns a number"
+            } else {
+                "the function always returns a win or a loss"
             };
+            self.add(Demand::Runs, text, Prop::any(unfit).rewritten(&mut answered));
+            let gives = |number| Prop::equal(own.answer.clone(), number);
             let agrees = match quantity.is_value() {
                 true => gives(formula.result()),
                 false => gives(0.into()).exactly_if(!Prop::equal(formula.result(), 0.into())),

@@ -71,7 +71,10 @@ impl SmtTheory {
         match (self.terms.quantity.is_value(), gives_none.at(point)?) {
             (true, false) => Some(Answer::Number(number)),
             (false, true) => Some(Answer::Outcome(Outcome::Draw)),
-            (false, false) if !number.is_negative() => {
+            (false, false)
+                if !number.is_negative()
+                    && (number.bits() <= 1 || !self.logic.recurrence.as_ref()?.gives_truths) =>
+            {
                 Some(Answer::Outcome(Outcome::loss_if(number.is_zero())))
             }
             _ => None,

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use grundy_core::logic::{BitOp, Counted, Function, INDEX, Linear, Prop, Row};
+use grundy_core::logic::{BitOp, Counted, Function, INDEX, Linear, Prop, Row, Symbol};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
@@ -10,6 +10,7 @@ use num_traits::{One, Signed, ToPrimitive, Zero};
 use super::reading::NEGATIVE_DIGITS;
 use super::refusal::{Cause, Result, Stop};
 use super::run::Runner;
+use super::shape::Slot;
 use super::state::{Buffer, Form, LOST, State, Value};
 use crate::characters::character_class;
 use crate::ir::{Checked, Entry, FunctionId, Op, Total, Unary};
@@ -221,6 +222,13 @@ impl Runner<'_> {
         b: Linear,
         state: &State,
     ) -> Result<Linear> {
+        let slots = &self.shape_of(self.entry).slots;
+        let is_a_flag = |own: &Linear| matches!(own.lone(), Some(&Symbol::Var(var)) if slots.get(var as usize) == Some(&Slot::Flag));
+        if let Some((flag, other)) =
+            [(&a, &b), (&b, &a)].into_iter().find(|own| op == Checked::Multiply && is_a_flag(own.0))
+        {
+            return Ok(Linear::choice(Prop::less(0.into(), flag.clone()), other.clone(), 0.into()));
+        }
         Ok(match (op, a.known(), b.lone_function()) {
             // A formula may take the root of a square, or test for one.
             (Checked::Multiply, ..) if self.entry == Entry::Formula || self.is_wide() => {

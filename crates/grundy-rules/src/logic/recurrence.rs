@@ -28,6 +28,8 @@ pub struct Recurrence {
     pub answer: Linear,
     /// Where it returns `None` instead.
     pub gives_none: Prop,
+    /// Whether it ever returns a bool.
+    pub gives_truths: bool,
     /// What the recursive function returns.
     pub result: Linear,
     /// Whether that is a bool.
@@ -324,6 +326,8 @@ impl Rules {
         };
         let (gives_none, answer) =
             (Prop::equal(reply(0), (Reply::Nothing as i64).into()), reply(1));
+        let gives_truths =
+            Prop::equal(reply(0), (Reply::Truth as i64).into()) != Prop::Const(false);
         let opening = runner.finish(Ok(Vec::new()))?;
         let ends = if function.is_some() { runner.step() } else { Ok(Vec::new()) };
         let step = runner.finish(ends)?;
@@ -331,6 +335,7 @@ impl Rules {
             calls: runner.recursion.map(|own| own.calls).unwrap_or_default(),
             answer,
             gives_none,
+            gives_truths,
             result: Cases { cases: step.results, failures: Vec::new() }.result(),
             is_truth: function.is_some_and(|own| program.functions[own].result == Ty::Bool),
             is_signed,

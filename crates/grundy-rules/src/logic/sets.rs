@@ -22,10 +22,14 @@ fn has_plain_members(set: &Ty, width: usize) -> bool {
 impl Runner<'_> {
     pub(super) fn without_repeats(&self, row: &Row) -> Row {
         let index = Linear::var(INDEX);
-        let is_sorted = |(_, columns, order): (_, std::ops::Range<_>, _)| {
-            order != Order::Any && row.fields == [index.item_of(columns.start)]
-        };
-        if row.is_indexed() && self.shape_of(self.entry).rows().any(is_sorted) {
+        let mut given = self
+            .shape_of(self.entry)
+            .rows()
+            .filter(|own| row.fields == [index.item_of(own.1.start)]);
+        let order = given.next().map_or(Order::Any, |own| own.2);
+        if order == Order::Strict {
+            return row.clone();
+        } else if order == Order::Rising && row.is_indexed() {
             let before = row.item(&(index.clone() - 1.into())).remove(0);
             let is_first = Prop::equal(index, 0.into());
             let is_kept = Prop::any([is_first, !Prop::equal(before, row.fields[0].clone())]);

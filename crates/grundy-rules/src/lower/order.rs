@@ -125,6 +125,10 @@ impl Lowerer<'_> {
         };
         self.mark(key, Mark::Unordered);
         let Some(rounds) = &order.rounds else { return Ok(()) };
+        // In CPython's order, a search might come to a failure or an endless call that it skips here.
+        if self.program.is_for_logic && !rounds.last_steps.is_empty() {
+            return Err(self.refuse("the prover cannot follow a search through a set, which has its own order in CPython", HELP));
+        }
         let mut at = Vec::new();
         for (name, how, span) in &rounds.gathered {
             match self.is_private(name) && self.gathers(name, how)? {

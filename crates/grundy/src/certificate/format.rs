@@ -83,6 +83,12 @@ pub(crate) enum Grounds<'a> {
 }
 
 impl Grounds<'_> {
+    /// The arguments that it is limited to.
+    pub(crate) fn given(&self) -> Option<String> {
+        let Self::Rules(Proved::Smt(theory)) = self else { return None };
+        theory.logic().recurrence.as_ref()?.given.clone()
+    }
+
     /// The proof in a phrase.
     pub(crate) fn why(&self) -> String {
         match self {

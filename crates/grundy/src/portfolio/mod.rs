@@ -73,6 +73,13 @@ impl Portfolio {
         Self { opened, proofs: Proofs::default(), conjectures: Conjectures::default() }
     }
 
+    /// Whether a proof is worth looking for. For a brute force, that is only if Z3 can read it.
+    pub(crate) fn might_prove(&mut self, quantity: Quantity, budget: &Budget) -> bool {
+        self.opened.obstacle(budget).is_none()
+            && (self.opened.function.is_none()
+                || self.proofs.might_exist(&self.opened, quantity, budget))
+    }
+
     /// Gives the answer of the first solver that has one.
     pub(crate) fn ask<T>(
         &mut self,

@@ -61,10 +61,10 @@ impl Jury for Judges<'_> {
     }
 
     fn find_law(&mut self, trusts: bool, budget: &Budget) -> Result<Option<Basis>> {
-        if !trusts && self.portfolio.opened.obstacle(budget).is_some() {
+        let quantity = constraints(self.portfolio)?.quantity;
+        if !trusts && !self.portfolio.might_prove(quantity, budget) {
             return Ok(None);
         }
-        let quantity = constraints(self.portfolio)?.quantity;
         let law = match laws::law(self.portfolio, quantity, false, budget) {
             Err(error) if error.is_out_of_reach() => return Ok(None),
             other => other?,
@@ -102,7 +102,8 @@ impl Solver {
     ) -> std::result::Result<bool, crate::Error> {
         let (budget, mut is_conjectured) = (&budget.0, false);
         let mut judges = Judges::new(&mut self.portfolio).map_err(crate::Error)?;
-        let problem = judges.problem.clone();
+        let (problem, quantity) =
+            (judges.problem.clone(), constraints(judges.portfolio).map_err(crate::Error)?.quantity);
         let mut cases = Cases::new(&problem, input, name, budget);
         let judged = until_break(|pass_on| {
             for done in (0..).step_by(MAX_BATCH) {
@@ -117,12 +118,12 @@ impl Solver {
                     }
                 }
                 // A proof or a conjecture is worth what the largest case would cost, so those go alone.
-                let size =
-                    if judges.portfolio.opened.obstacle(budget).is_some() && !options.trust_law {
-                        MAX_BATCH
-                    } else {
-                        1
-                    };
+                let size = if !judges.portfolio.might_prove(quantity, budget) && !options.trust_law
+                {
+                    MAX_BATCH
+                } else {
+                    1
+                };
                 for (place, some) in (done..).step_by(size).zip(batch.chunks(size)) {
                     budget.report("cases", place, None)?;
                     let (answers, is_guess) = judges.ask(some, options.trust_law, budget)?;

@@ -53,7 +53,19 @@ def by_turns(n, k):
 
 @cache
 def from_one(n):
-    return n != 1 and not from_one(n - 1)
+    return n != 1 and 9 // n >= 0 and not from_one(n - 1)
+
+def searching(n):
+    return n % 2 == 1 and any(7 // (8 - t) for t in {1, 8} if t < 8 or n > 10**9)
+
+def drawn_far_out(n):
+    return None if n == 10**12 + 1 else n % 2 == 1
+
+def two_far_out(n):
+    return 2 if n == 10**12 + 1 else n % 2 == 1
+
+def wrong_far_out(n, k):
+    return n % 2 == 1 or (n, k) == (10**12, 0)
 ";
 
 /// Each function, its law, and a condition that no search comes to.
@@ -109,6 +121,23 @@ fn a_proof_fails_of_a_function_that_differs_only_far_out() {
             json!(proof["rules"].as_str().unwrap().replace(body, &format!("    {change}\n{body}")));
         assert_ne!(changed, proof);
         assert_eq!(holds(&changed), is_harmless, "{change}");
+    }
+}
+
+#[test]
+fn a_function_that_may_fail_or_give_no_outcome_is_not_proved() {
+    for (function, reason) in [
+        ("searching", "a search through a set"),
+        ("drawn_far_out", "always returns a win or a loss"),
+        ("two_far_out", "always returns a win or a loss"),
+        ("wrong_far_out", "the formula is what the law says"),
+    ] {
+        let check =
+            open(function).check("n % 2 == 0", CheckOptions::new(), &steps(1 << 22)).unwrap();
+        assert!(
+            check.unproved.as_ref().is_some_and(|why| why.contains(reason)),
+            "{function}: {check:?}"
+        );
     }
 }
 

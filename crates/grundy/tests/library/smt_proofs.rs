@@ -87,7 +87,9 @@ fn a_law_is_proved_and_a_twin_that_fails_only_far_out_is_not() {
         let mut proof = certificate(rules, law, CheckOptions::new());
         assert!(proof["version"] == 2 && holds(&proof), "{law}");
         let twin = format!("bool({law}) != ({far})");
-        let check = open(rules).check(&twin, CheckOptions::new(), &steps(1 << 25)).unwrap();
+        // A law for other positions than the first is fitted on thousands of them.
+        let budget = steps(if rules == NOT_THE_SAME_PILE { 1 << 25 } else { 1 << 23 });
+        let check = open(rules).check(&twin, CheckOptions::new(), &budget).unwrap();
         assert!(is_rejected(&check), "{twin}: {:?}", check.unproved);
         // In another edition, the claims in the file are not compared.
         let part = if proof["smt"].is_null() { "claims" } else { "smt" };

@@ -81,8 +81,10 @@ pub(super) fn ranking(samples: &Samples<'_>) -> Option<Vec<Linear>> {
     fastrand::Rng::with_seed(1).shuffle(&mut steps);
     steps.truncate(MAX_STEPS);
     let limit = 2 * samples.rules.scale() as i64 + 16;
+    // Automata prefer the sum of all the numbers, which comes first. Here one alone is plainer.
+    let first = usize::from(samples.logic.position.columns() == 0);
     ranking::fitted(
-        ranking::measures(&samples.logic.position, samples.rules.alphabet(), limit),
+        ranking::measures(&samples.logic.position, samples.rules.alphabet(), limit).skip(first),
         steps,
     )
 }

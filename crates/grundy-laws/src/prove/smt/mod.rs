@@ -47,7 +47,7 @@ const ATTEMPTS: [(usize, usize); 4] = [(120, 1_500), (250, 6_000), (500, 6_000),
 const HUNTS: usize = 5;
 /// What Z3 has for one claim: a share of the time that is left, and no more than this.
 const CLAIM_SHARE: f64 = 0.8;
-const CLAIM_TIME: Duration = Duration::from_secs(8);
+const CLAIM_TIME: Duration = Duration::from_secs(20);
 /// The most moves that projection finds for a game of a few numbers.
 const MAX_PROJECTED: usize = 16;
 const DISAGREES: &str =

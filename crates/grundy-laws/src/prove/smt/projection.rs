@@ -23,7 +23,7 @@ const DRAWS: usize = 60;
 const LARGEST: u32 = 200;
 /// What Z3 has for one example, and the steps that finding one move counts as.
 const TIME: Duration = Duration::from_secs(30);
-const STEPS: u64 = 1 << 18;
+const STEPS: u64 = 1 << 19;
 
 /// What makes a statement true at some values, in so far as it speaks of some counters.
 struct Reasons<'a> {

@@ -162,10 +162,9 @@ fn setting(
             ),
         });
     }
-    lines.extend(
-        (facts.domain != Prop::Const(true))
-            .then(|| format!("play stays where {}", wording.prop(&facts.domain))),
-    );
+    lines.extend((facts.domain != Prop::Const(true)).then(|| {
+        format!("until the game is over, play stays where {}", wording.prop(&facts.domain))
+    }));
     lines.extend(has_parts.then(|| "the value of a sum is the xor `x` of its parts' values; if that is not 0, some part has a value `v` with `v ^ x < v`, and the winning move takes it to `target = v ^ x`".into()));
     lines
 }
@@ -184,6 +183,9 @@ fn in_full(referee: &mut Referee<'_, '_>, proof: &SmtProof) -> Result<Reasoning>
         rules.starts_at_arguments() && !has_parts,
         &mut wording,
     );
+    setting.extend(logic.convention.is_misere().then(|| {
+        "a player who has no move has won, and the rest speaks of other positions".into()
+    }));
     let no_move = no_move::reasons(referee, &facts, &mut wording)?;
     let rows = table::proved(referee, proof, &facts)?;
     let cases = wording.cases(&rows, &logic, facts.is_of_values);
