@@ -108,6 +108,12 @@ impl Budget {
         self.time_left().map_or(Duration::MAX, |left| left.mul_f64(share))
     }
 
+    /// A [`portion`](Self::portion) with such a share of the time.
+    #[must_use]
+    pub fn share(&self, share: f64) -> Self {
+        self.portion(u64::MAX, self.share_of_time(share))
+    }
+
     /// The steps that work has counted so far. One is about the work of one move.
     pub fn steps(&self) -> u64 {
         self.signals.steps.load(Ordering::Relaxed)

@@ -32,7 +32,7 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     if let Some(survey) = game.theorems().map_or(Ok(None), |own| own.survey(quantity, budget))? {
         return crate::surveyed::finding(survey, game, quantity, budget);
     }
-    match game.theorem(quantity, &part(budget, 0.7)) {
+    match game.theorem(quantity, &budget.share(0.7)) {
         Ok(Some(theorem)) => {
             let law = Law {
                 term: term_of(&theorem, game, quantity, budget)?,
@@ -49,10 +49,10 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     }
     let parameters = game.signature().parameters.clone();
     // The rest is for the answer.
-    let working = part(budget, 0.96);
+    let working = budget.share(0.96);
     let (mut prover, mut unproved, mut formula_obstacle) = (None, None, None);
     if let Some(provable) = provable.filter(|own| !own.rules.is_function()) {
-        let share = part(budget, 0.45);
+        let share = budget.share(0.45);
         match or_out_of_time(Prover::new(provable, file, convention, quantity, &share))? {
             Ok(ready) if ready.is_direct(quantity) => prover = Some(ready),
             Ok(mut ready) => {
@@ -93,7 +93,7 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     let by_z3 = RefCell::new(None);
     let ask_z3 = |term: &Term, budget: &Budget| {
         let Some(subject) = for_z3 else { return Ok(false) };
-        let result = subject.prove_term(term, quantity, &part(budget, 0.2))?;
+        let result = subject.prove_term(term, quantity, &budget.share(0.2))?;
         Ok(by_z3.borrow_mut().insert((term.clone(), result)).1.is_ok())
     };
     let mut search = Search::new(
@@ -156,7 +156,7 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     } else {
         (finding.law, finding.best_guess) =
             (search.has_theory().then(Law::default), search.best_guess());
-        finding.learnt = search.learnt(&parameters, &part(budget, 0.7))?;
+        finding.learnt = search.learnt(&parameters, &budget.share(0.7))?;
     }
     if let Some(prover) = search.prover {
         (finding.unproved, finding.theory) =
@@ -184,15 +184,10 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
         finding.proved_up_to = subject.prove_up_to(
             &text,
             quantity,
-            &part(budget, 0.5).portion(u64::MAX, TIME_FOR_SHORT_ROWS),
+            &budget.share(0.5).portion(u64::MAX, TIME_FOR_SHORT_ROWS),
         )?;
     }
     Ok(finding)
-}
-
-/// A share of the time that is left.
-pub(crate) fn part(budget: &Budget, share: f64) -> Budget {
-    budget.portion(u64::MAX, budget.share_of_time(share))
 }
 
 /// The law of a sum with a part for each item, from the value of one part.

@@ -10,7 +10,6 @@ use grundy_search::AnySolver;
 use grundy_smt::Z3;
 use grundy_terms::Term;
 
-use crate::find::part;
 use crate::proof_search::or_out_of_time;
 use crate::prove::{Provable, SmtProver, proved_up_to};
 use crate::search::{OtherProver, Search};
@@ -91,7 +90,7 @@ impl<'a> SmtSubject<'a> {
         };
         if is_open(prover, &result) && !suggested.is_empty() {
             let tree = prover
-                .tree_of(&suggested, &part(budget, 0.5))
+                .tree_of(&suggested, &budget.share(0.5))
                 .or_else(|_| budget.check().map(|()| None))?;
             result = tree.map_or(result, |law| prover.prove(&[law], formula, budget));
         }
@@ -102,7 +101,7 @@ impl<'a> SmtSubject<'a> {
             return result;
         }
         let Some(term) =
-            fitted(&mut *prover.positions(budget)?, prover.tabled(), None, &part(budget, 0.5))?
+            fitted(&mut *prover.positions(budget)?, prover.tabled(), None, &budget.share(0.5))?
         else {
             return Err(Error::input(
                 "the prover found no law for all the positions that play passes through",
@@ -221,7 +220,7 @@ pub fn prove_by_smt(
         let prove = |term: &Term, budget: &Budget| {
             Ok(last.borrow_mut().insert(own.prove_term(term, quantity, budget)?).is_ok())
         };
-        let term = fitted(subject.game, quantity, Some(&prove), &part(budget, 0.7))?;
+        let term = fitted(subject.game, quantity, Some(&prove), &budget.share(0.7))?;
         if let Some(term) = term.filter(|_| last.borrow().is_none()) {
             prove(&term, budget)?;
         }

@@ -28,7 +28,8 @@ pub struct Theory {
 
 /// The ways in which the moves of a clause reach a target, and whether only by best play.
 #[derive(Debug, Default)]
-pub(crate) struct Strategy(pub(crate) Mutex<HashMap<(usize, bool), Arc<[Solutions]>>>);
+pub(crate) struct Strategy(pub(crate) Mutex<HashMap<(usize, bool), Ways>>);
+type Ways = Arc<[Solutions]>;
 
 /// The law, over the arguments.
 #[derive(Clone, Debug)]

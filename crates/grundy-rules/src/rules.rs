@@ -11,7 +11,6 @@ use crate::lower::{Recipe, lower};
 use crate::show::Origin;
 use crate::stream::{Word, decode, encode};
 use crate::syntax::Item;
-use crate::with_stack;
 
 /// The typed form of a rule file, and what it says about the game.
 pub struct Rules {
@@ -58,30 +57,6 @@ impl Rules {
         };
         let line_ends = sources.file.text().match_indices('\n').map(|(end, _)| end).collect();
         Ok(Self { sources, program, interface, recipe, streamed: None, features, line_ends })
-    }
-
-    /// Reads the program in the form that suits logic, or its wider reading.
-    pub(crate) fn for_logic<T>(
-        &self,
-        is_wide: bool,
-        budget: &Budget,
-        read: impl FnOnce(&Self) -> Result<T>,
-    ) -> Result<T> {
-        let lowered = |items: &Vec<Item>| {
-            let recipe =
-                Recipe { items: items.clone(), is_for_logic: is_wide, ..self.recipe.clone() };
-            with_stack(|| Self::new(self.sources.clone(), recipe, budget))
-        };
-        match self.streamed.as_ref().map(lowered) {
-            Some(Ok(rules)) => read(&rules),
-            // A stop must not come out as a refusal of the rules as they are written.
-            _ if is_wide => read(
-                &budget
-                    .check()
-                    .and_then(|()| lowered(&self.recipe.items).map_err(Error::past_limit))?,
-            ),
-            _ => budget.check().and_then(|()| read(self)),
-        }
     }
 
     /// What decides how the game is solved.

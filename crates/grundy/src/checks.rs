@@ -131,7 +131,7 @@ pub(crate) fn check(
         Err(error) => return Err(error),
     };
     let checked = first.as_ref().map_or(0, |found| found.coverage.positions);
-    let share = budget.portion(u64::MAX, budget.share_of_time(0.6));
+    let share = budget.share(0.6);
     let unproved = match by_either(opened, proofs, &mut formula, checked, [&share, budget]) {
         Ok(Ok(Check { counterexample: Some(at), .. }))
             if opened.constraints.as_ref().is_some_and(|own| own.admit(&at, budget).is_err()) =>
@@ -142,8 +142,7 @@ pub(crate) fn check(
         Ok(Err(reason)) => reason,
         Err(error) => return Err(error),
     };
-    let proved_up_to =
-        opened.prove_up_to(&formula, &budget.portion(u64::MAX, budget.share_of_time(0.7)))?;
+    let proved_up_to = opened.prove_up_to(&formula, &budget.share(0.7))?;
     // The second search has more of the budget, but may still get less far than the first.
     let merit = |found: &Checked| (found.counterexample.is_some(), found.coverage.positions);
     let found = match (first, search(opened, &mut formula, budget)) {
@@ -221,7 +220,7 @@ fn by_either(
     let is_read =
         |source: &RuleSource| source.rules.logic(budget).is_ok() && formula.logic(budget).is_ok();
     let is_for_automata = opened.rule_source.as_ref().is_some_and(is_read);
-    let share = budget.portion(u64::MAX, budget.share_of_time(0.7));
+    let share = budget.share(0.7);
     Ok(match opened.prove_by_smt(Some(formula.text()), formula.quantity(), &share)? {
         Some(Ok(theory)) => {
             let theory = Proved::from(theory);

@@ -4,36 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use grundy_core::{Budget, Datum, Kind, Parameter};
-use grundy_laws::Provable;
 use grundy_rules::Rules;
 
-use crate::open_game::OpenGame;
+use crate::open_game::{FunctionSource, OpenGame};
 use crate::program::example;
 
 /// What one call may take that shows whether a function is meant for 0.
 const TRIAL: Duration = Duration::from_millis(300);
-
-/// What a proof of a function is about.
-#[derive(Clone)]
-pub(crate) struct FunctionSource {
-    /// Its script, and its name there.
-    pub(crate) text: String,
-    pub(crate) name: String,
-    pub(crate) rules: Arc<Rules>,
-    /// The conditions on the arguments that a proof may take for granted, once those are known.
-    given: Option<String>,
-    /// The kinds that it was read for.
-    kinds: Vec<Kind>,
-}
-
-impl FunctionSource {
-    pub(crate) fn provable(&self) -> Provable<'_> {
-        Provable {
-            given: self.given.as_deref().filter(|own| !own.is_empty()),
-            ..Provable::of(&self.rules)
-        }
-    }
-}
 
 /// Each way for an argument to be 0, empty or to have a 0, with the condition that rules it out.
 fn degenerate(Parameter { name, kind, .. }: &Parameter) -> Vec<(Datum, String)> {

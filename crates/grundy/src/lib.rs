@@ -62,7 +62,6 @@ mod function_source;
 mod input;
 #[doc(hidden)]
 pub mod internal;
-mod law_code;
 mod laws;
 mod machine;
 mod open_game;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Budget, Convention, Datum, Error, ErrorKind, Quantity, Result, Source};
+use grundy_core::{Budget, Convention, Datum, Error, ErrorKind, Kind, Quantity, Result, Source};
+use grundy_laws::Provable;
 use grundy_rules::{Formula, MAX_BYTES, RuleFile, Rules, with_stack};
 use grundy_search::{AnySolver, Erased, GameSolver};
 
-use crate::function_source::FunctionSource;
 use crate::problem::{Constrained, Constraints};
 use crate::program::ProgramGame;
 use crate::rule_game::{Callbacks, Caller, Outline, RuleGame};
@@ -34,6 +34,28 @@ pub(crate) struct RuleSource {
     pub(crate) text: String,
     pub(crate) constants: Vec<(String, String)>,
     pub(crate) rules: Arc<Rules>,
+}
+
+/// What a proof of a function is about.
+#[derive(Clone)]
+pub(crate) struct FunctionSource {
+    /// Its script, and its name there.
+    pub(crate) text: String,
+    pub(crate) name: String,
+    pub(crate) rules: Arc<Rules>,
+    /// What a proof may take for granted of the arguments, once that is known. It may be empty.
+    pub(crate) given: Option<String>,
+    /// The kinds that it was read for.
+    pub(crate) kinds: Vec<Kind>,
+}
+
+impl FunctionSource {
+    pub(crate) fn provable(&self) -> Provable<'_> {
+        Provable {
+            given: self.given.as_deref().filter(|own| !own.is_empty()),
+            ..Provable::of(&self.rules)
+        }
+    }
 }
 
 impl OpenGame {

@@ -37,6 +37,9 @@ pub struct Case {
     pub r#move: String,
 }
 
+/// The functions that give the winning move, each with its name.
+pub(crate) type Strategy = Vec<(String, Term)>;
+
 /// A built-in game as its rule file. Like its law, that is then of one heap.
 fn as_rule_file(opened: &OpenGame, budget: &Budget) -> Option<OpenGame> {
     let text = GameInfo::named(&opened.name).ok()?.rule_file;
@@ -59,13 +62,13 @@ fn as_rule_file(opened: &OpenGame, budget: &Budget) -> Option<OpenGame> {
     OpenGame::rule_file(Source::file("rules", text), &constants, opened.convention, budget).ok()
 }
 
-/// The reasoning behind a law that is proved, and the functions that give its winning move.
+/// The reasoning behind a law that is proved, and its strategy.
 pub(crate) fn reasoning(
     opened: &OpenGame,
     proved: Option<&Proved>,
     (formula, quantity): (Option<&str>, Quantity),
     budget: &Budget,
-) -> Result<Option<(Reasoning, Vec<(String, Term)>)>> {
+) -> Result<Option<(Reasoning, Strategy)>> {
     let rule_file = proved.is_none().then(|| as_rule_file(opened, budget)).flatten();
     let game = rule_file.as_ref().unwrap_or(opened);
     let of_rules = game.rule_source.as_ref().map(|own| &own.rules);

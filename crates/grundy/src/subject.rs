@@ -6,8 +6,7 @@ use grundy_proofs::Theory;
 use grundy_rules::{Formula, with_stack};
 use grundy_search::{AnySolver, Erased};
 
-use crate::function_source::FunctionSource;
-use crate::open_game::OpenGame;
+use crate::open_game::{FunctionSource, OpenGame};
 use crate::problem::{Constrained, Constraints, Draws};
 use crate::rule_game::RuleGame;
 

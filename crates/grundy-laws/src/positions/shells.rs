@@ -45,7 +45,7 @@ impl Shells {
         budget: &Budget,
     ) -> Result<Option<Self>> {
         // The list may be endless, so it gets a share of the time, unless that yields nothing.
-        let share = budget.portion(u64::MAX, budget.share_of_time(0.125));
+        let share = budget.share(0.125);
         let listed = match game.samples(MAX_SAMPLES, &share) {
             Err(error) if error.kind() == ErrorKind::Time => game.samples(1, budget)?,
             other => other?,

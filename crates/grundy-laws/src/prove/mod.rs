@@ -12,5 +12,5 @@ mod terms;
 pub use self::describe::describe;
 pub(crate) use self::prover::{Judgement, Prover};
 pub use self::prover::{Lesson, Provable};
-pub use self::smt::{Reasoning, explain};
+pub use self::smt::explain::{Reasoning, explain};
 pub(crate) use self::smt::{SmtProver, proved_up_to};

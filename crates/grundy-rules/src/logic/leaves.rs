@@ -4,8 +4,8 @@ use grundy_core::logic::{INDEX, Linear, Point, Prop, Row, Symbol, Values, Var, W
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
+use super::calls::Call;
 use super::reading::Clause;
-use super::recurrence::Call;
 
 /// The most items of a row that is written out, and the most for which its folds are not worked out first.
 const MAX_ITEMS: usize = 1 << 24;

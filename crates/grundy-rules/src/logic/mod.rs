@@ -10,6 +10,7 @@
 
 mod arithmetic;
 mod buffers;
+mod calls;
 mod choices;
 mod leaves;
 mod loops;
@@ -30,18 +31,44 @@ mod watched;
 mod wide;
 
 use grundy_core::logic::Prop;
-use grundy_core::{Budget, Result};
+use grundy_core::{Budget, Error, Result};
 
+pub use self::calls::{Call, Recurrence};
 pub use self::reading::{Cases, Clause, FIRST_COUNTER, Failure, Field, Logic, Opening, Spread};
-pub use self::recurrence::{Call, Recurrence};
 use self::run::Runner;
 pub use self::shape::{Shape, Slot, Word};
 pub use self::watched::Phrase;
 pub use self::wide::WideLogic;
-use crate::Rules;
 use crate::ir::Entry;
+use crate::lower::Recipe;
+use crate::syntax::Item;
+use crate::{Rules, with_stack};
 
 impl Rules {
+    /// Reads the program in the form that suits logic, or its wider reading.
+    fn for_logic<T>(
+        &self,
+        is_wide: bool,
+        budget: &Budget,
+        read: impl FnOnce(&Self) -> Result<T>,
+    ) -> Result<T> {
+        let lowered = |items: &Vec<Item>| {
+            let recipe =
+                Recipe { items: items.clone(), is_for_logic: is_wide, ..self.recipe.clone() };
+            with_stack(|| Self::new(self.sources.clone(), recipe, budget))
+        };
+        match self.streamed.as_ref().map(lowered) {
+            Some(Ok(rules)) => read(&rules),
+            // A stop must not come out as a refusal of the rules as they are written.
+            _ if is_wide => read(
+                &budget
+                    .check()
+                    .and_then(|()| lowered(&self.recipe.items).map_err(Error::past_limit))?,
+            ),
+            _ => budget.check().and_then(|()| read(self)),
+        }
+    }
+
     /// The game as logic. An error that is out of reach says what kept it from that.
     pub fn logic(&self, budget: &Budget) -> Result<Logic> {
         self.for_logic(false, budget, |rules| rules.as_logic(budget))

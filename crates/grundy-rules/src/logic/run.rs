@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use grundy_core::Budget;
 use grundy_core::logic::{self, Linear, Prop, Row};
 
+use super::calls::Recursion;
 use super::reading::{Clause, FIRST_COUNTER, Failure, Reading};
-use super::recurrence::Recursion;
 use super::refusal::{Cause, Loop, Result, Stop};
 use super::shape::Shape;
 use super::state::{Blame, Buffer, Exit, Exits, Inputs, LOST, State, Uses, Value};

@@ -85,7 +85,7 @@ fn encoded(kind: &Kind, number: Linear) -> Vec<Linear> {
         return vec![number];
     }
     if let Some(Function::Choice(Prop::AtMostZero(room), _, size)) = number.lone_function() {
-        let held = vec![Linear::from(1) - room.clone(), size.clone()];
+        let held = [Linear::from(1) - room.clone(), size.clone()];
         let is_given = |own: &Linear| {
             matches!(own.lone().map(Symbol::function), Some(None | Some(Function::Item(..))))
         };

@@ -4,8 +4,8 @@ use grundy_core::logic::{Linear, Prop};
 use grundy_core::{Budget, Convention, Result};
 use itertools::Itertools;
 
+use super::calls::Recurrence;
 use super::reading::{Cases, Clause, Failure, Reading};
-use super::recurrence::Recurrence;
 use super::run::Runner;
 use super::shape::Shape;
 use crate::Rules;

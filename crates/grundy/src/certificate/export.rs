@@ -11,7 +11,8 @@ use grundy_proofs::claims::Claims;
 use grundy_rules::Opening;
 use serde_json::json;
 
-use super::automata::{StoredClaims, StoredProof};
+use super::automata::StoredClaims;
+use super::automata_claims::StoredProof;
 use super::format::File;
 use super::smt::StoredSmt;
 use super::verify::{Content, Verification, content_of, verification, with_certificate};

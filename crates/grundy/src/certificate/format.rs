@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::wording::abridged;
 use grundy_core::{Budget, Convention, Error, Quantity, Result, Source};
-use grundy_proofs::syntax::Expression;
 use grundy_proofs::{Proof, Proved};
 use grundy_rules::{MAX_BYTES, Rules};
 use serde::{Deserialize, Serialize};
@@ -18,13 +16,6 @@ use crate::open_game::{OpenGame, RuleSource};
 
 /// The latest version. A built-in game's theorem needs no more than the first.
 const VERSION: u32 = 2;
-/// How claims are worded. It must rise with any change to their text: only those of this edition are
-/// compared with the ones that the rules give.
-pub(super) const EDITION: u32 = 2;
-/// The flaw where they differ.
-pub(super) const OTHER_CLAIMS: &str = "its claims are not those that its rules and its law give";
-/// The most bytes of an expression.
-const LONGEST_EXPRESSION: usize = 1 << 20;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -131,13 +122,6 @@ impl File {
     pub(super) fn convention(&self) -> Convention {
         if self.misere { Convention::Misere } else { Convention::Normal }
     }
-}
-
-pub(super) fn parsed(text: &str) -> Result<Expression> {
-    let expression =
-        Some(text).filter(|text| text.len() <= LONGEST_EXPRESSION).and_then(Expression::parse);
-    expression
-        .ok_or_else(|| damaged(format_args!("`{}` is no expression, or too long", abridged(text))))
 }
 
 impl Evidence {

@@ -1,11 +1,10 @@
 //! The part of a certificate that says which function of a script is proved, and for which arguments.
 
-use grundy_core::{Budget, Kind, Result, Source};
+use grundy_core::{Budget, Kind, Quantity, Result, Source};
 use grundy_rules::{Recurrence, Rules, WideLogic};
 use serde::{Deserialize, Serialize};
 
-use super::format::Claim;
-use crate::function_source::FunctionSource;
+use crate::open_game::FunctionSource;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a function")]
@@ -68,16 +67,16 @@ impl StoredFunction {
     }
 
     /// What a proof of it shows.
-    pub(super) fn theorem(&self, formula: Option<&str>, claim: Claim) -> String {
+    pub(super) fn theorem(&self, formula: Option<&str>, quantity: Quantity) -> String {
         let (name, given) = (
             &self.name,
             self.given.as_ref().map_or(String::new(), |given| format!("where {given}, ")),
         );
-        match (formula, claim) {
-            (Some(formula), Claim::Losing) => {
+        match (formula, quantity.is_value()) {
+            (Some(formula), false) => {
                 format!("{given}`{name}` says that the player to move loses exactly when {formula}")
             }
-            (Some(formula), Claim::Values) => format!("{given}`{name}` returns {formula}"),
+            (Some(formula), true) => format!("{given}`{name}` returns {formula}"),
             (None, _) => format!("{given}its law gives what the recursion in `{name}` returns"),
         }
     }

@@ -1,10 +1,12 @@
 //! Proofs as files: `format` writes and parses one, and `verify` checks it again from the rules.
 //! `automata` and `smt` are the parts that hold a proof, and `function` the one that names a brute force.
-//! `smt_claims` makes the claims for Z3 anew, and `export` gives claims to other solvers or to `check.py`.
+//! `automata_claims` and `smt_claims` make the claims anew, and `export` gives claims to other solvers or to `check.py`.
 
 mod automata;
+mod automata_claims;
 mod damage;
 mod export;
+mod expressions;
 mod format;
 mod function;
 mod smt;

@@ -7,7 +7,7 @@ use grundy_smt::Detail;
 use serde::{Deserialize, Serialize};
 
 use super::damage::damaged;
-use super::format::{EDITION, parsed};
+use super::expressions::{EDITION, parsed};
 
 /// The most expressions in a list.
 const MAX_EXPRESSIONS: usize = 64;

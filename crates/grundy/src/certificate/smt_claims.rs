@@ -8,7 +8,8 @@ use grundy_proofs::smt::{Judge, SmtProof, SmtTheory};
 use grundy_rules::{Cases, RuleFile, WideLogic};
 use grundy_smt::{Detail, Z3};
 
-use super::format::{File, OTHER_CLAIMS};
+use super::expressions::OTHER_CLAIMS;
+use super::format::File;
 use super::smt::{StoredClaim, StoredSmt};
 
 /// What Z3 has for one claim.

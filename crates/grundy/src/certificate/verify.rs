@@ -5,12 +5,11 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use grundy_core::wording::abridged;
-use grundy_core::{Budget, Datum, Error, ErrorKind, Quantity, Reservation, Result};
-use grundy_proofs::Comparison;
+use grundy_core::{Budget, Error, ErrorKind, Quantity, Reservation, Result};
 use grundy_smt::Z3;
 use serde::Serialize;
 
-use super::automata::StoredProof;
+use super::automata_claims::{StoredProof, wrong_formula};
 use super::damage::damaged;
 use super::format::{Claim, Evidence, File, parse};
 use super::smt::StoredSmt;
@@ -70,7 +69,7 @@ pub(super) fn verification(file: &File, budget: &Budget) -> Result<Verification>
     let mut reason = match (&flaw, &file.formula, file.claim) {
         (Some(flaw), ..) => flaw.clone(),
         _ if let Some(function) = &file.function => {
-            function.theorem(file.formula.as_deref(), file.claim)
+            function.theorem(file.formula.as_deref(), file.claim.into())
         }
         (_, Some(formula), Claim::Losing) => {
             format!("under {subject}{play}, the player to move loses exactly when {formula}")
@@ -179,14 +178,6 @@ fn flaw_of(file: &File, budget: &Budget) -> Result<Option<String>> {
         ErrorKind::Input => Ok(Some(format!("it cannot be checked: {}", error.headline()))),
         _ => Err(error),
     })
-}
-
-pub(super) fn wrong_formula(comparison: Comparison) -> Option<String> {
-    let Comparison::DiffersAt(at) = comparison else { return None };
-    Some(format!(
-        "the formula is wrong at ({})",
-        at.iter().map(|each: &Datum| abridged(each)).collect::<Vec<_>>().join(", ")
-    ))
 }
 
 fn flaw_of_theorem(

@@ -398,17 +398,15 @@ fn a_reason_names_what_the_user_wrote() {
             "the rules use `Sum` with `end`, where the parts have no values to add",
         ),
         (
-            "if n > 10**12: yield (1 << n) % 1",
+            "if n > 10**12: yield len(prime_factors(n)) % 1",
             "n == 0",
-            "`1 << n` (line 4) shifts by a number that depends on the position, and \
-             the prover needs a fixed one",
+            "`prime_factors(n)` (line 4) depends on the position, and the prover knows it only for constants",
         ),
         ("assert n != 10**12", "n == 0", "the rules can fail on line 4, at (1000000000000)"),
         (
             "if n > 1: yield 1",
-            "n << n == 0",
-            "`n << n` (in the formula) shifts by a number that depends on the position, and \
-             the prover needs a fixed one",
+            "len(prime_factors(n + 1)) == 0",
+            "`prime_factors(n + 1)` (in the formula) depends on the position, and the prover knows it only for constants",
         ),
         (
             "if n.bit_count() == 2: yield 1",

@@ -7,7 +7,7 @@
 mod bounded;
 mod carry;
 mod draw;
-mod explain;
+pub(super) mod explain;
 mod groundwork;
 mod laws;
 mod pieces;
@@ -35,7 +35,6 @@ use grundy_smt::Z3;
 use itertools::Itertools;
 
 pub(crate) use self::bounded::proved_up_to;
-pub use self::explain::{Reasoning, explain};
 use self::rounds::{Answering, named_rounds};
 use self::samples::{Sample, Samples};
 use self::strategy::{Choice, Planner, tasks_at};
@@ -288,7 +287,7 @@ impl<'a> SmtProver<'a> {
                 && logic.recurrence.is_none()
                 && logic.position.columns() == 0
             {
-                let share = budget.portion(u64::MAX, budget.share_of_time(0.4));
+                let share = budget.share(0.4);
                 proof.strategy.truncate(MAX_PROJECTED / 2);
                 is_planned = self
                     .project(&mut proof, MAX_PROJECTED, &share)

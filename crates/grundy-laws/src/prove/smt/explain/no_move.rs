@@ -9,8 +9,8 @@ use grundy_rules::{Clause, WideLogic};
 use itertools::Itertools;
 use num_bigint::BigInt;
 
+use super::referee::{Facts, Referee};
 use super::wording::Wording;
-use super::{Facts, Referee};
 
 /// The variables of a second position start here.
 const OTHER: Var = 1 << 26;

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::{Facts, Referee};
+use super::referee::{Facts, Referee};
 
 /// The most rows, the largest comparison in a condition, and the most remainders that one lists.
 const MAX_ROWS: usize = 16;

@@ -1,5 +1,7 @@
 //! The verb `law`, and what it answers.
 
+mod code;
+
 use std::time::Duration;
 
 use grundy_core::{Budget, Datum, Quantity, Result};
@@ -9,10 +11,10 @@ use grundy_terms::Term;
 use num_bigint::BigUint;
 use serde::Serialize;
 
+use self::code::Source;
 use crate::answers::optional;
 use crate::automaton::Automaton;
 use crate::certificate::{self, Grounds};
-use crate::law_code::Source;
 use crate::portfolio::Portfolio;
 use crate::reasoning::{Reasoning, reasoning};
 use crate::subject::Proving;
@@ -89,7 +91,7 @@ pub struct Law {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub of_numbers: bool,
     #[serde(skip)]
-    pub(crate) source: Source,
+    source: Source,
     #[serde(skip)]
     certificate: Option<String>,
 }

@@ -8,27 +8,27 @@ use grundy_problems::Submission;
 use grundy_rules::{RuleFile, with_stack};
 use grundy_terms::Term;
 
-use crate::laws::LAW_TIME;
-use crate::{Error, Law, Status};
+use super::{LAW_TIME, Law, Status};
+use crate::Error;
+use crate::reasoning::Strategy;
 
 /// The memory for making an automaton of a formula.
 const MEMORY: usize = 256 << 20;
 
 /// What exported code is made from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Source {
-    pub(crate) functions: Vec<(&'static str, Term)>,
-    /// Those that give the winning move.
-    pub(crate) strategy: Vec<(String, Term)>,
+pub(super) struct Source {
+    pub(super) functions: Vec<(&'static str, Term)>,
+    pub(super) strategy: Strategy,
     /// The proof's own automaton, and whether that is the whole law of the arguments.
-    pub(crate) automaton: Option<(Dfa, bool)>,
-    pub(crate) quantity: Quantity,
-    pub(crate) parameters: Vec<Parameter>,
+    pub(super) automaton: Option<(Dfa, bool)>,
+    pub(super) quantity: Quantity,
+    pub(super) parameters: Vec<Parameter>,
     /// What the automaton reads.
-    pub(crate) tracks: Vec<String>,
-    pub(crate) name: String,
+    pub(super) tracks: Vec<String>,
+    pub(super) name: String,
     /// The problem whose output it gives, if there is one.
-    pub(crate) submission: Option<Submission>,
+    pub(super) submission: Option<Submission>,
 }
 
 fn has_signs(kind: &Kind) -> bool {
