@@ -222,8 +222,8 @@ def test_a_cached_list_may_be_read_but_not_changed():
 def test_the_reason_for_no_proof_has_the_function_s_own_line():
     def moves(n):
         if n:
-            yield n - 1 - (n >> n)
+            yield n - 1 - math.factorial(n % 2) // 2
 
     line = moves.__code__.co_firstlineno + 2
     check = grundy.check(moves, "n % 2 == 0", time=2)
-    assert check.unproved.startswith(f"`n >> n` (line {line}) shifts by a number that depends")
+    assert check.unproved.startswith(f"`math.factorial(n % 2)` (line {line}) depends on the")

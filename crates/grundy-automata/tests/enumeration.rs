@@ -10,6 +10,7 @@ fn numerations() -> impl Iterator<Item = Numeration> {
     [(2, 0), (3, 0), (1, 1), (2, 1), (2, 2), (3, 2)]
         .into_iter()
         .map(|(a, b)| Numeration::new(a, b).unwrap())
+        .chain([Numeration::TRIBONACCI])
 }
 
 fn budget() -> Budget {
@@ -123,7 +124,8 @@ fn large_constants_are_exact() {
 #[test]
 fn quantifiers_agree_with_a_search_for_witnesses() {
     let mut random = Rng::with_seed(2);
-    for numeration in numerations() {
+    // With a third term in the recurrence, some of these are past the limit on an automaton.
+    for numeration in numerations().filter(|own| own.order() < 3) {
         for _ in 0..14 {
             // The witness may well have more digits than the other numbers.
             let body = Prop::all([
