@@ -89,11 +89,13 @@ pub fn find(subject: Subject<'_>, quantity: Quantity, budget: &Budget) -> Result
     }
     let hints = normal_play.map_or(Ok(Vec::new()), |normal_play| hints(normal_play, &working));
     let goal = Goal::asked(quantity);
+    // A brute force is seldom proved, and its table needs the time.
+    let share_for_z3 = if provable.is_some_and(|own| own.rules.is_function()) { 0.05 } else { 0.2 };
     // The last term that Z3 was given, and what came of it.
     let by_z3 = RefCell::new(None);
     let ask_z3 = |term: &Term, budget: &Budget| {
         let Some(subject) = for_z3 else { return Ok(false) };
-        let result = subject.prove_term(term, quantity, &budget.share(0.2))?;
+        let result = subject.prove_term(term, quantity, &budget.share(share_for_z3))?;
         Ok(by_z3.borrow_mut().insert((term.clone(), result)).1.is_ok())
     };
     let mut search = Search::new(

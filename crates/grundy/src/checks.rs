@@ -220,7 +220,7 @@ fn by_either(
     let is_read =
         |source: &RuleSource| source.rules.logic(budget).is_ok() && formula.logic(budget).is_ok();
     let is_for_automata = opened.rule_source.as_ref().is_some_and(is_read);
-    let share = budget.share(0.7);
+    let share = budget.share(0.85);
     Ok(match opened.prove_by_smt(Some(formula.text()), formula.quantity(), &share)? {
         Some(Ok(theory)) => {
             let theory = Proved::from(theory);
